@@ -1,0 +1,1 @@
+//! Internal to minijs, with no stable API: register bytecode and its analyses.

@@ -1,0 +1,1 @@
+//! The minijs shell: script runner, REPL and test runner.

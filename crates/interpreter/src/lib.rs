@@ -1,0 +1,1 @@
+//! Internal to minijs, with no stable API: the bytecode interpreter.

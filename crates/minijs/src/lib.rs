@@ -1,0 +1,1 @@
+//! A small JavaScript engine with an optimizing compiler.

@@ -1,0 +1,1 @@
+//! Internal to minijs, with no stable API: the x86-64 back end.

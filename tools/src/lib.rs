@@ -1,0 +1,1 @@
+//! Development programs for minijs.
