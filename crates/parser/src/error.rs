@@ -1,0 +1,34 @@
+//! Why a source was refused.
+
+use crate::{Position, Source};
+use std::fmt;
+use std::rc::Rc;
+
+/// The class of a [`ParseError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParseErrorKind {
+    /// A SyntaxError.
+    Syntax,
+    /// A SyntaxError that more text could mend.
+    Incomplete,
+    /// A RangeError: the source is nested too deeply or is too large.
+    TooLarge,
+}
+
+/// An early error, with its place.
+#[derive(Clone, Debug)]
+pub struct ParseError {
+    pub kind: ParseErrorKind,
+    pub message: String,
+    pub source: Rc<Source>,
+    pub position: Position,
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = self.source.line_column(self.position);
+        write!(formatter, "{}:{}:{}: {}", self.source.name(), place.line, place.column, self.message)
+    }
+}
+
+impl std::error::Error for ParseError {}

@@ -1,0 +1,146 @@
+//! Source text, and the way from an offset in it to a line and column.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+/// A byte offset in a [`Source`].
+pub type Position = u32;
+
+/// A line and a column in UTF-16 units, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineColumn {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// A named piece of source text. It is kept as WTF-8: UTF-8 that may also encode the lone surrogates of an `eval` string.
+#[derive(Debug)]
+pub struct Source {
+    name: Box<str>,
+    bytes: Box<[u8]>,
+    line_starts: OnceCell<Box<[Position]>>,
+}
+
+impl Source {
+    /// Source from Rust text.
+    pub fn new(name: &str, text: impl Into<String>) -> Self {
+        Self::from_wtf8(name, text.into().into_bytes())
+    }
+
+    /// Source from a one-byte JavaScript string.
+    pub fn from_latin1(name: &str, text: &[u8]) -> Self {
+        if text.is_ascii() {
+            return Self::from_wtf8(name, text.to_vec());
+        }
+        Self::new(name, text.iter().map(|&byte| char::from(byte)).collect::<String>())
+    }
+
+    /// Source from a two-byte JavaScript string.
+    pub fn from_utf16(name: &str, text: &[u16]) -> Self {
+        let mut bytes = Vec::with_capacity(text.len());
+        for decoded in char::decode_utf16(text.iter().copied()) {
+            match decoded {
+                Ok(character) => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
+                Err(error) => {
+                    let unit = error.unpaired_surrogate();
+                    bytes.extend([0xED, 0x80 | (unit >> 6 & 0x3F) as u8, 0x80 | (unit & 0x3F) as u8]);
+                }
+            }
+        }
+        Self::from_wtf8(name, bytes)
+    }
+
+    fn from_wtf8(name: &str, bytes: Vec<u8>) -> Self {
+        Source { name: name.into(), bytes: bytes.into(), line_starts: OnceCell::new() }
+    }
+
+    /// The file name or other label that messages show.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole text, as WTF-8.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// A part of the text, exactly.
+    pub fn utf16(&self, range: Range<Position>) -> Vec<u16> {
+        let mut units = Vec::with_capacity(range.len());
+        let mut rest = &self.bytes[range.start as usize..range.end as usize];
+        while let Some((code_point, width)) = decode(rest) {
+            match char::from_u32(code_point) {
+                Some(character) => units.extend_from_slice(character.encode_utf16(&mut [0; 2])),
+                None => units.push(code_point as u16),
+            }
+            rest = &rest[width..];
+        }
+        units
+    }
+
+    /// A part of the text, with lone surrogates replaced.
+    pub fn text(&self, range: Range<Position>) -> String {
+        String::from_utf16_lossy(&self.utf16(range))
+    }
+
+    /// The line and column of `position`.
+    pub fn line_column(&self, position: Position) -> LineColumn {
+        let position = position.min(self.bytes.len() as Position);
+        let starts = self.line_starts();
+        let line = starts.partition_point(|&start| start <= position);
+        let before = &self.bytes[starts[line - 1] as usize..position as usize];
+        let units: u32 = before.iter().map(|&byte| utf16_units(byte)).sum();
+        LineColumn { line: line as u32, column: units + 1 }
+    }
+
+    /// The extent of a line, counted from 1, without its terminator.
+    pub fn line_range(&self, line: u32) -> Range<Position> {
+        let start = self.line_starts()[line as usize - 1];
+        let rest = &self.bytes[start as usize..];
+        let length = (0..rest.len()).find(|&index| line_terminator(&rest[index..]).is_some()).unwrap_or(rest.len());
+        start..start + length as Position
+    }
+
+    pub(crate) fn line_starts(&self) -> &[Position] {
+        self.line_starts.get_or_init(|| {
+            let mut starts = vec![0];
+            for index in memchr::memchr3_iter(b'\n', b'\r', 0xE2, &self.bytes) {
+                let inside_last_terminator = starts.last().is_some_and(|&start| start as usize > index);
+                if let Some(width) = line_terminator(&self.bytes[index..]).filter(|_| !inside_last_terminator) {
+                    starts.push((index + width) as Position);
+                }
+            }
+            starts.into()
+        })
+    }
+}
+
+/// How many UTF-16 units the character that starts with `byte` takes; none for a continuation byte.
+pub(crate) fn utf16_units(byte: u8) -> u32 {
+    match byte {
+        0x80..0xC0 => 0,
+        0xF0.. => 2,
+        _ => 1,
+    }
+}
+
+/// The width of the line terminator at the start of `bytes`, if there is one.
+pub(crate) fn line_terminator(bytes: &[u8]) -> Option<usize> {
+    match bytes {
+        [b'\r', b'\n', ..] => Some(2),
+        [b'\r' | b'\n', ..] => Some(1),
+        [0xE2, 0x80, 0xA8 | 0xA9, ..] => Some(3),
+        _ => None,
+    }
+}
+
+/// The first code point of WTF-8 text, with its width in bytes.
+pub(crate) fn decode(bytes: &[u8]) -> Option<(u32, usize)> {
+    let &first = bytes.first()?;
+    if first.is_ascii() {
+        return Some((first.into(), 1));
+    }
+    let width = first.leading_ones() as usize;
+    let lead = u32::from(first) & (0x7F >> width);
+    Some((bytes.get(1..width)?.iter().fold(lead, |bits, &byte| bits << 6 | u32::from(byte & 0x3F)), width))
+}
