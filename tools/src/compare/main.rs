@@ -1,0 +1,152 @@
+//! Runs the same programs on minijs and on each installed peer, and prints the ratios as Markdown.
+
+mod engines;
+mod measure;
+mod programs;
+mod report;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, ValueEnum};
+use minijs_harness::parse_seconds;
+
+use engines::{Engine, Peer};
+use measure::{Cell, Meter, Problem, Speed};
+use programs::{Expected, Group, Program, Sources};
+use report::Row;
+
+/// Start-up takes about a millisecond, so one run would be mostly noise.
+const STARTUP_RUNS: usize = 31;
+
+/// Compares minijs with V8, JavaScriptCore and QuickJS. Run it from the repository's root, after tools/install-peers.
+#[derive(Parser)]
+struct Options {
+    /// The groups of programs to run [default: all]
+    groups: Vec<Group>,
+    /// The minijs binary
+    #[arg(long, default_value = "target/release/minijs")]
+    engine: PathBuf,
+    /// Also run minijs with these flags, separated by spaces, in a column of its own; may be repeated
+    #[arg(long, allow_hyphen_values = true)]
+    flags: Vec<String>,
+    /// The peers to run, of those that are installed
+    #[arg(long, value_delimiter = ',', default_value = "v8,jsc,quickjs")]
+    peers: Vec<Peer>,
+    /// Run no peer
+    #[arg(long, conflicts_with = "peers")]
+    no_peers: bool,
+    /// Run only the programs with these names
+    #[arg(long, value_delimiter = ',', value_name = "NAMES")]
+    only: Vec<String>,
+    /// Run each part of Octane for one second or one iteration, with no warm-up
+    #[arg(long)]
+    short: bool,
+    /// Take the median of this many runs
+    #[arg(long, value_name = "N", default_value = "1")]
+    runs: NonZeroUsize,
+    /// Time processes by their processor time, which is steadier on a busy machine. Octane times itself by the clock
+    #[arg(long)]
+    cpu_time: bool,
+    /// Also print peak resident memory
+    #[arg(long)]
+    memory: bool,
+    /// The time limit for one program on one engine
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = parse_seconds)]
+    timeout: Duration,
+}
+
+fn main() -> ExitCode {
+    match run(&Options::parse()) {
+        Ok(is_correct) => ExitCode::from(u8::from(!is_correct)),
+        Err(error) => {
+            eprintln!("compare: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Prints the tables, and tells whether minijs was free of failures and wrong outputs.
+fn run(options: &Options) -> Result<bool> {
+    let sources = Sources {
+        benches: resolve("benches", "run this from the repository's root")?,
+        packages: resolve("target/workloads/node_modules", "run tools/install-peers")?,
+        short_octane: options.short,
+    };
+    let engines = find_engines(options, &sources)?;
+    let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
+    let meter =
+        Meter { directory: sources.packages.clone(), timeout: options.timeout, uses_cpu_time: options.cpu_time };
+
+    let mut is_correct = true;
+    for (group, programs) in select_programs(options, &sources)? {
+        let measure = |program| measure_row(&meter, &engines, group, program, options.runs.get());
+        let rows = programs.iter().map(measure).collect::<Result<Vec<_>>>()?;
+        println!("## {}\n\n{}", group.title(), report::speed_table(&names, &rows));
+        if options.memory || group == Group::Startup {
+            println!("{}", report::memory_table(&names, &rows));
+        }
+        let mut cells = rows.iter().flat_map(|row| engines.iter().zip(&row.cells));
+        is_correct &=
+            cells.all(|(engine, cell)| engine.peer.is_some() || matches!(cell, Ok(_) | Err(Problem::TimedOut)));
+    }
+    Ok(is_correct)
+}
+
+fn resolve(path: impl AsRef<Path>, advice: &str) -> Result<PathBuf> {
+    path.as_ref().canonicalize().with_context(|| format!("cannot find {} ({advice})", path.as_ref().display()))
+}
+
+fn find_engines(options: &Options, sources: &Sources) -> Result<Vec<Engine>> {
+    let minijs = resolve(&options.engine, "run cargo build --release")?;
+    let mut engines = vec![Engine::minijs(&minijs, "")];
+    engines.extend(options.flags.iter().map(|flags| Engine::minijs(&minijs, flags)));
+    if !options.no_peers {
+        let (programs, support) = (std::path::absolute("target/peers/conda/bin")?, sources.benches.join("support"));
+        engines.extend(options.peers.iter().filter_map(|&peer| Engine::find_peer(peer, &programs, &support)));
+    }
+    Ok(engines)
+}
+
+fn select_programs(options: &Options, sources: &Sources) -> Result<Vec<(Group, Vec<Program>)>> {
+    let mut selected = Vec::new();
+    for &group in if options.groups.is_empty() { Group::value_variants() } else { &options.groups } {
+        let mut programs = group.programs(sources)?;
+        if !options.only.is_empty() {
+            programs.retain(|program| options.only.iter().any(|name| name.eq_ignore_ascii_case(&program.name)));
+        }
+        if !programs.is_empty() {
+            selected.push((group, programs));
+        }
+    }
+    for name in &options.only {
+        let mut programs = selected.iter().flat_map(|(_, programs)| programs);
+        ensure!(programs.any(|program| name.eq_ignore_ascii_case(&program.name)), "no program is named {name}");
+    }
+    Ok(selected)
+}
+
+fn measure_row(meter: &Meter, engines: &[Engine], group: Group, program: &Program, runs: usize) -> Result<Row> {
+    let measure = |engine: &Engine, v8_output: Option<&str>| -> Result<Cell> {
+        let mut cell = meter.measure(engine, program, runs, v8_output)?;
+        if let (Group::Startup, Ok(measurement)) = (group, &mut cell) {
+            measurement.speed = Speed::Time(meter.time_unwrapped(engine, program, STARTUP_RUNS)?);
+        }
+        eprintln!("{} on {}: {}", program.name, engine.name, report::format_speed(&cell));
+        Ok(cell)
+    };
+    // V8 runs first, since the others' output may be checked against its own.
+    let is_v8 = |engine: &&Engine| engine.peer == Some(Peer::V8);
+    let mut v8_cell = engines.iter().find(is_v8).map(|v8| measure(v8, None)).transpose()?;
+    let v8_output = v8_cell.as_ref().and_then(|cell| Some(cell.as_ref().ok()?.output.clone()));
+    if v8_output.is_none() && matches!(program.expected, Expected::SameAsV8) {
+        eprintln!("{}: the output is not checked, since V8 gave none", program.name);
+    }
+    let cells = engines
+        .iter()
+        .map(|engine| v8_cell.take_if(|_| is_v8(&engine)).map_or_else(|| measure(engine, v8_output.as_deref()), Ok));
+    Ok(Row { program: program.name.clone(), cells: cells.collect::<Result<_>>()? })
+}

@@ -1,1 +1,0 @@
-//! Development programs for minijs.
