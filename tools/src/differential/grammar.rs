@@ -1,0 +1,267 @@
+//! The templates from which programs are made, each with a weight.
+//!
+//! | In a template | Becomes |
+//! |---|---|
+//! | `$n` `$b` `$s` `$i` `$a` | an expression: number, condition, string, index, anything |
+//! | `$N` `$V` `$C` | a variable that may be assigned a number, one that may be assigned anything, a loop counter |
+//! | `$o` `$A` `$T` `$k` | one of the program's objects, arrays, typed arrays or property names |
+//! | `$f` `$g` `$K` | a function, generator or class defined earlier, so that there is no recursion |
+//! | `$S` `$L` | some statements; the same as a loop's body |
+//! | `$x` | a fresh name, the same throughout the template |
+//! | `$c` | a count; the rest of the template is taken to run that often |
+//! | `$!` | a condition that first holds in the middle of the run |
+//! | `$(a¦b)` | one of the alternatives |
+//! | `@` | the seed, which keeps the globals of programs in one process apart |
+//!
+//! Markers, which give no text, apply to the rest of their template:
+//!
+//! | Marker | Meaning |
+//! |---|---|
+//! | `$=` `$?` `$#` | `$x` is in scope as a number, as anything, as a counter that is never assigned |
+//! | `$*` | this runs once for each element of a short list |
+//! | `$F` `$M` `$G` | this is inside a new arrow function, ordinary function, generator |
+//!
+//! Every program ends, in little time and memory: counters are never assigned, strings pass through `cut`, arrays stop
+//! growing, and BigInts are never multiplied by each other. Only operations with one right answer are used, which rules
+//! out `Math.sin`, the bits of a NaN and the text of errors.
+
+pub type Table = &'static [(u32, &'static str)];
+
+pub const NUMBER_LITERALS: Table = &[
+    (12, "$(0¦1¦2¦3¦5¦7¦10¦31¦32¦255¦1000¦(-1)¦(-2)¦(-7))"),
+    (3, "$(2147483647¦2147483646¦(-2147483648)¦(-2147483647)¦1073741824¦65536¦46341)"),
+    (2, "$(2147483648¦4294967295¦4294967296¦(-2147483649)¦9007199254740991¦1e21)"),
+    (2, "$(0.5¦(-0.5)¦1.5¦(-2.5)¦0.1¦0.49999999999999994¦5e-324)"),
+    (1, "$((-0)¦NaN¦Infinity¦(-Infinity))"),
+];
+
+pub const NUMBERS: Table = &[
+    (24, "($n $(+¦+¦-¦-¦*) $n)"),
+    (8, "($n $(/¦%¦%) $n)"),
+    (14, "($n $(&¦|¦^¦<<¦>>¦>>>) $n)"),
+    (8, "(($n $(+¦-¦*¦/¦%) $n) $(| 0¦>>> 0¦& 255¦>> 1))"),
+    (6, "($n $(%¦/¦*) $(1¦2¦3¦4¦7¦8¦1000¦-1¦-3¦-4¦0¦2147483647¦-2147483648))"),
+    (5, "($(-¦~¦+) $n)"),
+    (3, "$((+$a)¦($a - $n)¦($n * $a)¦($a | 0))"),
+    (5, "$(($N++)¦($N--)¦(++$N)¦(--$N)¦($N = $n)¦($N += $n))"),
+    (6, "($b ? $n : $n)"),
+    (2, "($n $(&&¦||¦??) $n)"),
+    (3, "($! ? $(undefined¦null¦true¦sly@¦0.5¦-0¦NaN¦2147483647) : $n)"),
+    (8, "Math.$(floor¦ceil¦round¦trunc¦abs¦sqrt¦sign¦clz32¦fround)($n)"),
+    (5, "Math.$(min¦max¦imul)($n, $n)"),
+    (1, "(($n & 7) ** ($n & 3))"),
+    (4, "(+$o.$k)"),
+    (4, "(+$A[$i])"),
+    (6, "$T[$($i¦$i¦$n)]"),
+    (3, "$($A¦$T¦$s).length"),
+    (2, "$s.$(charCodeAt¦codePointAt)($i)"),
+    (1, "$A.$(indexOf¦lastIndexOf)($a)"),
+    (1, "Number(BigInt.asIntN(32, BigInt($n | 0) * 65537n))"),
+    (1, "view@.$(getInt8¦getUint16¦getInt32¦getUint32)($n & 7, $b)"),
+    (7, "(+$f($n, $n, $a))"),
+    (2, "[$n, $n, $n].reduce(($x, item) => $*$F$=(item $(+¦^¦-) $n), $n)"),
+    (2, "({ x: $n, y: $n }).$(x¦y)"),
+    (2, "(($x) => $F$=$n)($n)"),
+    (1, "Math.max(...[$n, $n])"),
+    (2, "arguments.length"),
+    (2, "see($n)"),
+];
+
+pub const CONDITIONS: Table = &[
+    (14, "($n $(<¦<=¦>¦>=¦===¦!==¦==¦!=) $n)"),
+    (6, "($a $(<¦>=¦===¦!==¦==¦!=) $a)"),
+    (2, "($s $(<¦===¦!==) $s)"),
+    (4, "$((!$a)¦(!!$n)¦(!$b))"),
+    (3, "($b $(&&¦||) $b)"),
+    (3, "(typeof $a $(===¦!==) '$(number¦string¦object¦undefined¦function¦boolean¦bigint)')"),
+    (2, "($a $(==¦===¦!=) $(null¦undefined))"),
+    (2, "$(('$k' in $o)¦($i in $A)¦$o.hasOwnProperty('$k'))"),
+    (2, "($a instanceof $(Point@¦Array¦Object¦$K))"),
+    (2, "$(Object.is($n, $n)¦Object.is($n, -0)¦Number.isInteger($n)¦Number.isNaN($n)¦isFinite($n)¦Array.isArray($a))"),
+    (1, "$A.includes($a)"),
+    (1, "$A.$(some¦every)(($x) => $*$F$?$b)"),
+    (4, "$!"),
+];
+
+pub const TEXTS: Table = &[
+    (8, "$(''¦'a'¦'x'¦'7'¦'-0'¦'length'¦'abcdefghijklmnop'¦'é€')"),
+    (3, "cut($s + $($s¦$a¦$n))"),
+    (2, "cut(`${$a}:${$n}`)"),
+    (1, "(typeof $a)"),
+    (2, "$s.$(charAt($i)¦slice($n)¦substring($i, $n))"),
+    (1, "String.fromCharCode($n)"),
+];
+
+pub const INDICES: Table = &[
+    (8, "($n & $(1¦3¦3¦7¦15))"),
+    (4, "$(0¦1¦2¦3¦5)"),
+    (2, "(($n | 0) % $(3¦5¦9))"),
+    (1, "($! ? $(-1¦1.5¦'1'¦20¦-0¦'x') : $(0¦1¦2))"),
+];
+
+pub const ANYTHING: Table = &[
+    (16, "$n"),
+    (3, "$b"),
+    (3, "$s"),
+    (3, "$(undefined¦null¦true¦false¦sly@¦$o¦$o¦$A)"),
+    (1, "($! ? 3n : $n)"),
+    (8, "$o.$k"),
+    (2, "$o[$('$k'¦$s¦$i¦($b ? 'x' : 'y'))]"),
+    (3, "$V?.$k"),
+    (6, "$A[$($i¦$i¦$n)]"),
+    (1, "$s[$i]"),
+    (3, "cut($a + $a)"),
+    (1, "$((- $a)¦($V++)¦(--$V))"),
+    (3, "($b ? $a : $a)"),
+    (2, "($a $(&&¦||¦??) $a)"),
+    (2, "($V = $a)"),
+    (4, "$(({ x: $a, y: $n })¦({ y: $n, x: $a })¦({ ...$o, z: $a })¦new Point@($n, $a))"),
+    (3, "$([$n, $n]¦[$a, , $n]¦[...$A].slice(0, 4)¦new Array($n & 3))"),
+    (2, "$A.$(pop()¦shift()¦at($n)¦slice($i))"),
+    (2, "$A.$(map¦filter¦find¦findIndex)(($x) => $*$F$?$a)"),
+    (5, "$f($n, $n, $a)"),
+    (2, "$f($(¦$n¦$n, $n, $a, $a))"),
+    (4, "$f.$(call($o, $n, $n, $a)¦apply($o, [$n, $n, $a])¦bind($o, $n)($n, $a))"),
+    (1, "$(Reflect.apply($f, $o, [$n, $n])¦$f(...[$n, $n], $a))"),
+    (3, "forward@($f)($n, $n, $a)"),
+    (2, "($b ? $f : $f)($n, $n, $a)"),
+    (4, "$o.method($n)"),
+    (2, "callback@($n)"),
+    (3, "new $K($n, $a)$(¦.$k¦.method($n)¦.hidden)"),
+    (1, "$g($n, $n).next().value"),
+    (3, "arguments[$i]"),
+    (1, "this?.$k"),
+    (1, "$(table@.get($a)¦table@.has($n))"),
+    (6, "(yield $a)"),
+    (1, "see($a)"),
+];
+
+pub const STATEMENTS: Table = &[
+    (14, "$N $(=¦=¦=¦+=¦-=¦*=¦|=¦^=¦>>>=¦%=) $n;"),
+    (6, "$V = $a;"),
+    (12, "see($($a¦$n¦$V¦$N));"),
+    (7, "$o.$k = $a;"),
+    (2, "$o.$k $(-=¦|=¦??=) $n;"),
+    (1, "if (typeof $V === 'object') Object($V).$k = $a;"),
+    (5, "$A[$i] = $($n¦$n¦$a);"),
+    (5, "$T[$i] $(=¦=¦+=) $n;"),
+    (1, "view@.$(setInt8¦setUint16¦setInt32)($n & 7, $n, $b);"),
+    (2, "if (ints@.length + mixed@.length < 24) $(ints@¦mixed@).push($($n¦$a));"),
+    (1, "table@.set($n & 7, $a);"),
+    (8, "if ($b) {\n$S}"),
+    (5, "if ($b) {\n$S} else {\n$S}"),
+    (10, "for ($(let¦let¦var) $x = 0; $x $(<¦<=) $c; $x$(++¦++¦ += 2)) {\n$#$L}"),
+    (2, "for (let $x = $c; $x $(>¦>=) 0; $x--) {\n$#$L}"),
+    (1, "for (let $x = $(2147483640¦-2147483655), end = $x + $c; $x < end; $x++) {\n$L$N = $x;\n}"),
+    (
+        3,
+        "for (let $x = 0, list = $($A¦$T); $x $(<¦<¦<=) list.length && $x < 9; $x++) {\n$*$#see(list[$x$(¦¦ + 1¦ - 1)]);\n$L}",
+    ),
+    (2, "{ let $x = 0; while ($x++ < $c) {\n$#$L} }"),
+    (1, "{ let $x = 0; do {\n$*$#$L} while (++$x < 6 && $b); }"),
+    (3, "for (let $x of $($A¦$A¦$T¦[$a, $a]¦'ab€'¦table@.keys())) {\n$*$?$L}"),
+    (3, "for (let $x of $g($n, $n)) {\n$*$?$L}"),
+    (1, "for (let $x in $(plain@¦point@¦holey@)) {\n$*$?see($x);\n$N = $n;\n}"),
+    (2, "$A.forEach(($x) => {\n$*$F$?$S});"),
+    (4, "if ($b) $(break¦continue);"),
+    (
+        1,
+        "$x: for (let $x = 0; $x < $c; $x++) for (let inner = 0; inner < 2; inner++) {\n$#$Lif ($b) $(break¦continue) $x;\n}",
+    ),
+    (2, "switch ($($n & 3¦$a)) {\ncase 0: $Scase 1: $Sbreak;\ncase $(2¦'a'¦$n): $Sdefault: $S}"),
+    (4, "try {\n$Sif ($b) throw $a;\n$S} catch ($x) {\n$x = see(caught($x));\n$?$S}"),
+    (3, "try {\n$S} finally {\n$S}"),
+    (3, "if ($b) return $a;"),
+    (4, "{ let $x = $n;\n$=$Ssee($x); }"),
+    (2, "{ const $x = $n & 7;\n$#$S}"),
+    (3, "{ let $x = { x: $n, y: $a };\n$S$x.$(x¦y¦z) = $a;\n$Ssee($x.x); if ($!) see($x); }"),
+    (1, "{ const $x = { x: $n }, outer = { inner: $x, y: [$x, $n] }; $x.y = outer;\n$Sif ($!) see(outer); }"),
+    (3, "{ let $x = $n; const step = () => $x $(+=¦^=) 3;\n$=$Ssee(step()); }"),
+    (2, "{ let $x = $n; callback@ = (n) => $x $(+¦*¦-=) n;\n$=$S}"),
+    (2, "(function ($x) {\n$M$=$S}).call($o, $n, $a);"),
+    (2, "$([$V, $V = $a] = $A¦({ x: $V, y: $V = $a } = $o)¦[$N, $N] = [$n, $n]);"),
+    (2, "arguments[$(0¦1)] = $n;"),
+    (2, "see($f.apply(this, arguments));"),
+    (1, "with ($o) {\nsee(typeof x);\n$S}"),
+    (1, "if ($!) eval('$N = 1.5');"),
+    (1, "if ($!) { see($x); let $x; }"),
+    (3, "yield* $([$n, $a]¦$g($n, $n));"),
+];
+
+/// Statements that break what optimized code may have assumed about the program's own objects.
+pub const UPHEAVALS: Table = &[
+    (3, "$o.$k = $(1.5¦'text'¦sly@¦undefined);"),
+    (2, "delete $o.$k;"),
+    (3, "$(Point@.prototype¦base@¦$o).method = function (n) { return n $(+¦*¦-) $(2¦0.5); };"),
+    (2, "$(Point@.prototype¦base@).$k = $n;"),
+    (2, "Object.setPrototypeOf($(plain@¦child@¦point@), { z: $n, method: (n) => -n });"),
+    (
+        2,
+        "Reflect.defineProperty($($o¦base@), '$k', { get() { return ++count@; }, set(v) { see(v); }, configurable: true });",
+    ),
+    (1, "Reflect.defineProperty($($o¦base@), '$k', { value: $n, writable: false });"),
+    (1, "Object.$(freeze¦seal¦preventExtensions)($(plain@¦point@¦child@¦$A));"),
+    (1, "Point@.prototype = { method: (n) => n + 9, z: 4 };"),
+    (3, "$A$(.length = 0¦.length = 2¦.length = 9¦[1] = 0.5¦[2] = 'text'¦[12] = 1);"),
+    (1, "delete $A[$i];"),
+    (1, "Object.setPrototypeOf($A, [7, 8, 9, 10, 11, 12]);"),
+    (2, "resizable@.resize($(0¦4¦10¦32));"),
+    (2, "callback@ = $(Math.abs¦(n) => n + 0.5¦() => count@++);"),
+    (3, "$(count@¦scale@) = $(0.5¦-0¦2147483647¦undefined¦7);"),
+    (2, "$(plain@ = { y: 1, x: 2, method: Math.sign }¦ints@ = [0.5, 2]¦words@ = new Uint32Array([1, 4e9]));"),
+    (
+        3,
+        "effect@ = () => { $(ints@.length = 1¦delete point@.x¦plain@.x = 'x'¦resizable@.resize(2)¦scale@ += 0.25¦throw 1); };",
+    ),
+];
+
+/// Like [`UPHEAVALS`], for the built-ins. [`RESTORE_BUILT_INS`] undoes them.
+pub const TAMPERING: Table = &[
+    (3, "$(Array¦Object).prototype[$(1¦3¦5)] = 77;"),
+    (2, "Array.prototype[Symbol.iterator] = function* () { yield 5; yield this[0]; };"),
+    (2, "Math.$(floor¦abs¦max) = (n) => n + 1;"),
+    (1, "$A.constructor = { [Symbol.species]: Object };"),
+    (3, "$(words@.buffer¦floats@.buffer¦resizable@¦view@.buffer).transfer();"),
+];
+
+pub const SAVE_BUILT_INS: &str = "const saved@ = [Math.floor, Math.abs, Math.max];\n";
+
+pub const RESTORE_BUILT_INS: &str = "\
+Array.prototype[Symbol.iterator] = Array.prototype.values;
+[Math.floor, Math.abs, Math.max] = saved@;
+for (const index of [1, 3, 5]) delete Object.prototype[index];
+Array.prototype.length = 0;
+";
+
+/// What every program starts with. `sly`, `guarded` and `proxy` call `effect` from inside other operations.
+pub const SETUP: &[&str] = &[
+    "$(var¦let) count@ = 0, scale@ = $(3¦7¦0.5), held@, tick@ = 0;",
+    "$(var¦let) effect@ = () => {}, callback@ = (n) => n + 1;",
+    "const forward@ = (f) => $(function () { return f.apply(this, arguments); }¦(...rest) => f(...rest));",
+    "function Point@(x, y) { this.x = x; this.y = y; }",
+    "Point@.prototype.method = function (n) { return this.x - n; };",
+    "const base@ = { z: 5, method(n) { return n ^ this.z; } };",
+    "$(var¦let) plain@ = { x: 1, y: 2.5, method: (n) => n * 2 };",
+    "const point@ = new Point@(3, 4), child@ = { __proto__: base@, x: 6 };",
+    "const sly@ = { valueOf() { effect@(); return count@++ & 7; } };",
+    "const guarded@ = { __proto__: base@, get x() { effect@(); return scale@; }, set x(v) { effect@(); held@ = v; } };",
+    "const proxy@ = new Proxy({ __proto__: base@, x: 8 }, { get(target, key) { effect@(); return target[key]; } });",
+    "$(var¦let) ints@ = [1, 2, 3, 4], doubles@ = [0.5, -0, 3, NaN], holey@ = [1, , 3, , 5], mixed@ = ['a', 2, null, sly@];",
+    "$(var¦let) words@ = new $(Int32¦Uint32¦Int16¦Uint16)Array([1, -2, 3, 2e9, 5, 6, 7, 8]);",
+    "const bytes@ = new $(Int8¦Uint8¦Uint8Clamped)Array(8), floats@ = new $(Float32¦Float64)Array([0.1, -0, 2, 3]);",
+    "const resizable@ = new ArrayBuffer(16, { maxByteLength: 32 }), tracking@ = new Int16Array(resizable@$(¦, 2¦, 2, 4));",
+    "const view@ = new DataView(new ArrayBuffer(10)), table@ = new Map([[1, 2]]);",
+];
+
+pub const OBJECTS: &str =
+    "$(plain@¦plain@¦point@¦point@¦child@¦guarded@¦$(proxy@¦($b ? plain@ : point@)¦($! ? child@ : point@)))";
+pub const ARRAYS: &str = "$(ints@¦ints@¦doubles@¦holey@¦mixed@¦$(ints@¦($b ? ints@ : doubles@)¦($! ? holey@ : ints@)))";
+pub const TYPED_ARRAYS: &str = "$(words@¦words@¦bytes@¦floats@¦$(tracking@¦($b ? words@ : floats@)))";
+pub const KEYS: &str = "$(x¦x¦y¦z)";
+
+pub const CLASS: &str = "class $x extends $(Point@¦Point@¦$K) {
+#secret = 1;
+constructor(a, b) {\n$Fsuper(a, b);\nthis.#secret = $(a¦a - $n);\n$(¦if ($b) this.z = b;¦if ($!) return plain@;)\n}
+get hidden() { return this.#secret++; }
+method(n) { return super.method(n) - this.#secret; }
+}";

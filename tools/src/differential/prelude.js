@@ -1,0 +1,69 @@
+// Runs once before a batch of generated programs. They pass values to `see`, and end with `report`, which prints one
+// line that depends on all of them.
+
+var seen = [];
+
+function see(value) {
+  seen.push(value);
+  return value;
+}
+
+/** Keeps repeated concatenation from growing without bound. */
+function cut(value) {
+  return typeof value === "string" && value.length > 40 ? value.slice(-9) : value;
+}
+
+/** Engines word their messages differently, so only an error's type is kept. */
+function caught(error) {
+  return error instanceof Error ? error.name : error;
+}
+
+// Joining arrays that share their parts takes exponential time, and a function's text changes as a program shrinks.
+Array.prototype.toString = function () {
+  return "list" + this.length;
+};
+Function.prototype.toString = () => "function";
+
+var report = (() => {
+  const MAX_DESCRIBED_OBJECTS = 40;
+  const number = new Float64Array(1);
+  const words = new Int32Array(number.buffer);
+  let hash, objects;
+
+  const mix = (word) => (hash = Math.imul(hash ^ word ^ (hash >>> 15), 0x2c1b3c6d) + 1);
+
+  function mixText(text) {
+    for (let i = 0; i < text.length; i++) mix(text.charCodeAt(i));
+  }
+
+  /** Takes in an object's identity and own data, without running a getter or a trap. */
+  function mixObject(object) {
+    if (objects.has(object)) return mix(objects.get(object));
+    objects.set(object, objects.size);
+    if (objects.size > MAX_DESCRIBED_OBJECTS) return;
+    for (const key of Object.keys(object)) {
+      mixText(key);
+      mixValue(Object.getOwnPropertyDescriptor(object, key).value);
+    }
+  }
+
+  function mixValue(value) {
+    if (typeof value === "number" && value === value) {
+      number[0] = value;
+      mix(words[0]);
+      mix(words[1]);
+    } else if (typeof value === "object" && value !== null) {
+      mixObject(value);
+    } else {
+      mixText(typeof value + String(value));
+    }
+  }
+
+  return (seed) => {
+    hash = 0;
+    objects = new Map();
+    for (let i = 0; i < seen.length; i++) mixValue(seen[i]);
+    console.log(seed + " " + seen.length + ":" + hash);
+    seen = [];
+  };
+})();
