@@ -1,0 +1,115 @@
+//! Memory for machine code, which is never writable and executable at once.
+//!
+//! An arena and its code belong to one thread. So while a page is briefly writable no code on it can be running,
+//! though some may be waiting on the stack.
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::region::{Mapping, page_size};
+use crate::runs::Runs;
+
+/// All of an arena's code is within reach of a 32-bit jump.
+const ARENA_SIZE: usize = 128 << 20;
+/// The alignment of each piece of code: a cache line.
+const UNIT: usize = 64;
+
+struct Pool {
+    mapping: Mapping,
+    free: RefCell<Runs>,
+}
+
+/// A source of [`ExecutableMemory`]. It maps nothing until it is first used, and its clones share one pool.
+#[derive(Clone, Default)]
+pub struct CodeArena(Rc<OnceCell<Option<Pool>>>);
+
+impl CodeArena {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    fn pool(&self) -> Option<&Pool> {
+        let map = || {
+            let mapping = Mapping::near(0, ARENA_SIZE, libc::PROT_NONE)?;
+            Some(Pool { mapping, free: RefCell::new(Runs::new(0..(ARENA_SIZE / UNIT) as u32)) })
+        };
+        self.0.get_or_init(map).as_ref()
+    }
+
+    /// Makes an executable copy of `code`. Fails if the arena is full or the system forbids executable memory.
+    pub fn allocate(&self, code: &[u8]) -> Option<ExecutableMemory> {
+        let pool = self.pool()?;
+        let units = u32::try_from(code.len().div_ceil(UNIT).max(1)).ok()?;
+        let first = pool.free.borrow_mut().take(units)?;
+        let start = pool.mapping.start() + first as usize * UNIT;
+        let memory = ExecutableMemory { arena: self.clone(), units: first..first + units, start, length: code.len() };
+        memory.write(0, code).then_some(memory)
+    }
+}
+
+/// One piece of machine code, which is freed when this is dropped.
+pub struct ExecutableMemory {
+    arena: CodeArena,
+    units: Range<u32>,
+    start: usize,
+    length: usize,
+}
+
+impl ExecutableMemory {
+    pub fn as_ptr(&self) -> *const u8 {
+        self.start as *const u8
+    }
+
+    pub fn addresses(&self) -> Range<usize> {
+        self.start..self.start + self.length
+    }
+
+    /// A copy of the code, for listings.
+    pub fn to_vec(&self) -> Vec<u8> {
+        // SAFETY: the memory was written when it was allocated, and is readable.
+        unsafe { std::slice::from_raw_parts(self.as_ptr(), self.length) }.to_vec()
+    }
+
+    /// Overwrites some places, each given by its offset, and says whether the system allowed it.
+    #[must_use]
+    pub fn patch<'a>(&self, patches: impl IntoIterator<Item = (usize, &'a [u8])>) -> bool {
+        if !self.protect(libc::PROT_READ | libc::PROT_WRITE) {
+            return false;
+        }
+        for (offset, bytes) in patches {
+            assert!(offset + bytes.len() <= self.length, "patch outside the code");
+            // SAFETY: the place is within this code, which is writable now.
+            unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), (self.start + offset) as *mut u8, bytes.len()) };
+        }
+        self.protect(libc::PROT_READ | libc::PROT_EXEC)
+    }
+
+    /// [`patch`](Self::patch) for one place.
+    #[must_use]
+    pub fn write(&self, offset: usize, bytes: &[u8]) -> bool {
+        self.patch([(offset, bytes)])
+    }
+
+    fn protect(&self, protection: i32) -> bool {
+        let pages = self.pages();
+        // SAFETY: the pages are the arena's, and none of its code runs before they are executable again.
+        unsafe { libc::mprotect(pages.start as *mut _, pages.len(), protection) == 0 }
+    }
+
+    fn pages(&self) -> Range<usize> {
+        let page = page_size();
+        self.start / page * page..(self.start + self.units.len() * UNIT).next_multiple_of(page)
+    }
+}
+
+impl Drop for ExecutableMemory {
+    fn drop(&mut self) {
+        let Some(pool) = self.arena.pool() else { return };
+        let free = pool.free.borrow_mut().give_back(self.units.clone());
+        let [start, end] = [free.start, free.end].map(|unit| pool.mapping.start() + unit as usize * UNIT);
+        let pages = self.pages();
+        // SAFETY: the range is within a free run.
+        unsafe { pool.mapping.discard(start.max(pages.start)..end.min(pages.end)) };
+    }
+}

@@ -1,0 +1,116 @@
+//! Roots for pointers that live in Rust's heap.
+
+use std::cell::{Cell, UnsafeCell};
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+use std::rc::Rc;
+
+use crate::{Heap, Trace, Tracer};
+
+/// A place in the doubly linked list of a heap's roots.
+struct Link {
+    previous: Cell<Option<NonNull<Link>>>,
+    next: Cell<Option<NonNull<Link>>>,
+    trace: unsafe fn(NonNull<Link>, &mut Tracer),
+}
+
+#[repr(C)]
+struct Node<T> {
+    link: Link,
+    value: UnsafeCell<T>,
+}
+
+/// Shared by a heap and its roots, so that either may be dropped first.
+#[derive(Default)]
+pub(crate) struct RootList {
+    first: Cell<Option<NonNull<Link>>>,
+}
+
+impl RootList {
+    pub(crate) fn trace(&self, tracer: &mut Tracer) {
+        let mut next = self.first.get();
+        while let Some(link) = next {
+            tracer.count_work(size_of::<Link>() / 8);
+            // SAFETY: a node is unlinked before it is freed, and its `trace` was made for its type.
+            unsafe {
+                (link.as_ref().trace)(link, tracer);
+                next = link.as_ref().next.get();
+            }
+        }
+    }
+}
+
+/// # Safety
+/// `link` heads a live `Node<T>`.
+unsafe fn trace_node<T: Trace>(link: NonNull<Link>, tracer: &mut Tracer) {
+    // SAFETY: the value's user is suspended in an allocation while the collector runs, and tracing only reads.
+    unsafe { &*link.cast::<Node<T>>().as_ref().value.get() }.trace(tracer);
+}
+
+/// A box whose contents are a root: `Rooted<Vec<_>>` is a rooted list, and `Rooted<Gc<_>>` a handle.
+///
+/// Across an allocation, hold the `Rooted` itself, not a `&mut` to its contents.
+pub struct Rooted<T> {
+    node: NonNull<Node<T>>,
+    list: Rc<RootList>,
+}
+
+impl<T: Trace> Rooted<T> {
+    pub fn new(heap: &Heap, value: T) -> Self {
+        Self::link(heap.roots.clone(), value)
+    }
+
+    fn link(list: Rc<RootList>, value: T) -> Self {
+        let link = Link { previous: Cell::new(None), next: list.first.clone(), trace: trace_node::<T> };
+        let node = NonNull::from(Box::leak(Box::new(Node { link, value: UnsafeCell::new(value) })));
+        if let Some(next) = list.first.replace(Some(node.cast())) {
+            // SAFETY: linked nodes are live.
+            unsafe { next.as_ref() }.previous.set(Some(node.cast()));
+        }
+        Self { node, list }
+    }
+
+    /// Whether this is a root of `heap`. The cells of a root that outlives its heap are gone.
+    pub fn belongs_to(&self, heap: &Heap) -> bool {
+        Rc::ptr_eq(&self.list, &heap.roots)
+    }
+}
+
+impl<T: Trace + Clone> Clone for Rooted<T> {
+    fn clone(&self) -> Self {
+        Self::link(self.list.clone(), T::clone(self))
+    }
+}
+
+impl<T> Deref for Rooted<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        // SAFETY: `self` owns the node.
+        unsafe { &*self.node.as_ref().value.get() }
+    }
+}
+
+impl<T> DerefMut for Rooted<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: `self` owns the node, and is borrowed exclusively.
+        unsafe { &mut *self.node.as_ref().value.get() }
+    }
+}
+
+impl<T> Drop for Rooted<T> {
+    fn drop(&mut self) {
+        // SAFETY: the node came from a box that `self` owns, and its neighbours are linked and so live.
+        unsafe {
+            let link = &self.node.as_ref().link;
+            let (previous, next) = (link.previous.get(), link.next.get());
+            previous.map_or(&self.list.first, |previous| &previous.as_ref().next).set(next);
+            if let Some(next) = next {
+                next.as_ref().previous.set(previous);
+            }
+            drop(Box::from_raw(self.node.as_ptr()));
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Marking: the explicit stack, and the weak references that are put aside until it is empty.
+
+use rustc_hash::FxHashMap;
+
+use crate::region::{REGION_MASK, block_of};
+use crate::space::POISON;
+use crate::{Client, Collection, Gc, Header};
+
+/// How many cells are fetched into the cache ahead of the one being traced.
+const PREFETCH_DISTANCE: usize = 8;
+/// The cost of visiting a cell, in scanned words.
+const CELL_WORK: usize = 8;
+
+/// Answers which cells a collection has reached.
+#[derive(Clone, Copy)]
+pub struct Survivors {
+    base: usize,
+    collection: Collection,
+}
+
+impl Survivors {
+    /// Whether old cells may have died too. Otherwise a weak table need only look at its entries for young cells.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.collection == Collection::Full
+    }
+
+    #[inline(always)]
+    fn is_pointer(&self, word: u64) -> bool {
+        word as usize & !REGION_MASK == self.base
+    }
+
+    #[inline]
+    pub fn contains<T>(&self, cell: Gc<T>) -> bool {
+        self.contains_word(cell.address() as u64)
+    }
+
+    /// Whether the cell named by [`Gc::id`] survives. Zero, which names none, does.
+    #[inline]
+    pub fn contains_id(&self, id: u32) -> bool {
+        id == 0 || self.contains_word(self.base as u64 | u64::from(id))
+    }
+
+    /// False only if `word` is the address of a cell that was not reached.
+    #[inline(always)]
+    pub fn contains_word(&self, word: u64) -> bool {
+        // SAFETY: the word points into the region.
+        !self.is_pointer(word) || unsafe { block_of(word as usize) }.is_marked(word as usize)
+    }
+}
+
+/// Receives the pointers that the roots and cells hold.
+pub struct Tracer {
+    pub(crate) survivors: Survivors,
+    /// Cells that are marked but not yet traced.
+    pub(crate) pending: Vec<Gc<Header>>,
+    pub(crate) weak_slots: Vec<*mut usize>,
+    pub(crate) cells_to_sweep: Vec<Gc<Header>>,
+    /// Keys that were unmarked when seen, with their values.
+    pub(crate) ephemerons: Vec<(u64, u64)>,
+    /// Whether a store was unmarked when its owner was traced.
+    pub(crate) found_new_store: bool,
+    /// Roughly how many words were scanned.
+    pub(crate) work: usize,
+}
+
+impl Tracer {
+    pub(crate) fn new(base: usize, collection: Collection, pending: Vec<Gc<Header>>) -> Self {
+        let survivors = Survivors { base, collection };
+        Self {
+            survivors,
+            pending,
+            weak_slots: Vec::new(),
+            cells_to_sweep: Vec::new(),
+            ephemerons: Vec::new(),
+            found_new_store: false,
+            work: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn mark<T>(&mut self, cell: Gc<T>) {
+        self.mark_word(cell.address() as u64);
+    }
+
+    /// Marks the cell named by [`Gc::id`]. Zero names none.
+    #[inline(always)]
+    pub fn mark_id(&mut self, id: u32) {
+        if id != 0 {
+            self.mark_cell(self.survivors.base | id as usize);
+        }
+    }
+
+    /// Marks a word that is either a cell's address or no address in this heap at all, such as a boxed value.
+    #[inline(always)]
+    pub fn mark_word(&mut self, word: u64) {
+        if self.survivors.is_pointer(word) {
+            self.mark_cell(word as usize);
+        }
+    }
+
+    #[inline(always)]
+    fn mark_cell(&mut self, cell: usize) {
+        // SAFETY: the callers pass the address of a cell of this heap.
+        unsafe {
+            if block_of(cell).mark(cell) {
+                self.pending.push(Gc::from_address(cell));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cell_around(&self, address: usize) -> Option<usize> {
+        // SAFETY: the address is in the region.
+        self.survivors.is_pointer(address as u64).then(|| unsafe { block_of(address) }.cell_around(address))
+    }
+
+    /// Marks the cell that holds the byte at `pointer`, unless that is outside the heap.
+    #[inline]
+    pub fn mark_interior<T>(&mut self, pointer: *const T) {
+        if let Some(cell) = self.cell_around(pointer as usize) {
+            self.mark_cell(cell);
+        }
+    }
+
+    /// Like [`mark_interior`](Self::mark_interior) for a store: a cell whose contents the caller traces.
+    #[inline(always)]
+    pub fn mark_store<T>(&mut self, pointer: *const T) {
+        if let Some(cell) = self.cell_around(pointer as usize) {
+            // SAFETY: the cell is in the region.
+            self.found_new_store |= unsafe { block_of(cell) }.mark(cell);
+        }
+    }
+
+    /// Marks the word `value` if and when the cell at `key` is marked.
+    #[inline]
+    pub fn mark_ephemeron(&mut self, key: u64, value: u64) {
+        self.work += 2;
+        if self.is_marked(key) {
+            self.mark_word(value);
+        } else if !self.is_marked(value) {
+            self.ephemerons.push((key, value));
+        }
+    }
+
+    /// Has [`Client::sweep_cell`] called on `cell`, which is being traced, once marking is over.
+    #[inline]
+    pub fn sweep_later<T>(&mut self, cell: Gc<T>) {
+        self.cells_to_sweep.push(cell.erase());
+    }
+
+    /// Whether `word` is not a pointer, or points at a cell that is marked so far.
+    #[inline(always)]
+    pub fn is_marked(&self, word: u64) -> bool {
+        self.survivors.contains_word(word)
+    }
+
+    /// Reports a scan of `words` words. The more a collection scans, the longer the next one is put off.
+    #[inline(always)]
+    pub fn count_work(&mut self, words: usize) {
+        self.work += words;
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, client: &impl Client, cell: Gc<Header>) {
+        // SAFETY: a header is one aligned word.
+        assert!(unsafe { cell.as_ptr().cast::<u64>().read() } != POISON, "reached a freed cell, {cell:?}");
+        cell.make_old();
+        self.work += CELL_WORK;
+        client.trace_cell(cell, self);
+    }
+
+    /// Traces until no cell is pending. Each cell waits in a short queue while its memory is fetched.
+    pub(crate) fn drain(&mut self, client: &impl Client) {
+        let mut queue = [None; PREFETCH_DISTANCE];
+        let (mut oldest, mut length) = (0, 0);
+        loop {
+            while length < PREFETCH_DISTANCE
+                && let Some(cell) = self.pending.pop()
+            {
+                prefetch(cell);
+                queue[(oldest + length) % PREFETCH_DISTANCE] = Some(cell);
+                length += 1;
+            }
+            let Some(cell) = queue[oldest % PREFETCH_DISTANCE].take() else { return };
+            (oldest, length) = (oldest + 1, length - 1);
+            self.visit(client, cell);
+        }
+    }
+
+    /// Marks what the ephemerons keep alive, in time linear in their number however they are chained.
+    pub(crate) fn resolve_ephemerons(&mut self, client: &impl Client) {
+        const END: usize = usize::MAX;
+        // For each unmarked key, the head of a list of values that is linked through `values`.
+        let mut waiting = FxHashMap::<u64, usize>::default();
+        let mut values: Vec<(u64, usize)> = Vec::new();
+        loop {
+            while let Some((key, value)) = self.ephemerons.pop() {
+                if self.is_marked(key) {
+                    self.mark_word(value);
+                } else {
+                    let next = waiting.insert(key, values.len()).unwrap_or(END);
+                    values.push((value, next));
+                }
+            }
+            let Some(cell) = self.pending.pop() else { return };
+            self.visit(client, cell);
+            let mut link = waiting.remove(&(cell.address() as u64)).unwrap_or(END);
+            while let Some(&(value, next)) = values.get(link) {
+                self.mark_word(value);
+                link = next;
+            }
+        }
+    }
+
+    pub(crate) fn clear_weak_slots(&mut self) {
+        for slot in self.weak_slots.drain(..) {
+            // SAFETY: the slot is a `Weak` in a live cell or root, and no client code has run since it was traced.
+            unsafe {
+                if !self.survivors.contains_word(*slot as u64) {
+                    *slot = 0;
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn prefetch(_cell: Gc<Header>) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no effect on the program, and SSE is part of x86-64.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_cell.as_ptr().cast());
+    }
+}
