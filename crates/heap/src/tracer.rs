@@ -155,6 +155,12 @@ impl Tracer {
         self.survivors.contains_word(word)
     }
 
+    /// Whether this collection may free old cells. A cache may hold its young entries strongly until one does.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.survivors.is_full()
+    }
+
     /// Reports a scan of `words` words. The more a collection scans, the longer the next one is put off.
     #[inline(always)]
     pub fn count_work(&mut self, words: usize) {
