@@ -32,3 +32,21 @@ impl fmt::Display for ParseError {
 }
 
 impl std::error::Error for ParseError {}
+
+/// A [`ParseError`] that is not yet tied to its source.
+#[derive(Debug)]
+pub(crate) struct EarlyError {
+    pub kind: ParseErrorKind,
+    pub message: String,
+    pub position: Position,
+}
+
+impl EarlyError {
+    pub fn syntax(message: impl Into<String>, position: Position) -> Self {
+        EarlyError { kind: ParseErrorKind::Syntax, message: message.into(), position }
+    }
+
+    pub fn in_source(self, source: &Rc<Source>) -> ParseError {
+        ParseError { kind: self.kind, message: self.message, source: source.clone(), position: self.position }
+    }
+}

@@ -112,6 +112,7 @@ pub struct Program {
     /// Empty unless it is a module.
     pub module: ModuleEntries,
     pub(crate) arenas: Arenas,
+    pub(crate) eval_sites: rustc_hash::FxHashMap<ScopeId, crate::lower::EvalSite>,
 }
 
 impl Program {

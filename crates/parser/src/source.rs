@@ -38,19 +38,11 @@ impl Source {
     /// Source from a two-byte JavaScript string.
     pub fn from_utf16(name: &str, text: &[u16]) -> Self {
         let mut bytes = Vec::with_capacity(text.len());
-        for decoded in char::decode_utf16(text.iter().copied()) {
-            match decoded {
-                Ok(character) => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
-                Err(error) => {
-                    let unit = error.unpaired_surrogate();
-                    bytes.extend([0xED, 0x80 | (unit >> 6 & 0x3F) as u8, 0x80 | (unit & 0x3F) as u8]);
-                }
-            }
-        }
+        push_wtf8(&mut bytes, text);
         Self::from_wtf8(name, bytes)
     }
 
-    fn from_wtf8(name: &str, bytes: Vec<u8>) -> Self {
+    pub(crate) fn from_wtf8(name: &str, bytes: Vec<u8>) -> Self {
         Source { name: name.into(), bytes: bytes.into(), line_starts: OnceCell::new() }
     }
 
@@ -143,4 +135,16 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<(u32, usize)> {
     let width = first.leading_ones() as usize;
     let lead = u32::from(first) & (0x7F >> width);
     Some((bytes.get(1..width)?.iter().fold(lead, |bits, &byte| bits << 6 | u32::from(byte & 0x3F)), width))
+}
+
+pub(crate) fn push_wtf8(bytes: &mut Vec<u8>, text: &[u16]) {
+        for decoded in char::decode_utf16(text.iter().copied()) {
+            match decoded {
+                Ok(character) => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
+                Err(error) => {
+                    let unit = error.unpaired_surrogate();
+                    bytes.extend([0xED, 0x80 | (unit >> 6 & 0x3F) as u8, 0x80 | (unit & 0x3F) as u8]);
+                }
+            }
+        }
 }

@@ -1,0 +1,190 @@
+//! Operators and assignments.
+
+use super::pattern::{Role, Target};
+use super::{Lowered, Lowering};
+use crate::ast::{BinaryOperator, ExprKind, FunctionKind, LogicalOperator, UnaryOperator};
+use crate::{ExprId, Name, Position};
+use boa_ast::Expression;
+use boa_ast::expression::operator::assign::{AssignOp, AssignTarget};
+use boa_ast::expression::operator::binary::{ArithmeticOp, BinaryOp, BitwiseOp, LogicalOp, RelationalOp};
+use boa_ast::expression::operator::unary::UnaryOp;
+use boa_ast::expression::operator::update::{UpdateOp, UpdateTarget};
+use boa_ast::expression::operator::{Assign, Binary, BinaryInPrivate, Conditional, Unary, Update};
+use smallvec::SmallVec;
+
+enum Operator {
+    Binary(BinaryOperator),
+    Logical(LogicalOperator),
+    /// The comma, or a plain `=`.
+    None,
+}
+
+fn binary_operator(operator: BinaryOp) -> Operator {
+    Operator::Binary(match operator {
+        BinaryOp::Comma => return Operator::None,
+        BinaryOp::Logical(LogicalOp::And) => return Operator::Logical(LogicalOperator::And),
+        BinaryOp::Logical(LogicalOp::Or) => return Operator::Logical(LogicalOperator::Or),
+        BinaryOp::Logical(LogicalOp::Coalesce) => return Operator::Logical(LogicalOperator::Coalesce),
+        BinaryOp::Arithmetic(ArithmeticOp::Add) => BinaryOperator::Add,
+        BinaryOp::Arithmetic(ArithmeticOp::Sub) => BinaryOperator::Sub,
+        BinaryOp::Arithmetic(ArithmeticOp::Mul) => BinaryOperator::Mul,
+        BinaryOp::Arithmetic(ArithmeticOp::Div) => BinaryOperator::Div,
+        BinaryOp::Arithmetic(ArithmeticOp::Mod) => BinaryOperator::Mod,
+        BinaryOp::Arithmetic(ArithmeticOp::Exp) => BinaryOperator::Exp,
+        BinaryOp::Bitwise(BitwiseOp::And) => BinaryOperator::BitAnd,
+        BinaryOp::Bitwise(BitwiseOp::Or) => BinaryOperator::BitOr,
+        BinaryOp::Bitwise(BitwiseOp::Xor) => BinaryOperator::BitXor,
+        BinaryOp::Bitwise(BitwiseOp::Shl) => BinaryOperator::Shl,
+        BinaryOp::Bitwise(BitwiseOp::Shr) => BinaryOperator::Sar,
+        BinaryOp::Bitwise(BitwiseOp::UShr) => BinaryOperator::Shr,
+        BinaryOp::Relational(RelationalOp::Equal) => BinaryOperator::Equal,
+        BinaryOp::Relational(RelationalOp::NotEqual) => BinaryOperator::NotEqual,
+        BinaryOp::Relational(RelationalOp::StrictEqual) => BinaryOperator::StrictEqual,
+        BinaryOp::Relational(RelationalOp::StrictNotEqual) => BinaryOperator::StrictNotEqual,
+        BinaryOp::Relational(RelationalOp::LessThan) => BinaryOperator::Less,
+        BinaryOp::Relational(RelationalOp::LessThanOrEqual) => BinaryOperator::LessEqual,
+        BinaryOp::Relational(RelationalOp::GreaterThan) => BinaryOperator::Greater,
+        BinaryOp::Relational(RelationalOp::GreaterThanOrEqual) => BinaryOperator::GreaterEqual,
+        BinaryOp::Relational(RelationalOp::In) => BinaryOperator::In,
+        BinaryOp::Relational(RelationalOp::InstanceOf) => BinaryOperator::InstanceOf,
+    })
+}
+
+fn assignment_operator(operator: AssignOp) -> Operator {
+    Operator::Binary(match operator {
+        AssignOp::Assign => return Operator::None,
+        AssignOp::BoolAnd => return Operator::Logical(LogicalOperator::And),
+        AssignOp::BoolOr => return Operator::Logical(LogicalOperator::Or),
+        AssignOp::Coalesce => return Operator::Logical(LogicalOperator::Coalesce),
+        AssignOp::Add => BinaryOperator::Add,
+        AssignOp::Sub => BinaryOperator::Sub,
+        AssignOp::Mul => BinaryOperator::Mul,
+        AssignOp::Div => BinaryOperator::Div,
+        AssignOp::Mod => BinaryOperator::Mod,
+        AssignOp::Exp => BinaryOperator::Exp,
+        AssignOp::And => BinaryOperator::BitAnd,
+        AssignOp::Or => BinaryOperator::BitOr,
+        AssignOp::Xor => BinaryOperator::BitXor,
+        AssignOp::Shl => BinaryOperator::Shl,
+        AssignOp::Shr => BinaryOperator::Sar,
+        AssignOp::Ushr => BinaryOperator::Shr,
+    })
+}
+
+impl Lowering<'_> {
+    /// Lowers a chain of binary operators from its leftmost operand on, without recursing down the chain.
+    pub(super) fn binary(&mut self, outermost: &Binary) -> Lowered<ExprId> {
+        let (mut chain, mut first) = (SmallVec::<[&Binary; 8]>::from_slice(&[outermost]), outermost.lhs());
+        let is_sequence = outermost.op() == BinaryOp::Comma;
+        while let Expression::Binary(inner) = first
+            && (inner.op() == BinaryOp::Comma) == is_sequence
+        {
+            chain.push(inner);
+            first = inner.lhs();
+        }
+        if is_sequence {
+            return self.node(|this| {
+                let operands = std::iter::once(first).chain(chain.iter().rev().map(|link| link.rhs()));
+                let operands = this.each(operands, Self::expression)?;
+                let position = this.position_of(operands[0]);
+                Ok((ExprKind::Sequence(operands), position))
+            });
+        }
+        let before = self.context.assignments;
+        let mut left = crate::with_stack(|| self.expression(first))?;
+        for link in chain.iter().rev() {
+            let right = crate::with_stack(|| self.expression(link.rhs()))?;
+            let kind = match binary_operator(link.op()) {
+                Operator::Binary(operator) => ExprKind::Binary { operator, left, right },
+                Operator::Logical(operator) => ExprKind::Logical { operator, left, right },
+                Operator::None => unreachable!("the chain holds no comma"),
+            };
+            left = self.add_expression(kind, self.position_of(right), self.context.assignments != before);
+        }
+        Ok(left)
+    }
+
+    pub(super) fn conditional(&mut self, conditional: &Conditional) -> Lowered<(ExprKind, Position)> {
+        let test = self.expression(conditional.condition())?;
+        let consequent = self.expression(conditional.if_true())?;
+        let alternate = self.expression(conditional.if_false())?;
+        Ok((ExprKind::Conditional { test, consequent, alternate }, self.position_of(test)))
+    }
+
+    pub(super) fn private_in(&mut self, test: &BinaryInPrivate) -> Lowered<(ExprKind, Position)> {
+        let (name, position) = (self.private_name(*test.lhs())?, self.last_position);
+        Ok((ExprKind::PrivateIn { name, object: self.expression(test.rhs())? }, position))
+    }
+
+    pub(super) fn unary(&mut self, unary: &Unary) -> Lowered<ExprKind> {
+        let operator = match unary.op() {
+            UnaryOp::Minus => UnaryOperator::Minus,
+            UnaryOp::Plus => UnaryOperator::Plus,
+            UnaryOp::Not => UnaryOperator::Not,
+            UnaryOp::Tilde => UnaryOperator::BitNot,
+            UnaryOp::TypeOf => UnaryOperator::TypeOf,
+            UnaryOp::Void => UnaryOperator::Void,
+            UnaryOp::Delete => UnaryOperator::Delete,
+        };
+        let operand = match operator {
+            UnaryOperator::Delete => self.reference_expression(unary.target())?,
+            _ => self.expression(unary.target())?,
+        };
+        Ok(match (operator, &self.resolver.arenas[operand].kind) {
+            (UnaryOperator::Minus, ExprKind::Number(number)) => ExprKind::Number(-number),
+            _ => ExprKind::Unary { operator, operand },
+        })
+    }
+
+    pub(super) fn update(&mut self, update: &Update) -> Lowered<ExprKind> {
+        let target = self.assignment_target(match update.target() {
+            UpdateTarget::Identifier(identifier) => Target::Identifier(*identifier),
+            UpdateTarget::PropertyAccess(access) => Target::Access(access),
+        })?;
+        let increment = matches!(update.op(), UpdateOp::IncrementPre | UpdateOp::IncrementPost);
+        let prefix = matches!(update.op(), UpdateOp::IncrementPre | UpdateOp::DecrementPre);
+        Ok(ExprKind::Update { increment, prefix, target })
+    }
+
+    pub(super) fn assignment(&mut self, assign: &Assign) -> Lowered<(ExprKind, Position)> {
+        let operator = assignment_operator(assign.op());
+        let target = match assign.lhs() {
+            AssignTarget::Identifier(identifier) => Target::Identifier(*identifier),
+            AssignTarget::Access(access) => Target::Access(access),
+            AssignTarget::Pattern(pattern) => Target::Pattern(pattern),
+        };
+        let target = match operator {
+            Operator::Logical(_) => self.target(target, Role::Assign)?,
+            _ => self.assignment_target(target)?,
+        };
+        let value = match (assign.lhs(), &operator) {
+            (AssignTarget::Identifier(name), Operator::None | Operator::Logical(_)) => self.assigned_value(assign.rhs(), *name)?,
+            _ => self.expression(assign.rhs())?,
+        };
+        let kind = match operator {
+            Operator::None => {
+                if let ExprKind::Member { object, name } = self.resolver.arenas[target].kind {
+                    self.note_named_store(object, name, value);
+                }
+                ExprKind::Assign { target, value }
+            }
+            Operator::Binary(operator) => ExprKind::CompoundAssign { operator, target, value },
+            Operator::Logical(operator) => ExprKind::LogicalAssign { operator, target, value },
+        };
+        Ok((kind, self.position_of(target)))
+    }
+
+    /// Learns from `object.name = value` a name for an anonymous function, and how many properties `this` will have.
+    fn note_named_store(&mut self, object: ExprId, name: Name, value: ExprId) {
+        let (arenas, receiver) = (&mut self.resolver.arenas, self.context.receiver);
+        if let ExprKind::Function(function) = arenas[value].kind
+            && arenas[function].debug_name == Name::EMPTY
+        {
+            arenas[function].debug_name = name;
+        }
+        let is_constructible = !matches!(receiver.kind, FunctionKind::TopLevel | FunctionKind::Method);
+        if is_constructible && matches!(arenas[object].kind, ExprKind::This(_)) && self.this_properties.insert((receiver.scope, name)) {
+            self.resolver.scope_facts(receiver.scope).this_property_count += 1;
+        }
+    }
+}

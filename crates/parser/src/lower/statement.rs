@@ -1,0 +1,205 @@
+//! Statements.
+
+use super::pattern::{Role, Target};
+use super::{Hidden, Lowered, Lowering};
+use crate::ast::{Block, Case, Catch, DeclarationKind, For, ForEach, ForEachKind, FunctionKind, Stmt, Switch, Try};
+use crate::{ExprId, ScopeKind, StmtId, VariableKind};
+use boa_ast::declaration::{Binding, LexicalDeclaration};
+use boa_ast::operations::bound_names;
+use boa_ast::statement::iteration::{ForLoopInitializer, IterableLoopInitializer};
+use boa_ast::statement::{self as boa, LabelledItem};
+use boa_ast::{Expression, Statement, StatementList, StatementListItem};
+
+impl Lowering<'_> {
+    pub(super) fn statements(&mut self, list: &StatementList) -> Lowered<Box<[StmtId]>> {
+        let this_was_initialized = self.context.receiver.this_is_initialized;
+        let mut body = Vec::with_capacity(list.statements().len());
+        for item in list.statements() {
+            body.extend(self.statement_item(item)?);
+            if let StatementListItem::Statement(statement) = item
+                && let Statement::Expression(Expression::SuperCall(_)) = statement.as_ref()
+            {
+                self.context.receiver.this_is_initialized = true;
+            }
+        }
+        self.context.receiver.this_is_initialized = this_was_initialized;
+        Ok(body.into())
+    }
+
+    pub(super) fn statement_item(&mut self, item: &StatementListItem) -> Lowered<Option<StmtId>> {
+        match item {
+            StatementListItem::Statement(statement) => self.statement(statement).map(Some),
+            StatementListItem::Declaration(declaration) => crate::with_stack(|| self.declaration(declaration)),
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Lowered<StmtId> {
+        if let Statement::Var(declaration) = statement {
+            return self.variable_declaration(DeclarationKind::Var, declaration.0.as_ref());
+        }
+        let statement = crate::with_stack(|| self.statement_kind(statement))?;
+        Ok(self.add_statement(statement))
+    }
+
+    fn statement_kind(&mut self, statement: &Statement) -> Lowered<Stmt> {
+        Ok(match statement {
+            Statement::Empty | Statement::Debugger => Stmt::Empty,
+            Statement::Var(_) => unreachable!("the caller lowers declarations"),
+            Statement::Expression(expression) => Stmt::Expression(self.expression(expression)?),
+            Statement::Block(block) => Stmt::Block(self.block(block)?),
+            Statement::If(node) => Stmt::If {
+                test: self.expression(node.cond())?,
+                consequent: self.statement(node.body())?,
+                alternate: node.else_node().map(|alternate| self.statement(alternate)).transpose()?,
+            },
+            Statement::WhileLoop(node) => Stmt::While { test: self.expression(node.condition())?, body: self.loop_body(node.body())? },
+            Statement::DoWhileLoop(node) => Stmt::DoWhile { body: self.loop_body(node.body())?, test: self.expression(node.cond())? },
+            Statement::ForLoop(node) => self.for_loop(node)?,
+            Statement::ForInLoop(node) => self.for_in(node)?,
+            Statement::ForOfLoop(node) => {
+                let kind = if node.r#await() { self.note_await().map(|()| ForEachKind::AwaitOf)? } else { ForEachKind::Of };
+                self.for_each(kind, node.initializer(), node.iterable(), node.body())?
+            }
+            Statement::Switch(node) => self.switch(node)?,
+            Statement::Continue(node) => Stmt::Continue(node.label().map(|label| self.name(label))),
+            Statement::Break(node) => Stmt::Break(node.label().map(|label| self.name(label))),
+            Statement::Return(node) => {
+                let value = self.optional_expression(node.target())?;
+                if self.resolver.arenas[self.context.function].kind == FunctionKind::TopLevel {
+                    return self.error("Illegal return statement");
+                }
+                Stmt::Return(value)
+            }
+            Statement::Labelled(node) => self.labelled(node)?,
+            Statement::Throw(node) => Stmt::Throw(self.expression(node.target())?),
+            Statement::Try(node) => Stmt::Try(Box::new(Try {
+                block: self.block(node.block())?,
+                handler: node.catch().map(|handler| self.catch(handler)).transpose()?,
+                finalizer: node.finally().map(|finalizer| self.block(finalizer.block())).transpose()?,
+            })),
+            Statement::With(node) => self.with(node)?,
+        })
+    }
+
+    fn block(&mut self, block: &boa::Block) -> Lowered<Block> {
+        self.scoped(ScopeKind::Block, |this, scope| Ok(Block { scope, body: this.statements(block.statement_list())? }))
+    }
+
+    fn in_loop<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        self.context.loop_depth += 1;
+        let result = lower(self);
+        self.context.loop_depth -= 1;
+        result
+    }
+
+    fn loop_body(&mut self, body: &Statement) -> Lowered<StmtId> {
+        self.in_loop(|this| this.statement(body))
+    }
+
+    fn labelled(&mut self, node: &boa::Labelled) -> Lowered<Stmt> {
+        let body = match node.item() {
+            LabelledItem::Statement(statement) => Some(self.statement(statement)?),
+            LabelledItem::FunctionDeclaration(function) => self.function_declaration(function.into())?,
+        };
+        Ok(body.map_or(Stmt::Empty, |body| Stmt::Labelled { label: self.name(node.label()), body }))
+    }
+
+    fn for_loop(&mut self, node: &boa::ForLoop) -> Lowered<Stmt> {
+        self.scoped(ScopeKind::Block, |this, scope| {
+            let mut per_iteration = false;
+            let init = match node.init() {
+                None => None,
+                Some(ForLoopInitializer::Expression(expression)) => {
+                    let expression = this.expression(expression)?;
+                    Some(this.add_statement(Stmt::Expression(expression)))
+                }
+                Some(ForLoopInitializer::Var(vars)) => Some(this.variable_declaration(DeclarationKind::Var, vars.0.as_ref())?),
+                Some(ForLoopInitializer::Lexical(lexical)) => {
+                    per_iteration = matches!(lexical.declaration(), LexicalDeclaration::Let(_));
+                    Some(this.lexical_declaration(lexical.declaration())?)
+                }
+            };
+            let (test, update) = (this.optional_expression(node.condition())?, this.optional_expression(node.final_expr())?);
+            Ok(Stmt::For(Box::new(For { scope, per_iteration, init, test, update, body: this.loop_body(node.body())? })))
+        })
+    }
+
+    fn for_in(&mut self, node: &boa::ForInLoop) -> Lowered<Stmt> {
+        let lower_loop = |this: &mut Self| this.for_each(ForEachKind::In, node.initializer(), node.target(), node.body());
+        match node.initializer() {
+            IterableLoopInitializer::Var(variable) if variable.init().is_some() => self.scoped(ScopeKind::Block, |this, scope| {
+                let first = this.variable_declaration(DeclarationKind::Var, std::slice::from_ref(variable))?;
+                let then = lower_loop(this)?;
+                Ok(Stmt::Block(Block { scope, body: Box::new([first, this.add_statement(then)]) }))
+            }),
+            _ => lower_loop(self),
+        }
+    }
+
+    fn for_each(&mut self, kind: ForEachKind, head: &IterableLoopInitializer, subject: &Expression, body: &Statement) -> Lowered<Stmt> {
+        let (subject_scope, subject) = self.scoped(ScopeKind::Block, |this, scope| {
+            if let IterableLoopInitializer::Let(binding) | IterableLoopInitializer::Const(binding) = head {
+                for symbol in bound_names(binding) {
+                    let name = this.name(symbol);
+                    this.resolver.declare(scope, name, VariableKind::Let);
+                }
+            }
+            Ok((scope, this.expression(subject)?))
+        })?;
+        self.scoped(ScopeKind::Block, |this, scope| {
+            let (declaration, target) = this.in_loop(|this| this.loop_target(head))?;
+            if kind == ForEachKind::In && matches!(declaration, Some(DeclarationKind::Using | DeclarationKind::AwaitUsing)) {
+                return this.error("Invalid 'using' in for-in loop");
+            }
+            let body = this.loop_body(body)?;
+            Ok(Stmt::ForEach(Box::new(ForEach { kind, subject_scope, subject, scope, declaration, target, body })))
+        })
+    }
+
+    fn loop_target(&mut self, head: &IterableLoopInitializer) -> Lowered<(Option<DeclarationKind>, ExprId)> {
+        let target = match head {
+            IterableLoopInitializer::Identifier(identifier) => Target::Identifier(*identifier),
+            IterableLoopInitializer::Access(access) => Target::Access(access),
+            IterableLoopInitializer::Pattern(pattern) => Target::Pattern(pattern),
+            IterableLoopInitializer::Var(variable) => return self.loop_binding(DeclarationKind::Var, variable.binding()),
+            IterableLoopInitializer::Let(binding) => return self.loop_binding(DeclarationKind::Let, binding),
+            IterableLoopInitializer::Const(binding) => {
+                let kind = self.constant_kind(binding);
+                return self.loop_binding(kind, binding);
+            }
+        };
+        Ok((None, self.assignment_target(target)?))
+    }
+
+    fn loop_binding(&mut self, kind: DeclarationKind, binding: &Binding) -> Lowered<(Option<DeclarationKind>, ExprId)> {
+        Ok((Some(kind), self.declared_target(kind, binding)?))
+    }
+
+    fn switch(&mut self, node: &boa::Switch) -> Lowered<Stmt> {
+        let discriminant = self.expression(node.val())?;
+        self.scoped(ScopeKind::Switch, |this, scope| {
+            let cases = this.each(node.cases(), |this, case| {
+                Ok(Case { test: this.optional_expression(case.condition())?, body: this.statements(case.body())? })
+            })?;
+            Ok(Stmt::Switch(Box::new(Switch { discriminant, scope, cases })))
+        })
+    }
+
+    fn catch(&mut self, node: &boa::Catch) -> Lowered<Catch> {
+        self.scoped(ScopeKind::Catch, |this, scope| {
+            let parameter = node.parameter().map(|binding| match binding {
+                Binding::Identifier(_) => this.binding(binding, Role::Declare(VariableKind::CatchParameter)),
+                Binding::Pattern(_) => this.binding(binding, Role::Declare(VariableKind::Let)),
+            });
+            Ok(Catch { scope, parameter: parameter.transpose()?, body: this.block(node.block())? })
+        })
+    }
+
+    fn with(&mut self, node: &boa::With) -> Lowered<Stmt> {
+        let object = self.expression(node.expression())?;
+        self.scoped(ScopeKind::With, |this, scope| {
+            this.resolver.arenas[scope].object = Some(this.use_hidden(scope, Hidden::Object));
+            Ok(Stmt::With { object, scope, body: this.statement(node.statement())? })
+        })
+    }
+}
