@@ -12,6 +12,8 @@ mod program;
 mod resolve;
 mod scope;
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub use error::{ParseError, ParseErrorKind};
 pub use names::{Name, Names, Text};

@@ -138,13 +138,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<(u32, usize)> {
 }
 
 pub(crate) fn push_wtf8(bytes: &mut Vec<u8>, text: &[u16]) {
-        for decoded in char::decode_utf16(text.iter().copied()) {
-            match decoded {
-                Ok(character) => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
-                Err(error) => {
-                    let unit = error.unpaired_surrogate();
-                    bytes.extend([0xED, 0x80 | (unit >> 6 & 0x3F) as u8, 0x80 | (unit & 0x3F) as u8]);
-                }
+    for decoded in char::decode_utf16(text.iter().copied()) {
+        match decoded {
+            Ok(character) => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
+            Err(error) => {
+                let unit = error.unpaired_surrogate();
+                bytes.extend([0xED, 0x80 | (unit >> 6 & 0x3F) as u8, 0x80 | (unit & 0x3F) as u8]);
             }
         }
+    }
 }

@@ -58,7 +58,8 @@ fn is_statement_start(source: &[u8], position: Position) -> bool {
 }
 
 fn sentence(message: &str) -> String {
-    let mut text = Mark::ALL.iter().fold(message.trim_end_matches('.').to_owned(), |text, mark| text.replace(mark.text(), ""));
+    let mut text =
+        Mark::ALL.iter().fold(message.trim_end_matches('.').to_owned(), |text, mark| text.replace(mark.text(), ""));
     if let Some(first) = text.get_mut(..1) {
         first.make_ascii_uppercase();
     }

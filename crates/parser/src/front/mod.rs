@@ -28,7 +28,9 @@ pub(crate) enum Goal {
     Script,
     StrictScript,
     /// Statements whose top-level declarations boa does not check, and among which it allows `return`.
-    Statements { allow_await: bool },
+    Statements {
+        allow_await: bool,
+    },
     Module,
 }
 
@@ -80,7 +82,8 @@ pub(crate) fn parse<T>(
         }
         reparsed += source.bytes().len();
         let tokens = tokens.get_or_insert_with(|| Tokens::new(source.bytes(), goal != Goal::Module));
-        if reparsed > REPARSE_BUDGET || !repairs.mend(tokens, refusal.position, refusal.message.starts_with("Invalid")) {
+        if reparsed > REPARSE_BUDGET || !repairs.mend(tokens, refusal.position, refusal.message.starts_with("Invalid"))
+        {
             return Err(refusal);
         }
     }

@@ -25,11 +25,7 @@ pub(crate) struct Positions<'a> {
 }
 
 impl<'a> Positions<'a> {
-    pub fn new(
-        parsed: &'a Source,
-        anchors: &'a [Anchor],
-        original: &Source,
-    ) -> Self {
+    pub fn new(parsed: &'a Source, anchors: &'a [Anchor], original: &Source) -> Self {
         let (text, mut checkpoints, mut last) = (parsed.bytes(), Vec::new(), Checkpoint::default());
         if !text.is_ascii() {
             while let Some(gap) = text[last.bytes as usize..].iter().position(|byte| !byte.is_ascii()) {

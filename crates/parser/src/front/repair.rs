@@ -163,10 +163,12 @@ impl Repairs {
                 let end = tokens.find(start, close, ",");
                 let has_key = tokens.is(open, "{") && tokens.is(tokens.after(start), ":");
                 let odd_key = has_key && (tokens.is(start, "[") || tokens.list[start].kind == TokenKind::Number);
-                let target = if has_key { tokens.after(start) + 1 } else { start + usize::from(tokens.is(start, "...")) };
+                let target =
+                    if has_key { tokens.after(start) + 1 } else { start + usize::from(tokens.is(start, "...")) };
                 let target_end = tokens.find(target, end, "=");
                 if target < target_end && tokens.after(target) == target_end {
-                    let (first, last, has_default) = (&tokens.list[target], &tokens.list[target_end - 1], target_end < end);
+                    let (first, last, has_default) =
+                        (&tokens.list[target], &tokens.list[target_end - 1], target_end < end);
                     if first.is_any(&["[", "{"]) {
                         pending.push(target);
                         if odd_key && !has_default {

@@ -68,8 +68,23 @@ impl Token<'_> {
 }
 
 const WORDS_BEFORE_OPERANDS: &[&str] = &[
-    "return", "typeof", "instanceof", "in", "new", "delete", "void", "throw", "case", "do", "else", "yield", "await",
-    "extends", "default", "var", "const",
+    "return",
+    "typeof",
+    "instanceof",
+    "in",
+    "new",
+    "delete",
+    "void",
+    "throw",
+    "case",
+    "do",
+    "else",
+    "yield",
+    "await",
+    "extends",
+    "default",
+    "var",
+    "const",
 ];
 
 const LONG_PUNCTUATORS: &[&str] = &[
@@ -115,7 +130,8 @@ impl<'a> Scanner<'a> {
         let mut newline = false;
         loop {
             let rest = self.rest();
-            let line_length = || (0..rest.len()).find(|&at| line_terminator(&rest[at..]).is_some()).unwrap_or(rest.len());
+            let line_length =
+                || (0..rest.len()).find(|&at| line_terminator(&rest[at..]).is_some()).unwrap_or(rest.len());
             self.offset += match rest {
                 [b' ' | b'\t' | 0x0B | 0x0C, ..] => 1,
                 [b'/', b'/', ..] | [b'<', b'!', b'-', b'-', ..] => line_length(),
@@ -140,9 +156,11 @@ impl<'a> Scanner<'a> {
         loop {
             self.offset += match self.rest() {
                 [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$', ..] => 1,
-                [b'\\', b'u', b'{', digits @ ..] => 4 + digits.iter().take_while(|byte| byte.is_ascii_hexdigit()).count(),
+                [b'\\', b'u', b'{', digits @ ..] => {
+                    4 + digits.iter().take_while(|byte| byte.is_ascii_hexdigit()).count()
+                }
                 [b'\\', ..] => 1,
-                rest @ [first @ 0x80.., ..] if space_width(rest).is_none() => first.leading_ones() as usize,
+                rest @ [first @ 0x80..=0xFF, ..] if space_width(rest).is_none() => first.leading_ones() as usize,
                 _ => return,
             };
         }

@@ -81,7 +81,8 @@ impl Lowering<'_> {
         // The class's private names are not in scope in its heritage, so they are declared only afterwards.
         let heritage = self.optional_expression(parts.heritage)?;
         let range = parts.start..self.class_end(parts);
-        let mut builder = ClassBuilder { scope, range, private_symbols: Vec::new(), members: Vec::new(), sides: Default::default() };
+        let mut builder =
+            ClassBuilder { scope, range, private_symbols: Vec::new(), members: Vec::new(), sides: Default::default() };
         self.class_scopes.push(scope);
         self.declare_private_names(parts, &mut builder);
         for element in parts.elements {
@@ -114,7 +115,8 @@ impl Lowering<'_> {
     }
 
     fn constructor(&mut self, parts: &ClassParts<'_>, builder: &ClassBuilder) -> Lowered<FunctionId> {
-        let kind = if parts.heritage.is_some() { FunctionKind::DerivedConstructor } else { FunctionKind::BaseConstructor };
+        let kind =
+            if parts.heritage.is_some() { FunctionKind::DerivedConstructor } else { FunctionKind::BaseConstructor };
         let home = Some(Home { scope: builder.scope, is_static: false });
         let id = if let Some(constructor) = parts.constructor {
             self.function(FunctionParts { kind, binds_name: false, ..constructor.into() }, parts.name, home)?
@@ -178,7 +180,11 @@ impl Lowering<'_> {
         let scope = self.resolver.arenas[symbol].scope;
         let variable = self.class_variable(scope, name);
         let id = *self.private_names.entry((scope, name)).or_insert_with(|| {
-            self.resolver.arenas.add(PrivateName { name, symbol, kind: PrivateKind::Accessor { getter: None, setter: None } })
+            self.resolver.arenas.add(PrivateName {
+                name,
+                symbol,
+                kind: PrivateKind::Accessor { getter: None, setter: None },
+            })
         });
         match (kind, &mut self.resolver.arenas[id].kind) {
             (MethodKind::Getter, PrivateKind::Accessor { getter, .. }) => *getter = Some(variable),
@@ -193,7 +199,9 @@ impl Lowering<'_> {
         self.start(&private);
         match self.class_scopes.iter().rev().find_map(|&scope| self.private_names.get(&(scope, name))) {
             Some(&id) => Ok(id),
-            None => self.error(format!("Private field '{}' must be declared in an enclosing class", self.names.text(name))),
+            None => {
+                self.error(format!("Private field '{}' must be declared in an enclosing class", self.names.text(name)))
+            }
         }
     }
 
@@ -216,7 +224,8 @@ impl Lowering<'_> {
                 (FieldKey::Private(id), self.resolver.arenas[id].name, field.initializer())
             }
         };
-        let is_static = matches!(element, ClassElement::StaticFieldDefinition(_) | ClassElement::PrivateStaticFieldDefinition(_));
+        let is_static =
+            matches!(element, ClassElement::StaticFieldDefinition(_) | ClassElement::PrivateStaticFieldDefinition(_));
         self.initialize(builder, is_static, |this| {
             Ok(Stmt::Field { key, value: value.map(|value| this.named_expression(value, name)).transpose()? })
         })
@@ -239,7 +248,10 @@ impl Lowering<'_> {
                     (MethodKind::Method, PrivateKind::Method(variable))
                     | (MethodKind::Getter, PrivateKind::Accessor { getter: Some(variable), .. })
                     | (MethodKind::Setter, PrivateKind::Accessor { setter: Some(variable), .. }) => variable,
-                    _ => return self.error(format!("Identifier '{}' has already been declared", self.names.text(private.name))),
+                    _ => {
+                        return self
+                            .error(format!("Identifier '{}' has already been declared", self.names.text(private.name)));
+                    }
                 };
                 let function = self.method(parts, kind, Some(private.name), home)?;
                 (ClassMember::PrivateMethod { variable, function }, function)
@@ -271,7 +283,12 @@ impl Lowering<'_> {
     }
 
     /// Adds the statement that `lower` makes to the initializer of one side.
-    fn initialize(&mut self, builder: &mut ClassBuilder, is_static: bool, lower: impl FnOnce(&mut Self) -> Lowered<Stmt>) -> Lowered<()> {
+    fn initialize(
+        &mut self,
+        builder: &mut ClassBuilder,
+        is_static: bool,
+        lower: impl FnOnce(&mut Self) -> Lowered<Stmt>,
+    ) -> Lowered<()> {
         let side = &mut builder.sides[usize::from(is_static)];
         let context = side.initializer.get_or_insert_with(|| {
             let home = Home { scope: builder.scope, is_static };
@@ -289,7 +306,9 @@ impl Lowering<'_> {
             let home = Home { scope: builder.scope, is_static };
             brand.map(|_| self.open_function(FunctionKind::Initializer, Some(home), builder.range.clone()))
         })?;
-        self.inside(&mut context, |this| this.finish_function(brand.into_iter().chain(side.statements).collect(), None));
+        self.inside(&mut context, |this| {
+            this.finish_function(brand.into_iter().chain(side.statements).collect(), None)
+        });
         let label = if is_static { "<static_initializer>" } else { "<instance_members_initializer>" };
         self.resolver.arenas[context.function].debug_name = self.names.intern_ascii(label);
         Some(context.function)

@@ -164,7 +164,9 @@ impl Lowering<'_> {
         let mut next = Some(start);
         while let Some(scope) = next {
             let kind = self.resolver.declared_kind(scope, name).filter(|&kind| kind != VariableKind::FunctionName);
-            if kind.is_some_and(|kind| kind.is_lexical() || Some(scope) == self.outer.var_scope && self.context.in_parameters) {
+            if kind.is_some_and(|kind| {
+                kind.is_lexical() || Some(scope) == self.outer.var_scope && self.context.in_parameters
+            }) {
                 return true;
             }
             next = self.resolver.arenas[scope].parent.filter(|_| Some(scope) != end);
@@ -209,7 +211,8 @@ impl Lowering<'_> {
     /// for which that is no error.
     pub(super) fn hoist_block_functions(&mut self) {
         let function = &self.resolver.arenas[self.context.function];
-        let (parameters, has_arguments) = (function.scope, !matches!(function.kind, FunctionKind::Arrow | FunctionKind::TopLevel));
+        let (parameters, has_arguments) =
+            (function.scope, !matches!(function.kind, FunctionKind::Arrow | FunctionKind::TopLevel));
         for BlockFunction { scope, from, statement } in std::mem::take(&mut self.context.block_functions) {
             let name = self.resolver.arenas[from].name;
             let is_parameter = self.resolver.declared_kind(parameters, name) == Some(VariableKind::Parameter)
@@ -239,7 +242,9 @@ impl Lowering<'_> {
         if let Some(scope) = self.outer.var_scope.filter(|_| self.context.var_scope.is_none()) {
             declarations.object = self.resolver.arenas[scope].object;
             for names in [&mut declarations.vars, &mut declarations.functions, &mut declarations.block_functions] {
-                names.retain(|&name| self.resolver.declared_kind(scope, name).is_none_or(|kind| kind == VariableKind::FunctionName));
+                names.retain(|&name| {
+                    self.resolver.declared_kind(scope, name).is_none_or(|kind| kind == VariableKind::FunctionName)
+                });
             }
         }
         declarations

@@ -68,7 +68,8 @@ impl Lowering<'_> {
         let site = caller.eval_sites[&innermost];
         let home = site.receiver.home.map(|home| Home { scope: scopes[&home.scope], ..home });
         let this_is_initialized = site.receiver.kind != FunctionKind::DerivedConstructor;
-        self.context.receiver = Receiver { scope: scopes[&site.receiver.scope], home, this_is_initialized, ..site.receiver };
+        self.context.receiver =
+            Receiver { scope: scopes[&site.receiver.scope], home, this_is_initialized, ..site.receiver };
         self.context.in_parameters = site.in_parameters && !site.strict;
         self.outer.var_scope = Some(site.var_scope.map_or(ScopeId(0), |scope| scopes[&scope]));
         scopes[&innermost]

@@ -28,7 +28,8 @@ impl Lowering<'_> {
 
     /// Lowers a value that is stored in `target`, which names it unless the target is in parentheses.
     pub(super) fn assigned_value(&mut self, value: &Expression, target: Identifier) -> Lowered<ExprId> {
-        let takes_name = FunctionParts::of(value.flatten()).is_some() || matches!(value.flatten(), Expression::ClassExpression(_));
+        let takes_name =
+            FunctionParts::of(value.flatten()).is_some() || matches!(value.flatten(), Expression::ClassExpression(_));
         let end = self.tree.positions.of(target.span().end());
         if !takes_name || Scanner::new(self.tree.source, end).next().is_some_and(|token| token.is(")")) {
             return self.expression(value);
@@ -42,7 +43,7 @@ impl Lowering<'_> {
         match expression.flatten() {
             Expression::Identifier(identifier) => {
                 let (expression, reference) = self.identifier(*identifier, true)?;
-                if identifier.sym() == Sym::UNDEFINED {
+                if self.is_spelled(identifier.sym(), "undefined") {
                     self.undefined_reads.push((expression, reference));
                 }
                 Ok(expression)
@@ -88,9 +89,10 @@ impl Lowering<'_> {
             Expression::ObjectLiteral(object) => self.object_literal(object)?,
             Expression::TemplateLiteral(template) => self.template(template)?,
             Expression::Spread(spread) => ExprKind::Spread(self.expression(spread.target())?),
-            Expression::New(new) => {
-                ExprKind::New { callee: self.expression(new.constructor())?, arguments: self.expressions(new.arguments())? }
-            }
+            Expression::New(new) => ExprKind::New {
+                callee: self.expression(new.constructor())?,
+                arguments: self.expressions(new.arguments())?,
+            },
             Expression::SuperCall(call) => self.super_call(call)?,
             Expression::ImportCall(call) if call.phase() == ImportPhase::Evaluation => ExprKind::Import {
                 specifier: self.expression(call.specifier())?,
@@ -119,7 +121,8 @@ impl Lowering<'_> {
         let receiver = self.context.receiver;
         if name == self.arguments_name && receiver.kind != FunctionKind::TopLevel {
             if receiver.kind == FunctionKind::Initializer {
-                return self.error("'arguments' is not allowed in class field initializer or static initialization block");
+                return self
+                    .error("'arguments' is not allowed in class field initializer or static initialization block");
             }
             let facts = self.resolver.scope_facts(receiver.scope);
             facts.uses_arguments = true;
@@ -159,7 +162,7 @@ impl Lowering<'_> {
         self.node(|this| match access {
             PropertyAccess::Simple(access) => {
                 let is_plain_read = !as_reference
-                    && !matches!(access.field(), PropertyAccessField::Const(name) if name.sym() != Sym::LENGTH);
+                    && !matches!(access.field(), PropertyAccessField::Const(name) if !this.is_spelled(name.sym(), "length"));
                 let object = match access.target() {
                     Expression::Identifier(identifier) if is_plain_read => this.identifier(*identifier, false)?.0,
                     object => this.expression(object)?,
@@ -176,7 +179,9 @@ impl Lowering<'_> {
 
     fn field(&mut self, object: ExprId, field: &PropertyAccessField) -> Node {
         Ok(match field {
-            PropertyAccessField::Const(name) => (ExprKind::Member { object, name: self.name(name.sym()) }, self.start(name)),
+            PropertyAccessField::Const(name) => {
+                (ExprKind::Member { object, name: self.name(name.sym()) }, self.start(name))
+            }
             PropertyAccessField::Expr(key) => {
                 let key = self.expression(key)?;
                 (ExprKind::Index { object, key }, self.punctuator_before(key, b'['))
@@ -198,8 +203,12 @@ impl Lowering<'_> {
         let Some(home) = self.context.receiver.home else { return self.error("'super' keyword unexpected here") };
         let (this, home) = (self.this(), self.home_variable(home));
         Ok(match access.field() {
-            PropertyAccessField::Const(name) => (ExprKind::SuperMember { this, home, name: self.name(name.sym()) }, self.start(name)),
-            PropertyAccessField::Expr(key) => (ExprKind::SuperIndex { this, home, key: self.expression(key)? }, position),
+            PropertyAccessField::Const(name) => {
+                (ExprKind::SuperMember { this, home, name: self.name(name.sym()) }, self.start(name))
+            }
+            PropertyAccessField::Expr(key) => {
+                (ExprKind::SuperIndex { this, home, key: self.expression(key)? }, position)
+            }
         })
     }
 

@@ -77,7 +77,12 @@ impl<'a> FunctionParts<'a> {
         })
     }
 
-    pub fn method(kind: MethodDefinitionKind, parameters: &'a FormalParameterList, body: &'a FunctionBody, span: LinearSpan) -> Self {
+    pub fn method(
+        kind: MethodDefinitionKind,
+        parameters: &'a FormalParameterList,
+        body: &'a FunctionBody,
+        span: LinearSpan,
+    ) -> Self {
         use MethodDefinitionKind::{Async, AsyncGenerator, Generator};
         FunctionParts {
             kind: FunctionKind::Method,
@@ -93,7 +98,13 @@ impl<'a> FunctionParts<'a> {
 }
 
 impl Lowering<'_> {
-    pub(super) fn add_function(&mut self, kind: FunctionKind, scope: ScopeId, strict: bool, source_range: Range<Position>) -> FunctionId {
+    pub(super) fn add_function(
+        &mut self,
+        kind: FunctionKind,
+        scope: ScopeId,
+        strict: bool,
+        source_range: Range<Position>,
+    ) -> FunctionId {
         self.resolver.arenas.add(Function {
             kind,
             is_async: false,
@@ -124,7 +135,12 @@ impl Lowering<'_> {
     }
 
     /// Adds an empty function in the current scope, and gives the context in which to lower its code.
-    pub(super) fn open_function(&mut self, kind: FunctionKind, home: Option<Home>, source_range: Range<Position>) -> Context {
+    pub(super) fn open_function(
+        &mut self,
+        kind: FunctionKind,
+        home: Option<Home>,
+        source_range: Range<Position>,
+    ) -> Context {
         let (outer, strict) = (self.context.scope, self.context.strict);
         let id = FunctionId(self.resolver.arenas.functions.len() as u32);
         let scope = self.resolver.add_scope(ScopeKind::Function, Some(outer), Some(id));
@@ -177,7 +193,8 @@ impl Lowering<'_> {
         context.strict |= parts.body.strict();
         self.set_name(id, name);
         let function = &mut self.resolver.arenas[id];
-        (function.strict, function.is_async, function.is_generator) = (context.strict, parts.is_async, parts.is_generator);
+        (function.strict, function.is_async, function.is_generator) =
+            (context.strict, parts.is_async, parts.is_generator);
         self.inside(&mut context, |this| {
             this.parameters(parts.parameters)?;
             let body = this.statements(parts.body.statement_list())?;
@@ -223,7 +240,8 @@ impl Lowering<'_> {
         }
         let function = &mut self.resolver.arenas[id];
         function.length = parameters.iter().take_while(|parameter| parameter.default.is_none()).count() as u32;
-        function.has_simple_parameters = rest.is_none() && !has_expressions && named.iter().all(|one| one.is_identifier());
+        function.has_simple_parameters =
+            rest.is_none() && !has_expressions && named.iter().all(|one| one.is_identifier());
         (function.parameters, function.rest, function.body_scope) = (parameters.into(), rest, self.context.scope);
         Ok(())
     }
@@ -250,7 +268,8 @@ impl Lowering<'_> {
             self.resolver.arenas[this].needs_hole = true;
         }
         let arguments = self.declare_arguments(scope);
-        let parameter_copies = if scope == body_scope { Box::default() } else { self.parameter_copies(scope, body_scope) };
+        let parameter_copies =
+            if scope == body_scope { Box::default() } else { self.parameter_copies(scope, body_scope) };
         let own_name = own_name.filter(|&name| self.resolver.declared(scope, name).is_none());
         let self_binding = own_name.map(|name| self.resolver.declare(scope, name, VariableKind::FunctionName));
         let self_binding = self.arrives_in(self_binding, Location::Callee);
@@ -266,7 +285,8 @@ impl Lowering<'_> {
     }
 
     fn declare_arguments(&mut self, scope: ScopeId) -> Option<VarId> {
-        let is_shadowed = self.resolver.declared_kind(scope, self.arguments_name).is_some_and(|kind| kind != VariableKind::Var);
+        let is_shadowed =
+            self.resolver.declared_kind(scope, self.arguments_name).is_some_and(|kind| kind != VariableKind::Var);
         if !self.resolver.scope_facts(scope).uses_arguments || is_shadowed {
             return None;
         }
@@ -278,7 +298,8 @@ impl Lowering<'_> {
     fn parameter_copies(&mut self, scope: ScopeId, body_scope: ScopeId) -> Box<[(VarId, VarId)]> {
         let arenas = &self.resolver.arenas;
         let vars = arenas[body_scope].variables.iter().filter(|&&variable| arenas[variable].kind == VariableKind::Var);
-        let copies: Box<[_]> = vars.filter_map(|&to| Some((self.resolver.declared(scope, arenas[to].name)?, to))).collect();
+        let copies: Box<[_]> =
+            vars.filter_map(|&to| Some((self.resolver.declared(scope, arenas[to].name)?, to))).collect();
         for &(_, to) in &copies {
             self.resolver.count_writes(to, 1);
         }
@@ -304,5 +325,7 @@ impl Lowering<'_> {
 }
 
 fn is_repeated(name: Identifier, later: &[boa::FormalParameter]) -> bool {
-    later.iter().any(|other| matches!(other.variable().binding(), BoaBinding::Identifier(other) if other.sym() == name.sym()))
+    later
+        .iter()
+        .any(|other| matches!(other.variable().binding(), BoaBinding::Identifier(other) if other.sym() == name.sym()))
 }

@@ -4,10 +4,10 @@ use super::function::FunctionParts;
 use super::{Hidden, Home, Lowered, Lowering};
 use crate::ast::{ExprKind, MethodKind, ObjectLiteral, Property, PropertyKey, TemplateString};
 use crate::{ExprId, FunctionId, Name, Position, ScopeId, ScopeKind, Text};
+use boa_ast::Expression;
 use boa_ast::expression::TaggedTemplate;
 use boa_ast::expression::literal::{self as boa, Literal, LiteralKind, PropertyDefinition, TemplateElement};
 use boa_ast::property::{MethodDefinitionKind, PropertyName};
-use boa_ast::Expression;
 
 fn is_array_index(text: Text<'_>) -> bool {
     match text {
@@ -54,7 +54,9 @@ impl Lowering<'_> {
         let (mut head, mut spans) = (Name::EMPTY, Vec::<(ExprId, Name)>::new());
         for element in template.elements() {
             match element {
-                TemplateElement::String(text) => *spans.last_mut().map_or(&mut head, |span| &mut span.1) = self.name(*text),
+                TemplateElement::String(text) => {
+                    *spans.last_mut().map_or(&mut head, |span| &mut span.1) = self.name(*text)
+                }
                 TemplateElement::Expr(value) => spans.push((self.expression(value)?, Name::EMPTY)),
             }
         }
@@ -94,7 +96,13 @@ impl Lowering<'_> {
     }
 
     /// Lowers a method or accessor, whose key is `name` unless it is computed.
-    pub(super) fn method(&mut self, parts: FunctionParts<'_>, kind: MethodKind, name: Option<Name>, home: Home) -> Lowered<FunctionId> {
+    pub(super) fn method(
+        &mut self,
+        parts: FunctionParts<'_>,
+        kind: MethodKind,
+        name: Option<Name>,
+        home: Home,
+    ) -> Lowered<FunctionId> {
         let name = name.map_or(Name::EMPTY, |name| match kind {
             MethodKind::Method => name,
             MethodKind::Getter => self.prefixed("get ", name),
@@ -117,16 +125,23 @@ impl Lowering<'_> {
 
     fn property(&mut self, property: &PropertyDefinition) -> Lowered<Property> {
         Ok(match property {
-            PropertyDefinition::IdentifierReference(identifier) => {
-                Property::Value { key: PropertyKey::Named(self.name(identifier.sym())), value: self.identifier(*identifier, true)?.0 }
-            }
+            PropertyDefinition::IdentifierReference(identifier) => Property::Value {
+                key: PropertyKey::Named(self.name(identifier.sym())),
+                value: self.identifier(*identifier, true)?.0,
+            },
             PropertyDefinition::Property(key, value) => match self.property_key(key)? {
-                PropertyKey::Named(name) if self.names.text(name).is("__proto__") => Property::Prototype(self.expression(value)?),
-                key => Property::Value { key, value: self.named_expression(value, key.static_name().unwrap_or(Name::EMPTY))? },
+                PropertyKey::Named(name) if self.names.text(name).is("__proto__") => {
+                    Property::Prototype(self.expression(value)?)
+                }
+                key => Property::Value {
+                    key,
+                    value: self.named_expression(value, key.static_name().unwrap_or(Name::EMPTY))?,
+                },
             },
             PropertyDefinition::MethodDefinition(method) => {
                 let (key, kind) = (self.property_key(method.name())?, method_kind(method.kind()));
-                let parts = FunctionParts::method(method.kind(), method.parameters(), method.body(), method.linear_span());
+                let parts =
+                    FunctionParts::method(method.kind(), method.parameters(), method.body(), method.linear_span());
                 let home = Home { scope: self.context.scope, is_static: false };
                 Property::Method { key, kind, function: self.method(parts, kind, key.static_name(), home)? }
             }

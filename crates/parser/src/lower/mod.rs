@@ -211,9 +211,15 @@ impl<'a> Lowering<'a> {
         if let Some(name) = self.symbols[symbol.get()] {
             return name;
         }
-        let name = self.names.intern_utf16(self.split_mark(symbol).map_or_else(|| self.units(symbol), |(_, rest)| rest));
+        let name =
+            self.names.intern_utf16(self.split_mark(symbol).map_or_else(|| self.units(symbol), |(_, rest)| rest));
         self.symbols[symbol.get()] = Some(name);
         name
+    }
+
+    fn is_spelled(&mut self, symbol: Sym, ascii: &str) -> bool {
+        let name = self.name(symbol);
+        self.names.text(name).is(ascii)
     }
 
     fn prefixed(&mut self, prefix: &str, name: Name) -> Name {
@@ -300,6 +306,16 @@ impl<'a> Lowering<'a> {
 impl Context {
     fn new(function: FunctionId, scope: ScopeId, receiver: Receiver, strict: bool) -> Self {
         let block_functions = Vec::new();
-        Context { function, scope, var_scope: Some(scope), receiver, strict, in_parameters: false, loop_depth: 0, assignments: 0, block_functions }
+        Context {
+            function,
+            scope,
+            var_scope: Some(scope),
+            receiver,
+            strict,
+            in_parameters: false,
+            loop_depth: 0,
+            assignments: 0,
+            block_functions,
+        }
     }
 }

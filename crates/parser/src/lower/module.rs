@@ -6,7 +6,9 @@ use crate::ast::{DeclarationKind, Declarator, ImportEntry, IndirectExport, Local
 use crate::ast::{ModuleRequest, Stmt};
 use crate::program::Arenas;
 use crate::{Location, Name, Position, StmtId, VarId, VariableKind};
-use boa_ast::declaration::{ExportDeclaration, ImportAttribute, ImportDeclaration, ImportKind, ModuleSpecifier, ReExportKind};
+use boa_ast::declaration::{
+    ExportDeclaration, ImportAttribute, ImportDeclaration, ImportKind, ModuleSpecifier, ReExportKind,
+};
 use boa_ast::expression::Identifier;
 use boa_ast::operations::bound_names;
 use boa_ast::{ModuleItem, Spanned};
@@ -63,7 +65,8 @@ impl Lowering<'_> {
     /// The index of a request, and the place of this mention of it.
     fn request(&mut self, specifier: ModuleSpecifier, attributes: &[ImportAttribute]) -> (u32, Position) {
         let specifier = self.name(specifier.sym());
-        let mut attributes: Box<[_]> = attributes.iter().map(|pair| (self.name(pair.key()), self.name(pair.value()))).collect();
+        let mut attributes: Box<[_]> =
+            attributes.iter().map(|pair| (self.name(pair.key()), self.name(pair.value()))).collect();
         attributes.sort_by_cached_key(|&(key, _)| self.names.text(key).to_utf16());
         let position = self.find_specifier(specifier);
         let requests = &mut self.module.entries.requests;
@@ -92,7 +95,9 @@ impl Lowering<'_> {
         match import.kind() {
             ImportKind::DefaultOrUnnamed => {}
             ImportKind::Namespaced { binding } => bindings.push((*binding, None)),
-            ImportKind::Named { names } => bindings.extend(names.iter().map(|name| (name.binding(), Some(name.export_name())))),
+            ImportKind::Named { names } => {
+                bindings.extend(names.iter().map(|name| (name.binding(), Some(name.export_name()))))
+            }
         }
         let (request, _) = self.request(import.specifier(), import.attributes());
         for (binding, import_name) in bindings {
@@ -131,11 +136,21 @@ impl Lowering<'_> {
                 bound_names(declaration).into_iter().for_each(|name| self.add_export(name, name));
                 return self.declaration(declaration);
             }
-            ExportDeclaration::DefaultFunctionDeclaration(node) => (node.name().sym(), self.function_declaration(node.into())?),
-            ExportDeclaration::DefaultGeneratorDeclaration(node) => (node.name().sym(), self.function_declaration(node.into())?),
-            ExportDeclaration::DefaultAsyncFunctionDeclaration(node) => (node.name().sym(), self.function_declaration(node.into())?),
-            ExportDeclaration::DefaultAsyncGeneratorDeclaration(node) => (node.name().sym(), self.function_declaration(node.into())?),
-            ExportDeclaration::DefaultClassDeclaration(class) => (class.name().sym(), Some(self.class_declaration(class)?)),
+            ExportDeclaration::DefaultFunctionDeclaration(node) => {
+                (node.name().sym(), self.function_declaration(node.into())?)
+            }
+            ExportDeclaration::DefaultGeneratorDeclaration(node) => {
+                (node.name().sym(), self.function_declaration(node.into())?)
+            }
+            ExportDeclaration::DefaultAsyncFunctionDeclaration(node) => {
+                (node.name().sym(), self.function_declaration(node.into())?)
+            }
+            ExportDeclaration::DefaultAsyncGeneratorDeclaration(node) => {
+                (node.name().sym(), self.function_declaration(node.into())?)
+            }
+            ExportDeclaration::DefaultClassDeclaration(class) => {
+                (class.name().sym(), Some(self.class_declaration(class)?))
+            }
             ExportDeclaration::DefaultAssignmentExpression(expression) => {
                 // `default` is reserved, so the variable of that name is out of the source's reach.
                 let name = self.name(Sym::DEFAULT);
@@ -143,7 +158,10 @@ impl Lowering<'_> {
                 let identifier = Identifier::new(Sym::DEFAULT, expression.span());
                 let target = self.identifier_target(identifier, Role::Declare(VariableKind::Const))?;
                 let declarators = Box::new([Declarator { target, value }]);
-                (Sym::DEFAULT, Some(self.add_statement(Stmt::Declaration { kind: DeclarationKind::Const, declarators })))
+                (
+                    Sym::DEFAULT,
+                    Some(self.add_statement(Stmt::Declaration { kind: DeclarationKind::Const, declarators })),
+                )
             }
         };
         self.add_export(default_local, Sym::DEFAULT);
@@ -154,7 +172,9 @@ impl Lowering<'_> {
         let names: Vec<_> = match kind {
             ReExportKind::Namespaced { name: None } => return self.module.entries.star_exports.push(request),
             ReExportKind::Namespaced { name: Some(name) } => vec![(None, *name)],
-            ReExportKind::Named { names } => names.iter().map(|name| (Some(name.private_name()), name.alias())).collect(),
+            ReExportKind::Named { names } => {
+                names.iter().map(|name| (Some(name.private_name()), name.alias())).collect()
+            }
         };
         for (import_name, export_name) in names {
             let (import_name, export_name) = (import_name.map(|name| self.name(name)), self.name(export_name));

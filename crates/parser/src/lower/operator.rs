@@ -158,7 +158,9 @@ impl Lowering<'_> {
             _ => self.assignment_target(target)?,
         };
         let value = match (assign.lhs(), &operator) {
-            (AssignTarget::Identifier(name), Operator::None | Operator::Logical(_)) => self.assigned_value(assign.rhs(), *name)?,
+            (AssignTarget::Identifier(name), Operator::None | Operator::Logical(_)) => {
+                self.assigned_value(assign.rhs(), *name)?
+            }
             _ => self.expression(assign.rhs())?,
         };
         let kind = match operator {
@@ -183,7 +185,10 @@ impl Lowering<'_> {
             arenas[function].debug_name = name;
         }
         let is_constructible = !matches!(receiver.kind, FunctionKind::TopLevel | FunctionKind::Method);
-        if is_constructible && matches!(arenas[object].kind, ExprKind::This(_)) && self.this_properties.insert((receiver.scope, name)) {
+        if is_constructible
+            && matches!(arenas[object].kind, ExprKind::This(_))
+            && self.this_properties.insert((receiver.scope, name))
+        {
             self.resolver.scope_facts(receiver.scope).this_property_count += 1;
         }
     }

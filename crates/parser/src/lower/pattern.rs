@@ -50,8 +50,12 @@ fn array_part(element: &ArrayPatternElement) -> Part<'_> {
     use ArrayPatternElement as Boa;
     match element {
         Boa::Elision => Part::Elision,
-        Boa::SingleName { ident, default_init } => Part::Element(None, Target::Identifier(*ident), default_init.as_ref()),
-        Boa::PropertyAccess { access, default_init } => Part::Element(None, Target::Access(access), default_init.as_ref()),
+        Boa::SingleName { ident, default_init } => {
+            Part::Element(None, Target::Identifier(*ident), default_init.as_ref())
+        }
+        Boa::PropertyAccess { access, default_init } => {
+            Part::Element(None, Target::Access(access), default_init.as_ref())
+        }
         Boa::Pattern { pattern, default_init } => Part::Element(None, Target::Pattern(pattern), default_init.as_ref()),
         Boa::SingleNameRest { ident } => Part::Rest(Target::Identifier(*ident)),
         Boa::PropertyAccessRest { access } => Part::Rest(Target::Access(access)),
@@ -98,7 +102,12 @@ impl Lowering<'_> {
         self.target(binding.into(), role)
     }
 
-    pub(super) fn binding_element(&mut self, binding: &Binding, default: Option<&Expression>, role: Role) -> Lowered<Element> {
+    pub(super) fn binding_element(
+        &mut self,
+        binding: &Binding,
+        default: Option<&Expression>,
+        role: Role,
+    ) -> Lowered<Element> {
         self.element(binding.into(), default, role)
     }
 

@@ -52,12 +52,17 @@ impl Lowering<'_> {
                 consequent: self.statement(node.body())?,
                 alternate: node.else_node().map(|alternate| self.statement(alternate)).transpose()?,
             },
-            Statement::WhileLoop(node) => Stmt::While { test: self.expression(node.condition())?, body: self.loop_body(node.body())? },
-            Statement::DoWhileLoop(node) => Stmt::DoWhile { body: self.loop_body(node.body())?, test: self.expression(node.cond())? },
+            Statement::WhileLoop(node) => {
+                Stmt::While { test: self.expression(node.condition())?, body: self.loop_body(node.body())? }
+            }
+            Statement::DoWhileLoop(node) => {
+                Stmt::DoWhile { body: self.loop_body(node.body())?, test: self.expression(node.cond())? }
+            }
             Statement::ForLoop(node) => self.for_loop(node)?,
             Statement::ForInLoop(node) => self.for_in(node)?,
             Statement::ForOfLoop(node) => {
-                let kind = if node.r#await() { self.note_await().map(|()| ForEachKind::AwaitOf)? } else { ForEachKind::Of };
+                let kind =
+                    if node.r#await() { self.note_await().map(|()| ForEachKind::AwaitOf)? } else { ForEachKind::Of };
                 self.for_each(kind, node.initializer(), node.iterable(), node.body())?
             }
             Statement::Switch(node) => self.switch(node)?,
@@ -113,30 +118,49 @@ impl Lowering<'_> {
                     let expression = this.expression(expression)?;
                     Some(this.add_statement(Stmt::Expression(expression)))
                 }
-                Some(ForLoopInitializer::Var(vars)) => Some(this.variable_declaration(DeclarationKind::Var, vars.0.as_ref())?),
+                Some(ForLoopInitializer::Var(vars)) => {
+                    Some(this.variable_declaration(DeclarationKind::Var, vars.0.as_ref())?)
+                }
                 Some(ForLoopInitializer::Lexical(lexical)) => {
                     per_iteration = matches!(lexical.declaration(), LexicalDeclaration::Let(_));
                     Some(this.lexical_declaration(lexical.declaration())?)
                 }
             };
-            let (test, update) = (this.optional_expression(node.condition())?, this.optional_expression(node.final_expr())?);
-            Ok(Stmt::For(Box::new(For { scope, per_iteration, init, test, update, body: this.loop_body(node.body())? })))
+            let (test, update) =
+                (this.optional_expression(node.condition())?, this.optional_expression(node.final_expr())?);
+            Ok(Stmt::For(Box::new(For {
+                scope,
+                per_iteration,
+                init,
+                test,
+                update,
+                body: this.loop_body(node.body())?,
+            })))
         })
     }
 
     fn for_in(&mut self, node: &boa::ForInLoop) -> Lowered<Stmt> {
-        let lower_loop = |this: &mut Self| this.for_each(ForEachKind::In, node.initializer(), node.target(), node.body());
+        let lower_loop =
+            |this: &mut Self| this.for_each(ForEachKind::In, node.initializer(), node.target(), node.body());
         match node.initializer() {
-            IterableLoopInitializer::Var(variable) if variable.init().is_some() => self.scoped(ScopeKind::Block, |this, scope| {
-                let first = this.variable_declaration(DeclarationKind::Var, std::slice::from_ref(variable))?;
-                let then = lower_loop(this)?;
-                Ok(Stmt::Block(Block { scope, body: Box::new([first, this.add_statement(then)]) }))
-            }),
+            IterableLoopInitializer::Var(variable) if variable.init().is_some() => {
+                self.scoped(ScopeKind::Block, |this, scope| {
+                    let first = this.variable_declaration(DeclarationKind::Var, std::slice::from_ref(variable))?;
+                    let then = lower_loop(this)?;
+                    Ok(Stmt::Block(Block { scope, body: Box::new([first, this.add_statement(then)]) }))
+                })
+            }
             _ => lower_loop(self),
         }
     }
 
-    fn for_each(&mut self, kind: ForEachKind, head: &IterableLoopInitializer, subject: &Expression, body: &Statement) -> Lowered<Stmt> {
+    fn for_each(
+        &mut self,
+        kind: ForEachKind,
+        head: &IterableLoopInitializer,
+        subject: &Expression,
+        body: &Statement,
+    ) -> Lowered<Stmt> {
         let (subject_scope, subject) = self.scoped(ScopeKind::Block, |this, scope| {
             if let IterableLoopInitializer::Let(binding) | IterableLoopInitializer::Const(binding) = head {
                 for symbol in bound_names(binding) {
@@ -148,7 +172,9 @@ impl Lowering<'_> {
         })?;
         self.scoped(ScopeKind::Block, |this, scope| {
             let (declaration, target) = this.in_loop(|this| this.loop_target(head))?;
-            if kind == ForEachKind::In && matches!(declaration, Some(DeclarationKind::Using | DeclarationKind::AwaitUsing)) {
+            if kind == ForEachKind::In
+                && matches!(declaration, Some(DeclarationKind::Using | DeclarationKind::AwaitUsing))
+            {
                 return this.error("Invalid 'using' in for-in loop");
             }
             let body = this.loop_body(body)?;
@@ -161,7 +187,9 @@ impl Lowering<'_> {
             IterableLoopInitializer::Identifier(identifier) => Target::Identifier(*identifier),
             IterableLoopInitializer::Access(access) => Target::Access(access),
             IterableLoopInitializer::Pattern(pattern) => Target::Pattern(pattern),
-            IterableLoopInitializer::Var(variable) => return self.loop_binding(DeclarationKind::Var, variable.binding()),
+            IterableLoopInitializer::Var(variable) => {
+                return self.loop_binding(DeclarationKind::Var, variable.binding());
+            }
             IterableLoopInitializer::Let(binding) => return self.loop_binding(DeclarationKind::Let, binding),
             IterableLoopInitializer::Const(binding) => {
                 let kind = self.constant_kind(binding);
