@@ -8,7 +8,8 @@ use std::rc::Rc;
 use minijs_parser::ast::{Function, FunctionKind};
 use minijs_parser::{FunctionId, LineColumn, Name, Position, Program, Source, Text};
 
-use crate::{Bytecode, Pc};
+use crate::disassembler::Listing;
+use crate::{Bytecode, Pc, generator, subject};
 
 /// A function needs more registers than a frame can have. It is reported as a RangeError.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,11 @@ impl FunctionInfo {
 
     /// The bytecode, which is generated on first use and never moves afterwards.
     pub fn compile(&self) -> Result<&Bytecode, CompileError> {
-        self.bytecode().ok_or(CompileError)
+        if let Some(bytecode) = self.bytecode() {
+            return Ok(bytecode);
+        }
+        let bytecode = Box::new(generator::generate(&self.program, self.id)?);
+        Ok(self.bytecode.get_or_init(|| bytecode))
     }
 
     /// The bytecode, if it has been generated.
@@ -128,12 +133,12 @@ impl FunctionInfo {
     pub fn subject_at(&self, pc: Pc) -> Option<String> {
         let subjects = &self.bytecode()?.subjects;
         let index = subjects.binary_search_by_key(&pc, |&(pc, _)| pc).ok()?;
-        Some(format!("{:?}", subjects[index].1))
+        Some(subject::describe(&self.program, subjects[index].1))
     }
 
     /// A listing of the bytecode, which is empty until that is generated.
     pub fn disassemble(&self) -> String {
-        String::new()
+        self.bytecode().map_or_else(String::new, |bytecode| Listing { function: self, bytecode }.to_string())
     }
 
     fn syntax(&self) -> &Function {

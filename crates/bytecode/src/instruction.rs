@@ -7,7 +7,8 @@
 //!   shares and which is not the function's first. Each ends with its only backward jump, `JumpLoop`. All other jumps
 //!   and all handlers go forward.
 //! - Every instruction is reachable, and control never runs off the end.
-//! - After a call, every register from its `base` up is dead except `dst`, so the callee may overwrite them.
+//! - After a JavaScript call or construction, every register from its `base` up is dead except `dst`, so the callee
+//!   may overwrite them.
 
 use smallvec::SmallVec;
 

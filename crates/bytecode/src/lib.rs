@@ -4,13 +4,16 @@
 //! data, with no heap values and no feedback, so all realms share it.
 
 mod code;
+mod disassembler;
 mod function;
+mod generator;
 mod instruction;
 mod liveness;
 mod loops;
 mod operand;
 mod register_set;
 mod runtime;
+mod subject;
 
 pub use code::*;
 pub use function::{CompileError, FunctionInfo};

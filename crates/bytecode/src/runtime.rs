@@ -103,6 +103,8 @@ runtime_functions! {
         IteratorClose,
         /// `(iterator, next, index)`: as `IteratorClose`, while an exception is on its way, so its own are dropped.
         IteratorAbort,
+        /// `(iterable, count)`: an array of its first `count` values, padded with `undefined`. Closes the iterator.
+        IteratorTake,
         /// `(iterator)`: CreateAsyncFromSyncIterator.
         CreateAsyncFromSyncIterator,
 
@@ -125,9 +127,8 @@ runtime_functions! {
 
         /// `(stack, value, is async)`: records a `using` declaration's resource in an array.
         AddDisposable,
-        /// `(stack, may be async)`: disposes of the latest resource. Gives a value to await, or the hole if there is
-        /// none.
-        DisposeNext,
+        /// `(stack)`: disposes of resources until one throws or gives a value to await. Gives the hole at the end.
+        DisposeResources,
         /// `(exception, earlier exception or the hole)`: the exception, as a SuppressedError if there was an earlier.
         SuppressError,
 
