@@ -80,6 +80,14 @@ impl Generator<'_> {
         });
     }
 
+    /// Runs `body` only if the truthiness of `test` is `expected`.
+    pub(super) fn only_if(&mut self, test: ExprId, expected: bool, body: impl FnOnce(&mut Self)) {
+        let end = self.code.label();
+        self.branch(test, !expected, end);
+        body(self);
+        self.code.bind(end);
+    }
+
     pub(super) fn if_else(
         &mut self,
         test: ExprId,

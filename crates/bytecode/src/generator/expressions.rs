@@ -63,10 +63,7 @@ impl Generator<'_> {
             ExprKind::Unary { operator: UnaryOperator::Void | UnaryOperator::Not, operand } => this.effect(operand),
             ExprKind::Sequence(ref operands) => operands.iter().for_each(|&operand| this.effect(operand)),
             ExprKind::Logical { operator: operator @ (LogicalOperator::And | LogicalOperator::Or), left, right } => {
-                let end = this.code.label();
-                this.branch(left, operator == LogicalOperator::Or, end);
-                this.effect(right);
-                this.code.bind(end);
+                this.only_if(left, operator == LogicalOperator::And, |this| this.effect(right));
             }
             ExprKind::Conditional { test, consequent, alternate } => {
                 this.if_else(test, |this| this.effect(consequent), |this| this.effect(alternate));

@@ -131,7 +131,10 @@ impl Generator<'_> {
             self.branch(test, true, target);
             return self.statements(alternate.as_slice());
         }
-        self.if_else(test, |this| this.statement(consequent), |this| this.statements(alternate.as_slice()));
+        match alternate {
+            Some(alternate) => self.if_else(test, |this| this.statement(consequent), |this| this.statement(alternate)),
+            None => self.only_if(test, true, |this| this.statement(consequent)),
+        }
     }
 
     /// The label of a statement that does nothing but jump there.
