@@ -137,6 +137,8 @@ fn valid_programs_that_boa_refuses_are_accepted() {
         "f() = 1; f()++; --f(); f() += 1; for (f() in x);",
         "async function f() {\n await using a = b; for (using c of d); for (await using e of f); }",
         "--> a comment",
+        r"/\p{WSpace}/u",
+        "async () => { for (let { a } of async(b)); for (await using of of c); }",
         "%Known(a %Other(b), '%Other()')",
     ] {
         script(text);
@@ -151,6 +153,8 @@ fn errors_are_worded_and_placed() {
     check_error("this.#x", "1:6: Private field '#x' must be declared in an enclosing class");
     check_error("%Unknown()", "1:1: Unknown is not defined");
     check_error("'use strict'; f() = 1", "1:15: Invalid left-hand side in assignment");
+    check_error("x = /(/g", "1:5: Invalid regular expression: /(/g: Unterminated group");
+    check_error("({ ...a, } = b)", "1:7: Rest element must be last element");
     check_error("return", "1:1: Illegal return statement");
 }
 

@@ -16,7 +16,13 @@ const KEYWORDS: &str = "break case catch class const continue debugger default d
 pub(crate) fn describe(error: &Error, source: &[u8], positions: &Positions<'_>) -> EarlyError {
     let end_of_input = || incomplete("Unexpected end of input", source.len() as Position);
     match error {
-        Error::AbruptEnd | Error::Lex { err: LexError::IO(_) } => end_of_input(),
+        Error::AbruptEnd => end_of_input(),
+        Error::Lex { err: LexError::IO(_) } => match Scanner::new(source, 0).last() {
+            Some(token) if token.kind == TokenKind::String => {
+                EarlyError::syntax("Invalid or unexpected token", token.start)
+            }
+            _ => end_of_input(),
+        },
         Error::Expected { span, .. } | Error::Unexpected { span, .. } => {
             unexpected_token(source, positions.of(span.start())).unwrap_or_else(end_of_input)
         }

@@ -23,10 +23,12 @@ pub(crate) enum Mark {
     Target,
     /// `= <mark>` in a pattern is no default at all.
     NoDefault,
+    /// A pattern that stands in for one that boa's own regular expression parser refuses.
+    Pattern,
 }
 
 impl Mark {
-    pub const ALL: [Mark; 4] = [Mark::Identifier, Mark::Native, Mark::Target, Mark::NoDefault];
+    pub const ALL: [Mark; 5] = [Mark::Identifier, Mark::Native, Mark::Target, Mark::NoDefault, Mark::Pattern];
 
     pub fn text(self) -> &'static str {
         match self {
@@ -34,6 +36,7 @@ impl Mark {
             Mark::Native => "\u{A66E}$native$",
             Mark::Target => "\u{A66E}$target$",
             Mark::NoDefault => "\u{A66E}$no_default$",
+            Mark::Pattern => "\u{A66E}$pattern$",
         }
     }
 }
@@ -87,12 +90,16 @@ impl Repairs {
         }
     }
 
-    /// Adds the edits that may mend an error at `position`, and tells whether any is new.
-    pub fn mend(&mut self, tokens: &Tokens<'_>, position: Position, is_invalid_target: bool) -> bool {
+    /// Adds the edits that may mend an error at `position`, and tells whether any is new. `is_invalid` tells that
+    /// boa found a target or a regular expression invalid there.
+    pub fn mend(&mut self, tokens: &Tokens<'_>, position: Position, is_invalid: bool) -> bool {
         let before = self.edits.len();
         self.respell_words(tokens);
-        if is_invalid_target && let Ok(index) = tokens.list.binary_search_by_key(&position, |token| token.start) {
-            self.respell_target_at(tokens, index);
+        if is_invalid && let Ok(index) = tokens.list.binary_search_by_key(&position, |token| token.start) {
+            match tokens.list[index].pattern_range() {
+                Some(pattern) => self.replace(pattern.start, pattern.end, Mark::Pattern.text()),
+                None => self.respell_target_at(tokens, index),
+            }
         }
         self.edits.len() > before
     }

@@ -62,6 +62,12 @@ impl Token<'_> {
         self.text == text.as_bytes() && self.kind != TokenKind::Property
     }
 
+    /// What lies between the slashes, if it is a regular expression.
+    pub fn pattern_range(&self) -> Option<std::ops::Range<Position>> {
+        let body = self.text.strip_prefix(b"/").filter(|_| self.kind == TokenKind::OtherLiteral)?;
+        Some(self.start + 1..self.start + 1 + memchr::memrchr(b'/', body)? as Position)
+    }
+
     pub fn is_any(&self, texts: &[&str]) -> bool {
         texts.iter().any(|text| self.is(text))
     }
@@ -214,6 +220,7 @@ impl<'a> Scanner<'a> {
             b'(' if self.previous_is_any(&["if", "while", "with", "switch"]) => Group::Condition,
             b'(' if self.after_operand => Group::Arguments,
             b'(' => Group::Parentheses,
+            _ if self.previous_is_any(&["let"]) => Group::Object,
             _ if self.after_operand || self.previous.is_none() => Group::Block,
             _ if self.previous_is_any(&[";", "{", "}", ")", "=>", "else", "do"]) => Group::Block,
             _ if self.previous_is_any(&[":"]) && self.group() == Group::Block => Group::Block,
@@ -287,7 +294,7 @@ impl<'a> Iterator for Scanner<'a> {
             group: if kind == TokenKind::Close { self.group() } else { outer_group },
         };
         self.after_for = token.is("for") || self.after_for && token.is("await");
-        self.after_operand = ends_operand;
+        self.after_operand = ends_operand && !(token.is("using") && self.previous_is_any(&["await"]));
         self.previous = Some(token);
         Some(token)
     }

@@ -249,8 +249,10 @@ impl Lowering<'_> {
                     | (MethodKind::Getter, PrivateKind::Accessor { getter: Some(variable), .. })
                     | (MethodKind::Setter, PrivateKind::Accessor { setter: Some(variable), .. }) => variable,
                     _ => {
-                        return self
-                            .error(format!("Identifier '{}' has already been declared", self.names.text(private.name)));
+                        return self.error(format!(
+                            "Identifier '{}' has already been declared",
+                            self.names.text(private.name)
+                        ));
                     }
                 };
                 let function = self.method(parts, kind, Some(private.name), home)?;

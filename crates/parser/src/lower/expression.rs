@@ -82,9 +82,7 @@ impl Lowering<'_> {
             Expression::NewTarget(_) => ExprKind::NewTarget(self.new_target()?),
             Expression::ImportMeta(_) => ExprKind::ImportMeta,
             Expression::Literal(literal) => self.literal(literal),
-            Expression::RegExpLiteral(literal) => {
-                ExprKind::RegExp { pattern: self.name(literal.pattern()), flags: self.name(literal.flags()) }
-            }
+            Expression::RegExpLiteral(literal) => self.regexp_literal(literal, position)?,
             Expression::ArrayLiteral(array) => self.array_literal(array)?,
             Expression::ObjectLiteral(object) => self.object_literal(object)?,
             Expression::TemplateLiteral(template) => self.template(template)?,

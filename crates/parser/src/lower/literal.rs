@@ -3,11 +3,13 @@
 use super::function::FunctionParts;
 use super::{Hidden, Home, Lowered, Lowering};
 use crate::ast::{ExprKind, MethodKind, ObjectLiteral, Property, PropertyKey, TemplateString};
+use crate::front::{Mark, Scanner};
 use crate::{ExprId, FunctionId, Name, Position, ScopeId, ScopeKind, Text};
 use boa_ast::Expression;
-use boa_ast::expression::TaggedTemplate;
 use boa_ast::expression::literal::{self as boa, Literal, LiteralKind, PropertyDefinition, TemplateElement};
+use boa_ast::expression::{RegExpLiteral, TaggedTemplate};
 use boa_ast::property::{MethodDefinitionKind, PropertyName};
+use minijs_regexp::{Flags, Regex};
 
 fn is_array_index(text: Text<'_>) -> bool {
     match text {
@@ -48,6 +50,24 @@ impl Lowering<'_> {
             LiteralKind::Null => ExprKind::Null,
             LiteralKind::Undefined => ExprKind::Undefined,
         }
+    }
+
+    pub(super) fn regexp_literal(&mut self, literal: &RegExpLiteral, position: Position) -> Lowered<ExprKind> {
+        let flags = self.name(literal.flags());
+        let token =
+            self.has_mark(literal.pattern(), Mark::Pattern).then(|| Scanner::new(self.tree.source, position).next());
+        let Some(range) = token.flatten().and_then(|token| token.pattern_range()) else {
+            return Ok(ExprKind::RegExp { pattern: self.name(literal.pattern()), flags });
+        };
+        // boa refused this pattern, so the matcher that will run it has the last word.
+        let (units, letters) = (self.request.source.utf16(range), self.names.text(flags));
+        let Some(parsed_flags) = Flags::parse(letters.to_utf16()) else {
+            return self.error("Invalid regular expression flags");
+        };
+        if let Err(error) = Regex::new(&units, parsed_flags) {
+            return self.error(format!("Invalid regular expression: /{}/{letters}: {error}", Text::Utf16(&units)));
+        }
+        Ok(ExprKind::RegExp { pattern: self.names.intern_utf16(&units), flags })
     }
 
     pub(super) fn template(&mut self, template: &boa::TemplateLiteral) -> Lowered<ExprKind> {

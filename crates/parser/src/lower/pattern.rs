@@ -5,12 +5,12 @@ use crate::ast::{ArrayPattern, Element, ExprKind, ObjectPattern};
 use crate::front::Mark;
 use crate::resolve::Access;
 use crate::{ExprId, VariableKind};
-use boa_ast::Expression;
 use boa_ast::declaration::Binding;
 use boa_ast::expression::Identifier;
 use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
 use boa_ast::pattern::{self as boa, ArrayPatternElement, ObjectPatternElement, Pattern};
 use boa_ast::property::PropertyName;
+use boa_ast::{Expression, Spanned};
 use boa_interner::Sym;
 
 /// What the identifiers of a target do.
@@ -211,6 +211,11 @@ impl Lowering<'_> {
                     Part::Rest(target) => rest = Some(this.target(target, role)?),
                     Part::Element(None, ..) | Part::Elision => unreachable!("only array patterns have these"),
                 }
+            }
+            let end = this.tree.positions.of(pattern.span().end()) as usize;
+            let inside = this.tree.source[..end].strip_suffix(b"}").unwrap_or_default();
+            if rest.is_some() && inside.iter().rfind(|&&byte| byte != b' ') == Some(&b',') {
+                return this.error("Rest element must be last element");
             }
             Ok((ExprKind::ObjectPattern(Box::new(ObjectPattern { properties: properties.into(), rest })), position))
         })
