@@ -1,1 +1,20 @@
 //! Internal to minijs, with no stable API: the standard library.
+//!
+//! Each built-in object is a static [`Definition`](minijs_object::Definition), which a realm instantiates on first use.
+
+#![forbid(unsafe_code)]
+
+mod fundamental;
+
+use minijs_object::Definitions;
+
+/// The whole library, to hand to [`Vm::new`](minijs_object::Vm::new).
+pub static DEFINITIONS: Definitions = Definitions::new(&[
+    // The language's own objects.
+    fundamental::DEFINITIONS,
+    // Arrays, buffers, collections and iterators.
+
+    // Strings, regular expressions, JSON and proxies.
+
+    // Numbers and dates.
+]);

@@ -1,1 +1,64 @@
 //! Internal to minijs, with no stable API: values, objects and abstract operations.
+//!
+//! Every operation takes the [`Vm`], and one that can throw gives a [`JsResult`]. The stack is scanned for pointers,
+//! so a `Value` or a `Gc` in a local variable needs no care; one in a `Vec` needs [`Vm::root`].
+//!
+//! This crate does not know how a function's body is run: it calls entries and [`Hooks`].
+
+mod array_buffer;
+mod bigint;
+mod cell;
+mod code;
+mod coroutine;
+mod error;
+mod feedback;
+mod frame;
+mod function;
+mod key;
+pub mod layout;
+pub mod number;
+mod object;
+pub mod operators;
+mod ops;
+mod promise;
+mod property;
+mod property_cell;
+mod proxy;
+mod realm;
+mod shape;
+mod string;
+mod symbol;
+mod tiering;
+mod typed_array;
+mod value;
+mod vm;
+mod watchpoint;
+
+pub use array_buffer::*;
+pub use bigint::BigInt;
+pub use cell::{CellType, Kind, ValueArray};
+pub use code::*;
+pub use coroutine::*;
+pub use error::{CapturedFrame, CapturedStack, ErrorKind};
+pub use feedback::*;
+pub use frame::*;
+pub use function::native::{Args, Native, NativeFn, NativeRole, StepFn};
+pub use function::{BoundFunction, Closure, Context, MAX_ARGUMENTS, NativeFunction, Template};
+pub use key::PropertyKey;
+pub use minijs_heap::{Field, Gc, Rooted, Trace, Tracer, trace_fields};
+pub use object::*;
+pub use ops::*;
+pub use promise::*;
+pub use property::{Accessor, Attributes, Property, PropertyDescriptor};
+pub use property_cell::{CellState, PropertyCell};
+pub use proxy::Proxy;
+pub use realm::definition::{self, Definition, Definitions};
+pub use realm::{GlobalBinding, Intrinsic, Realm, RealmShape};
+pub use shape::{LoadPlan, Shape, ShapeProperty, Slot, StorePlan};
+pub use string::{Chars, Flat, JsString, StringBuilder, Unit};
+pub use symbol::Symbol;
+pub use tiering::*;
+pub use typed_array::*;
+pub use value::{JsResult, Throw, Unpacked, Value};
+pub use vm::{Hooks, InterruptHandle, Job, Names, PrivateKeys, Symbols, Termination, Vm};
+pub use watchpoint::{Protector, Watchpoint};

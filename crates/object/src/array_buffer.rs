@@ -1,0 +1,308 @@
+//! Array buffers, shared or not, and the windows through which views see them.
+//!
+//! The bytes of a buffer that cannot be resized never move, so typed arrays and machine code point straight at them.
+//! Detaching such a buffer sets the length of each of its typed arrays to zero.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+
+use minijs_heap::{ExternalBytes, Gc, Trace, Tracer, Weak, trace_fields};
+
+use crate::{ElementsKind, JsResult, Kind, Object, Protector, Throw, TypedArray, Vm, cell_type};
+
+/// An `ArrayBuffer` or a `SharedArrayBuffer`. With one agent, the two differ only in which methods accept them.
+#[repr(C)]
+pub struct ArrayBuffer {
+    object: Object,
+    /// Aligned to 8 bytes, and never null.
+    pub(crate) data: Cell<*mut u8>,
+    pub(crate) length: Cell<usize>,
+    /// Set if it can be resized.
+    max_length: Option<usize>,
+    is_shared: bool,
+    is_detached: Cell<bool>,
+    storage: RefCell<Storage>,
+    /// The typed arrays that point into the bytes.
+    views: RefCell<Vec<Weak<TypedArray>>>,
+}
+
+cell_type!(ArrayBuffer, Kind::ArrayBuffer);
+trace_fields!(ArrayBuffer { object, storage, views });
+
+/// What keeps a buffer's bytes in being.
+enum Storage {
+    /// The words beyond the buffer's length are zero.
+    Owned(Vec<u64>, ExternalBytes),
+    /// The bytes are inside a small typed array, which was made first.
+    Inside(Gc<TypedArray>),
+    Detached,
+}
+
+impl Trace for Storage {
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Self::Inside(array) = self {
+            array.trace(tracer);
+        }
+    }
+}
+
+impl Storage {
+    fn zeroed(vm: &mut Vm, length: usize) -> JsResult<Self> {
+        ArrayBuffer::check_length(vm, length)?;
+        let words = bytemuck::try_zeroed_vec(length.div_ceil(8)).map_err(|()| allocation_failed(vm))?;
+        Ok(Self::Owned(words, vm.heap.external_bytes(length)))
+    }
+
+    fn data(&mut self) -> *mut u8 {
+        match self {
+            Self::Owned(words, _) => words.as_mut_ptr().cast(),
+            Self::Inside(array) => array.data(),
+            Self::Detached => std::ptr::dangling_mut::<u64>().cast(),
+        }
+    }
+}
+
+fn allocation_failed(vm: &mut Vm) -> Throw {
+    vm.range_error("Array buffer allocation failed")
+}
+
+impl ArrayBuffer {
+    /// The most bytes in a buffer. Every length and offset of a view is therefore an int32.
+    pub const MAX_LENGTH: usize = i32::MAX as usize;
+    /// The largest `maxByteLength`. No memory is set aside for it.
+    const MAX_DECLARED_LENGTH: usize = Self::MAX_LENGTH.saturating_mul(32);
+
+    /// A buffer of zeros, which can be resized if it has a `max_length`.
+    pub fn new(
+        vm: &mut Vm,
+        prototype: Gc<Object>,
+        length: usize,
+        max_length: Option<usize>,
+        is_shared: bool,
+    ) -> JsResult<Gc<Self>> {
+        if max_length.is_some_and(|max| max < length || max > Self::MAX_DECLARED_LENGTH) {
+            return Err(allocation_failed(vm));
+        }
+        let storage = Storage::zeroed(vm, length)?;
+        Ok(Self::with_storage(vm, prototype, storage, length, max_length, is_shared))
+    }
+
+    /// A plain `ArrayBuffer` of the running realm.
+    pub fn zeroed(vm: &mut Vm, length: usize) -> JsResult<Gc<Self>> {
+        let prototype = vm.intrinsic(crate::Intrinsic::ArrayBufferPrototype);
+        Self::new(vm, prototype, length, None, false)
+    }
+
+    /// A plain `ArrayBuffer` with a copy of `bytes`.
+    pub fn from_bytes(vm: &mut Vm, bytes: &[u8]) -> JsResult<Gc<Self>> {
+        let buffer = Self::zeroed(vm, bytes.len())?;
+        buffer.bytes_mut(vm).copy_from_slice(bytes);
+        Ok(buffer)
+    }
+
+    /// The buffer of a small typed array that has done without one so far.
+    pub(crate) fn inside(vm: &mut Vm, prototype: Gc<Object>, array: Gc<TypedArray>) -> Gc<Self> {
+        let buffer = Self::with_storage(vm, prototype, Storage::Inside(array), array.byte_length(), None, false);
+        buffer.add_view(array);
+        buffer
+    }
+
+    fn with_storage(
+        vm: &mut Vm,
+        prototype: Gc<Object>,
+        mut storage: Storage,
+        length: usize,
+        max_length: Option<usize>,
+        is_shared: bool,
+    ) -> Gc<Self> {
+        vm.allocate_object(Some(prototype), Kind::ArrayBuffer, ElementsKind::HOLEY_ANY, 0, |object| Self {
+            object,
+            data: Cell::new(storage.data()),
+            length: Cell::new(length),
+            max_length,
+            is_shared,
+            is_detached: Cell::new(false),
+            storage: RefCell::new(storage),
+            views: RefCell::default(),
+        })
+    }
+
+    fn check_length(vm: &mut Vm, length: usize) -> JsResult<()> {
+        if length > Self::MAX_LENGTH {
+            return Err(allocation_failed(vm));
+        }
+        vm.check_external_allocation(length)
+    }
+
+    #[inline(always)]
+    pub fn object(&self) -> Gc<Object> {
+        self.object.gc()
+    }
+
+    /// Zero once it is detached.
+    #[inline(always)]
+    pub fn byte_length(&self) -> usize {
+        self.length.get()
+    }
+
+    /// The limit of a buffer that can be resized.
+    #[inline(always)]
+    pub fn max_length(&self) -> Option<usize> {
+        self.max_length
+    }
+
+    #[inline(always)]
+    pub fn is_shared(&self) -> bool {
+        self.is_shared
+    }
+
+    #[inline(always)]
+    pub fn is_detached(&self) -> bool {
+        self.is_detached.get()
+    }
+
+    #[inline(always)]
+    pub fn bytes<'vm>(&self, _vm: &'vm Vm) -> &'vm [u8] {
+        // SAFETY: `data` has `length` bytes. Writing, moving or freeing them takes `&mut Vm`.
+        unsafe { std::slice::from_raw_parts(self.data.get(), self.length.get()) }
+    }
+
+    #[inline(always)]
+    pub fn bytes_mut<'vm>(&self, _vm: &'vm mut Vm) -> &'vm mut [u8] {
+        // SAFETY: `data` has `length` bytes, and every other way to them borrows the engine too.
+        unsafe { std::slice::from_raw_parts_mut(self.data.get(), self.length.get()) }
+    }
+
+    /// Copies a range of `source`'s bytes to the start of this buffer.
+    pub fn copy_from(&self, vm: &mut Vm, source: &Self, range: Range<usize>) {
+        copy_bytes(vm, |vm| self.bytes_mut(vm), |vm| &source.bytes(vm)[range]);
+    }
+
+    /// Changes the length of a buffer that can be resized and is not detached. New bytes are zero.
+    pub fn resize(&self, vm: &mut Vm, length: usize) -> JsResult<()> {
+        assert!(self.max_length.is_some_and(|max| length <= max) && !self.is_detached());
+        self.bytes_mut(vm).iter_mut().skip(length).for_each(|byte| *byte = 0);
+        let capacity = match &*self.storage.borrow() {
+            Storage::Owned(words, _) => size_of_val(&words[..]),
+            _ => 0,
+        };
+        if length > capacity || length < capacity / 4 {
+            // Growing by half keeps a series of small steps linear in time.
+            let roomy = (self.byte_length() / 2 * 3).min(self.max_length.unwrap_or(0)).min(Self::MAX_LENGTH);
+            let mut storage = Storage::zeroed(vm, if length > capacity { length.max(roomy) } else { length })?;
+            // SAFETY: both blocks hold the bytes that are kept.
+            unsafe { storage.data().copy_from_nonoverlapping(self.data.get(), length.min(self.byte_length())) };
+            self.data.set(storage.data());
+            self.storage.replace(storage);
+        }
+        self.length.set(length);
+        Ok(())
+    }
+
+    /// Detaches this buffer, which is not shared, and gives a new one that starts with its bytes.
+    pub fn transfer(&self, vm: &mut Vm, length: usize, max_length: Option<usize>) -> JsResult<Gc<Self>> {
+        let can_move = length == self.byte_length() && matches!(*self.storage.borrow(), Storage::Owned(..));
+        let prototype = vm.intrinsic(crate::Intrinsic::ArrayBufferPrototype);
+        let target = Self::new(vm, prototype, if can_move { 0 } else { length }, max_length, false)?;
+        if can_move {
+            target.storage.swap(&self.storage);
+            target.data.swap(&self.data);
+            target.length.swap(&self.length);
+        } else {
+            target.copy_from(vm, self, 0..length.min(self.byte_length()));
+        }
+        self.detach(vm);
+        Ok(target)
+    }
+
+    /// Frees the bytes of a buffer that is not shared, and empties its views.
+    pub fn detach(&self, vm: &mut Vm) {
+        debug_assert!(!self.is_shared);
+        vm.break_protector(Protector::NoDetachedBuffer);
+        let mut storage = Storage::Detached;
+        self.data.set(storage.data());
+        self.length.set(0);
+        self.is_detached.set(true);
+        self.views.take().iter().filter_map(Weak::get).for_each(|view| view.point_at(self.data.get(), 0));
+        self.storage.replace(storage);
+    }
+
+    /// Records a typed array that points into the bytes.
+    pub(crate) fn add_view(&self, view: Gc<TypedArray>) {
+        let mut views = self.views.borrow_mut();
+        if views.len() == views.capacity() {
+            views.retain(|view| view.get().is_some());
+            let live = views.len();
+            views.reserve(live);
+        }
+        views.push(Weak::new(Some(view)));
+        minijs_heap::Owner::barrier(self);
+    }
+}
+
+/// Copies all of `source` to the start of `target`. The two may overlap.
+pub(crate) fn copy_bytes(vm: &mut Vm, target: impl FnOnce(&mut Vm) -> &mut [u8], source: impl FnOnce(&Vm) -> &[u8]) {
+    let source = std::ptr::from_ref(source(vm));
+    let target = &mut target(vm)[..source.len()];
+    // SAFETY: the callers' closures only take slices, so the source is still there, and the target is as long.
+    unsafe { target.as_mut_ptr().copy_from(source.cast(), source.len()) };
+}
+
+/// The part of a buffer that a view asked for.
+#[derive(Clone, Copy)]
+pub struct Window {
+    offset: u32,
+    /// In bytes. [`Window::TO_THE_END`] makes the view follow the buffer's length.
+    length: u32,
+}
+
+impl Window {
+    const TO_THE_END: u32 = u32::MAX;
+
+    /// Both numbers are within some buffer.
+    pub fn new(offset: usize, length: Option<usize>) -> Self {
+        assert!(offset.saturating_add(length.unwrap_or(0)) <= ArrayBuffer::MAX_LENGTH);
+        Self { offset: offset as u32, length: length.map_or(Self::TO_THE_END, |length| length as u32) }
+    }
+
+    #[inline(always)]
+    pub fn offset(self) -> usize {
+        self.offset as usize
+    }
+
+    #[inline(always)]
+    pub fn tracks_length(self) -> bool {
+        self.length == Self::TO_THE_END
+    }
+
+    /// The bytes that it covers now, unless the buffer is detached or has become too short.
+    #[inline(always)]
+    pub fn range_in(self, buffer: &ArrayBuffer) -> Option<Range<usize>> {
+        let (start, available) = (self.offset(), buffer.byte_length());
+        let end = if self.tracks_length() { available } else { start + self.length as usize };
+        (start <= end && end <= available && !buffer.is_detached()).then_some(start..end)
+    }
+}
+
+#[repr(C)]
+pub struct DataView {
+    object: Object,
+    pub buffer: Gc<ArrayBuffer>,
+    pub window: Window,
+}
+
+cell_type!(DataView, Kind::DataView);
+trace_fields!(DataView { object, buffer });
+
+impl DataView {
+    pub fn new(vm: &mut Vm, prototype: Gc<Object>, buffer: Gc<ArrayBuffer>, window: Window) -> Gc<Self> {
+        let build = |object| Self { object, buffer, window };
+        vm.allocate_object(Some(prototype), Kind::DataView, ElementsKind::HOLEY_ANY, 0, build)
+    }
+
+    /// The buffer's bytes that it covers, unless it is out of bounds.
+    #[inline(always)]
+    pub fn range(&self) -> Option<Range<usize>> {
+        self.window.range_in(&self.buffer)
+    }
+}

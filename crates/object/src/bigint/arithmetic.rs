@@ -1,0 +1,114 @@
+//! The operators on BigInts. Each checks the size of its result before computing it.
+
+use minijs_heap::Gc;
+use num_bigint::BigInt as Num;
+use num_traits::{One, ToPrimitive};
+
+use super::BigInt;
+use crate::{JsResult, Vm};
+
+/// An operator with two BigInt operands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BigIntOperator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Exponentiate,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    UnsignedShiftRight,
+}
+
+impl BigIntOperator {
+    #[inline]
+    pub(crate) fn apply(self, vm: &mut Vm, left: Gc<BigInt>, right: Gc<BigInt>) -> JsResult<Gc<BigInt>> {
+        match left.to_i128().zip(right.to_i128()).and_then(|(left, right)| self.apply_small(left, right)) {
+            Some(result) => Ok(BigInt::from_i128(vm, result)),
+            None => self.apply_large(vm, &left, &right),
+        }
+    }
+
+    /// `None` if the result does not fit, or is an error.
+    #[inline]
+    fn apply_small(self, left: i128, right: i128) -> Option<i128> {
+        let count = || u32::try_from(right).ok();
+        match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide => left.checked_div(right),
+            Self::Remainder => left.checked_rem(right),
+            Self::Exponentiate => left.checked_pow(count()?),
+            Self::And => Some(left & right),
+            Self::Or => Some(left | right),
+            Self::Xor => Some(left ^ right),
+            Self::ShiftLeft => left.checked_shl(count()?).filter(|shifted| shifted >> right == left),
+            Self::ShiftRight => left.checked_shr(count()?),
+            Self::UnsignedShiftRight => None,
+        }
+    }
+
+    fn apply_large(self, vm: &mut Vm, left: &BigInt, right: &BigInt) -> JsResult<Gc<BigInt>> {
+        let (a, b) = (left.to_num(), right.to_num());
+        let result = match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => {
+                BigInt::check_size(vm, (a.bits() + b.bits()).saturating_sub(1))?;
+                a * b
+            }
+            Self::Divide | Self::Remainder if right.is_zero() => return Err(vm.range_error("Division by zero")),
+            Self::Divide => a / b,
+            Self::Remainder => a % b,
+            Self::Exponentiate if right.is_negative => return Err(vm.range_error("Exponent must be non-negative")),
+            Self::Exponentiate => power(vm, &a, &b)?,
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::ShiftLeft | Self::ShiftRight => {
+                let count = b.magnitude().to_u32().unwrap_or(u32::MAX);
+                if (self == Self::ShiftRight) != right.is_negative || left.is_zero() {
+                    a >> count
+                } else {
+                    BigInt::check_size(vm, a.bits() + u64::from(count))?;
+                    a << count
+                }
+            }
+            Self::UnsignedShiftRight => {
+                return Err(vm.type_error("BigInts have no unsigned right shift, use >> instead"));
+            }
+        };
+        BigInt::new(vm, &result)
+    }
+}
+
+fn power(vm: &mut Vm, base: &Num, exponent: &Num) -> JsResult<Num> {
+    // Only 0, 1 and -1 have room for a larger exponent, and for them its parity is all that matters.
+    let exponent = exponent.to_u32().unwrap_or(u32::MAX - u32::from(!exponent.bit(0)));
+    BigInt::check_size(vm, base.bits().saturating_sub(1) * u64::from(exponent))?;
+    Ok(base.pow(exponent))
+}
+
+impl BigInt {
+    /// `BigInt.asIntN` or `BigInt.asUintN`: the low `bits` bits, read with or without a sign.
+    pub fn wrap(&self, vm: &mut Vm, bits: u64, is_signed: bool) -> JsResult<Gc<Self>> {
+        if self.bits() < bits && (is_signed || !self.is_negative) {
+            return Ok(Gc::from_ref(self));
+        }
+        if bits < 128 {
+            let unused = 128 - bits as u32;
+            let high = self.to_i128_wrapping().unbounded_shl(unused);
+            let low = if is_signed { high.unbounded_shr(unused) } else { (high as u128).unbounded_shr(unused) as i128 };
+            return Ok(Self::from_i128(vm, low));
+        }
+        Self::check_size(vm, bits)?;
+        let modulus = Num::one() << bits;
+        let low = self.to_num() & (&modulus - 1u8);
+        Self::new(vm, &if is_signed && low.bit(bits - 1) { low - modulus } else { low })
+    }
+}

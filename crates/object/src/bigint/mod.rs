@@ -1,0 +1,192 @@
+//! BigInt values: a sign and inline digits, so that a dead one needs no destructor.
+//!
+//! Arithmetic is done in `i128` where that holds the operands and the result, and by `num-bigint` otherwise.
+
+mod arithmetic;
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::BuildHasher;
+
+use minijs_heap::{Gc, Header, Trace, Tracer};
+use num_bigint::Sign;
+use num_traits::{FromPrimitive, ToPrimitive};
+
+pub(crate) use self::arithmetic::BigIntOperator;
+use crate::{JsResult, JsString, Kind, Vm, cell_type, number};
+
+/// An integer of any size. Its 32-bit digits follow it, least significant first, and the last is not zero.
+#[repr(C)]
+pub struct BigInt {
+    header: Header,
+    length: u32,
+    is_negative: bool,
+}
+
+cell_type!(BigInt, Kind::BigInt);
+
+impl Trace for BigInt {
+    fn trace(&self, _: &mut Tracer) {}
+}
+
+impl BigInt {
+    /// The size of the largest magnitude. A single operation cannot be interrupted, so this bounds its time.
+    pub const MAX_BITS: u64 = 1 << 24;
+
+    #[inline]
+    fn allocate(vm: &mut Vm, is_negative: bool, digits: impl ExactSizeIterator<Item = u32>) -> Gc<Self> {
+        let length = digits.len();
+        let head = Self { header: Header::new(0, Kind::BigInt as u8, 0, 0), length: length as u32, is_negative };
+        let cell = vm.allocate_sized(head, size_of::<Self>() + length * size_of::<u32>());
+        for (index, digit) in (0..length).zip(digits) {
+            // SAFETY: the cell has room for `length` digits after its fields.
+            unsafe { cell.as_ptr().add(1).cast::<u32>().add(index).write(digit) };
+        }
+        cell
+    }
+
+    #[inline]
+    fn digits(&self) -> &[u32] {
+        // SAFETY: `allocate` wrote `length` digits after the fields, and they never change.
+        unsafe { std::slice::from_raw_parts(Gc::from_ref(self).as_ptr().add(1).cast(), self.length as usize) }
+    }
+
+    /// Copies `value` to the heap, or throws a RangeError if it is too large.
+    pub fn new(vm: &mut Vm, value: &num_bigint::BigInt) -> JsResult<Gc<Self>> {
+        Self::check_size(vm, value.bits())?;
+        Ok(Self::allocate(vm, value.sign() == Sign::Minus, value.iter_u32_digits()))
+    }
+
+    fn check_size(vm: &mut Vm, bits: u64) -> JsResult<()> {
+        if bits > Self::MAX_BITS { Err(vm.range_error("Maximum BigInt size exceeded")) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn from_i128(vm: &mut Vm, value: i128) -> Gc<Self> {
+        let magnitude = value.unsigned_abs();
+        let length = (u128::BITS - magnitude.leading_zeros()).div_ceil(u32::BITS);
+        Self::allocate(vm, value < 0, (0..length).map(|index| (magnitude >> (index * u32::BITS)) as u32))
+    }
+
+    #[inline]
+    pub fn from_i64(vm: &mut Vm, value: i64) -> Gc<Self> {
+        Self::from_i128(vm, value.into())
+    }
+
+    #[inline]
+    pub fn from_u64(vm: &mut Vm, value: u64) -> Gc<Self> {
+        Self::from_i128(vm, value.into())
+    }
+
+    /// The spec's NumberToBigInt.
+    pub fn from_f64(vm: &mut Vm, value: f64) -> JsResult<Gc<Self>> {
+        if value == value as i32 as f64 {
+            return Ok(Self::from_i64(vm, value as i64));
+        }
+        let Some(integer) = num_bigint::BigInt::from_f64(value).filter(|_| value.fract() == 0.0) else {
+            let text = number::to_rust_string(value);
+            let message = format!("The number {text} cannot be converted to a BigInt because it is not an integer");
+            return Err(vm.range_error(message));
+        };
+        Self::new(vm, &integer)
+    }
+
+    /// The spec's StringToBigInt: `None` if the text is not an integer.
+    pub fn from_string(vm: &mut Vm, string: Gc<JsString>) -> JsResult<Option<Gc<Self>>> {
+        let text = string.flat(vm).chars().to_rust_string();
+        let text = text.trim_matches(number::is_space);
+        let (sign, radix, digits) = match (number::split_radix_prefix(text), text.split_at_checked(1)) {
+            (Some((radix, digits)), _) => (Sign::Plus, radix, digits),
+            (_, Some(("-", digits))) => (Sign::Minus, 10, digits),
+            (_, Some(("+", digits))) => (Sign::Plus, 10, digits),
+            _ => (Sign::Plus, 10, if text.is_empty() { "0" } else { text }),
+        };
+        if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
+            return Ok(None);
+        }
+        Self::check_size(vm, digits.trim_start_matches('0').len().saturating_sub(1) as u64 * u64::from(radix.ilog2()))?;
+        let magnitude = num_bigint::BigUint::parse_bytes(digits.as_bytes(), radix).expect("the digits were checked");
+        Self::new(vm, &num_bigint::BigInt::from_biguint(sign, magnitude)).map(Some)
+    }
+
+    /// Copies the value out.
+    pub fn to_num(&self) -> num_bigint::BigInt {
+        num_bigint::BigInt::from_slice(if self.is_negative { Sign::Minus } else { Sign::Plus }, self.digits())
+    }
+
+    /// The low 128 bits, in two's complement.
+    #[inline]
+    fn to_i128_wrapping(&self) -> i128 {
+        let low = self.digits().iter().take(4).rev().fold(0, |low, &digit| low << u32::BITS | i128::from(digit));
+        if self.is_negative { low.wrapping_neg() } else { low }
+    }
+
+    /// The value, if its magnitude is below 2^127.
+    #[inline]
+    pub fn to_i128(&self) -> Option<i128> {
+        (self.bits() < 128).then(|| self.to_i128_wrapping())
+    }
+
+    /// The value modulo 2^64, as a typed array stores it.
+    #[inline]
+    pub fn to_u64_wrapping(&self) -> u64 {
+        self.to_i128_wrapping() as u64
+    }
+
+    /// The nearest double.
+    pub fn to_f64(&self) -> f64 {
+        self.to_i128().map_or_else(|| self.to_num().to_f64().expect("too large is infinite"), |small| small as f64)
+    }
+
+    /// The digits in `radix`, which is from 2 to 36, after a minus sign if need be.
+    pub fn to_string_in_radix(&self, radix: u32) -> String {
+        match self.to_i128() {
+            Some(small) if radix == 10 => small.to_string(),
+            _ => self.to_num().to_str_radix(radix),
+        }
+    }
+
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        self.length == 0
+    }
+
+    /// The size of the magnitude.
+    #[inline]
+    fn bits(&self) -> u64 {
+        let unused = self.digits().last().map_or(0, |digit| digit.leading_zeros());
+        u64::from(self.length * u32::BITS - unused)
+    }
+
+    #[inline]
+    pub fn equals(&self, other: &Self) -> bool {
+        self.is_negative == other.is_negative && self.digits() == other.digits()
+    }
+
+    /// The same for equal values.
+    pub fn hash_code(&self) -> u32 {
+        rustc_hash::FxBuildHasher.hash_one((self.is_negative, self.digits())) as u32
+    }
+
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let magnitudes =
+            self.length.cmp(&other.length).then_with(|| self.digits().iter().rev().cmp(other.digits().iter().rev()));
+        other.is_negative.cmp(&self.is_negative).then(if self.is_negative { magnitudes.reverse() } else { magnitudes })
+    }
+
+    /// Compares exactly. `None` if `other` is NaN.
+    pub fn compare_to_number(&self, other: f64) -> Option<Ordering> {
+        // Rounding keeps order, so only a tie needs a second look. Then `other` is an integer or infinite.
+        let rounded = self.to_f64().partial_cmp(&other)?;
+        Some(rounded.then_with(|| match num_bigint::BigInt::from_f64(other) {
+            Some(other) => self.to_num().cmp(&other),
+            None => 0f64.total_cmp(&other),
+        }))
+    }
+}
+
+impl fmt::Display for BigInt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_string_in_radix(10))
+    }
+}

@@ -1,0 +1,226 @@
+//! Coroutines: the suspended activations of generators, async functions and async generators.
+//!
+//! Whatever runs a `Suspend` saves the live registers here and calls [`Coroutine::suspend_at`]. So when the `resume`
+//! hook returns, a coroutine that is still marked as running has come to its end.
+
+mod async_from_sync;
+mod async_generator;
+
+use std::cell::Cell;
+
+use minijs_bytecode::ResumeMode;
+use minijs_heap::{Field, Gc, Trace, Tracer};
+
+pub use self::async_from_sync::AsyncFromSyncIterator;
+use crate::cell::trailing_values;
+use crate::{Closure, ElementsKind, Handlers, Intrinsic, JsResult, Kind, Object, Promise, Shape, Value, Vm, cell_type};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CoroutineKind {
+    Generator,
+    /// An async function, or a module or REPL line that awaits.
+    AsyncFunction,
+    AsyncGenerator,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum CoroutineState {
+    Suspended,
+    Running,
+    /// An async generator that has ended or yielded, and is serving its queue.
+    Draining,
+    Completed,
+}
+
+/// The saved registers follow it.
+#[repr(C)]
+pub struct Coroutine {
+    pub object: Object,
+    pub callee: Gc<Closure>,
+    /// An async function's promise, or the oldest request in an async generator's queue.
+    first: Field<Value>,
+    /// The newest request.
+    last: Field<Value>,
+    register_count: u32,
+    pub(crate) point: Cell<u32>,
+    pub(crate) state: Cell<CoroutineState>,
+    pub(crate) mode: Cell<ResumeMode>,
+    kind: CoroutineKind,
+    has_started: Cell<bool>,
+    /// The next suspension is an `await`, or a `yield*` that passes a result object on.
+    is_special_suspension: Cell<bool>,
+}
+
+cell_type!(Coroutine, Kind::Coroutine);
+
+/// What a generator did when it was resumed.
+#[derive(Clone, Copy)]
+pub enum GeneratorStep {
+    Yield(Value),
+    /// A `yield*` passed on its iterator's result object.
+    Delegate(Value),
+    Return(Value),
+}
+
+impl Coroutine {
+    /// The coroutine of a call of `callee` that is running now. It is the generator object, if there is one.
+    pub fn new(vm: &mut Vm, callee: Gc<Closure>, kind: CoroutineKind) -> JsResult<Gc<Self>> {
+        let (prototype, first) = match kind {
+            CoroutineKind::AsyncFunction => (None, Promise::new(vm).into()),
+            CoroutineKind::Generator => (Some(Intrinsic::GeneratorPrototype), Value::UNDEFINED),
+            CoroutineKind::AsyncGenerator => (Some(Intrinsic::AsyncGeneratorPrototype), Value::UNDEFINED),
+        };
+        let prototype =
+            prototype.map(|default| vm.prototype_from_constructor(callee.object.gc(), default)).transpose()?;
+        let points = callee.template.info().bytecode().map_or(&[][..], |bytecode| &bytecode.suspend_points);
+        let register_count = points.iter().map(|point| point.live.len()).max().unwrap_or(0);
+        let base = Object::base(Shape::root(vm, prototype, Kind::Coroutine, 0), ElementsKind::HOLEY_ANY, 0);
+        let coroutine = vm.allocate_object_sized(base, register_count * size_of::<Value>(), |object| Self {
+            object,
+            callee,
+            first: Field::new(first),
+            last: Field::new(Value::UNDEFINED),
+            register_count: register_count as u32,
+            point: Cell::new(0),
+            state: Cell::new(CoroutineState::Running),
+            mode: Cell::new(ResumeMode::Next),
+            kind,
+            has_started: Cell::new(false),
+            is_special_suspension: Cell::new(false),
+        });
+        coroutine.clear_registers();
+        Ok(coroutine)
+    }
+
+    /// Room for the live registers of any of its suspend points, in the order that the point lists them.
+    #[inline(always)]
+    pub fn registers(&self) -> &[Field<Value>] {
+        // SAFETY: `new` made room for this many, and wrote them.
+        unsafe { trailing_values(self, self.register_count as usize) }
+    }
+
+    fn clear_registers(&self) {
+        self.registers().iter().for_each(|register| register.set_unbarriered(Value::UNDEFINED));
+    }
+
+    /// Records that it has stopped at a suspend point, and runs the barrier for the registers that were saved.
+    #[inline(always)]
+    pub fn suspend_at(&self, point: u32) {
+        self.point.set(point);
+        self.state.set(CoroutineState::Suspended);
+        minijs_heap::Owner::barrier(self);
+    }
+
+    /// The suspend point at which it last stopped.
+    #[inline(always)]
+    pub fn point(&self) -> u32 {
+        self.point.get()
+    }
+
+    /// How it was last resumed.
+    #[inline(always)]
+    pub fn mode(&self) -> ResumeMode {
+        self.mode.get()
+    }
+
+    #[inline(always)]
+    pub fn kind(&self) -> CoroutineKind {
+        self.kind
+    }
+
+    pub fn state(&self) -> CoroutineState {
+        self.state.get()
+    }
+
+    /// An async function's promise.
+    #[inline]
+    pub fn promise(&self) -> Gc<Promise> {
+        self.first.get().downcast().expect("an async function has a promise")
+    }
+
+    /// Says that the next suspension is a `yield*` that passes a result object on.
+    pub fn mark_delegated_yield(&self) {
+        self.is_special_suspension.set(true);
+    }
+
+    /// Arranges for resumption when `value` settles, and gives the value to suspend with.
+    #[inline]
+    pub fn await_value(&self, vm: &mut Vm, value: Value) -> JsResult<Value> {
+        static HANDLERS: Handlers = Handlers {
+            fulfilled: |vm, [coroutine, .., value]| Coroutine::from_job(coroutine).go_on(vm, ResumeMode::Next, value),
+            rejected: |vm, [coroutine, .., reason]| Coroutine::from_job(coroutine).go_on(vm, ResumeMode::Throw, reason),
+        };
+        vm.await_with(value, &HANDLERS, [self.gc().into(), Value::UNDEFINED, Value::UNDEFINED])?;
+        self.is_special_suspension.set(true);
+        Ok(if self.kind == CoroutineKind::AsyncFunction { self.first.get() } else { Value::UNDEFINED })
+    }
+
+    fn from_job(value: Value) -> Gc<Self> {
+        value.downcast().expect("the job is made with a coroutine")
+    }
+
+    /// Goes on after an `await`.
+    fn go_on(&self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<()> {
+        if self.kind == CoroutineKind::AsyncGenerator {
+            return self.run_async_generator(vm, mode, value);
+        }
+        // The function's own code settles its promise, so a throw here is a failure to enter it at all.
+        let result = self.run(vm, mode, value);
+        vm.catch(result)?.inspect_err(|&error| self.promise().reject(vm, error)).ok();
+        Ok(())
+    }
+
+    /// Runs it to its next suspension or its end.
+    #[inline]
+    fn run(&self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<Value> {
+        self.state.set(CoroutineState::Running);
+        self.mode.set(mode);
+        self.has_started.set(true);
+        self.is_special_suspension.set(false);
+        let (resume, caller) = (vm.hooks.resume, vm.top_frame);
+        let result = vm.in_realm(self.callee.template.realm(), |vm| resume(vm, self.gc(), value));
+        vm.top_frame = caller;
+        if result.is_err() || self.state() == CoroutineState::Running {
+            self.finish();
+        }
+        result
+    }
+
+    fn finish(&self) {
+        self.state.set(CoroutineState::Completed);
+        self.clear_registers();
+    }
+
+    /// GeneratorResume and GeneratorResumeAbrupt.
+    #[inline]
+    pub fn resume_generator(&self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<GeneratorStep> {
+        match self.state() {
+            CoroutineState::Suspended if mode == ResumeMode::Next || self.has_started.get() => {
+                let value = self.run(vm, mode, value)?;
+                return Ok(match self.state() {
+                    CoroutineState::Completed => GeneratorStep::Return(value),
+                    _ if self.is_special_suspension.get() => GeneratorStep::Delegate(value),
+                    _ => GeneratorStep::Yield(value),
+                });
+            }
+            CoroutineState::Running => return Err(vm.type_error("Generator is already running")),
+            _ => self.finish(),
+        }
+        match mode {
+            ResumeMode::Next => Ok(GeneratorStep::Return(Value::UNDEFINED)),
+            ResumeMode::Return => Ok(GeneratorStep::Return(value)),
+            ResumeMode::Throw => Err(vm.throw(value)),
+        }
+    }
+}
+
+impl Trace for Coroutine {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.object.trace(tracer);
+        self.callee.trace(tracer);
+        self.first.trace(tracer);
+        self.last.trace(tracer);
+        self.registers().trace(tracer);
+    }
+}

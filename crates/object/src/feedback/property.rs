@@ -1,0 +1,263 @@
+//! Inline caches: for each shape that a site has seen, how to do its access.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use minijs_heap::{Gc, Owner};
+use smallvec::SmallVec;
+
+use super::WeakEntries;
+use crate::{PropertyKey, Shape, Value, Watchpoint};
+
+/// The most shapes that a site remembers.
+pub const MAX_POLYMORPHISM: usize = 4;
+
+/// What a cached access does. Unless it says otherwise, an action serves both loads and stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Action {
+    /// The receiver's own in-object slot `index`.
+    InlineField,
+    /// The receiver's own out-of-line slot `index`.
+    OuterField,
+    /// The load gives `target`: a constant of the prototype chain, or `undefined` for no property.
+    Constant,
+    /// The load reads out-of-line slot `index` of the prototype `target`.
+    HolderField,
+    /// Calls the inherited getter or setter `target`.
+    Accessor,
+    /// Calls the getter or setter of the pair in the receiver's own slot `index`.
+    OwnAccessor,
+    /// The global object's property cell `target`, unless that holds the hole.
+    Cell,
+    ArrayLength,
+    StringLength,
+    /// The store adds in-object slot `index`, and gives the receiver the shape `target`.
+    AddInlineField,
+    /// As `AddInlineField`, for an out-of-line slot that there is already room for.
+    AddOuterField,
+    /// As `AddOuterField`, after growing the out-of-line slots.
+    GrowAndAddField,
+    /// The shape was seen, but what its handler needed has died.
+    Stale,
+    /// The access takes the general path every time.
+    Generic,
+}
+
+/// The kinds of receivers that have no shape. As numbers they are no shape's id, since those are multiples of 8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Primitive {
+    String = 1,
+    Number,
+    Boolean,
+    Symbol,
+    BigInt,
+}
+
+impl Primitive {
+    const ALL: [Self; 5] = [Self::String, Self::Number, Self::Boolean, Self::Symbol, Self::BigInt];
+}
+
+/// How to do an access on receivers of one shape.
+#[derive(Clone, Copy)]
+pub struct Handler {
+    /// The id of a shape, or a [`Primitive`].
+    pub shape: u32,
+    pub index: u16,
+    pub action: Action,
+    /// The handler holds only while this does.
+    pub guard: Option<Gc<Watchpoint>>,
+    pub target: Value,
+}
+
+impl Handler {
+    /// Matches no receiver.
+    pub const EMPTY: Self = Self::new(7, Action::Generic);
+
+    pub const fn new(shape: u32, action: Action) -> Self {
+        Self { shape, index: 0, action, guard: None, target: Value::HOLE }
+    }
+
+    #[inline(always)]
+    pub fn is_valid(&self) -> bool {
+        self.guard.is_none_or(|guard| guard.is_valid())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.shape == Self::EMPTY.shape
+    }
+
+    /// Whether `keep` says yes to every cell. `key` is any cell of the same heap.
+    #[inline]
+    fn is_kept(&self, key: PropertyKey, keep: &mut impl FnMut(u64) -> bool) -> bool {
+        self.shape_near(key).is_none_or(|shape| keep(shape.address() as u64))
+            & self.guard.is_none_or(|guard| keep(guard.address() as u64))
+            & keep(self.target.bits())
+    }
+
+    #[inline]
+    fn shape_near(&self, key: PropertyKey) -> Option<Gc<Shape>> {
+        // SAFETY: a handler's shape is alive, and is in the heap of its site's key, which is a string or a symbol.
+        self.shape.is_multiple_of(8).then(|| unsafe { Gc::from_id(self.shape, key.bits() as usize) })
+    }
+}
+
+/// A receiver that a site has seen.
+#[derive(Clone, Copy)]
+pub enum Receiver {
+    Shape(Gc<Shape>),
+    Primitive(Primitive),
+}
+
+/// What a site knows about its receivers.
+pub enum PropertyFeedback {
+    /// The site never ran, or all the shapes that it saw have died.
+    Unreached,
+    /// Each receiver, with how the interpreter handles it. [`Action::Generic`] is not worth a shape check.
+    Known(SmallVec<[(Receiver, Handler); MAX_POLYMORPHISM]>),
+    Megamorphic,
+}
+
+/// The cache of one access with a fixed key.
+pub struct PropertySite {
+    first: Cell<Handler>,
+    others: OnceCell<Box<[Cell<Handler>; MAX_POLYMORPHISM - 1]>>,
+    pub(super) key: Cell<PropertyKey>,
+    is_megamorphic: Cell<bool>,
+}
+
+impl PropertySite {
+    pub(super) fn new(key: PropertyKey) -> Self {
+        let first = Cell::new(Handler::EMPTY);
+        Self { first, others: OnceCell::new(), key: Cell::new(key), is_megamorphic: Cell::new(false) }
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> PropertyKey {
+        self.key.get()
+    }
+
+    #[inline(always)]
+    pub fn is_megamorphic(&self) -> bool {
+        self.is_megamorphic.get()
+    }
+
+    pub fn feedback(&self) -> PropertyFeedback {
+        let known = |handler: Handler| {
+            let primitive = Primitive::ALL.into_iter().find(|&primitive| primitive as u32 == handler.shape);
+            let shape = handler.shape_near(self.key()).map(Receiver::Shape);
+            Some((shape.or(primitive.map(Receiver::Primitive))?, handler))
+        };
+        let known: SmallVec<_> = self.places().map(Cell::get).filter_map(known).collect();
+        match (self.is_megamorphic(), known.is_empty()) {
+            (true, _) => PropertyFeedback::Megamorphic,
+            (false, true) => PropertyFeedback::Unreached,
+            (false, false) => PropertyFeedback::Known(known),
+        }
+    }
+
+    /// The handler for a shape. It may no longer be valid.
+    #[inline(always)]
+    pub fn find(&self, shape: u32) -> Option<&Cell<Handler>> {
+        if self.first.get().shape == shape {
+            return Some(&self.first);
+        }
+        self.others.get()?.iter().find(|place| place.get().shape == shape)
+    }
+
+    #[inline]
+    fn places(&self) -> impl Iterator<Item = &Cell<Handler>> {
+        std::iter::once(&self.first).chain(self.others.get().into_iter().flat_map(|others| others.iter()))
+    }
+
+    /// Adds or replaces the handler for a shape. If there is no room the site is megamorphic, and this gives false.
+    pub fn insert(&self, owner: impl Owner, handler: Handler) -> bool {
+        let is_free = |place: &&Cell<Handler>| {
+            place.get().is_empty() || place.get().shape_near(self.key()).is_some_and(|shape| shape.is_retired())
+        };
+        let place = self.find(handler.shape).or_else(|| self.places().find(is_free)).or_else(|| {
+            let others = self.others.get_or_init(|| Box::new([const { Cell::new(Handler::EMPTY) }; _]));
+            others.iter().find(is_free)
+        });
+        match place {
+            Some(place) => place.set(handler),
+            None => self.is_megamorphic.set(true),
+        }
+        owner.barrier();
+        place.is_some()
+    }
+
+    pub(super) fn clear(&self) {
+        self.is_megamorphic.set(false);
+        self.places().for_each(|place| place.set(Handler::EMPTY));
+    }
+}
+
+impl WeakEntries for PropertySite {
+    #[inline]
+    fn retain(&self, keep: &mut impl FnMut(u64) -> bool) {
+        for place in self.places() {
+            let handler = place.get();
+            if handler.is_kept(self.key(), keep) {
+                continue;
+            }
+            // A living shape stays as feedback; its access misses, and is cached again.
+            let bare = Handler::new(handler.shape, Action::Stale);
+            place.set(if bare.is_kept(self.key(), keep) { bare } else { Handler::EMPTY });
+        }
+    }
+}
+
+const CACHE_BITS: u32 = 11;
+
+/// The handlers of all megamorphic sites of one kind, by shape and key. A collision replaces the older entry.
+#[derive(Default)]
+pub struct MegamorphicCache {
+    entries: OnceCell<Box<[Cell<(PropertyKey, Handler)>; 1 << CACHE_BITS]>>,
+    /// Where entries were written since the last collection.
+    young: RefCell<Vec<u16>>,
+}
+
+impl MegamorphicCache {
+    #[inline(always)]
+    fn position(shape: u32, key: PropertyKey) -> usize {
+        ((shape ^ (key.bits() as u32).rotate_left(11)).wrapping_mul(0x9e37_79b1) >> (32 - CACHE_BITS)) as usize
+    }
+
+    /// The handler for a shape and key. It may no longer be valid.
+    #[inline(always)]
+    pub fn find(&self, shape: u32, key: PropertyKey) -> Option<Handler> {
+        let (found, handler) = self.entries.get()?[Self::position(shape, key)].get();
+        (handler.shape == shape && found == key).then_some(handler)
+    }
+
+    pub fn insert(&mut self, key: PropertyKey, handler: Handler) {
+        let entries = self.entries.get_or_init(|| {
+            let entries = vec![Cell::new((key, Handler::EMPTY)); 1 << CACHE_BITS];
+            entries.try_into().ok().expect("the length is right")
+        });
+        let position = Self::position(handler.shape, key);
+        entries[position].set((key, handler));
+        if self.young.get_mut().len() < entries.len() {
+            self.young.get_mut().push(position as u16);
+        }
+    }
+
+    /// Forgets the entries that name a cell for which `is_live` says no.
+    pub(crate) fn sweep(&self, is_full: bool, mut is_live: impl FnMut(u64) -> bool) {
+        let Some(entries) = self.entries.get() else { return };
+        let mut sweep = |entry: &Cell<(PropertyKey, Handler)>| {
+            let (key, handler) = entry.get();
+            if !handler.is_empty() && !(is_live(key.bits()) && handler.is_kept(key, &mut is_live)) {
+                entry.set((key, Handler::EMPTY));
+            }
+        };
+        let mut young = self.young.borrow_mut();
+        if is_full || young.len() == entries.len() {
+            entries.iter().for_each(sweep);
+        } else {
+            young.iter().for_each(|&position| sweep(&entries[usize::from(position)]));
+        }
+        young.clear();
+    }
+}

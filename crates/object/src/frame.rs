@@ -1,0 +1,94 @@
+//! The chain of frames that all tiers share, and the walk along it.
+
+use minijs_bytecode::{Opcode, Pc};
+use minijs_heap::{Gc, Header};
+
+use crate::{Code, Object, Template, Value, Vm};
+
+/// The one calling convention. `argv` is the callee, `this`, then `argc` arguments; `new_target` is undefined for a
+/// plain call. A throw returns [`Value::EXCEPTION`].
+pub type Entry = unsafe extern "C" fn(
+    vm: *mut Vm,
+    argv: *const Value,
+    argc: usize,
+    new_target: Value,
+    caller: *const Frame,
+) -> Value;
+
+/// The head of every native, interpreted and optimized frame.
+#[repr(C)]
+pub struct Frame {
+    pub caller: *const Frame,
+    /// The callee, `this`, then the actual arguments.
+    pub argv: *const Value,
+    pub argc: u32,
+    /// An interpreted frame's pc, or the index of an optimized frame's call site.
+    pub site: u32,
+    /// Nothing for a native frame, the [`Template`] of an interpreted one, the [`Code`] of an optimized one.
+    pub code: Option<Gc<Header>>,
+}
+
+/// One function's activation, which may have been inlined into another's frame.
+#[derive(Clone, Copy)]
+pub struct Activation {
+    /// What is running and where, unless the function is native.
+    pub place: Option<(Gc<Template>, Pc)>,
+    /// The function and its receiver as it was passed. They are not known for an inlined call.
+    pub callee: Option<Gc<Object>>,
+    pub receiver: Option<Value>,
+    /// The code of the frame, if that is optimized.
+    pub code: Option<Gc<Code>>,
+}
+
+impl Activation {
+    /// Whether the activation is in the middle of a `new`.
+    pub fn is_constructing(&self) -> bool {
+        let opcode = |(template, pc): (Gc<Template>, Pc)| {
+            Some(template.info().bytecode()?.instructions.get(pc as usize)?.opcode())
+        };
+        matches!(self.place.and_then(opcode), Some(Opcode::Construct | Opcode::ConstructSpread))
+    }
+}
+
+impl Frame {
+    /// The callee, `this`, then the actual arguments.
+    #[inline]
+    pub fn arguments(&self) -> &[Value] {
+        // SAFETY: by the calling convention, they live as long as the frame.
+        unsafe { std::slice::from_raw_parts(self.argv, self.argc as usize + 2) }
+    }
+
+    pub fn optimized_code(&self) -> Option<Gc<Code>> {
+        Value::from(self.code?).downcast()
+    }
+
+    /// The activations in this frame, innermost first.
+    pub fn activations(&self) -> impl Iterator<Item = Activation> + use<> {
+        let code = self.optimized_code();
+        let template = self.code.and_then(|cell| Value::from(cell).downcast());
+        let places = code.map_or_else(
+            || template.map(|template| (template, self.site)).into_iter().collect(),
+            |code| code.places_at(self.site),
+        );
+        let (callee, receiver) = (self.arguments()[0].as_object(), self.arguments()[1].present());
+        let count = places.len().max(1);
+        (0..count).map(move |index| {
+            let is_outermost = index + 1 == count;
+            let (callee, receiver) = if is_outermost { (callee, receiver) } else { (None, None) };
+            Activation { place: places.get(index).copied(), callee, receiver, code }
+        })
+    }
+}
+
+impl Vm {
+    /// The frames, innermost first.
+    pub fn stack_frames(&self) -> impl Iterator<Item = &Frame> {
+        // SAFETY: while Rust code runs, `top_frame` heads a chain of live frames.
+        std::iter::successors(unsafe { self.top_frame.as_ref() }, |frame| unsafe { frame.caller.as_ref() })
+    }
+
+    /// The activations, innermost first, with inlined calls expanded.
+    pub fn activations(&self) -> impl Iterator<Item = Activation> {
+        self.stack_frames().flat_map(Frame::activations)
+    }
+}

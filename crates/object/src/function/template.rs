@@ -1,0 +1,151 @@
+//! Templates: what all the closures of one function in one realm share.
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+use minijs_bytecode::FunctionInfo;
+use minijs_heap::{Field, Gc, Header, trace_fields};
+use minijs_parser::ast::FunctionKind;
+use minijs_parser::{ParseError, ParseErrorKind, Program, Text};
+
+use crate::realm::RealmShape;
+use crate::{
+    Chars, Closure, Code, ErrorKind, Feedback, JsResult, JsString, Kind, Object, Realm, Shape, Throw, Value, Vm,
+    cell_type,
+};
+
+#[repr(C)]
+pub struct Template {
+    header: Header,
+    /// Made, with the bytecode, on the first call.
+    pub feedback: Field<Option<Gc<Feedback>>>,
+    /// Optimized code that any closure may run, and that new ones start with while it is valid.
+    pub code: Field<Option<Gc<Code>>>,
+    pub(crate) realm: Gc<Realm>,
+    /// The module that the function is part of, or `undefined`.
+    referrer: Value,
+    info: Rc<FunctionInfo>,
+    children: OnceCell<Box<[Field<Option<Gc<Template>>>]>>,
+    pub(crate) closure_count: Cell<u32>,
+    closure_flags: u8,
+    closure_shape: RealmShape,
+}
+
+cell_type!(Template, Kind::Template);
+trace_fields!(Template { feedback, code, realm, referrer, children });
+
+impl Template {
+    pub fn new(vm: &mut Vm, info: Rc<FunctionInfo>, realm: Gc<Realm>, referrer: Value) -> Gc<Self> {
+        let construct_flags = match info.kind() {
+            FunctionKind::DerivedConstructor => Object::CONSTRUCTOR,
+            _ if info.is_constructor() => Object::CONSTRUCTOR | Object::BASE_CONSTRUCTOR,
+            _ => 0,
+        };
+        let closure_shape = match (info.is_async(), info.is_generator()) {
+            (false, false) => RealmShape::Function,
+            (false, true) => RealmShape::GeneratorFunction,
+            (true, false) => RealmShape::AsyncFunction,
+            (true, true) => RealmShape::AsyncGeneratorFunction,
+        };
+        vm.allocate(Self {
+            header: Kind::Template.header(),
+            feedback: Field::new(None),
+            code: Field::new(None),
+            realm,
+            referrer,
+            info,
+            children: OnceCell::new(),
+            closure_count: Cell::new(0),
+            closure_flags: Object::CALLABLE | construct_flags,
+            closure_shape,
+        })
+    }
+
+    #[inline(always)]
+    pub fn info(&self) -> &Rc<FunctionInfo> {
+        &self.info
+    }
+
+    #[inline(always)]
+    pub fn realm(&self) -> Gc<Realm> {
+        self.realm
+    }
+
+    /// The module that the function is part of, or `undefined`.
+    pub fn referrer(&self) -> Value {
+        self.referrer
+    }
+
+    /// The feedback, which is made, with the bytecode, if this is the function's first call.
+    pub fn ensure_feedback(&self, vm: &mut Vm) -> JsResult<Gc<Feedback>> {
+        if let Some(feedback) = self.feedback.get() {
+            return Ok(feedback);
+        }
+        let bytecode = self.info.compile().map_err(|error| vm.range_error(error.to_string()))?;
+        let feedback = vm.in_realm(self.realm, |vm| Feedback::new(vm, self.gc(), bytecode))?;
+        self.feedback.set(self, Some(feedback));
+        Ok(feedback)
+    }
+
+    /// The template of a function in this one's bytecode, which must have been generated.
+    #[inline]
+    pub fn child(&self, vm: &mut Vm, index: usize) -> Gc<Self> {
+        self.children.get().and_then(|children| children[index].get()).unwrap_or_else(|| self.make_child(vm, index))
+    }
+
+    #[cold]
+    fn make_child(&self, vm: &mut Vm, index: usize) -> Gc<Self> {
+        let functions = &self.info.bytecode().expect("only compiled code makes closures").functions;
+        let child = Self::new(vm, functions[index].clone(), self.realm, self.referrer);
+        self.children.get_or_init(|| functions.iter().map(|_| Field::new(None)).collect())[index]
+            .set(self, Some(child));
+        child
+    }
+
+    /// How many closures have been made, outside optimized code at least. It saturates.
+    #[inline]
+    pub fn closure_count(&self) -> u32 {
+        self.closure_count.get()
+    }
+
+    #[inline]
+    pub fn count_closure(&self) {
+        self.closure_count.set(self.closure_count.get().saturating_add(1));
+    }
+
+    /// The header flags of its closures.
+    #[inline]
+    pub fn closure_flags(&self) -> u8 {
+        self.closure_flags
+    }
+
+    /// The lazy shape that its closures start with.
+    #[inline]
+    pub fn closure_shape(&self, vm: &mut Vm) -> Gc<Shape> {
+        self.realm.shape(vm, self.closure_shape)
+    }
+}
+
+impl Vm {
+    /// The interned string for a name or literal of a program.
+    pub fn intern_text(&mut self, text: Text) -> Gc<JsString> {
+        self.intern_chars(match text {
+            Text::Latin1(bytes) => Chars::Latin1(bytes),
+            Text::Utf16(units) => Chars::Utf16(units),
+        })
+    }
+
+    /// Runs a script or the code of an indirect eval in the running realm, and gives its completion value.
+    pub fn run_program(&mut self, program: Rc<Program>, referrer: Value) -> JsResult<Value> {
+        let realm = self.realm();
+        let template = Template::new(self, FunctionInfo::top_level(program), realm, referrer);
+        let closure = Closure::new(self, template, realm.context());
+        self.call(closure.into(), realm.global_object().into(), &[])
+    }
+
+    /// Throws the error for a source that did not parse.
+    pub fn throw_parse_error(&mut self, error: &ParseError) -> Throw {
+        let kind = if error.kind == ParseErrorKind::TooLarge { ErrorKind::RangeError } else { ErrorKind::SyntaxError };
+        self.throw_error(kind, &error.message)
+    }
+}

@@ -1,0 +1,154 @@
+//! Arrays: making them, and their `length`.
+
+use minijs_heap::Gc;
+
+use super::{ElementsKind, Object};
+use crate::realm::RealmShape;
+use crate::{Attributes, JsResult, Kind, Property, PropertyDescriptor, Protector, Shape, Throw, Value, Vm};
+
+/// A length up to this is given a store of holes. A longer one is more likely a bound than a size.
+const MAX_PREALLOCATED_LENGTH: u32 = 1 << 25;
+
+impl Vm {
+    /// The shape of the running realm's arrays that have no named properties of their own.
+    #[inline]
+    pub fn array_shape(&mut self) -> Gc<Shape> {
+        self.realm_shape(RealmShape::Array)
+    }
+
+    #[inline]
+    fn new_array_of_shape(&mut self, shape: Gc<Shape>, kind: ElementsKind) -> Gc<Object> {
+        self.allocate_object_sized(Object::base(shape, kind, 0), 0, |object| object)
+    }
+
+    /// `[]`.
+    #[inline]
+    pub fn new_array(&mut self) -> Gc<Object> {
+        let shape = self.array_shape();
+        self.new_array_of_shape(shape, ElementsKind::INT32)
+    }
+
+    /// An empty array with another prototype.
+    pub fn new_array_with_prototype(&mut self, prototype: Option<Gc<Object>>) -> Gc<Object> {
+        let shape = Shape::root(self, prototype, Kind::Array, 0);
+        self.new_array_of_shape(shape, ElementsKind::INT32)
+    }
+
+    /// An empty array with room for `capacity` elements, if that many can be dense.
+    pub fn new_array_with_capacity(&mut self, capacity: usize) -> JsResult<Gc<Object>> {
+        let array = self.new_array();
+        array.reserve_elements(self, capacity.min(Object::MAX_DENSE_LENGTH))?;
+        Ok(array)
+    }
+
+    /// ArrayCreate: an array of `length` holes.
+    pub fn new_array_with_length(&mut self, length: u64) -> JsResult<Gc<Object>> {
+        let length = u32::try_from(length).map_err(|_| self.invalid_array_length())?;
+        let array = self.new_array();
+        array.set_array_length(self, length)?;
+        Ok(array)
+    }
+
+    /// CreateArrayFromList, where a value may be the hole. Something else keeps the values alive meanwhile, and there
+    /// are at most [`Object::MAX_DENSE_LENGTH`] of them.
+    #[inline]
+    pub fn array_from(&mut self, values: &[Value]) -> Gc<Object> {
+        let array = self.new_array();
+        array.initialize_elements(self, values);
+        array
+    }
+
+    pub fn invalid_array_length(&mut self) -> Throw {
+        self.range_error("Invalid array length")
+    }
+}
+
+impl Object {
+    /// Gives a new dense object its elements.
+    #[inline]
+    pub(crate) fn initialize_elements(&self, vm: &mut Vm, values: &[Value]) {
+        if !values.is_empty() {
+            self.install_elements(vm, values, values.len() as u32, values.len());
+            self.set_elements_kind(values.iter().fold(self.elements_kind(), |kind, &value| kind.with(value)));
+        }
+    }
+
+    /// The `length` of an array.
+    #[inline(always)]
+    pub fn array_length(&self) -> u32 {
+        assert!(self.is_array());
+        self.elements_header().length.get()
+    }
+
+    /// Whether this is an array of the running realm with no named properties, and so with the inherited
+    /// `constructor` and `Symbol.iterator`.
+    #[inline]
+    pub fn is_plain_array(&self, vm: &Vm) -> bool {
+        vm.realm().has_shape(RealmShape::Array, self.shape_id())
+    }
+
+    /// Whether iterating over this is the same as reading its `length` and its elements in turn.
+    #[inline]
+    pub fn is_pristine_array(&self, vm: &Vm) -> bool {
+        self.is_plain_array(vm) && vm.holds(Protector::ArrayIteration)
+    }
+
+    pub(super) fn length_property(&self) -> Property {
+        let attributes = if self.has_flag(Self::READ_ONLY_LENGTH) { Attributes::NONE } else { Attributes::WRITABLE };
+        Property::data(self.array_length().into(), attributes)
+    }
+
+    /// Changes an array's length, even a read-only one. False if an element that cannot be deleted is in the way.
+    pub fn set_array_length(&self, vm: &mut Vm, length: u32) -> JsResult<bool> {
+        let old_length = self.array_length();
+        if length == old_length {
+            return Ok(true);
+        }
+        if self.elements_kind().is_dense() {
+            if length < old_length {
+                self.truncate_flat(length);
+                return self.trim_elements(vm).map(|()| true);
+            }
+            if length <= MAX_PREALLOCATED_LENGTH.max(self.elements_header().capacity.get()) {
+                self.reserve_elements(vm, length as usize)?;
+                self.elements_header().length.set(length);
+                self.set_elements_kind(self.elements_kind().with(Value::HOLE));
+                return Ok(true);
+            }
+        }
+        let table = self.ensure_table(vm);
+        let reached = table.truncate(length);
+        self.elements_header().length.set(reached);
+        self.make_dense_if_full(vm, table)?;
+        Ok(reached == length)
+    }
+
+    /// ArraySetLength.
+    pub(super) fn define_length(&self, vm: &mut Vm, descriptor: &PropertyDescriptor) -> JsResult<bool> {
+        let mut length = None;
+        if let Some(value) = descriptor.value {
+            let wrapped = value.to_uint32(vm)?;
+            if f64::from(wrapped) != value.to_number(vm)? {
+                return Err(vm.invalid_array_length());
+            }
+            length = Some(wrapped);
+        }
+        let descriptor = PropertyDescriptor { value: length.map(Value::from), ..*descriptor };
+        if !descriptor.is_compatible(vm, false, Some(self.length_property())) {
+            return Ok(false);
+        }
+        let succeeded = length.map_or(Ok(true), |length| self.set_array_length(vm, length))?;
+        if descriptor.writable == Some(false) {
+            if self.elements_kind().is_dense() {
+                self.make_sparse(vm);
+            }
+            self.add_flag(Self::READ_ONLY_LENGTH);
+        }
+        Ok(succeeded)
+    }
+
+    /// Whether an element may be added at `index`.
+    pub(super) fn can_add_element(&self, index: u32) -> bool {
+        self.shape().is_extensible() && !(self.has_flag(Self::READ_ONLY_LENGTH) && index >= self.array_length())
+    }
+}

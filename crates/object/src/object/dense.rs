@@ -1,0 +1,262 @@
+//! Safe, fast access to dense elements. Each method says what it does when the object is not dense.
+//!
+//! None of them looks at prototypes: before treating a hole as `undefined`, or filling one, a caller asks
+//! [`Object::inherits_no_elements`].
+
+use std::cell::Cell;
+
+use minijs_heap::{Field, Header, allocation_size};
+
+use super::{ElementsHeader, ElementsKind, Object};
+use crate::{JsResult, Value, Vm};
+
+/// A store this far past the end keeps an object dense, however empty it is.
+const MAX_GAP: usize = 1024;
+/// Stores are trimmed once they have this many more values than twice what they use.
+const MAX_SLACK: usize = 64;
+
+impl Object {
+    /// The most dense elements.
+    pub const MAX_DENSE_LENGTH: usize = 1 << 27;
+
+    /// The element, if the object's store has it ready: never for a hole, a table or a typed array.
+    #[inline(always)]
+    pub fn fast_element(&self, index: u32) -> Option<Value> {
+        if !self.elements_kind().is_flat() {
+            return None;
+        }
+        self.flat_fields().get(index as usize)?.get().present()
+    }
+
+    /// The length of a dense object's store.
+    #[inline(always)]
+    pub fn dense_length(&self) -> Option<u32> {
+        self.elements_kind().is_dense().then(|| self.elements_header().length.get())
+    }
+
+    /// The elements, holes included, of a dense, sealed or frozen object. Nothing can change them meanwhile.
+    #[inline(always)]
+    pub fn flat_elements<'vm>(&self, _vm: &'vm Vm) -> Option<&'vm [Value]> {
+        // SAFETY: a field is laid out as its value. Changing or freeing the store takes `&mut Vm`.
+        self.elements_kind()
+            .is_flat()
+            .then(|| unsafe { std::slice::from_raw_parts(self.elements.get().cast(), self.flat_fields().len()) })
+    }
+
+    /// Lets `edit` reorder or copy a dense object's elements, or write values that fit `widen_to`.
+    #[inline]
+    pub fn edit_dense<T>(
+        &self,
+        _vm: &mut Vm,
+        widen_to: ElementsKind,
+        edit: impl FnOnce(&mut [Value]) -> T,
+    ) -> Option<T> {
+        let length = self.dense_length()? as usize;
+        assert!(widen_to.is_dense());
+        self.set_elements_kind(self.elements_kind().join(widen_to));
+        self.header.barrier();
+        // SAFETY: the engine is borrowed, so nothing else looks at the store meanwhile.
+        Some(edit(unsafe { std::slice::from_raw_parts_mut(self.elements.get().cast_mut().cast(), length) }))
+    }
+
+    /// Overwrites a dense element that is there, and tells whether it did.
+    #[inline(always)]
+    pub fn overwrite_dense(&self, _vm: &mut Vm, index: u32, value: Value) -> bool {
+        let kind = self.elements_kind();
+        match kind.is_dense().then(|| self.flat_fields().get(index as usize)).flatten() {
+            Some(field) if !field.get().is_hole() => {
+                self.set_elements_kind(kind.with(value));
+                field.set(self, value);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Defines a dense element at any index, growing the store. It does nothing and gives false if the object is not
+    /// dense, or would not stay so.
+    #[inline]
+    pub fn put_dense(&self, vm: &mut Vm, index: u32, value: Value) -> JsResult<bool> {
+        let Some(length) = self.dense_length() else { return Ok(false) };
+        if index >= length {
+            if index >= self.elements_header().capacity.get() && !self.grow_to_hold(vm, index as usize)? {
+                return Ok(false);
+            }
+            self.elements_header().length.set(index + 1);
+        }
+        let holey = ElementsKind(if index > length { ElementsKind::HOLEY_BIT } else { 0 });
+        self.set_elements_kind(self.elements_kind().with(value).join(holey));
+        self.flat_fields()[index as usize].set(self, value);
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn grow_to_hold(&self, vm: &mut Vm, index: usize) -> JsResult<bool> {
+        let fields = self.flat_fields();
+        let is_far = index > fields.len() + MAX_GAP;
+        // Counting costs no more than the copy that follows.
+        let is_mostly_holes = || {
+            let holey = self.elements_kind().is_holey() || is_far;
+            holey && index > 4 * MAX_GAP && fields.iter().filter(|field| !field.get().is_hole()).count() < index / 16
+        };
+        if index >= Self::MAX_DENSE_LENGTH || (is_far && index > 4 * fields.len()) || is_mostly_holes() {
+            return Ok(false);
+        }
+        self.reallocate_elements(vm, grown_capacity(index + 1)).map(|()| true)
+    }
+
+    /// Appends to an array that is dense and that no program has seen. It throws only if that gets too long.
+    #[inline]
+    pub fn push(&self, vm: &mut Vm, value: Value) -> JsResult<()> {
+        if self.put_dense(vm, self.array_length(), value)? { Ok(()) } else { Err(vm.invalid_array_length()) }
+    }
+
+    /// Removes a dense object's last element, which may be the hole. `None` if it is empty or not dense.
+    #[inline]
+    pub fn pop_dense(&self, _vm: &mut Vm) -> Option<Value> {
+        let last = self.dense_length()?.checked_sub(1)?;
+        let field = &self.flat_fields()[last as usize];
+        let value = field.get();
+        field.set_unbarriered(Value::HOLE);
+        self.elements_header().length.set(last);
+        Some(value)
+    }
+
+    /// Removes a dense object's first element, which may be the hole, in constant time.
+    #[inline]
+    pub fn shift_dense(&self, vm: &mut Vm) -> Option<Value> {
+        if self.dense_length()? <= 1 {
+            return self.pop_dense(vm);
+        }
+        let first = self.flat_fields()[0].get();
+        self.drop_front(1);
+        Some(first)
+    }
+
+    /// Moves the start of the store past its first `count` elements.
+    fn drop_front(&self, count: u32) {
+        let (length, capacity) = (self.elements_header().length.get(), self.elements_header().capacity.get());
+        assert!(0 < count && count <= length);
+        // SAFETY: the new header takes the place of the last element that is dropped.
+        unsafe { self.point_at(self.elements.get().add(count as usize), length - count, capacity - count) };
+    }
+
+    /// Replaces `delete_count` dense elements from `start` on with `items`, which something else keeps alive. It does
+    /// nothing and gives false if the object is not dense, the range is not within it, or it would be too long.
+    pub fn splice_dense(&self, vm: &mut Vm, start: usize, delete_count: usize, items: &[Value]) -> JsResult<bool> {
+        let Some(length) = self.dense_length().map(|length| length as usize) else { return Ok(false) };
+        let end = start + delete_count;
+        if end > length || length - delete_count + items.len() > Self::MAX_DENSE_LENGTH {
+            return Ok(false);
+        }
+        let new_length = length - delete_count + items.len();
+        let kind = items.iter().fold(self.elements_kind(), |kind, &item| kind.with(item));
+        if new_length < length && start < length - end {
+            let dropped = length - new_length;
+            self.edit_dense(vm, kind, |values| values.copy_within(..start, dropped));
+            self.drop_front(dropped as u32);
+        } else {
+            if new_length > length {
+                self.reserve_elements(vm, new_length)?;
+                self.elements_header().length.set(new_length as u32);
+            }
+            self.edit_dense(vm, kind, |values| values.copy_within(end..length, start + items.len()));
+            self.truncate_flat(new_length as u32);
+        }
+        self.edit_dense(vm, kind, |values| values[start..start + items.len()].copy_from_slice(items));
+        Ok(true)
+    }
+
+    /// Appends a range of `source`'s flat elements, holes included. `source` may be this object. It does nothing and
+    /// gives false if this is not dense, the source is not flat, the range is not within it, or this would be too long.
+    pub fn extend_dense_from(&self, vm: &mut Vm, source: &Self, range: std::ops::Range<usize>) -> JsResult<bool> {
+        let is_in_source = source.flat_elements(vm).is_some_and(|values| values.get(range.clone()).is_some());
+        let length = self.dense_length().map(|length| length as usize);
+        let Some(length) = length.filter(|length| is_in_source && length + range.len() <= Self::MAX_DENSE_LENGTH)
+        else {
+            return Ok(false);
+        };
+        if range.is_empty() {
+            return Ok(true);
+        }
+        self.reserve_elements(vm, length + range.len())?;
+        // SAFETY: the range is within the source, and there is room for it past this store's length.
+        unsafe {
+            let (from, to) = (source.elements.get().add(range.start), self.elements.get().add(length).cast_mut());
+            std::ptr::copy_nonoverlapping(from, to, range.len());
+        }
+        self.elements_header().length.set((length + range.len()) as u32);
+        let added = Some(source.elements_kind()).filter(|kind| kind.is_dense()).unwrap_or(ElementsKind::HOLEY_ANY);
+        self.set_elements_kind(self.elements_kind().join(added));
+        self.header.barrier();
+        Ok(true)
+    }
+
+    /// Makes room in a dense store for `needed` elements, at most [`Object::MAX_DENSE_LENGTH`].
+    pub fn reserve_elements(&self, vm: &mut Vm, needed: usize) -> JsResult<()> {
+        if !self.elements_kind().is_dense() || needed <= self.elements_header().capacity.get() as usize {
+            return Ok(());
+        }
+        let is_first = self.elements_header().length.get() == 0;
+        self.reallocate_elements(vm, if is_first { needed } else { grown_capacity(needed) })
+    }
+
+    /// Shortens a store that is not a table, if it is longer than `length`.
+    pub(super) fn truncate_flat(&self, length: u32) {
+        if let Some(dropped) = self.flat_fields().get(length as usize..).filter(|dropped| !dropped.is_empty()) {
+            dropped.iter().for_each(|field| field.set_unbarriered(Value::HOLE));
+            self.elements_header().length.set(length);
+        }
+    }
+
+    /// Lets go of a store that is far larger than its contents.
+    pub(super) fn trim_elements(&self, vm: &mut Vm) -> JsResult<()> {
+        let length = self.flat_fields().len();
+        if self.elements_header().capacity.get() as usize > 2 * length + 16 * MAX_SLACK {
+            self.reallocate_elements(vm, length + MAX_SLACK)?;
+        }
+        Ok(())
+    }
+
+    /// Moves the values of a store that is not a table to a new one.
+    fn reallocate_elements(&self, vm: &mut Vm, capacity: usize) -> JsResult<()> {
+        vm.check_allocation(capacity * size_of::<Value>())?;
+        let length = self.flat_fields().len();
+        // SAFETY: a field is laid out as its value, and the old store stays this object's until it is copied.
+        let old = unsafe { std::slice::from_raw_parts(self.elements.get().cast(), length) };
+        self.install_elements(vm, old, length as u32, capacity);
+        Ok(())
+    }
+
+    /// Gives the object a new store that starts with `values`, with room for at least `capacity`.
+    #[inline]
+    pub(super) fn install_elements(&self, vm: &mut Vm, values: &[Value], length: u32, capacity: usize) {
+        const OVERHEAD: usize = size_of::<Header>() + size_of::<ElementsHeader>();
+        assert!(values.len() <= capacity && capacity <= Self::MAX_DENSE_LENGTH);
+        let capacity = (allocation_size(OVERHEAD + capacity * size_of::<Value>()) - OVERHEAD) / size_of::<Value>();
+        let store = vm.allocate_store(size_of::<ElementsHeader>() + capacity * size_of::<Value>());
+        // SAFETY: the store has room for the header and `capacity` values. A hole is all zeros.
+        unsafe {
+            let first = store.add(size_of::<ElementsHeader>()).cast::<Value>();
+            std::ptr::copy_nonoverlapping(values.as_ptr(), first, values.len());
+            first.add(values.len()).write_bytes(0, capacity - values.len());
+            self.point_at(first.cast(), length, capacity as u32);
+        }
+        self.header.barrier();
+    }
+
+    /// # Safety
+    /// `first` is in a store of this object's, with room for a header before it and `capacity` values from it on.
+    #[inline(always)]
+    unsafe fn point_at(&self, first: *const Field<Value>, length: u32, capacity: u32) {
+        let header = ElementsHeader { length: Cell::new(length), capacity: Cell::new(capacity) };
+        // SAFETY: by the caller's promise.
+        unsafe { first.cast::<ElementsHeader>().cast_mut().sub(1).write(header) };
+        self.elements.set(first);
+    }
+}
+
+fn grown_capacity(needed: usize) -> usize {
+    let grown = if needed < 1 << 16 { 2 * needed + 2 } else { needed + needed / 2 };
+    grown.min(Object::MAX_DENSE_LENGTH)
+}

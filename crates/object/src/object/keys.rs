@@ -1,0 +1,101 @@
+//! Listing an object's keys, and the rooted lists that hold keys and values for Rust code.
+
+use minijs_heap::{Gc, Rooted, Trace};
+
+use super::Object;
+use crate::{JsResult, Kind, PropertyKey, Value, ValueArray, Vm};
+
+/// A list of keys that keeps them alive.
+pub type KeyList = Rooted<Vec<PropertyKey>>;
+
+/// A list of values that keeps them alive. A plain `Vec<Value>` does not.
+pub type ValueList = Rooted<Vec<Value>>;
+
+impl Vm {
+    /// Makes `value` a root for as long as the result lives.
+    pub fn root<T: Trace>(&self, value: T) -> Rooted<T> {
+        Rooted::new(&self.heap, value)
+    }
+
+    /// An empty rooted list.
+    pub fn new_list<T: Trace>(&self) -> Rooted<Vec<T>> {
+        self.root(Vec::new())
+    }
+}
+
+impl Object {
+    /// OrdinaryOwnPropertyKeys, after the indices below `leading_indices`, which an exotic object provides itself.
+    pub fn ordinary_own_keys(&self, vm: &mut Vm, leading_indices: usize) -> JsResult<KeyList> {
+        if leading_indices > Self::MAX_DENSE_LENGTH {
+            return Err(vm.range_error("Too many properties to enumerate"));
+        }
+        vm.check_allocation(leading_indices * size_of::<PropertyKey>())?;
+        self.materialize(vm);
+        let shape = self.shape();
+        let mut keys = Vec::with_capacity(leading_indices + shape.count() as usize + 1);
+        keys.extend((0..leading_indices as u32).map(PropertyKey::index));
+        self.for_each_element(|index, _| keys.push(PropertyKey::index(index)));
+        if self.is_array() {
+            keys.push(vm.names.length);
+        }
+        let named = || shape.properties().map(|property| property.key);
+        keys.extend(named().filter(|key| !key.is_symbol()));
+        keys.extend(named().filter(|key| key.is_symbol() && !key.is_private()));
+        Ok(vm.root(keys))
+    }
+
+    /// The enumerable own string keys as its shape keeps them, if the object has no others.
+    #[inline]
+    pub fn cached_enumerable_names(&self, vm: &mut Vm) -> Option<Gc<ValueArray>> {
+        (!self.may_have_elements()).then(|| self.shape().enumerable_names(vm))
+    }
+
+    /// The enumerable own keys that are not symbols, as `Object.keys` lists them.
+    pub fn enumerable_own_keys(&self, vm: &mut Vm) -> JsResult<KeyList> {
+        let mut keys = vm.new_list();
+        if !self.kind().is_exotic() {
+            self.for_each_element(|index, element| {
+                keys.extend(element.attributes.is_enumerable().then_some(PropertyKey::index(index)));
+            });
+            let named = self.shape().properties().filter(|own| own.attributes.is_enumerable() && !own.key.is_symbol());
+            keys.extend(named.map(|own| own.key));
+            return Ok(keys);
+        }
+        for &key in self.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
+            if self.has_enumerable_own(vm, key)? {
+                keys.push(key);
+            }
+        }
+        Ok(keys)
+    }
+
+    /// Whether it has an own property that is enumerable.
+    pub fn has_enumerable_own(&self, vm: &mut Vm, key: PropertyKey) -> JsResult<bool> {
+        Ok(self.get_own_property(vm, key)?.is_some_and(|own| own.attributes.is_enumerable()))
+    }
+
+    /// Visits each own property that is enumerable when its turn comes, with the value that Get gives then.
+    pub fn for_each_enumerable_own(
+        &self,
+        vm: &mut Vm,
+        mut wanted: impl FnMut(PropertyKey) -> bool,
+        mut visit: impl FnMut(&mut Vm, PropertyKey, Value) -> JsResult<()>,
+    ) -> JsResult<()> {
+        self.materialize(vm);
+        let shape = self.shape();
+        let mut step = |vm: &mut Vm, key| {
+            if wanted(key) && self.has_enumerable_own(vm, key)? {
+                let value = self.get(vm, key)?;
+                visit(vm, key, value)?;
+            }
+            vm.poll_interrupts()
+        };
+        if shape.is_dictionary() || self.may_have_elements() || self.kind() != Kind::Ordinary {
+            return self.own_keys(vm)?.iter().try_for_each(|&key| step(vm, key));
+        }
+        // A tree shape never changes, so it is its own list of keys.
+        let keys = || shape.properties().map(|own| own.key);
+        keys().filter(|key| !key.is_symbol()).try_for_each(|key| step(vm, key))?;
+        keys().filter(|key| key.is_symbol() && !key.is_private()).try_for_each(|key| step(vm, key))
+    }
+}

@@ -1,0 +1,10 @@
+//! The specification's abstract operations, as methods of [`Value`](crate::Value), [`Object`](crate::Object) and
+//! [`Vm`](crate::Vm).
+
+mod convert;
+mod describe;
+mod iterator;
+mod objects;
+
+pub use self::convert::{MAX_SAFE_INTEGER, PreferredType};
+pub use self::iterator::IteratorRecord;

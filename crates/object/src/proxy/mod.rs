@@ -1,0 +1,128 @@
+//! Proxy objects: their making and revocation, the lookup of traps, and calls.
+
+mod internal;
+mod own_keys;
+
+use std::fmt::Display;
+
+use minijs_heap::{Field, Gc, trace_fields};
+use smallvec::SmallVec;
+
+use crate::function::entry_for;
+use crate::{Args, ElementsKind, Entry, JsResult, Kind, Object, PropertyKey, Throw, Value, Vm, cell_type};
+
+/// A proxy. Its shape has no prototype, and no properties but private ones.
+#[repr(C)]
+pub struct Proxy {
+    object: Object,
+    /// Lies where a function's does.
+    entry: Entry,
+    /// Both are `None` once it is revoked.
+    target: Field<Option<Gc<Object>>>,
+    handler: Field<Option<Gc<Object>>>,
+}
+
+cell_type!(Proxy, Kind::Proxy);
+trace_fields!(Proxy { object, target, handler });
+
+/// One operation on a proxy. It keeps the target and handler, since its trap may revoke the proxy.
+struct Trap {
+    name: PropertyKey,
+    target: Gc<Object>,
+    handler: Gc<Object>,
+    function: Option<Gc<Object>>,
+}
+
+impl Proxy {
+    /// ProxyCreate.
+    pub fn new(vm: &mut Vm, target: Value, handler: Value) -> JsResult<Gc<Self>> {
+        let (Some(target), Some(handler)) = (target.as_object(), handler.as_object()) else {
+            return Err(vm.type_error("Cannot create proxy with a non-object as target or handler"));
+        };
+        let inherited = [Object::CALLABLE, Object::CONSTRUCTOR].into_iter().filter(|&flag| target.has_flag(flag)).sum();
+        Ok(vm.allocate_object(None, Kind::Proxy, ElementsKind::EXOTIC, inherited, |object| Self {
+            object,
+            entry: entry_for!(Proxy::call),
+            target: Field::new(Some(target)),
+            handler: Field::new(Some(handler)),
+        }))
+    }
+
+    pub fn revoke(&self) {
+        self.target.set(self, None);
+        self.handler.set(self, None);
+    }
+
+    /// `None` once it is revoked.
+    pub fn target(&self) -> Option<Gc<Object>> {
+        self.target.get()
+    }
+
+    /// `None` once it is revoked.
+    pub fn handler(&self) -> Option<Gc<Object>> {
+        self.handler.get()
+    }
+
+    /// The target, or if it is revoked, the TypeError for trying `operation`.
+    pub fn live_target(&self, vm: &mut Vm, operation: impl Display) -> JsResult<Gc<Object>> {
+        self.target()
+            .ok_or_else(|| vm.type_error(format!("Cannot perform '{operation}' on a proxy that has been revoked")))
+    }
+
+    fn trap(&self, vm: &mut Vm, name: PropertyKey) -> JsResult<Trap> {
+        // A chain of proxies recurses once for each, and a trap can make a walk along prototypes endless.
+        vm.check_stack()?;
+        let target = self.live_target(vm, name)?;
+        let handler = self.handler().expect("a proxy with a target has a handler");
+        let value = handler.get(vm, name)?;
+        let function = value.as_callable();
+        if function.is_none() && !value.is_nullish() {
+            return Err(vm.type_error(format!("{} is not a function", value.describe())));
+        }
+        Ok(Trap { name, target, handler, function })
+    }
+
+    /// For the traps that are too rare to have a key in `vm.names`.
+    fn trap_named(&self, vm: &mut Vm, name: &str) -> JsResult<Trap> {
+        let name = vm.key(name);
+        self.trap(vm, name)
+    }
+
+    /// [[Call]] and [[Construct]].
+    pub(crate) fn call(vm: &mut Vm, args: Args) -> JsResult<Value> {
+        let proxy = args.callee().downcast::<Self>().expect("only proxies have this entry");
+        let trap = proxy.trap(vm, if args.new_target().is_some() { vm.names.construct } else { vm.names.apply })?;
+        if trap.function.is_none() {
+            return match args.new_target() {
+                Some(new_target) => vm.construct_with_target(trap.target, args.all(), new_target).map(Value::from),
+                None => vm.call(trap.target.into(), args.this(), args.all()),
+            };
+        }
+        let list = vm.array_from(args.all()).into();
+        let Some(new_target) = args.new_target() else { return trap.call(vm, &[args.this(), list]) };
+        let result = trap.call(vm, &[list, new_target.into()])?;
+        if result.is_object() { Ok(result) } else { Err(vm.type_error("proxy [[Construct]] must return an object")) }
+    }
+}
+
+impl Trap {
+    /// Calls the handler's function, which must exist, with the target and then `rest`.
+    fn call(&self, vm: &mut Vm, rest: &[Value]) -> JsResult<Value> {
+        let mut arguments = SmallVec::<[Value; 4]>::from_slice(&[self.target.into()]);
+        arguments.extend_from_slice(rest);
+        vm.call(self.function.expect("the handler has this trap").into(), self.handler.into(), &arguments)
+    }
+
+    /// Like [`Trap::call`], with `key` before `rest`.
+    fn call_with_key(&self, vm: &mut Vm, key: PropertyKey, rest: &[Value]) -> JsResult<Value> {
+        let mut arguments = SmallVec::<[Value; 3]>::from_slice(&[key.to_value(vm)]);
+        arguments.extend_from_slice(rest);
+        self.call(vm, &arguments)
+    }
+
+    /// The TypeError for a result that breaks an invariant.
+    #[cold]
+    fn violation(&self, vm: &mut Vm, problem: impl Display) -> Throw {
+        vm.type_error(format!("'{}' on proxy: {problem}", self.name))
+    }
+}

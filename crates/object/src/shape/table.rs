@@ -1,0 +1,99 @@
+//! The ordered list of an object's named properties. An entry's position is the number of its slot.
+
+use hashbrown::HashTable;
+use minijs_heap::Gc;
+
+use super::Shape;
+use crate::{Attributes, PropertyKey};
+
+/// Up to this many entries are searched one by one.
+const MAX_UNINDEXED: usize = 8;
+
+/// How often a dictionary's property has been overwritten, which decides whether its value may be folded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Writes {
+    Never,
+    /// Once, while nothing was watching: a polyfill or a set-up step, most likely.
+    Once,
+    Often,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    /// [`PropertyKey::NONE`] once deleted from a dictionary.
+    pub key: PropertyKey,
+    /// In a transition tree, the shape that added the property.
+    pub field: Option<Gc<Shape>>,
+    pub attributes: Attributes,
+    pub writes: Writes,
+}
+
+/// Keys are hashed and compared by address, so the table never reads a key, and may hold ones that have died.
+#[derive(Default)]
+pub(crate) struct PropertyTable {
+    pub entries: Vec<Entry>,
+    index: HashTable<u32>,
+    pub deleted: usize,
+}
+
+#[inline(always)]
+fn hash(key: PropertyKey) -> u64 {
+    let product = (key.bits() >> 3).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    product ^ (product >> 32)
+}
+
+impl PropertyTable {
+    pub fn from_entries(entries: Vec<Entry>) -> Self {
+        let mut table = Self { entries, ..Self::default() };
+        table.index_from(0);
+        table
+    }
+
+    #[inline]
+    pub fn find(&self, key: PropertyKey) -> Option<usize> {
+        if self.entries.len() <= MAX_UNINDEXED {
+            return self.entries.iter().position(|entry| entry.key == key);
+        }
+        self.index.find(hash(key), |&slot| self.entries[slot as usize].key == key).map(|&slot| slot as usize)
+    }
+
+    pub fn push(&mut self, key: PropertyKey, attributes: Attributes, field: Option<Gc<Shape>>) {
+        self.entries.push(Entry { key, field, attributes, writes: Writes::Never });
+        self.index_from(if self.entries.len() == MAX_UNINDEXED + 1 { 0 } else { self.entries.len() - 1 });
+    }
+
+    fn index_from(&mut self, first: usize) {
+        let Self { entries, index, .. } = self;
+        if entries.len() <= MAX_UNINDEXED {
+            return;
+        }
+        let rehash = |&slot: &u32| hash(entries[slot as usize].key);
+        index.reserve(entries.len() - first, rehash);
+        for slot in (first..entries.len()).filter(|&slot| entries[slot].key != PropertyKey::NONE) {
+            index.insert_unique(hash(entries[slot].key), slot as u32, rehash);
+        }
+    }
+
+    /// Leaves a gap in place of an entry.
+    pub fn remove(&mut self, slot: usize) {
+        let key = std::mem::take(&mut self.entries[slot].key);
+        if let Ok(found) = self.index.find_entry(hash(key), |&other| other as usize == slot) {
+            found.remove();
+        }
+        self.deleted += 1;
+    }
+
+    pub fn is_mostly_gaps(&self) -> bool {
+        self.deleted > MAX_UNINDEXED && self.deleted * 2 > self.entries.len()
+    }
+
+    /// Closes the gaps, telling `moved` the old and new slot of each entry, in order.
+    pub fn compact(&mut self, mut moved: impl FnMut(usize, usize)) {
+        let live = self.entries.iter().enumerate().filter(|(_, entry)| entry.key != PropertyKey::NONE);
+        let entries = live.enumerate().map(|(to, (from, &entry))| {
+            moved(from, to);
+            entry
+        });
+        *self = Self::from_entries(entries.collect());
+    }
+}

@@ -1,0 +1,149 @@
+//! Hashing, and the weak table that makes equal property keys one cell.
+
+use std::hash::Hasher;
+
+use hashbrown::HashTable;
+use minijs_heap::{Gc, Survivors};
+use rustc_hash::FxHasher;
+use smallvec::SmallVec;
+
+use super::{Chars, JsString};
+use crate::Vm;
+
+/// All interned strings. It does not keep them alive.
+pub(crate) struct InternTable {
+    strings: HashTable<Gc<JsString>>,
+    /// Those added since the last collection, which are the only ones that a minor collection can free.
+    young: Vec<Gc<JsString>>,
+}
+
+impl InternTable {
+    pub(crate) fn new() -> Self {
+        Self { strings: HashTable::with_capacity(448), young: Vec::with_capacity(448) }
+    }
+
+    #[inline]
+    fn find(&self, hash: u32, chars: Chars) -> Option<Gc<JsString>> {
+        self.strings.find(spread(hash), |string| string.hash.get() == hash && string.flat_chars() == chars).copied()
+    }
+
+    fn insert(&mut self, string: Gc<JsString>, hash: u32) {
+        string.hash.set(hash);
+        let is_index = string.flat_chars().to_array_index().is_some();
+        string.add_flags(if is_index { JsString::INTERNED | JsString::INDEX } else { JsString::INTERNED });
+        self.strings.insert_unique(spread(hash), string, |string| spread(string.hash.get()));
+        self.young.push(string);
+    }
+
+    /// Forgets the strings that a collection found dead.
+    pub(crate) fn sweep(&mut self, survivors: &Survivors) {
+        if survivors.is_full() {
+            self.young.clear();
+            self.strings.retain(|string| survivors.contains(*string));
+        }
+        for dead in self.young.drain(..).filter(|&string| !survivors.contains(string)) {
+            if let Ok(entry) = self.strings.find_entry(spread(dead.hash.get()), |&string| string == dead) {
+                entry.remove();
+            }
+        }
+    }
+}
+
+/// The table looks at both ends of a 64-bit hash.
+#[inline(always)]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Chars<'_> {
+    /// A hash that is never zero and does not depend on the width.
+    #[inline]
+    pub fn hash(self) -> u32 {
+        let mut hasher = FxHasher::default();
+        match self {
+            Self::Latin1(bytes) => hasher.write(bytes),
+            Self::Utf16(units) if self.fits_latin1() => {
+                hasher.write(&units.iter().map(|&unit| unit as u8).collect::<SmallVec<[u8; 64]>>());
+            }
+            Self::Utf16(units) => std::hash::Hash::hash_slice(units, &mut hasher),
+        }
+        (hasher.finish() as u32).max(1)
+    }
+}
+
+impl JsString {
+    /// The hash of the characters, which is kept.
+    #[inline]
+    pub fn hash(&self, vm: &mut Vm) -> u32 {
+        if let Some(interned) = self.forwarded() {
+            return interned.hash.get();
+        }
+        if self.hash.get() == 0 {
+            self.hash.set(self.flat(vm).chars().hash());
+        }
+        self.hash.get()
+    }
+
+    /// The equal interned string, if this one has been looked up before.
+    #[inline(always)]
+    pub(super) fn forwarded(&self) -> Option<Gc<Self>> {
+        // SAFETY: the flag says that `hash` is the id of a string, which this string keeps alive.
+        self.has(Self::FORWARDED).then(|| unsafe { Gc::from_id(self.hash.get(), self.gc().address()) })
+    }
+
+    /// The one interned string with these characters.
+    #[inline(always)]
+    pub fn intern(&self, vm: &mut Vm) -> Gc<Self> {
+        self.known_interned().unwrap_or_else(|| self.look_up(vm))
+    }
+
+    /// The equal interned string, if it takes no search to find.
+    #[inline(always)]
+    pub fn known_interned(&self) -> Option<Gc<Self>> {
+        if self.is_interned() { Some(self.gc()) } else { self.forwarded() }
+    }
+
+    /// The array index that this interned string spells.
+    #[inline(always)]
+    pub(crate) fn interned_index(&self) -> Option<u32> {
+        if self.has(Self::INDEX) { self.flat_chars().to_array_index() } else { None }
+    }
+
+    fn look_up(&self, vm: &mut Vm) -> Gc<Self> {
+        let hash = self.hash(vm);
+        let flat = self.flat(vm);
+        let interned = vm.interned.get_mut().find(hash, flat.chars()).unwrap_or_else(|| {
+            // A key lives long, so it must not keep a larger string alive.
+            let needs_copy = self.has(Self::BORROWED) || (self.is_two_byte() && flat.chars().fits_latin1());
+            let string = if needs_copy { vm.copy_string(flat.chars()) } else { self.gc() };
+            vm.interned.get_mut().insert(string, hash);
+            string
+        });
+        if interned != self.gc() {
+            self.hash.set(interned.id());
+            self.add_flags(Self::FORWARDED);
+            self.header.barrier();
+        }
+        interned
+    }
+}
+
+impl Vm {
+    /// The interned string with these characters.
+    pub fn intern_chars(&mut self, chars: Chars) -> Gc<JsString> {
+        let hash = chars.hash();
+        self.interned.get_mut().find(hash, chars).unwrap_or_else(|| {
+            let string = self.copy_string(chars);
+            self.interned.get_mut().insert(string, hash);
+            string
+        })
+    }
+
+    /// The interned string with this text.
+    pub fn intern(&mut self, text: &str) -> Gc<JsString> {
+        if text.is_ascii() {
+            return self.intern_chars(Chars::Latin1(text.as_bytes()));
+        }
+        self.intern_chars(Chars::Utf16(&text.encode_utf16().collect::<Vec<_>>()))
+    }
+}

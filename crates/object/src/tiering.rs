@@ -1,0 +1,46 @@
+//! The hooks through which the interpreter reaches an optimizer that it does not know.
+
+use minijs_bytecode::Pc;
+use minijs_heap::Gc;
+
+use crate::{Closure, Code, Feedback, Value, Vm};
+
+/// An interpreted activation that is about to run the instruction at `pc`.
+pub struct LiveFrame<'a> {
+    pub feedback: Gc<Feedback>,
+    pub callee: Gc<Closure>,
+    /// Those that are not live at `pc` hold garbage, which may point at freed cells.
+    pub registers: &'a [Value],
+    /// The callee, `this`, then the actual arguments.
+    pub arguments: &'a [Value],
+    /// A loop's header, or the instruction after a `Suspend`.
+    pub pc: Pc,
+    /// Whether `pc` is where a coroutine has just been resumed.
+    pub is_resumption: bool,
+}
+
+/// When and how the optimizer is called. Each hook must push its counter's threshold on, or it is called again at once.
+#[derive(Clone, Copy)]
+pub struct Tiering {
+    /// The first thresholds of each function's counters.
+    pub call_threshold: u64,
+    pub back_edge_threshold: u64,
+    /// Called as a closure is about to be interpreted. If it changes the closure's entry, this call goes there.
+    pub on_hot_call: fn(&mut Vm, Gc<Closure>, Gc<Feedback>),
+    /// May give code to finish the activation. That is entered with the frame's arguments and caller, and with the
+    /// address of the registers in place of `new.target`. It returns the function's result, or an exception, or
+    /// [`Value::DEOPTIMIZED`].
+    pub on_hot_loop: fn(&mut Vm, &LiveFrame) -> Option<Gc<Code>>,
+}
+
+/// No optimizer.
+impl Default for Tiering {
+    fn default() -> Self {
+        Self {
+            call_threshold: u64::MAX,
+            back_edge_threshold: u64::MAX,
+            on_hot_call: |_, _, _| {},
+            on_hot_loop: |_, _| None,
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! What the collector needs to know about the engine: its roots, how to trace each kind of cell, and when to run.
+
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use minijs_heap::{Client, Collection, Gc, Header, MAX_SMALL_SIZE, Survivors, Trace, Tracer};
+
+use crate::function::ConstructorData;
+use crate::object::{SparseElements, sweep_instance, trace_boxed};
+use crate::*;
+
+/// Expands to a `match` that casts `$cell` to the type of its kind and traces it.
+macro_rules! trace_by_kind {
+    ($cell:ident, $tracer:ident, { $($kinds:pat => $type:ty,)* } { $($other:pat => $action:expr,)* }) => {
+        match Kind::of(&$cell) {
+            $($kinds => <$type as Trace>::trace(&$cell.cast::<$type>(), $tracer),)*
+            $($other => $action,)*
+        }
+    };
+}
+
+impl Client for Vm {
+    fn trace_roots(&self, tracer: &mut Tracer) {
+        self.realm.trace(tracer);
+        self.exception.trace(tracer);
+        self.char_strings.trace(tracer);
+        self.names.trace(tracer);
+        self.symbols.trace(tracer);
+        self.private_keys.trace(tracer);
+        self.protectors.trace(tracer);
+        self.orphan_roots.trace(tracer);
+        self.jobs.trace(tracer);
+        self.rejected_promises.trace(tracer);
+        self.kept_objects.trace(tracer);
+        self.joining.trace(tracer);
+    }
+
+    #[inline(always)]
+    fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer) {
+        // SAFETY: each kind is cast to the type that it is laid out as.
+        unsafe {
+            trace_by_kind!(cell, tracer, {
+                Kind::Ordinary | Kind::Error | Kind::Arguments | Kind::Array | Kind::Global => Object,
+                Kind::String => JsString,
+                Kind::Symbol => Symbol,
+                Kind::ValueArray => ValueArray,
+                Kind::SparseElements => SparseElements,
+                Kind::Shape => Shape,
+                Kind::Accessor => Accessor,
+                Kind::PropertyCell => PropertyCell,
+                Kind::Watchpoint => Watchpoint,
+                Kind::Context => Context,
+                Kind::Realm => Realm,
+                Kind::Template => Template,
+                Kind::ConstructorData => ConstructorData,
+                Kind::Feedback => Feedback,
+                Kind::Code => Code,
+                Kind::Wrapper | Kind::StringWrapper => Wrapper,
+                Kind::Promise => Promise,
+                Kind::Coroutine => Coroutine,
+                Kind::ArrayBuffer => ArrayBuffer,
+                Kind::DataView => DataView,
+                Kind::MappedArguments => MappedArguments,
+                Kind::TypedArray => TypedArray,
+                Kind::Proxy => Proxy,
+                Kind::BoundFunction => BoundFunction,
+                Kind::NativeFunction => NativeFunction,
+                Kind::Closure => Closure,
+            } {
+                Kind::Payload => Instance::<()>::trace_object(cell.cast(), tracer),
+                Kind::Boxed => trace_boxed(cell.cast(), tracer),
+                Kind::BigInt | Kind::Store | Kind::Module | Kind::Namespace => (),
+            })
+        }
+    }
+
+    fn is_store(&self, kind: u8) -> bool {
+        kind == Kind::Store as u8
+    }
+
+    fn extra_stack(&self) -> Range<usize> {
+        0..0
+    }
+
+    fn sweep_cell(&self, cell: Gc<Header>, survivors: &Survivors) {
+        let cell = Value::from(cell);
+        cell.downcast::<Shape>().inspect(|shape| shape.sweep(survivors));
+        cell.downcast::<Watchpoint>().inspect(|watchpoint| watchpoint.sweep(survivors));
+        cell.downcast::<Feedback>().inspect(|feedback| feedback.sweep(survivors));
+        cell.downcast().inspect(|&instance| sweep_instance(instance, survivors));
+    }
+
+    fn sweep_roots(&self, survivors: &Survivors) {
+        for cache in [&self.load_cache, &self.store_cache] {
+            cache.sweep(survivors.is_full(), |word| survivors.contains_word(word));
+        }
+        self.interned.borrow_mut().sweep(survivors);
+        self.symbol_registry.borrow_mut().retain(|_, symbol| survivors.contains(*symbol));
+    }
+}
+
+impl Vm {
+    /// Collects garbage now. If the heap is then over its limit, the next poll terminates.
+    pub fn collect_garbage(&mut self, collection: Collection) {
+        let event = self.heap.collect(collection, self);
+        (self.hooks.on_collection)(&event);
+        if self.heap.is_over_limit() {
+            match collection {
+                Collection::Young => self.collect_garbage(Collection::Full),
+                Collection::Full => self.interrupts.report_heap_limit(),
+            }
+        }
+    }
+
+    /// Collects if enough has been allocated, for work that takes memory outside the heap and none inside it.
+    pub fn collect_if_due(&mut self) -> JsResult<()> {
+        if let Some(collection) = self.heap.collection_due() {
+            self.collect_garbage(collection);
+        }
+        self.poll_interrupts()
+    }
+
+    /// `size` uninitialized bytes, once the size class's run has none left. It may collect first.
+    #[cold]
+    #[inline(never)]
+    pub fn allocate_slowly(&mut self, size: usize) -> NonNull<u8> {
+        if let Some(collection) = self.heap.collection_due() {
+            self.collect_garbage(collection);
+        }
+        if size > MAX_SMALL_SIZE && !self.make_room(|heap| heap.has_room_for(size)) {
+            self.interrupts.report_heap_limit();
+        }
+        self.heap.allocate(size)
+    }
+
+    fn make_room(&mut self, has_room: impl Fn(&minijs_heap::Heap) -> bool) -> bool {
+        has_room(&self.heap) || {
+            self.collect_garbage(Collection::Full);
+            has_room(&self.heap)
+        }
+    }
+
+    /// Terminates unless a cell of `bytes`, a size that a script controls, fits in the heap.
+    #[inline]
+    pub fn check_allocation(&mut self, bytes: usize) -> JsResult<()> {
+        let fits = bytes <= MAX_SMALL_SIZE || self.make_room(|heap| heap.has_room_for(bytes));
+        if fits { Ok(()) } else { Err(self.terminate(Termination::HeapLimit)) }
+    }
+
+    /// Terminates unless `bytes` more of memory outside the heap fit in its limit.
+    pub fn check_external_allocation(&mut self, bytes: usize) -> JsResult<()> {
+        self.collect_if_due()?;
+        let fits = self.make_room(|heap| heap.has_room_for_external(bytes));
+        if fits { Ok(()) } else { Err(self.terminate(Termination::HeapLimit)) }
+    }
+}

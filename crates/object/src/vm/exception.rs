@@ -1,0 +1,56 @@
+//! The pending exception, and termination, which no handler catches.
+
+use crate::{JsResult, Throw, Value, Vm};
+
+/// Why the engine is unwinding all the way to its host.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Termination {
+    /// The host asked, through an [`InterruptHandle`](crate::InterruptHandle).
+    Interrupted,
+    HeapLimit,
+    /// The program asked to exit with this status.
+    Exit(i32),
+}
+
+impl Vm {
+    /// Makes `value` the pending exception: `return Err(vm.throw(value))`.
+    #[inline]
+    pub fn throw(&mut self, value: Value) -> Throw {
+        self.exception = value;
+        Throw
+    }
+
+    /// Takes the pending exception, after something returned `Err`. It is `Err` itself if the engine is terminating.
+    #[inline]
+    pub fn take_exception(&mut self) -> JsResult<Value> {
+        if self.termination.is_some() {
+            return Err(Throw);
+        }
+        Ok(std::mem::replace(&mut self.exception, Value::HOLE).or_undefined())
+    }
+
+    /// Turns a throw into the exception, as `catch` does. Termination still goes through.
+    #[inline]
+    pub fn catch<T>(&mut self, result: JsResult<T>) -> JsResult<Result<T, Value>> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(Throw) => self.take_exception().map(Err),
+        }
+    }
+
+    /// Starts unwinding to the host: `return Err(vm.terminate(reason))`.
+    pub fn terminate(&mut self, reason: Termination) -> Throw {
+        self.termination.get_or_insert(reason);
+        self.throw(Value::UNDEFINED)
+    }
+
+    #[inline]
+    pub fn termination(&self) -> Option<Termination> {
+        self.termination
+    }
+
+    /// Ends a termination that has reached the host, so that the engine can run again.
+    pub fn take_termination(&mut self) -> Option<Termination> {
+        self.termination.take().inspect(|_| self.exception = Value::HOLE)
+    }
+}

@@ -1,0 +1,141 @@
+//! The stack limit, and interrupts, which trip it so that one comparison polls for both.
+
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use minijs_heap::stack_pointer;
+
+use crate::{JsResult, Termination, Throw, Vm};
+
+const TERMINATE: u8 = 1;
+const CALLBACK: u8 = 2;
+const HEAP_LIMIT: u8 = 4;
+
+#[derive(Default)]
+struct Shared {
+    requests: AtomicU8,
+    /// Follows the `TERMINATE` request, for code that cannot call back.
+    is_terminating: AtomicBool,
+    /// The address of the engine's stack limit, for as long as the engine lives.
+    limit: Mutex<Option<usize>>,
+}
+
+/// Gets an engine's attention from any thread. It does nothing once the engine is gone.
+#[derive(Clone, Default)]
+pub struct InterruptHandle(Arc<Shared>);
+
+impl InterruptHandle {
+    /// Stops what is running, or else the next thing that runs, with [`Termination::Interrupted`].
+    pub fn request_termination(&self) {
+        self.0.is_terminating.store(true, Ordering::SeqCst);
+        self.request(TERMINATE);
+    }
+
+    /// Withdraws a request to terminate that the engine has not seen yet.
+    pub fn cancel_termination(&self) {
+        self.0.requests.fetch_and(!TERMINATE, Ordering::SeqCst);
+        self.0.is_terminating.store(false, Ordering::SeqCst);
+    }
+
+    /// Is true while a request to terminate waits. Whoever sees that calls [`Vm::poll_interrupts`].
+    pub fn termination_flag(&self) -> &AtomicBool {
+        &self.0.is_terminating
+    }
+
+    /// Has the `on_interrupt` hook called on the engine's thread.
+    pub fn request_callback(&self) {
+        self.request(CALLBACK);
+    }
+
+    pub(super) fn report_heap_limit(&self) {
+        self.request(HEAP_LIMIT);
+    }
+
+    fn limit(&self) -> MutexGuard<'_, Option<usize>> {
+        self.0.limit.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn request(&self, request: u8) {
+        self.0.requests.fetch_or(request, Ordering::SeqCst);
+        if let Some(address) = *self.limit() {
+            // SAFETY: the engine clears the address, under the lock that is held here, before it is freed.
+            unsafe { &*(address as *const AtomicUsize) }.store(usize::MAX, Ordering::SeqCst);
+        }
+    }
+}
+
+impl Vm {
+    pub(super) fn connect_interrupts(&mut self) {
+        *self.interrupts.limit() = Some(std::ptr::from_ref(&self.stack_limit) as usize);
+    }
+
+    pub(super) fn disconnect_interrupts(&mut self) {
+        *self.interrupts.limit() = None;
+    }
+
+    pub fn interrupt_handle(&self) -> &InterruptHandle {
+        &self.interrupts
+    }
+
+    /// The lowest address that the native stack may reach before a RangeError is thrown.
+    pub fn stack_limit(&self) -> usize {
+        self.real_stack_limit
+    }
+
+    /// Sets that address. Some room must be left below it.
+    pub fn set_stack_limit(&mut self, limit: usize) {
+        self.real_stack_limit = limit;
+        self.stack_limit.store(limit, Ordering::SeqCst);
+        if self.interrupts.0.requests.load(Ordering::SeqCst) != 0 {
+            self.stack_limit.store(usize::MAX, Ordering::SeqCst);
+        }
+    }
+
+    /// Whether [`Vm::check_stack`] has anything to do.
+    #[inline(always)]
+    pub fn is_stack_check_due(&self) -> bool {
+        stack_pointer() < self.stack_limit.load(Ordering::Relaxed)
+    }
+
+    /// Throws if the stack is nearly full, and serves interrupts. Whatever recurses calls this.
+    #[inline(always)]
+    pub fn check_stack(&mut self) -> JsResult<()> {
+        if self.is_stack_check_due() { self.handle_stack_check(stack_pointer()) } else { Ok(()) }
+    }
+
+    /// Serves interrupts. Whatever loops for long calls this. It may allocate, but runs no JavaScript.
+    #[inline(always)]
+    pub fn poll_interrupts(&mut self) -> JsResult<()> {
+        if self.stack_limit.load(Ordering::Relaxed) == usize::MAX { self.serve_interrupts() } else { Ok(()) }
+    }
+
+    /// The slow path of a stack check by a frame that reaches down to `lowest_address`.
+    #[cold]
+    pub fn handle_stack_check(&mut self, lowest_address: usize) -> JsResult<()> {
+        self.poll_interrupts()?;
+        if lowest_address < self.real_stack_limit { Err(self.stack_overflow()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn serve_interrupts(&mut self) -> JsResult<()> {
+        // In this order, a request that comes in between trips the limit again.
+        self.stack_limit.store(self.real_stack_limit, Ordering::SeqCst);
+        let requests = self.interrupts.0.requests.swap(0, Ordering::SeqCst);
+        if requests & CALLBACK != 0 {
+            (self.hooks.on_interrupt)(self);
+        }
+        match requests {
+            _ if requests & TERMINATE != 0 => {
+                self.interrupts.0.is_terminating.store(false, Ordering::SeqCst);
+                Err(self.terminate(Termination::Interrupted))
+            }
+            _ if requests & HEAP_LIMIT != 0 => Err(self.terminate(Termination::HeapLimit)),
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
+    pub fn stack_overflow(&mut self) -> Throw {
+        self.range_error("Maximum call stack size exceeded")
+    }
+}

@@ -1,0 +1,121 @@
+//! The engine's state, which every operation is handed.
+
+mod collect;
+mod exception;
+mod hooks;
+mod interrupt;
+mod jobs;
+mod names;
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicUsize;
+
+use minijs_heap::{Gc, Heap, HeapOptions};
+use rustc_hash::FxHashMap;
+
+pub use self::exception::Termination;
+pub use self::hooks::Hooks;
+pub use self::interrupt::InterruptHandle;
+pub use self::jobs::Job;
+pub use self::names::{Names, PrivateKeys, Symbols};
+use crate::feedback::MegamorphicCache;
+use crate::string::InternTable;
+use crate::{
+    Definitions, Frame, JsString, Object, Promise, Protector, Realm, Shape, Symbol, Tiering, Value, Watchpoint,
+};
+
+/// One engine: a heap, its realms, and what is running in them. It stays at one address, in its box.
+#[repr(C)]
+pub struct Vm {
+    /// The lowest address that the native stack may reach, or `usize::MAX` while an interrupt is pending.
+    pub(crate) stack_limit: AtomicUsize,
+    /// The innermost frame, while Rust code runs.
+    pub top_frame: *const Frame,
+    pub(crate) realm: Option<Gc<Realm>>,
+    /// What is being thrown, or the hole.
+    pub(crate) exception: Value,
+    pub heap: Heap,
+    /// The strings of one Latin-1 character, each made on first use.
+    pub(crate) char_strings: [Option<Gc<JsString>>; 256],
+    pub names: Names,
+    pub symbols: Symbols,
+    pub private_keys: PrivateKeys,
+    pub hooks: Hooks,
+    pub tiering: Tiering,
+    pub load_cache: MegamorphicCache,
+    pub store_cache: MegamorphicCache,
+    pub parser_options: minijs_parser::Options,
+    pub(crate) protectors: [Option<Gc<Watchpoint>>; Protector::COUNT],
+    pub(crate) definitions: &'static Definitions,
+    pub(crate) interned: RefCell<InternTable>,
+    /// Held weakly.
+    pub(crate) symbol_registry: RefCell<FxHashMap<Gc<JsString>, Gc<Symbol>>>,
+    /// The root shapes of objects with no prototype.
+    pub(crate) orphan_roots: Vec<Gc<Shape>>,
+    pub(crate) jobs: VecDeque<Job>,
+    /// Promises that were rejected with no handler, some of which may have one by now.
+    pub(crate) rejected_promises: Vec<Gc<Promise>>,
+    /// The targets of weak references that the running job has touched.
+    pub kept_objects: Vec<Value>,
+    /// The objects whose `join`, or the like, is in progress, so that a cycle can be cut.
+    pub joining: Vec<Gc<Object>>,
+    /// Whether `Error.prepareStackTrace` is running.
+    pub is_formatting_stack: bool,
+    termination: Option<Termination>,
+    real_stack_limit: usize,
+    interrupts: InterruptHandle,
+}
+
+/// How much of a thread's stack is left for Rust code that runs past the limit, to throw or to collect.
+const STACK_RESERVE: usize = if cfg!(debug_assertions) { 256 << 10 } else { 96 << 10 };
+
+impl Vm {
+    /// An engine with one realm, which is the running one. It fails if the system gives no address space.
+    pub fn new(options: HeapOptions, definitions: &'static Definitions, hooks: Hooks) -> Option<Box<Self>> {
+        let mut vm = Box::new(Self {
+            stack_limit: AtomicUsize::new(0),
+            top_frame: std::ptr::null(),
+            realm: None,
+            exception: Value::HOLE,
+            heap: Heap::new(options)?,
+            char_strings: [None; 256],
+            names: Names::default(),
+            symbols: Symbols::default(),
+            private_keys: PrivateKeys::default(),
+            hooks,
+            tiering: Tiering::default(),
+            load_cache: MegamorphicCache::default(),
+            store_cache: MegamorphicCache::default(),
+            parser_options: minijs_parser::Options::default(),
+            protectors: [None; Protector::COUNT],
+            definitions,
+            interned: RefCell::new(InternTable::new()),
+            symbol_registry: RefCell::default(),
+            orphan_roots: Vec::new(),
+            jobs: VecDeque::new(),
+            rejected_promises: Vec::new(),
+            kept_objects: Vec::new(),
+            joining: Vec::new(),
+            is_formatting_stack: false,
+            termination: None,
+            real_stack_limit: 0,
+            interrupts: InterruptHandle::default(),
+        });
+        vm.connect_interrupts();
+        vm.set_stack_limit(minijs_heap::thread_stack().start + STACK_RESERVE);
+        vm.create_common_keys();
+        for index in 0..Protector::COUNT {
+            vm.protectors[index] = Some(Watchpoint::new(&mut vm));
+        }
+        let realm = Realm::new(&mut vm);
+        vm.set_realm(realm);
+        Some(vm)
+    }
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        self.disconnect_interrupts();
+    }
+}
