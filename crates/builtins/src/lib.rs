@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod fundamental;
+mod numeric;
 
 use minijs_object::Definitions;
 
@@ -17,4 +18,7 @@ pub static DEFINITIONS: Definitions = Definitions::new(&[
     // Strings, regular expressions, JSON and proxies.
 
     // Numbers and dates.
+    numeric::DEFINITIONS,
+    #[cfg(feature = "temporal")]
+    minijs_temporal::DEFINITIONS,
 ]);

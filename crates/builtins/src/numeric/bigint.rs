@@ -1,0 +1,51 @@
+//! `BigInt`.
+
+use minijs_object::definition::{method, to_string_tag};
+use minijs_object::{Args, BigInt, Definition, Gc, Intrinsic, JsResult, Native, PreferredType, Value, Vm};
+
+use super::digits::group_thousands;
+use super::number::to_radix;
+
+pub(super) static BIGINT: Definition =
+    Definition::class(Intrinsic::BigInt, Intrinsic::BigIntPrototype, &Native::constructor("BigInt", 1, convert))
+        .statics(&[
+            method("BigInt.asUintN", 2, |vm, args| wrap(vm, args, false)),
+            method("BigInt.asIntN", 2, |vm, args| wrap(vm, args, true)),
+        ])
+        .members(&[
+            method("BigInt.prototype.toLocaleString", 0, to_locale_string),
+            method("BigInt.prototype.toString", 0, to_string),
+            method("BigInt.prototype.valueOf", 0, |vm, args| this_bigint(vm, args, "valueOf").map(Value::from)),
+            to_string_tag("BigInt"),
+        ]);
+
+fn convert(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if args.new_target().is_some() {
+        return Err(vm.type_error("BigInt is not a constructor"));
+    }
+    let primitive = args.get(0).to_primitive(vm, PreferredType::Number)?;
+    match primitive.as_number() {
+        Some(number) => BigInt::from_f64(vm, number).map(Value::from),
+        None => primitive.to_bigint(vm).map(Value::from),
+    }
+}
+
+fn wrap(vm: &mut Vm, args: Args, is_signed: bool) -> JsResult<Value> {
+    let bits = args.get(0).to_index(vm, "Invalid value: not (convertible to) a safe integer")?;
+    args.get(1).to_bigint(vm)?.wrap(vm, bits, is_signed).map(Value::from)
+}
+
+fn this_bigint(vm: &mut Vm, args: Args, method: &str) -> JsResult<Gc<BigInt>> {
+    let bigint = args.this().unwrapped().as_bigint();
+    bigint.ok_or_else(|| vm.type_error(format!("BigInt.prototype.{method} requires that 'this' be a BigInt")))
+}
+
+fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let digits = this_bigint(vm, args, "toLocaleString")?.to_string_in_radix(10);
+    vm.try_string(&group_thousands(&digits)).map(Value::from)
+}
+
+fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let digits = this_bigint(vm, args, "toString")?.to_string_in_radix(to_radix(vm, args.get(0))?);
+    vm.try_string(&digits).map(Value::from)
+}

@@ -1,0 +1,260 @@
+//! `Date`.
+
+mod calendar;
+mod format;
+mod parse;
+mod zone;
+
+use std::cell::Cell;
+
+use minijs_object::definition::{alias, method};
+use minijs_object::{
+    Args, Attributes, Definition, Gc, Instance, Intrinsic, JsResult, Native, PreferredType, Value, Vm,
+};
+
+use self::calendar::field::{DATE, HOURS, MILLISECONDS, MINUTES, MONTH, SECONDS, YEAR};
+use self::calendar::{MS_PER_MINUTE, clip, from_fields, to_fields, week_day};
+
+const INVALID_DATE: &str = "Invalid Date";
+
+/// What a `Date` object holds.
+struct Date {
+    time: Cell<f64>,
+    /// The time value in the local zone, or NaN until it is asked for, since finding the offset is a search.
+    local: Cell<f64>,
+}
+
+minijs_object::payload!(Date, "Date", {});
+
+/// The zone in which a method reads or writes fields.
+#[derive(Clone, Copy)]
+enum Zone {
+    Local,
+    Utc,
+}
+
+impl Zone {
+    fn to_time_value(self, fields: calendar::Fields) -> f64 {
+        clip(match self {
+            Self::Local => zone::from_local(from_fields(fields)),
+            Self::Utc => from_fields(fields),
+        })
+    }
+}
+
+impl Date {
+    /// The time value: milliseconds since 1970, or NaN.
+    fn time(&self) -> f64 {
+        self.time.get()
+    }
+
+    fn set_time(&self, time: f64) -> Value {
+        self.time.set(time);
+        self.local.set(f64::NAN);
+        time.into()
+    }
+
+    /// What a clock in `zone` shows, unless the date is invalid.
+    fn wall_time(&self, zone: Zone) -> Option<f64> {
+        let time = Some(self.time()).filter(|time| !time.is_nan())?;
+        if matches!(zone, Zone::Utc) {
+            return Some(time);
+        }
+        if self.local.get().is_nan() {
+            self.local.set(zone::to_local(time));
+        }
+        Some(self.local.get())
+    }
+}
+
+macro_rules! get {
+    ($name:literal, $zone:ident, $field:ident) => {
+        get!($name, $zone, |time| to_fields(time)[$field])
+    };
+    ($name:literal, $zone:ident, $read:expr) => {
+        method(concat!("Date.prototype.", $name), 0, |vm, args| {
+            Ok(this_date(vm, args)?.wall_time(Zone::$zone).map($read).map_or(Value::NAN, Value::from))
+        })
+    };
+}
+
+/// A setter takes the fields from its own to the day of the month, or else to the milliseconds.
+macro_rules! set {
+    ($name:literal, $zone:ident, $first:ident..=$last:ident) => {
+        method(concat!("Date.prototype.", $name), ($last - $first + 1) as u8, |vm, args| {
+            set_fields(vm, args, Zone::$zone, $first, $last)
+        })
+    };
+}
+
+macro_rules! text {
+    ($name:literal, $format:expr) => {
+        method(concat!("Date.prototype.", $name), 0, |vm, args| to_text(vm, args, $format))
+    };
+}
+
+pub(super) static DATE_CLASS: Definition =
+    Definition::class(Intrinsic::Date, Intrinsic::DatePrototype, &Native::constructor("Date", 7, construct))
+        .statics(&[
+            method("Date.now", 0, |_, _| Ok(now().into())),
+            method(
+                "Date.parse",
+                1,
+                |vm, args| Ok(parse::parse(&args.get(0).to_js_string(vm)?.to_rust_string()).into()),
+            ),
+            method("Date.UTC", 7, |vm, args| from_arguments(vm, args, Zone::Utc).map(Value::from)),
+        ])
+        .members(&[
+            text!("toString", format::date_and_time),
+            text!("toDateString", format::date),
+            text!("toTimeString", format::time),
+            method("Date.prototype.toISOString", 0, to_iso_string),
+            text!("toUTCString", format::utc),
+            alias("toGMTString", "toUTCString"),
+            get!("getDate", Local, DATE),
+            set!("setDate", Local, DATE..=DATE),
+            get!("getDay", Local, |time| week_day(time)),
+            get!("getFullYear", Local, YEAR),
+            set!("setFullYear", Local, YEAR..=DATE),
+            get!("getHours", Local, HOURS),
+            set!("setHours", Local, HOURS..=MILLISECONDS),
+            get!("getMilliseconds", Local, MILLISECONDS),
+            set!("setMilliseconds", Local, MILLISECONDS..=MILLISECONDS),
+            get!("getMinutes", Local, MINUTES),
+            set!("setMinutes", Local, MINUTES..=MILLISECONDS),
+            get!("getMonth", Local, MONTH),
+            set!("setMonth", Local, MONTH..=DATE),
+            get!("getSeconds", Local, SECONDS),
+            set!("setSeconds", Local, SECONDS..=MILLISECONDS),
+            method("Date.prototype.getTime", 0, get_time),
+            method("Date.prototype.setTime", 1, set_time),
+            get!("getTimezoneOffset", Utc, |time| (time - zone::to_local(time)) / MS_PER_MINUTE),
+            get!("getUTCDate", Utc, DATE),
+            set!("setUTCDate", Utc, DATE..=DATE),
+            get!("getUTCDay", Utc, |time| week_day(time)),
+            get!("getUTCFullYear", Utc, YEAR),
+            set!("setUTCFullYear", Utc, YEAR..=DATE),
+            get!("getUTCHours", Utc, HOURS),
+            set!("setUTCHours", Utc, HOURS..=MILLISECONDS),
+            get!("getUTCMilliseconds", Utc, MILLISECONDS),
+            set!("setUTCMilliseconds", Utc, MILLISECONDS..=MILLISECONDS),
+            get!("getUTCMinutes", Utc, MINUTES),
+            set!("setUTCMinutes", Utc, MINUTES..=MILLISECONDS),
+            get!("getUTCMonth", Utc, MONTH),
+            set!("setUTCMonth", Utc, MONTH..=DATE),
+            get!("getUTCSeconds", Utc, SECONDS),
+            set!("setUTCSeconds", Utc, SECONDS..=MILLISECONDS),
+            method("Date.prototype.valueOf", 0, get_time),
+            get!("getYear", Local, |time| to_fields(time)[YEAR] - 1900),
+            method("Date.prototype.setYear", 1, set_year),
+            method("Date.prototype.toJSON", 1, to_json),
+            #[cfg(feature = "temporal")]
+            method("Date.prototype.toTemporalInstant", 0, |vm, args| {
+                let time = this_date(vm, args)?.time();
+                minijs_temporal::instant_from_milliseconds(vm, time)
+            }),
+            text!("toLocaleString", format::locale_date_and_time),
+            text!("toLocaleDateString", format::locale_date),
+            text!("toLocaleTimeString", format::locale_time),
+            method("Date.prototype[Symbol.toPrimitive]", 1, to_primitive).with(Attributes::CONFIGURABLE),
+        ]);
+
+fn now() -> f64 {
+    jiff::Timestamp::now().as_millisecond() as f64
+}
+
+fn this_date(vm: &mut Vm, args: Args) -> JsResult<Gc<Instance<Date>>> {
+    args.this().payload::<Date>().ok_or_else(|| vm.type_error("this is not a Date object."))
+}
+
+fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let Some(new_target) = args.new_target() else { return Ok(vm.string(&format::date_and_time(now())).into()) };
+    let time = match *args.all() {
+        [] => now(),
+        [value] => from_value(vm, value)?,
+        _ => from_arguments(vm, args, Zone::Local)?,
+    };
+    let prototype = vm.prototype_from_constructor(new_target, Intrinsic::DatePrototype)?;
+    Ok(vm.new_payload(prototype, Date { time: time.into(), local: f64::NAN.into() }).to_value())
+}
+
+fn from_value(vm: &mut Vm, value: Value) -> JsResult<f64> {
+    if let Some(date) = value.payload::<Date>() {
+        return Ok(date.time());
+    }
+    let primitive = value.to_primitive(vm, PreferredType::Default)?;
+    match primitive.as_string() {
+        Some(text) => Ok(parse::parse(&text.to_rust_string())),
+        None => primitive.to_number(vm).map(clip),
+    }
+}
+
+fn from_arguments(vm: &mut Vm, args: Args, zone: Zone) -> JsResult<f64> {
+    let mut fields = [f64::NAN, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0];
+    for (field, &argument) in fields.iter_mut().zip(args.all()) {
+        *field = argument.to_number(vm)?;
+    }
+    fields[YEAR] = full_year(fields[YEAR]);
+    Ok(zone.to_time_value(fields))
+}
+
+/// The spec's MakeFullYear: two digits mean the twentieth century.
+fn full_year(year: f64) -> f64 {
+    if (0.0..=99.0).contains(&year.trunc()) { 1900.0 + year.trunc() } else { year }
+}
+
+fn get_time(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    Ok(this_date(vm, args)?.time().into())
+}
+
+fn set_time(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    Ok(this_date(vm, args)?.set_time(clip(args.get(0).to_number(vm)?)))
+}
+
+fn set_fields(vm: &mut Vm, args: Args, zone: Zone, first: usize, last: usize) -> JsResult<Value> {
+    let date = this_date(vm, args)?;
+    // The date is read before the arguments are converted, which may change it.
+    let before = date.wall_time(zone);
+    let mut fields = to_fields(before.unwrap_or(0.0)).map(f64::from);
+    for (index, field) in fields[first..=last].iter_mut().enumerate().take(args.len().max(1)) {
+        *field = args.get(index).to_number(vm)?;
+    }
+    // Only a year can make an invalid date valid.
+    Ok(if before.is_some() || first == YEAR { date.set_time(zone.to_time_value(fields)) } else { Value::NAN })
+}
+
+fn set_year(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let date = this_date(vm, args)?;
+    let mut fields = to_fields(date.wall_time(Zone::Local).unwrap_or(0.0)).map(f64::from);
+    fields[YEAR] = full_year(args.get(0).to_number(vm)?);
+    Ok(date.set_time(Zone::Local.to_time_value(fields)))
+}
+
+fn to_text(vm: &mut Vm, args: Args, format: fn(f64) -> String) -> JsResult<Value> {
+    let text = this_date(vm, args)?.wall_time(Zone::Utc).map(format);
+    Ok(vm.string(text.as_deref().unwrap_or(INVALID_DATE)).into())
+}
+
+fn to_iso_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let time = this_date(vm, args)?.wall_time(Zone::Utc).ok_or_else(|| vm.range_error("Invalid time value"))?;
+    Ok(vm.string(&format::iso(time)).into())
+}
+
+fn to_json(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let object = Value::from(args.this().to_object(vm)?);
+    if object.to_primitive(vm, PreferredType::Number)?.as_number().is_some_and(|time| !time.is_finite()) {
+        return Ok(Value::NULL);
+    }
+    let key = vm.key("toISOString");
+    vm.invoke(object, key, &[])
+}
+
+fn to_primitive(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let object = args.this().require_object(vm, "Date.prototype[Symbol.toPrimitive]")?;
+    let preferred = match args.get(0).as_string().map(|hint| hint.to_rust_string()).as_deref() {
+        Some("string" | "default") => PreferredType::String,
+        Some("number") => PreferredType::Number,
+        _ => return Err(vm.type_error(format!("Invalid hint: {}", args.get(0).describe()))),
+    };
+    object.ordinary_to_primitive(vm, preferred)
+}

@@ -1,0 +1,128 @@
+//! The `Math` namespace.
+
+use std::collections::BTreeMap;
+use std::f64::consts;
+
+use minijs_object::definition::{constant, method, to_string_tag};
+use minijs_object::number::{self, math};
+use minijs_object::{Args, Definition, Intrinsic, JsResult, Value, Vm, float16};
+use num_bigint::{BigInt, Sign};
+use num_traits::ToPrimitive;
+use num_traits::float::FloatCore;
+
+/// A method that converts one argument to a number and gives a function of it.
+macro_rules! unary {
+    ($path:literal, $function:expr) => {
+        method($path, 1, |vm, args| args.get(0).to_number(vm).map(|number| Value::from($function(number))))
+    };
+}
+
+/// Likewise with two arguments.
+macro_rules! binary {
+    ($path:literal, $function:expr) => {
+        method($path, 2, |vm, args| Ok(Value::from($function(args.get(0).to_number(vm)?, args.get(1).to_number(vm)?))))
+    };
+}
+
+pub(super) static MATH: Definition = Definition::object(Intrinsic::Math).members(&[
+    unary!("Math.abs", f64::abs),
+    unary!("Math.acos", math::acos),
+    unary!("Math.acosh", math::acosh),
+    unary!("Math.asin", math::asin),
+    unary!("Math.asinh", math::asinh),
+    unary!("Math.atan", math::atan),
+    unary!("Math.atanh", math::atanh),
+    binary!("Math.atan2", math::atan2),
+    unary!("Math.ceil", f64::ceil),
+    unary!("Math.cbrt", math::cbrt),
+    unary!("Math.expm1", math::expm1),
+    unary!("Math.clz32", |number| number::to_int32(number).leading_zeros()),
+    unary!("Math.cos", math::cos),
+    unary!("Math.cosh", math::cosh),
+    unary!("Math.exp", math::exp),
+    unary!("Math.floor", f64::floor),
+    unary!("Math.fround", |number| f64::from(number as f32)),
+    unary!("Math.f16round", |number| float16::from_bits(float16::to_bits(number))),
+    method("Math.hypot", 2, hypot),
+    binary!("Math.imul", |left, right| number::to_int32(left).wrapping_mul(number::to_int32(right))),
+    unary!("Math.log", math::log),
+    unary!("Math.log1p", math::log1p),
+    unary!("Math.log2", math::log2),
+    unary!("Math.log10", math::log10),
+    method("Math.max", 2, |vm, args| fold(vm, args, f64::NEG_INFINITY, number::max)),
+    method("Math.min", 2, |vm, args| fold(vm, args, f64::INFINITY, number::min)),
+    binary!("Math.pow", number::power),
+    method("Math.random", 0, |_, _| Ok(Value::double(fastrand::f64()))),
+    unary!("Math.round", number::round),
+    unary!("Math.sign", |number: f64| if number == 0.0 { number } else { number.signum() }),
+    unary!("Math.sin", math::sin),
+    unary!("Math.sinh", math::sinh),
+    unary!("Math.sqrt", f64::sqrt),
+    method("Math.sumPrecise", 1, sum_precise),
+    unary!("Math.tan", math::tan),
+    unary!("Math.tanh", math::tanh),
+    unary!("Math.trunc", f64::trunc),
+    constant("E", consts::E),
+    constant("LN10", consts::LN_10),
+    constant("LN2", consts::LN_2),
+    constant("LOG10E", consts::LOG10_E),
+    constant("LOG2E", consts::LOG2_E),
+    constant("PI", consts::PI),
+    constant("SQRT1_2", consts::FRAC_1_SQRT_2),
+    constant("SQRT2", consts::SQRT_2),
+    to_string_tag("Math"),
+]);
+
+#[inline]
+fn fold(vm: &mut Vm, args: Args, initial: f64, combine: fn(f64, f64) -> f64) -> JsResult<Value> {
+    args.all().iter().try_fold(initial, |all, &next| Ok(combine(all, next.to_number(vm)?))).map(Value::from)
+}
+
+fn hypot(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    fold(vm, args, 0.0, libm::hypot)
+}
+
+fn sum_precise(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let mut sum = ExactSum::default();
+    args.get(0).iterate(vm, |vm, value| {
+        let number = value.as_number().ok_or_else(|| vm.type_error("Math.sumPrecise can only add numbers"))?;
+        sum.add(number);
+        Ok(())
+    })?;
+    Ok(sum.total().into())
+}
+
+/// A sum of doubles that is rounded only at the end.
+#[derive(Default)]
+struct ExactSum {
+    /// For each power of two, the sum of the integer mantissas that it scales. It is empty while only -0 was added.
+    mantissas: BTreeMap<i16, i128>,
+    /// The sum of the infinities and NaNs.
+    not_finite: f64,
+}
+
+impl ExactSum {
+    fn add(&mut self, number: f64) {
+        if !number.is_finite() {
+            self.not_finite += number;
+        } else if number != 0.0 || number.is_sign_positive() {
+            let (mantissa, exponent, sign) = number.integer_decode();
+            *self.mantissas.entry(exponent).or_default() += i128::from(sign) * i128::from(mantissa);
+        }
+    }
+
+    fn total(&self) -> f64 {
+        if !self.not_finite.is_finite() {
+            return self.not_finite;
+        }
+        let Some((&lowest, _)) = self.mantissas.first_key_value() else { return -0.0 };
+        let total: BigInt =
+            self.mantissas.iter().map(|(exponent, &sum)| BigInt::from(sum) << (exponent - lowest)).sum();
+        // The top 64 bits round as the whole does, if their last one is set for any that were dropped.
+        let dropped = total.bits().saturating_sub(64);
+        let is_inexact = total.trailing_zeros().is_some_and(|zeros| zeros < dropped);
+        let top = (total.magnitude() >> dropped).to_u64().expect("at most 64 bits are left") | u64::from(is_inexact);
+        let magnitude = libm::scalbn(top as f64, i32::from(lowest) + dropped as i32);
+        if total.sign() == Sign::Minus { -magnitude } else { magnitude }
+    }
+}
