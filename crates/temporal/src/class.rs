@@ -1,6 +1,6 @@
 //! The objects that hold `temporal_rs` values, and the functions that every class has.
 
-use minijs_object::{Args, Intrinsic, JsResult, Value, Vm};
+use minijs_object::{Args, Intrinsic, JsResult, Throw, Value, Vm};
 use temporal_rs::{
     Calendar, Duration, Instant, PlainDate, PlainDateTime, PlainMonthDay, PlainTime, PlainYearMonth, ZonedDateTime,
 };
@@ -10,7 +10,6 @@ use crate::options::Options;
 
 /// A type whose values are the objects of one class.
 pub(crate) trait Wrapped: Sized {
-    const NAME: &str;
     const PROTOTYPE: Intrinsic;
 
     fn wrap(self) -> Temporal;
@@ -42,7 +41,6 @@ macro_rules! classes {
 
         $(
             impl Wrapped for $class {
-                const NAME: &str = concat!("Temporal.", stringify!($class));
                 const PROTOTYPE: Intrinsic = Intrinsic::$prototype;
 
                 fn wrap(self) -> Temporal {
@@ -124,6 +122,6 @@ pub(crate) fn from<T: Class + IntoJs>(vm: &mut Vm, args: Args) -> JsResult<Value
     T::convert(vm, args.get(0), args.get(1))?.into_js(vm)
 }
 
-pub(crate) fn refuse_value_of<T: Wrapped>(vm: &mut Vm, _: Args) -> JsResult<Value> {
-    Err(vm.type_error(format!("A {} has no primitive value: use its methods to compare, or toString()", T::NAME)))
+pub(crate) fn refuse_value_of(vm: &mut Vm, class: &str) -> Throw {
+    vm.type_error(format!("A {class} has no primitive value: use its methods to compare, or toString()"))
 }

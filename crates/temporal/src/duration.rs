@@ -34,7 +34,9 @@ class! {
         us: Option<Integral>, ns: Option<Integral>|
         with(&Duration::default(), [years, months, weeks, days, hours, minutes, seconds, ms, us, ns]);
     statics {
-        "compare": |vm, one: Duration, two: Duration, options: Options| one.compare(&two, options.get(vm, "relativeTo")?);
+        "compare": |vm, one: Duration, two: Duration, options: Options| {
+            one.compare(&two, options.get(vm, "relativeTo")?)
+        };
     }
     prototype {
         "years" => years, "months" => months, "weeks" => weeks, "days" => days, "hours" => hours, "minutes" => minutes,

@@ -35,7 +35,7 @@ macro_rules! function {
 /// A method of `$class`, which first checks its receiver.
 macro_rules! method {
     ($class:ident, $key:literal, |$vm:ident, $this:ident $(, $name:ident: $type:ty)*| $body:expr) => {
-        minijs_object::definition::method(member_path!($class, $key), length!($($type),*), |$vm, args| {
+        minijs_object::definition::method(path!($class, ".prototype.", $key), length!($($type),*), |$vm, args| {
             let $this: $class = $crate::class::receiver($vm, args)?;
             convert_arguments!($vm, args, $($name: $type),*);
             $crate::convert::IntoJs::into_js($body, $vm)
@@ -45,16 +45,17 @@ macro_rules! method {
 
 macro_rules! getter {
     ($class:ident, $key:literal, |$this:ident| $body:expr) => {
-        minijs_object::definition::getter(member_path!($class, $key), |vm, args| {
+        minijs_object::definition::getter(path!($class, ".prototype.", $key), |vm, args| {
             let $this: $class = $crate::class::receiver(vm, args)?;
             $crate::convert::IntoJs::into_js($body, vm)
         })
     };
 }
 
-macro_rules! member_path {
-    ($class:ident, $key:literal) => {
-        concat!("Temporal.", stringify!($class), ".prototype.", $key)
+/// The path of a class, followed by any more parts.
+macro_rules! path {
+    ($class:ident $(, $part:literal)*) => {
+        concat!("Temporal.", stringify!($class) $(, $part)*)
     };
 }
 
@@ -69,15 +70,19 @@ macro_rules! members {
             method!($class, "toString", |vm, this, options: $crate::options::Options| {
                 $crate::class::Class::text(&this, vm, options)?
             }),
-            minijs_object::definition::method(member_path!($class, "valueOf"), 0, $crate::class::refuse_value_of::<$class>),
-            minijs_object::definition::to_string_tag(concat!("Temporal.", stringify!($class))),
+            minijs_object::definition::method(path!($class, ".prototype.valueOf"), 0, |vm, _| {
+                Err($crate::class::refuse_value_of(vm, path!($class)))
+            }),
+            minijs_object::definition::to_string_tag(path!($class)),
         ]
     };
     ($class:ident [$($done:tt)*] $($key:literal => $($accessor:ident).+),+; $($rest:tt)*) => {
         members!($class [$($done)* $(getter!($class, $key, |this| this$(.$accessor())+),)+] $($rest)*)
     };
-    ($class:ident [$($done:tt)*] $key:literal: |$vm:ident, $this:ident $(, $name:ident: $type:ty)*| $body:expr;
-        $($rest:tt)*) => {
+    (
+        $class:ident [$($done:tt)*]
+        $key:literal: |$vm:ident, $this:ident $(, $name:ident: $type:ty)*| $body:expr; $($rest:tt)*
+    ) => {
         members!($class [$($done)* method!($class, $key, |$vm, $this $(, $name: $type)*| $body),] $($rest)*)
     };
     ($class:ident $done:tt ..month_getters; $($rest:tt)*) => {
@@ -153,7 +158,7 @@ macro_rules! class {
         pub(crate) static DEFINITION: minijs_object::Definition = minijs_object::Definition::class(
             minijs_object::Intrinsic::$constructor,
             <$class as $crate::class::Wrapped>::PROTOTYPE,
-            &minijs_object::Native::constructor(concat!("Temporal.", stringify!($class)), length!($($type),*), |vm, args| {
+            &minijs_object::Native::constructor(path!($class), length!($($type),*), |vm, args| {
                 $crate::class::construct::<$class>(vm, args, |$vm| {
                     convert_arguments!($vm, args, $($name: $type),*);
                     $crate::convert::OrThrow::or_throw($new, $vm)
@@ -161,9 +166,9 @@ macro_rules! class {
             }),
         )
         .statics(&[
-            minijs_object::definition::method(concat!("Temporal.", stringify!($class), ".from"), 1, $crate::class::from::<$class>),
+            minijs_object::definition::method(path!($class, ".from"), 1, $crate::class::from::<$class>),
             $(function!(
-                concat!("Temporal.", stringify!($class), ".", $key),
+                path!($class, ".", $key),
                 |$static_vm $(, $static_name: $static_type)*| $body
             ),)*
         ])

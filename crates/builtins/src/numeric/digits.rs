@@ -145,7 +145,7 @@ pub(super) fn group_thousands(text: &str) -> String {
     let end = text.find('.').unwrap_or(text.len());
     let mut grouped = String::new();
     for (index, character) in text.char_indices() {
-        if start < index && index < end && (end - index) % 3 == 0 {
+        if start < index && index < end && (end - index).is_multiple_of(3) {
             grouped.push(',');
         }
         grouped.push(character);
