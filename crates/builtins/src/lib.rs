@@ -6,8 +6,13 @@
 
 mod fundamental;
 mod numeric;
+mod proxy;
+mod text;
 
 use minijs_object::Definitions;
+
+pub use self::text::json::parse_json;
+pub use self::text::regexp::install_regexp_hooks;
 
 /// The whole library, to hand to [`Vm::new`](minijs_object::Vm::new).
 pub static DEFINITIONS: Definitions = Definitions::new(&[
@@ -16,7 +21,11 @@ pub static DEFINITIONS: Definitions = Definitions::new(&[
     // Arrays, buffers, collections and iterators.
 
     // Strings, regular expressions, JSON and proxies.
-
+    text::string::DEFINITIONS,
+    text::regexp::DEFINITIONS,
+    text::json::DEFINITIONS,
+    text::uri::DEFINITIONS,
+    proxy::DEFINITIONS,
     // Numbers and dates.
     numeric::DEFINITIONS,
     #[cfg(feature = "temporal")]

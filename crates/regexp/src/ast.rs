@@ -23,6 +23,8 @@ pub(crate) struct Pattern {
     pub group_count: u32,
     pub names: Vec<NamedGroups>,
     pub has_back_references: bool,
+    /// How many terms and ranges of characters the tree has.
+    pub size: usize,
 }
 
 #[derive(Debug)]

@@ -1,5 +1,7 @@
 //! The flags of a regular expression.
 
+use std::fmt::{self, Write};
+
 bitflags::bitflags! {
     /// The letters that follow a pattern.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,13 +38,16 @@ impl Flags {
         LETTERS.iter().position(|&known| u16::from(known) == letter).map(|bit| Flags::from_bits_retain(1 << bit))
     }
 
-    /// The ASCII letters of these flags, in alphabetical order.
-    pub fn letters(self) -> impl Iterator<Item = u8> {
-        self.iter().map(|flag| LETTERS[flag.bits().trailing_zeros() as usize])
-    }
-
     /// Whether pattern and input are read as code points rather than code units.
+    #[inline]
     pub fn is_unicode(self) -> bool {
         self.intersects(Flags::UNICODE | Flags::UNICODE_SETS)
+    }
+}
+
+/// The letters, in alphabetical order.
+impl fmt::Display for Flags {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.iter().try_for_each(|flag| formatter.write_char(LETTERS[flag.bits().trailing_zeros() as usize].into()))
     }
 }

@@ -29,13 +29,14 @@ impl Regex {
         Ok(Regex { pattern: parser::parse(source, flags)?, flags, compiled: Default::default() })
     }
 
+    #[inline]
     pub fn flags(&self) -> Flags {
         self.flags
     }
 
-    /// The number of groups, counting group 0, which is the whole match.
-    pub fn group_count(&self) -> usize {
-        self.pattern.group_count as usize
+    /// Roughly the memory that it takes once it is compiled.
+    pub fn estimated_bytes(&self) -> usize {
+        512 + 64 * self.pattern.size
     }
 
     /// The group names, in order of first appearance.

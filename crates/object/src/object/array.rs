@@ -58,6 +58,25 @@ impl Vm {
         array
     }
 
+    /// Like [`Vm::array_from`], for any number of values.
+    #[inline]
+    pub fn try_array_from(&mut self, values: &[Value]) -> JsResult<Gc<Object>> {
+        if values.len() > Object::MAX_DENSE_LENGTH {
+            return Err(self.invalid_array_length());
+        }
+        self.check_allocation(size_of_val(values))?;
+        Ok(self.array_from(values))
+    }
+
+    /// Like [`Vm::array_from`], for an array of a tree shape, with a value for each of the shape's properties.
+    #[inline]
+    pub fn array_of_shape(&mut self, shape: Gc<Shape>, properties: &[Value], elements: &[Value]) -> Gc<Object> {
+        let array = self.new_object_of_shape(shape, properties);
+        array.set_elements_kind(ElementsKind::INT32);
+        array.initialize_elements(self, elements);
+        array
+    }
+
     pub fn invalid_array_length(&mut self) -> Throw {
         self.range_error("Invalid array length")
     }

@@ -168,6 +168,19 @@ impl Vm {
         let base = Object::base(shape, ElementsKind::HOLEY_ANY, 0);
         self.allocate_object_sized(base, 0, |object| Instance { object, class: class_of::<T>(), data })
     }
+
+    /// Like [`Vm::new_payload`], for a tree shape of that kind, with a value for each of its properties.
+    #[inline]
+    pub fn new_payload_of_shape<T: Payload>(
+        &mut self,
+        shape: Gc<crate::Shape>,
+        values: &[Value],
+        data: T,
+    ) -> Gc<Instance<T>> {
+        let instance = self.new_payload(shape.prototype().expect("a payload's shape has a prototype"), data);
+        instance.object.fill(self, shape, values);
+        instance
+    }
 }
 
 impl Value {

@@ -49,7 +49,7 @@ intrinsics! {
         TemporalPlainDate, TemporalPlainDatePrototype, TemporalPlainDateTime, TemporalPlainDateTimePrototype,
         TemporalPlainMonthDay, TemporalPlainMonthDayPrototype, TemporalPlainTime, TemporalPlainTimePrototype,
         TemporalPlainYearMonth, TemporalPlainYearMonthPrototype, TemporalZonedDateTime, TemporalZonedDateTimePrototype,
-        ThrowTypeError, ArrayPrototypeValues, ArrayPrototypeToString, ObjectPrototypeToString, RegExpPrototypeExec,
+        ThrowTypeError, ArrayPrototypeValues, ArrayPrototypeToString, ObjectPrototypeToString,
         ErrorStackGetter, ErrorStackSetter, FunctionHasInstance,
     }
 }

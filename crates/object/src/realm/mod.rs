@@ -84,13 +84,23 @@ impl Realm {
 
     /// This realm's one `T`, which starts as the default.
     pub fn extension<T: crate::Payload + Default>(&self, vm: &mut Vm) -> Gc<crate::Boxed<T>> {
+        self.extension_with(vm, |_| T::default())
+    }
+
+    /// This realm's one `T`, which `make` gives on first use.
+    #[inline]
+    pub fn extension_with<T: crate::Payload>(&self, vm: &mut Vm, make: fn(&mut Vm) -> T) -> Gc<crate::Boxed<T>> {
         let known = self.extensions.borrow().iter().find_map(|extension| extension.boxed());
-        known.unwrap_or_else(|| {
-            let extension = crate::Boxed::new(vm, T::default());
-            self.extensions.borrow_mut().push(extension.to_value());
-            self.header.barrier();
-            extension
-        })
+        known.unwrap_or_else(|| self.add_extension(vm, make))
+    }
+
+    #[cold]
+    fn add_extension<T: crate::Payload>(&self, vm: &mut Vm, make: fn(&mut Vm) -> T) -> Gc<crate::Boxed<T>> {
+        let data = make(vm);
+        let extension = crate::Boxed::new(vm, data);
+        self.extensions.borrow_mut().push(extension.to_value());
+        self.header.barrier();
+        extension
     }
 
     fn accessor(&self, vm: &mut Vm, field: &Field<Option<Gc<Accessor>>>, functions: [Intrinsic; 2]) -> Gc<Accessor> {

@@ -290,6 +290,24 @@ impl Vm {
         }
     }
 
+    /// A flat string of the parts, one after another.
+    pub fn string_from_parts(&mut self, parts: &[Chars]) -> JsResult<Gc<JsString>> {
+        fn join<U: Unit>(parts: &[Chars], mut rest: &mut [U]) {
+            for part in parts.iter().filter(|part| !part.is_empty()) {
+                part.copy_to(rest.split_off_mut(..part.len()).expect("there is room for every part"));
+            }
+        }
+        let length = parts.iter().map(|part| part.len()).sum();
+        self.check_string_length(length)?;
+        Ok(match parts.iter().find(|part| part.len() == length) {
+            Some(&only) => self.string_from_chars(only),
+            None if parts.iter().all(|part| part.fits_latin1()) => {
+                self.string_with::<u8>(length, |units| join(parts, units))
+            }
+            None => self.string_with::<u16>(length, |units| join(parts, units)),
+        })
+    }
+
     /// A new cell with these characters, in the narrowest width.
     fn copy_string(&mut self, chars: Chars) -> Gc<JsString> {
         if chars.fits_latin1() {

@@ -3,7 +3,7 @@
 use minijs_heap::{CollectionEvent, Gc};
 
 use crate::function::entry_for;
-use crate::{Code, Coroutine, Entry, JsResult, Value, Vm};
+use crate::{Code, Coroutine, Entry, JsResult, JsString, Value, Vm};
 
 /// The defaults make an engine that has objects and built-in functions, but cannot run source text.
 #[derive(Clone, Copy)]
@@ -16,6 +16,10 @@ pub struct Hooks {
     pub invalidate_code: fn(&mut Vm, Gc<Code>),
     /// Called at the first poll after [`InterruptHandle::request_callback`](crate::InterruptHandle::request_callback).
     pub on_interrupt: fn(&mut Vm),
+    /// Compiles a regular expression literal, given its source and flags, to a cell that its site can keep.
+    pub compile_regexp: fn(&mut Vm, Gc<JsString>, Gc<JsString>) -> JsResult<Value>,
+    /// Makes a RegExp object from what `compile_regexp` gave.
+    pub new_regexp: fn(&mut Vm, Value) -> Value,
     pub on_collection: fn(&CollectionEvent),
 }
 
@@ -28,6 +32,8 @@ impl Default for Hooks {
             resume: |vm, _, _| Err(vm.type_error(NO_INTERPRETER)),
             invalidate_code: |_, _| {},
             on_interrupt: |_| {},
+            compile_regexp: |vm, _, _| Err(vm.type_error("This engine has no regular expressions")),
+            new_regexp: |_, compiled| compiled,
             on_collection: |_| {},
         }
     }

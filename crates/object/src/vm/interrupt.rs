@@ -37,11 +37,6 @@ impl InterruptHandle {
         self.0.is_terminating.store(false, Ordering::SeqCst);
     }
 
-    /// Is true while a request to terminate waits. Whoever sees that calls [`Vm::poll_interrupts`].
-    pub fn termination_flag(&self) -> &AtomicBool {
-        &self.0.is_terminating
-    }
-
     /// Has the `on_interrupt` hook called on the engine's thread.
     pub fn request_callback(&self) {
         self.request(CALLBACK);
@@ -71,6 +66,12 @@ impl Vm {
 
     pub(super) fn disconnect_interrupts(&mut self) {
         *self.interrupts.limit() = None;
+    }
+
+    /// Raised while a request to terminate waits for the next poll, for code that cannot poll.
+    #[inline]
+    pub fn termination_flag(&self) -> &AtomicBool {
+        &self.interrupts.0.is_terminating
     }
 
     pub fn interrupt_handle(&self) -> &InterruptHandle {

@@ -42,6 +42,8 @@ pub struct Vm {
     pub symbols: Symbols,
     pub private_keys: PrivateKeys,
     pub hooks: Hooks,
+    /// Where the machine code of hot regular expressions goes. Without it they are only interpreted.
+    pub regexp_code: Option<minijs_heap::CodeArena>,
     pub tiering: Tiering,
     pub load_cache: MegamorphicCache,
     pub store_cache: MegamorphicCache,
@@ -84,6 +86,7 @@ impl Vm {
             symbols: Symbols::default(),
             private_keys: PrivateKeys::default(),
             hooks,
+            regexp_code: None,
             tiering: Tiering::default(),
             load_cache: MegamorphicCache::default(),
             store_cache: MegamorphicCache::default(),

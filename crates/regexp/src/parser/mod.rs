@@ -76,8 +76,8 @@ impl<'a> Parser<'a> {
         if !self.at_end() {
             return Err(PatternError::UnmatchedParenthesis);
         }
-        let Parser { group_count, names, has_back_references, .. } = self;
-        Ok((Pattern { root, group_count, names, has_back_references }, self.needs_outline))
+        let Parser { group_count, names, has_back_references, size, .. } = self;
+        Ok((Pattern { root, group_count, names, has_back_references, size }, self.needs_outline))
     }
 
     fn disjunction(&mut self) -> Parsed<Node> {

@@ -1,0 +1,7 @@
+//! The built-in objects that work on text.
+
+pub(crate) mod json;
+pub(crate) mod regexp;
+mod replacer;
+pub(crate) mod string;
+pub(crate) mod uri;

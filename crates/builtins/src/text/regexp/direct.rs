@@ -1,0 +1,114 @@
+//! `match`, `replace`, `search` and `split` for a pristine regular expression.
+
+use std::cell::Ref;
+
+use minijs_object::{Chars, Flat, Gc, JsResult, Object, Value, Vm};
+use minijs_regexp::{Captures, Flags};
+
+use super::short_list::group_text;
+use super::{Pattern, PatternCell, Receiver, State};
+use crate::text::replacer::{Replacement, Replacer};
+use crate::text::string::position_value;
+
+/// AdvanceStringIndex.
+#[inline]
+pub(super) fn advance(subject: Chars, index: usize, is_unicode: bool) -> usize {
+    index + if is_unicode && index < subject.len() { subject.code_point_at(index).1 } else { 1 }
+}
+
+impl Receiver {
+    /// Visits each match of a global search. The specification finds them all before it calls a replacer function, and
+    /// the only trace of that is a `lastIndex` that is zero by the first call.
+    #[inline]
+    fn for_each_match(
+        self,
+        vm: &mut Vm,
+        pattern: PatternCell,
+        subject: &Flat,
+        mut visit: impl FnMut(&mut Vm, Ref<[u32]>) -> JsResult<()>,
+    ) -> JsResult<()> {
+        self.set_last_index(vm, 0)?;
+        let mut start = 0;
+        while let Some(positions) = State::search(&self.state, vm, &pattern, subject, start)? {
+            let whole = Captures::from_positions(&positions).whole();
+            start = if whole.is_empty() {
+                advance(subject.chars(), whole.end, pattern.flags().is_unicode())
+            } else {
+                whole.end
+            };
+            visit(vm, positions)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn match_(self, vm: &mut Vm, subject: &Flat) -> JsResult<Value> {
+        if !self.pattern().flags().contains(Flags::GLOBAL) {
+            return Ok(self.exec(vm, subject.string())?.into());
+        }
+        let mut matches: Option<Gc<Object>> = None;
+        self.for_each_match(vm, self.pattern(), subject, |vm, positions| {
+            let text = group_text(vm, subject.string(), Captures::from_positions(&positions), 0);
+            matches.get_or_insert_with(|| vm.new_array()).push(vm, text)?;
+            vm.poll_interrupts()
+        })?;
+        Ok(matches.into())
+    }
+
+    pub(super) fn replace(self, vm: &mut Vm, subject: &Flat, replacement: Replacement) -> JsResult<Value> {
+        let pattern = self.pattern();
+        let mut replacer = Replacer::new(subject, replacement, Some(&pattern));
+        if pattern.flags().contains(Flags::GLOBAL) {
+            self.for_each_match(vm, pattern, subject, |vm, positions| replacer.replace(vm, positions))?;
+        } else if let Some(positions) = self.match_once(vm, subject)? {
+            replacer.replace(vm, positions)?;
+        }
+        replacer.finish(vm)
+    }
+
+    pub(super) fn search(self, vm: &mut Vm, subject: &Flat) -> JsResult<Value> {
+        let found = State::search(&self.state, vm, &self.pattern(), subject, 0)?;
+        Ok(found
+            .map_or(Value::int32(-1), |positions| position_value(Captures::from_positions(&positions).whole().start)))
+    }
+
+    pub(super) fn split(self, vm: &mut Vm, subject: &Flat, limit: u32) -> JsResult<Value> {
+        let (mut pattern, string) = (self.pattern(), subject.string());
+        // One search stands for a sticky match at each position in turn.
+        if pattern.flags().contains(Flags::STICKY) {
+            pattern = Pattern::get(vm, pattern.source, pattern.flags() - Flags::STICKY)?;
+        }
+        let pieces = vm.new_array();
+        if limit == 0 || string.is_empty() && State::search(&self.state, vm, &pattern, subject, 0)?.is_some() {
+            return Ok(pieces.into());
+        }
+        let (mut piece_start, mut start) = (0, 0);
+        while start < string.len()
+            && let Some(positions) = State::search(&self.state, vm, &pattern, subject, start)?
+        {
+            let captures = Captures::from_positions(&positions);
+            let whole = captures.whole();
+            if whole.start == string.len() {
+                break;
+            }
+            if whole.end == piece_start {
+                start = advance(subject.chars(), start, pattern.flags().is_unicode());
+                continue;
+            }
+            for group in 0..captures.group_count() {
+                let piece = match group {
+                    0 => string.substring(vm, piece_start, whole.start).into(),
+                    _ => group_text(vm, string, captures, group),
+                };
+                pieces.push(vm, piece)?;
+                if pieces.array_length() == limit {
+                    return Ok(pieces.into());
+                }
+            }
+            (piece_start, start) = (whole.end, whole.end);
+            vm.poll_interrupts()?;
+        }
+        let last = string.substring(vm, piece_start, string.len());
+        pieces.push(vm, last.into())?;
+        Ok(pieces.into())
+    }
+}

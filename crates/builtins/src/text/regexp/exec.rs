@@ -1,0 +1,83 @@
+//! One match: `exec`, `test`, and the array that describes it.
+
+use std::cell::Ref;
+
+use minijs_object::{Args, Attributes, Flat, Gc, JsResult, JsString, Object, Protector, Value, Vm};
+use minijs_regexp::{Captures, Flags};
+
+use super::{Pattern, Receiver, ShortList, State, receiver_object};
+use crate::text::string::position_value;
+
+impl Receiver {
+    /// RegExpBuiltinExec, as far as the positions of the match: see [`State::search`].
+    #[inline]
+    pub(super) fn match_once(&self, vm: &mut Vm, subject: &Flat) -> JsResult<Option<Ref<'_, [u32]>>> {
+        let last_index = self.last_index(vm)?;
+        let pattern = self.pattern();
+        let resumes = pattern.flags().intersects(Flags::GLOBAL | Flags::STICKY);
+        let found = State::search(&self.state, vm, &pattern, subject, if resumes { last_index } else { 0 })?;
+        if resumes {
+            // `lastIndex` is a data property, so this runs no JavaScript.
+            self.set_last_index(vm, found.as_ref().map_or(0, |found| Captures::from_positions(found).whole().end))?;
+        }
+        Ok(found)
+    }
+
+    /// RegExpBuiltinExec.
+    pub(super) fn exec(self, vm: &mut Vm, subject: Gc<JsString>) -> JsResult<Option<Gc<Object>>> {
+        let flat = subject.flat(vm);
+        let Some(positions) = self.match_once(vm, &flat)? else { return Ok(None) };
+        let (pattern, captures) = (self.pattern(), Captures::from_positions(&positions));
+        let mut texts = ShortList::new();
+        texts.push_groups(vm, subject, captures);
+        let properties = [position_value(captures.whole().start), subject.into(), pattern.groups_object(vm, &texts)];
+        let result = vm.array_of_shape(self.state.result_shape, &properties, &texts);
+        if pattern.flags().contains(Flags::HAS_INDICES) {
+            let indices = indices(vm, &pattern, captures);
+            result.add(vm, vm.names.indices, indices, Attributes::DEFAULT);
+        }
+        Ok(Some(result))
+    }
+}
+
+/// MakeMatchIndicesIndexPairArray.
+fn indices(vm: &mut Vm, pattern: &Pattern, captures: Captures) -> Value {
+    let mut pairs = ShortList::new();
+    for group in 0..captures.group_count() {
+        let pair = captures.group(group).map(|range| vm.array_from(&[range.start, range.end].map(position_value)));
+        pairs.extend(vm, [pair.map_or(Value::UNDEFINED, Value::from)]);
+    }
+    let (array, groups) = (vm.array_from(&pairs), pattern.groups_object(vm, &pairs));
+    array.add(vm, vm.names.groups, groups, Attributes::DEFAULT);
+    array.into()
+}
+
+/// RegExpExec.
+pub(super) fn exec_object(vm: &mut Vm, object: Gc<Object>, subject: Gc<JsString>) -> JsResult<Option<Gc<Object>>> {
+    vm.poll_interrupts()?;
+    let receiver = Receiver::new(vm, object.into());
+    let has_original = receiver.is_some_and(Receiver::has_initial_shape) && vm.holds(Protector::RegExp);
+    if !has_original && let Some(exec) = object.get(vm, vm.names.exec)?.as_callable() {
+        let result = vm.call(exec.into(), object.into(), &[subject.into()])?;
+        if !result.is_object() && !result.is_null() {
+            return Err(vm.type_error("RegExp exec method returned something other than an Object or null"));
+        }
+        return Ok(result.as_object());
+    }
+    receiver.ok_or_else(|| vm.incompatible_receiver("RegExp.prototype.exec", object.into()))?.exec(vm, subject)
+}
+
+pub(super) fn exec(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let this = Receiver::new(vm, args.this()).ok_or_else(|| args.incompatible_receiver(vm))?;
+    let subject = args.get(0).to_js_string(vm)?;
+    Ok(this.exec(vm, subject)?.into())
+}
+
+pub(super) fn test(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (object, subject) = (receiver_object(vm, args)?, args.get(0).to_js_string(vm)?.flat(vm));
+    Ok(match Receiver::pristine(vm, object.into()) {
+        Some(this) => this.match_once(vm, &subject)?.is_some(),
+        None => exec_object(vm, object, subject.string())?.is_some(),
+    }
+    .into())
+}

@@ -1,0 +1,110 @@
+//! What a realm's regular expressions share, and the one way into the matcher.
+
+use std::cell::{Ref, RefCell};
+
+use minijs_object::{
+    Attributes, Boxed, Chars, Field, Flat, Gc, Intrinsic, JsResult, JsString, Kind, Shape, Vm, payload,
+};
+use minijs_regexp::{Abort, Input, Limits, Matcher};
+
+use super::Pattern;
+use super::pattern::PatternCache;
+
+/// The backtracking stack may take this much without asking the heap.
+const FREE_STACK_BYTES: usize = 1 << 20;
+const MAX_STACK_BYTES: usize = 256 << 20;
+
+pub(super) struct State {
+    /// Of a RegExp object as it is made.
+    pub regexp_shape: Gc<Shape>,
+    /// Of an array with `index`, `input` and `groups`.
+    pub result_shape: Gc<Shape>,
+    pub cache: PatternCache,
+    matcher: RefCell<Matcher>,
+    /// The text and the groups of the latest match.
+    pub last_subject: Field<Gc<JsString>>,
+    pub last_positions: RefCell<Vec<u32>>,
+    /// What a program has assigned to `RegExp.input` since then.
+    pub assigned_input: Field<Option<Gc<JsString>>>,
+}
+
+payload!(State, "RegExpState", { regexp_shape, result_shape, cache, last_subject, assigned_input });
+
+pub(super) type StateCell = Gc<Boxed<State>>;
+
+impl State {
+    /// The running realm's.
+    #[inline]
+    pub fn get(vm: &mut Vm) -> StateCell {
+        vm.realm().extension_with(vm, Self::new)
+    }
+
+    #[cold]
+    fn new(vm: &mut Vm) -> Self {
+        let prototype = vm.intrinsic(Intrinsic::RegExpPrototype);
+        let root = Shape::root(vm, Some(prototype), Kind::Payload, 0);
+        let regexp_shape = root.with_property(vm, vm.names.last_index, Attributes::WRITABLE);
+        regexp_shape.note_field_changed(vm);
+        let keys = [vm.names.index, vm.names.input, vm.names.groups];
+        let result_shape =
+            keys.into_iter().fold(vm.array_shape(), |shape, key| shape.with_property(vm, key, Attributes::DEFAULT));
+        let mut matcher = Matcher::default();
+        if let Some(arena) = &vm.regexp_code {
+            matcher.enable_machine_code(arena.clone(), Matcher::USUAL_THRESHOLD);
+        }
+        Self {
+            regexp_shape,
+            result_shape,
+            cache: PatternCache::default(),
+            matcher: RefCell::new(matcher),
+            last_subject: Field::new(vm.empty_string()),
+            last_positions: RefCell::new(vec![0, 0]),
+            assigned_input: Field::default(),
+        }
+    }
+
+    /// Finds a match from `start`, records it as the latest, and lends its positions. No JavaScript may run while
+    /// they are on loan.
+    #[inline]
+    pub fn search<'a>(
+        state: &'a StateCell,
+        vm: &mut Vm,
+        pattern: &Pattern,
+        subject: &Flat,
+        start: usize,
+    ) -> JsResult<Option<Ref<'a, [u32]>>> {
+        let input = match subject.chars() {
+            Chars::Latin1(bytes) => Input::Latin1(bytes),
+            Chars::Utf16(units) => Input::Utf16(units),
+        };
+        let mut matcher = state.matcher.borrow_mut();
+        let mut stack_bytes = FREE_STACK_BYTES;
+        let captures = loop {
+            match matcher.search(&pattern.regex, input, start, &Limits { stop: vm.termination_flag(), stack_bytes }) {
+                Ok(Some(captures)) => break captures,
+                Ok(None) => return Ok(None),
+                Err(abort) => stack_bytes = prepare_retry(vm, abort, stack_bytes)?,
+            }
+        };
+        let mut last = state.last_positions.borrow_mut();
+        match (&mut last[..], captures.positions()) {
+            // The usual case needs no call of `memcpy`.
+            (same_size @ [_, _], whole @ [_, _]) => same_size.copy_from_slice(whole),
+            (_, positions) => positions.clone_into(&mut last),
+        }
+        drop(last);
+        state.last_subject.set(*state, subject.string());
+        state.assigned_input.set_unbarriered(None);
+        Ok(Some(Ref::map(state.last_positions.borrow(), Vec::as_slice)))
+    }
+}
+
+/// Throws, or gives the limit of the stack for another try.
+#[cold]
+fn prepare_retry(vm: &mut Vm, abort: Abort, stack_bytes: usize) -> JsResult<usize> {
+    match abort {
+        Abort::Stopped => vm.poll_interrupts().map(|()| stack_bytes),
+        Abort::StackFull if stack_bytes >= MAX_STACK_BYTES => Err(vm.stack_overflow()),
+        Abort::StackFull => vm.check_external_allocation(4 * stack_bytes).map(|()| 4 * stack_bytes),
+    }
+}

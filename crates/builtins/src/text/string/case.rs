@@ -1,0 +1,28 @@
+//! Upper and lower case.
+
+use minijs_object::{Args, Chars, JsResult, Value, Vm};
+use smallvec::SmallVec;
+
+use super::receiver;
+use super::unicode::transform;
+
+pub(super) fn to_lower_case(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    convert(vm, args, u8::to_ascii_lowercase, str::to_lowercase)
+}
+
+pub(super) fn to_upper_case(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    convert(vm, args, u8::to_ascii_uppercase, str::to_uppercase)
+}
+
+#[inline]
+fn convert(vm: &mut Vm, args: Args, ascii: impl Fn(&u8) -> u8, general: fn(&str) -> String) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    match string.flat(vm).chars() {
+        Chars::Latin1(bytes) if bytes.is_ascii() => {
+            let mut converted = SmallVec::<[u8; 128]>::from_slice(bytes);
+            converted.iter_mut().for_each(|byte| *byte = ascii(byte));
+            Ok(if *converted == *bytes { string } else { vm.string_from_latin1(&converted) }.into())
+        }
+        chars => transform(vm, chars, general),
+    }
+}

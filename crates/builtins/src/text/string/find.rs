@@ -1,0 +1,100 @@
+//! Finding one string in another, in linear time and in either width.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use memchr::memmem;
+use minijs_object::{Chars, Unit};
+
+/// After this many false starts, a search pays for setting up a smarter one.
+const MAX_FALSE_STARTS: usize = 4;
+
+/// Finds the occurrences of a needle in a haystack.
+pub(crate) struct Finder<'a> {
+    haystack: Chars<'a>,
+    /// The bytes of the needle in the haystack's width, or `None` if it cannot occur.
+    needle: Option<Cow<'a, [u8]>>,
+    searcher: OnceCell<Box<memmem::Finder<'static>>>,
+}
+
+fn bytes(chars: Chars<'_>) -> &[u8] {
+    match chars {
+        Chars::Latin1(bytes) => bytes,
+        Chars::Utf16(units) => bytemuck::cast_slice(units),
+    }
+}
+
+impl<'a> Finder<'a> {
+    #[inline]
+    pub fn new(haystack: Chars<'a>, needle: Chars<'a>) -> Self {
+        let needle = match (haystack, needle) {
+            _ if needle.len() > haystack.len() => None,
+            (Chars::Latin1(_), Chars::Utf16(units)) => {
+                needle.fits_latin1().then(|| units.iter().map(|&unit| u8::truncate(unit)).collect())
+            }
+            (Chars::Utf16(_), Chars::Latin1(_)) => Some(needle.iter().flat_map(u16::to_ne_bytes).collect()),
+            _ => Some(Cow::Borrowed(bytes(needle))),
+        };
+        Self { haystack, needle, searcher: OnceCell::new() }
+    }
+
+    /// How far to shift a count of units to get a count of bytes.
+    fn shift(&self) -> u8 {
+        matches!(self.haystack, Chars::Utf16(_)).into()
+    }
+
+    /// The first occurrence at or after `start`.
+    #[inline]
+    pub fn find(&self, mut start: usize) -> Option<usize> {
+        let (needle, shift) = (self.needle.as_deref()?, self.shift());
+        if start > self.haystack.len() {
+            return None;
+        }
+        if needle.is_empty() {
+            return Some(start);
+        }
+        for _ in 0..MAX_FALSE_STARTS {
+            start += match self.haystack {
+                Chars::Latin1(bytes) => memchr::memchr(needle[0], &bytes[start..]),
+                Chars::Utf16(units) => find_unit(&units[start..], u16::from_ne_bytes([needle[0], needle[1]])),
+            }?;
+            if needle.len() == 1 << shift || bytes(self.haystack)[start << shift..].starts_with(needle) {
+                return Some(start);
+            }
+            start += 1;
+        }
+        let searcher = self.searcher.get_or_init(|| Box::new(memmem::Finder::new(needle).into_owned()));
+        loop {
+            let offset = searcher.find(&bytes(self.haystack)[start << shift..])?;
+            start += offset >> shift;
+            if offset.is_multiple_of(1 << shift) {
+                return Some(start);
+            }
+            // The bytes matched across the halves of units.
+            start += 1;
+        }
+    }
+
+    /// The last occurrence at or before `start`.
+    pub fn find_last(&self, start: usize) -> Option<usize> {
+        let (needle, shift, haystack) = (self.needle.as_deref()?, self.shift(), bytes(self.haystack));
+        let mut end = haystack.len().min((start << shift) + needle.len());
+        if let [byte] = *needle {
+            return memchr::memrchr(byte, &haystack[..end]);
+        }
+        loop {
+            let offset = memmem::rfind(&haystack[..end], needle)?;
+            if offset.is_multiple_of(1 << shift) {
+                return Some(offset >> shift);
+            }
+            end = offset + needle.len() - 1;
+        }
+    }
+}
+
+/// Tests whole chunks without branching, which the compiler turns into vector code.
+fn find_unit(units: &[u16], wanted: u16) -> Option<usize> {
+    let lacks = |chunk: &&[u16; 16]| !chunk.iter().fold(false, |found, &unit| found | (unit == wanted));
+    let skipped = 16 * units.as_chunks().0.iter().take_while(lacks).count();
+    units[skipped..].iter().position(|&unit| unit == wanted).map(|index| skipped + index)
+}

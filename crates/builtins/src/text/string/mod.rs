@@ -1,0 +1,315 @@
+//! `String`: the constructor, the table of methods, and the methods that pick out or join characters.
+
+mod case;
+mod collate;
+mod find;
+mod html;
+mod iterator;
+mod patterns;
+mod search;
+mod unicode;
+
+use minijs_object::definition::{Member, alias, method};
+use minijs_object::number::is_space;
+use minijs_object::{Args, Definition, Gc, Intrinsic, JsResult, JsString, Native, StringBuilder, Value, Vm};
+
+pub(crate) use self::find::Finder;
+pub(crate) use self::patterns::split_limit;
+
+pub(crate) static DEFINITIONS: &[&Definition] = &[&STRING, &iterator::PROTOTYPE];
+
+static STRING: Definition =
+    Definition::class(Intrinsic::String, Intrinsic::StringPrototype, &Native::constructor("String", 1, construct))
+        .made_by(|vm, prototype| vm.new_wrapper(prototype, vm.empty_string().into()))
+        .statics(&[
+            method("String.fromCharCode", 1, from_char_code),
+            method("String.fromCodePoint", 1, from_code_point),
+            method("String.raw", 1, raw),
+        ])
+        .members(METHODS);
+
+const METHODS: &[Member] = &[
+    method("String.prototype.anchor", 1, |vm, args| html::wrap(vm, args, "a", Some("name"))),
+    method("String.prototype.at", 1, at),
+    method("String.prototype.big", 0, |vm, args| html::wrap(vm, args, "big", None)),
+    method("String.prototype.blink", 0, |vm, args| html::wrap(vm, args, "blink", None)),
+    method("String.prototype.bold", 0, |vm, args| html::wrap(vm, args, "b", None)),
+    method("String.prototype.charAt", 1, char_at),
+    method("String.prototype.charCodeAt", 1, char_code_at),
+    method("String.prototype.codePointAt", 1, code_point_at),
+    method("String.prototype.concat", 1, concat),
+    method("String.prototype.endsWith", 1, search::ends_with),
+    method("String.prototype.fontcolor", 1, |vm, args| html::wrap(vm, args, "font", Some("color"))),
+    method("String.prototype.fontsize", 1, |vm, args| html::wrap(vm, args, "font", Some("size"))),
+    method("String.prototype.fixed", 0, |vm, args| html::wrap(vm, args, "tt", None)),
+    method("String.prototype.includes", 1, search::includes),
+    method("String.prototype.indexOf", 1, search::index_of),
+    method("String.prototype.isWellFormed", 0, unicode::is_well_formed),
+    method("String.prototype.italics", 0, |vm, args| html::wrap(vm, args, "i", None)),
+    method("String.prototype.lastIndexOf", 1, search::last_index_of),
+    method("String.prototype.link", 1, |vm, args| html::wrap(vm, args, "a", Some("href"))),
+    method("String.prototype.localeCompare", 1, collate::locale_compare),
+    method("String.prototype.match", 1, patterns::match_),
+    method("String.prototype.matchAll", 1, patterns::match_all),
+    method("String.prototype.normalize", 0, unicode::normalize),
+    method("String.prototype.padEnd", 1, |vm, args| pad(vm, args, Side::End)),
+    method("String.prototype.padStart", 1, |vm, args| pad(vm, args, Side::Start)),
+    method("String.prototype.repeat", 1, repeat),
+    method("String.prototype.replace", 2, patterns::replace),
+    method("String.prototype.replaceAll", 2, patterns::replace_all),
+    method("String.prototype.search", 1, patterns::search),
+    method("String.prototype.slice", 2, slice),
+    method("String.prototype.small", 0, |vm, args| html::wrap(vm, args, "small", None)),
+    method("String.prototype.split", 2, patterns::split),
+    method("String.prototype.strike", 0, |vm, args| html::wrap(vm, args, "strike", None)),
+    method("String.prototype.sub", 0, |vm, args| html::wrap(vm, args, "sub", None)),
+    method("String.prototype.substr", 2, substr),
+    method("String.prototype.substring", 2, substring),
+    method("String.prototype.sup", 0, |vm, args| html::wrap(vm, args, "sup", None)),
+    method("String.prototype.startsWith", 1, search::starts_with),
+    method("String.prototype.toString", 0, value_of),
+    method("String.prototype.toWellFormed", 0, unicode::to_well_formed),
+    method("String.prototype.trim", 0, |vm, args| trim(vm, args, &[Side::Start, Side::End])),
+    method("String.prototype.trimStart", 0, |vm, args| trim(vm, args, &[Side::Start])),
+    alias("trimLeft", "trimStart"),
+    method("String.prototype.trimEnd", 0, |vm, args| trim(vm, args, &[Side::End])),
+    alias("trimRight", "trimEnd"),
+    method("String.prototype.toLocaleLowerCase", 0, case::to_lower_case),
+    method("String.prototype.toLocaleUpperCase", 0, case::to_upper_case),
+    method("String.prototype.toLowerCase", 0, case::to_lower_case),
+    method("String.prototype.toUpperCase", 0, case::to_upper_case),
+    method("String.prototype.valueOf", 0, value_of),
+    method("String.prototype[Symbol.iterator]", 0, iterator::create),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Start,
+    End,
+}
+
+/// RequireObjectCoercible on the receiver.
+#[inline]
+fn require_receiver(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if args.this().is_nullish() { args.this().require_coercible(vm, args.path()) } else { Ok(args.this()) }
+}
+
+/// The receiver as a string.
+#[inline]
+fn receiver(vm: &mut Vm, args: Args) -> JsResult<Gc<JsString>> {
+    match args.this().as_string() {
+        Some(string) => Ok(string),
+        None => require_receiver(vm, args)?.to_js_string(vm),
+    }
+}
+
+/// ToIntegerOrInfinity, saturated, which no string is long enough to notice.
+#[inline]
+fn integer(vm: &mut Vm, value: Value) -> JsResult<i64> {
+    Ok(match value.as_int32() {
+        Some(integer) => integer.into(),
+        None => value.to_integer(vm)? as i32 as i64,
+    })
+}
+
+/// A position in `0..=length`, or `default` for `undefined`.
+#[inline]
+fn clamped(vm: &mut Vm, value: Value, length: usize, default: usize) -> JsResult<usize> {
+    Ok(if value.is_undefined() { default } else { integer(vm, value)?.clamp(0, length as i64) as usize })
+}
+
+/// Like [`clamped`], but a negative position counts from the end.
+#[inline]
+fn relative(vm: &mut Vm, value: Value, length: usize, default: usize) -> JsResult<usize> {
+    Ok(value.to_relative_index(vm, length as u64, default as u64)? as usize)
+}
+
+/// A position or length in a string, as a number.
+#[inline]
+pub(crate) fn position_value(position: usize) -> Value {
+    Value::int32(position as i32)
+}
+
+fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = match (args.optional(0), args.get(0).as_symbol()) {
+        (None, _) => vm.empty_string(),
+        (_, Some(symbol)) if args.new_target().is_none() => {
+            let mut text = StringBuilder::new();
+            text.push_str("Symbol(");
+            symbol.description().inspect(|&description| text.push_string(description));
+            text.push_byte(b')');
+            text.finish(vm)?
+        }
+        (Some(value), _) => value.to_js_string(vm)?,
+    };
+    let Some(new_target) = args.new_target() else { return Ok(string.into()) };
+    let prototype = vm.prototype_from_constructor(new_target, Intrinsic::StringPrototype)?;
+    Ok(vm.new_wrapper(Some(prototype), string.into()).into())
+}
+
+fn from_char_code(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if let [code] = *args.all() {
+        let unit = code.to_int32(vm)? as u16;
+        return Ok(vm.char_string(unit).into());
+    }
+    let mut text = StringBuilder::with_capacity(args.len());
+    for code in args.all() {
+        text.push_unit(code.to_int32(vm)? as u16);
+    }
+    Ok(text.finish(vm)?.into())
+}
+
+fn from_code_point(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let mut text = StringBuilder::with_capacity(args.len());
+    for code in args.all() {
+        let number = code.to_number(vm)?;
+        if f64::from(number as u32) != number || number as u32 > u32::from(char::MAX) {
+            return Err(vm.range_error(format!("Invalid code point {}", code.describe())));
+        }
+        text.push_code_point(number as u32);
+    }
+    Ok(text.finish(vm)?.into())
+}
+
+fn raw(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let literals = args.get(0).to_object(vm)?.get(vm, vm.names.raw)?.to_object(vm)?;
+    let mut substitutions = args.rest(1).iter();
+    let mut text = StringBuilder::new();
+    for index in 0..literals.length_of_array_like(vm)? {
+        if index > 0
+            && let Some(substitution) = substitutions.next()
+        {
+            text.push_string(substitution.to_js_string(vm)?);
+        }
+        text.push_string(literals.get_index(vm, index)?.to_js_string(vm)?);
+        text.check(vm)?;
+        vm.poll_interrupts()?;
+    }
+    Ok(text.finish(vm)?.into())
+}
+
+fn value_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let value = args.this().unwrapped();
+    if value.is_string() { Ok(value) } else { Err(args.wrong_receiver(vm, "String")) }
+}
+
+/// The receiver, and the first argument if it is an index into that.
+#[inline]
+fn receiver_and_index(vm: &mut Vm, args: Args) -> JsResult<(Gc<JsString>, Option<usize>)> {
+    let string = receiver(vm, args)?;
+    Ok((string, usize::try_from(integer(vm, args.get(0))?).ok().filter(|&index| index < string.len())))
+}
+
+fn at(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    let position = integer(vm, args.get(0))?;
+    let index = usize::try_from(position + if position < 0 { string.len() as i64 } else { 0 }).ok();
+    Ok(index.and_then(|index| string.code_unit(vm, index)).map_or(Value::UNDEFINED, |unit| vm.char_string(unit).into()))
+}
+
+fn char_at(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (string, index) = receiver_and_index(vm, args)?;
+    let unit = index.and_then(|index| string.code_unit(vm, index));
+    Ok(unit.map_or(vm.empty_string(), |unit| vm.char_string(unit)).into())
+}
+
+fn char_code_at(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (string, index) = receiver_and_index(vm, args)?;
+    Ok(index.map_or(Value::NAN, |index| Value::int32(string.flat(vm).chars().at(index).into())))
+}
+
+fn code_point_at(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (string, index) = receiver_and_index(vm, args)?;
+    Ok(index.map_or(Value::UNDEFINED, |index| Value::int32(string.flat(vm).chars().code_point_at(index).0 as i32)))
+}
+
+fn concat(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let mut joined = receiver(vm, args)?;
+    for value in args.all() {
+        let next = value.to_js_string(vm)?;
+        joined = vm.concat(joined, next)?;
+    }
+    Ok(joined.into())
+}
+
+fn slice(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    let start = relative(vm, args.get(0), string.len(), 0)?;
+    let end = relative(vm, args.get(1), string.len(), string.len())?;
+    Ok(string.substring(vm, start, end.max(start)).into())
+}
+
+fn substring(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    let start = clamped(vm, args.get(0), string.len(), 0)?;
+    let end = clamped(vm, args.get(1), string.len(), string.len())?;
+    Ok(string.substring(vm, start.min(end), start.max(end)).into())
+}
+
+fn substr(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    let start = relative(vm, args.get(0), string.len(), 0)?;
+    let count = clamped(vm, args.get(1), string.len() - start, string.len() - start)?;
+    Ok(string.substring(vm, start, start + count).into())
+}
+
+fn trim(vm: &mut Vm, args: Args, sides: &[Side]) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    let flat = string.flat(vm);
+    let is_blank = |index| char::from_u32(flat.chars().at(index).into()).is_some_and(is_space);
+    let (mut start, mut end) = (0, string.len());
+    if sides.contains(&Side::Start) {
+        start = (0..end).find(|&index| !is_blank(index)).unwrap_or(end);
+    }
+    if sides.contains(&Side::End) {
+        end = (start..end).rfind(|&index| !is_blank(index)).map_or(start, |last| last + 1);
+    }
+    Ok(string.substring(vm, start, end).into())
+}
+
+/// `count` copies of `string`, as a rope that doubles at each level.
+fn repeated(vm: &mut Vm, string: Gc<JsString>, count: usize) -> JsResult<Gc<JsString>> {
+    vm.check_string_length(string.len().saturating_mul(count))?;
+    let mut result = vm.empty_string();
+    for bit in (0..usize::BITS - count.leading_zeros()).rev() {
+        result = vm.concat(result, result)?;
+        if count >> bit & 1 != 0 {
+            result = vm.concat(result, string)?;
+        }
+        // Otherwise flattening would visit a leaf for every few characters.
+        if result.len() < MAX_FLATTENED_REPEAT {
+            result.flat(vm);
+        }
+    }
+    Ok(result)
+}
+
+const MAX_FLATTENED_REPEAT: usize = 1024;
+
+fn repeat(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    let count = args.get(0).to_integer(vm)?;
+    if count < 0.0 || count.is_infinite() {
+        return Err(vm.range_error(format!("Invalid count value: {}", args.get(0).describe())));
+    }
+    Ok(repeated(vm, string, count as usize)?.into())
+}
+
+fn pad(vm: &mut Vm, args: Args, side: Side) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    let missing = (integer(vm, args.get(0))? - string.len() as i64).max(0) as usize;
+    if missing == 0 {
+        return Ok(string.into());
+    }
+    let filler = match args.get(1).defined() {
+        Some(filler) => filler.to_js_string(vm)?,
+        None => vm.char_string(b' '.into()),
+    };
+    if filler.is_empty() {
+        return Ok(string.into());
+    }
+    let whole = repeated(vm, filler, missing / filler.len())?;
+    let part = filler.substring(vm, 0, missing % filler.len());
+    let padding = vm.concat(whole, part)?;
+    Ok(if side == Side::Start { vm.concat(padding, string)? } else { vm.concat(string, padding)? }.into())
+}

@@ -1,0 +1,127 @@
+//! The methods that take a pattern: each defers to an object's symbol method, or else treats it as text.
+
+use minijs_object::{Args, Chars, JsResult, NativeFn, PropertyKey, Value, Vm};
+use minijs_regexp::Flags;
+
+use super::{Finder, require_receiver};
+use crate::text::regexp::{self, is_regexp, protocols};
+use crate::text::replacer::{Replacement, Replacer};
+
+/// Calls the pattern's method for `symbol`, if it has one. `builtin` is what `RegExp.prototype` starts with there.
+#[inline]
+fn defer(vm: &mut Vm, args: Args, symbol: PropertyKey, builtin: NativeFn, extra: bool) -> JsResult<Option<Value>> {
+    let (receiver, pattern) = (require_receiver(vm, args)?, args.get(0));
+    if !pattern.is_object() {
+        return Ok(None);
+    }
+    let mut argv = [args.callee().into(), pattern, receiver, args.get(1)];
+    let count = if extra { 4 } else { 3 };
+    if regexp::is_pristine(vm, pattern) {
+        return builtin(vm, Args::new(&argv[..count], Value::UNDEFINED)).map(Some);
+    }
+    let Some(method) = pattern.get_method(vm, symbol)? else { return Ok(None) };
+    argv[0] = method;
+    vm.call_argv(&argv[..count]).map(Some)
+}
+
+/// `match`, `matchAll` and `search`, which make a regular expression of a pattern that has no method of its own.
+#[inline]
+fn defer_or_compile(vm: &mut Vm, args: Args, symbol: PropertyKey, builtin: NativeFn, flags: Flags) -> JsResult<Value> {
+    if let Some(result) = defer(vm, args, symbol, builtin, false)? {
+        return Ok(result);
+    }
+    let string = args.this().to_js_string(vm)?;
+    let regexp = regexp::create(vm, args.get(0), flags)?;
+    vm.invoke(regexp, symbol, &[string.into()])
+}
+
+/// Refuses a regular expression that would match only once.
+fn require_global(vm: &mut Vm, args: Args) -> JsResult<()> {
+    require_receiver(vm, args)?;
+    if is_regexp(vm, args.get(0))? {
+        let flags = args.get(0).get(vm, vm.names.flags)?.require_coercible(vm, args.path())?.to_js_string(vm)?;
+        if !flags.flat(vm).chars().iter().any(|letter| letter == u16::from(b'g')) {
+            return Err(vm.type_error(format!("{} called with a non-global RegExp argument", args.path())));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn match_(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    defer_or_compile(vm, args, vm.symbols.r#match, protocols::match_, Flags::empty())
+}
+
+pub(super) fn match_all(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    require_global(vm, args)?;
+    defer_or_compile(vm, args, vm.symbols.match_all, protocols::match_all, Flags::GLOBAL)
+}
+
+pub(super) fn search(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    defer_or_compile(vm, args, vm.symbols.search, protocols::search, Flags::empty())
+}
+
+pub(super) fn replace(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    replace_up_to(vm, args, 1)
+}
+
+pub(super) fn replace_all(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    require_global(vm, args)?;
+    replace_up_to(vm, args, usize::MAX)
+}
+
+fn replace_up_to(vm: &mut Vm, args: Args, count: usize) -> JsResult<Value> {
+    if let Some(result) = defer(vm, args, vm.symbols.replace, protocols::replace, true)? {
+        return Ok(result);
+    }
+    let subject = args.this().to_js_string(vm)?.flat(vm);
+    let needle = args.get(0).to_js_string(vm)?.flat(vm);
+    let mut replacer = Replacer::new(&subject, Replacement::new(vm, args.get(1))?, None);
+    let (finder, length) = (Finder::new(subject.chars(), needle.chars()), needle.chars().len());
+    let mut from = 0;
+    for _ in 0..count {
+        let Some(start) = finder.find(from) else { break };
+        replacer.replace(vm, &[start as u32, (start + length) as u32][..])?;
+        from = start + length.max(1);
+    }
+    replacer.finish(vm)
+}
+
+/// The most pieces that a `split` may give.
+pub(crate) fn split_limit(vm: &mut Vm, limit: Value) -> JsResult<u32> {
+    limit.defined().map_or(Ok(u32::MAX), |limit| limit.to_uint32(vm))
+}
+
+pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if let Some(result) = defer(vm, args, vm.symbols.split, protocols::split, true)? {
+        return Ok(result);
+    }
+    let subject = args.this().to_js_string(vm)?.flat(vm);
+    let limit = split_limit(vm, args.get(1))?;
+    let separator = args.get(0).to_js_string(vm)?.flat(vm);
+    let (string, length) = (subject.string(), separator.chars().len());
+    if length == 0 {
+        return split_units(vm, subject.chars().slice(..string.len().min(limit as usize)));
+    }
+    let finder = args.get(0).defined().map(|_| Finder::new(subject.chars(), separator.chars()));
+    let pieces = vm.new_array();
+    let mut start = 0;
+    for _ in 0..limit {
+        let end = finder.as_ref().and_then(|finder| finder.find(start));
+        let piece = string.substring(vm, start, end.unwrap_or(string.len()));
+        pieces.push(vm, piece.into())?;
+        let Some(end) = end else { break };
+        start = end + length;
+        vm.poll_interrupts()?;
+    }
+    Ok(pieces.into())
+}
+
+fn split_units(vm: &mut Vm, chars: Chars) -> JsResult<Value> {
+    let pieces = vm.new_array_with_capacity(chars.len())?;
+    for unit in chars.iter() {
+        let piece = vm.char_string(unit);
+        pieces.push(vm, piece.into())?;
+        vm.poll_interrupts()?;
+    }
+    Ok(pieces.into())
+}

@@ -1,0 +1,62 @@
+//! The methods that look for one string in another.
+
+use minijs_object::{Args, Gc, JsResult, JsString, Value, Vm};
+
+use super::{Finder, clamped, position_value, receiver};
+use crate::text::regexp::is_regexp;
+
+fn position_or_minus_one(position: Option<usize>) -> Value {
+    position.map_or(Value::int32(-1), position_value)
+}
+
+/// The first argument as a string. A regular expression is refused.
+#[inline]
+fn plain_needle(vm: &mut Vm, args: Args) -> JsResult<Gc<JsString>> {
+    if is_regexp(vm, args.get(0))? {
+        return Err(vm.type_error(format!("First argument to {} must not be a regular expression", args.path())));
+    }
+    args.get(0).to_js_string(vm)
+}
+
+#[inline]
+fn find(vm: &mut Vm, string: Gc<JsString>, needle: Gc<JsString>, start: Value) -> JsResult<Option<usize>> {
+    let start = clamped(vm, start, string.len(), 0)?;
+    let (string, needle) = (string.flat(vm), needle.flat(vm));
+    Ok(Finder::new(string.chars(), needle.chars()).find(start))
+}
+
+#[inline]
+fn occurs_at(vm: &mut Vm, string: Gc<JsString>, needle: Gc<JsString>, start: usize) -> bool {
+    let end = start + needle.len();
+    end <= string.len() && string.flat(vm).chars().slice(start..end) == needle.flat(vm).chars()
+}
+
+pub(super) fn index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (string, needle) = (receiver(vm, args)?, args.get(0).to_js_string(vm)?);
+    find(vm, string, needle, args.get(1)).map(position_or_minus_one)
+}
+
+pub(super) fn last_index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (string, needle) = (receiver(vm, args)?, args.get(0).to_js_string(vm)?);
+    // `min` drops a NaN, which stands for the end.
+    let start = args.get(1).to_number(vm)?.min(string.len() as f64) as usize;
+    let (string, needle) = (string.flat(vm), needle.flat(vm));
+    Ok(position_or_minus_one(Finder::new(string.chars(), needle.chars()).find_last(start)))
+}
+
+pub(super) fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (string, needle) = (receiver(vm, args)?, plain_needle(vm, args)?);
+    Ok(find(vm, string, needle, args.get(1))?.is_some().into())
+}
+
+pub(super) fn starts_with(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (string, needle) = (receiver(vm, args)?, plain_needle(vm, args)?);
+    let start = clamped(vm, args.get(1), string.len(), 0)?;
+    Ok(occurs_at(vm, string, needle, start).into())
+}
+
+pub(super) fn ends_with(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let (string, needle) = (receiver(vm, args)?, plain_needle(vm, args)?);
+    let end = clamped(vm, args.get(1), string.len(), string.len())?;
+    Ok(end.checked_sub(needle.len()).is_some_and(|start| occurs_at(vm, string, needle, start)).into())
+}

@@ -1,0 +1,54 @@
+//! Well-formedness and normalization.
+
+use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
+use minijs_object::{Args, Chars, JsResult, StringBuilder, Value, Vm};
+
+use super::receiver;
+
+fn has_lone_surrogate(chars: Chars) -> bool {
+    matches!(chars, Chars::Utf16(_)) && char::decode_utf16(chars.iter()).any(|decoded| decoded.is_err())
+}
+
+pub(super) fn is_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    Ok((!has_lone_surrogate(receiver(vm, args)?.flat(vm).chars())).into())
+}
+
+pub(super) fn to_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let flat = receiver(vm, args)?.flat(vm);
+    Ok(if has_lone_surrogate(flat.chars()) { vm.string(&flat.chars().to_rust_string()) } else { flat.string() }.into())
+}
+
+/// Converts each stretch of text between lone surrogates, which Rust's strings cannot hold and which stay as they are.
+pub(super) fn transform(vm: &mut Vm, chars: Chars, convert: fn(&str) -> String) -> JsResult<Value> {
+    vm.check_allocation(2 * chars.len())?;
+    let mut result = StringBuilder::with_capacity(chars.len());
+    let mut stretch = String::with_capacity(chars.len());
+    for decoded in char::decode_utf16(chars.iter()) {
+        match decoded {
+            Ok(character) => stretch.push(character),
+            Err(lone) => {
+                result.push_str(&convert(&stretch));
+                result.push_unit(lone.unpaired_surrogate());
+                stretch.clear();
+            }
+        }
+    }
+    result.push_str(&convert(&stretch));
+    Ok(result.finish(vm)?.into())
+}
+
+pub(super) fn normalize(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    let form = args.get(0).defined().map(|form| form.to_js_string(vm)).transpose()?;
+    let convert: fn(&str) -> String = match form.map(|form| form.to_rust_string()).as_deref() {
+        None | Some("NFC") => |text| ComposingNormalizerBorrowed::new_nfc().normalize(text).into(),
+        Some("NFD") => |text| DecomposingNormalizerBorrowed::new_nfd().normalize(text).into(),
+        Some("NFKC") => |text| ComposingNormalizerBorrowed::new_nfkc().normalize(text).into(),
+        Some("NFKD") => |text| DecomposingNormalizerBorrowed::new_nfkd().normalize(text).into(),
+        Some(_) => return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")),
+    };
+    match string.flat(vm).chars() {
+        Chars::Latin1(bytes) if bytes.is_ascii() => Ok(string.into()),
+        chars => transform(vm, chars, convert),
+    }
+}
