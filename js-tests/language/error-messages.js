@@ -1,0 +1,10 @@
+const user = { profile: {}, items: 5 };
+const nothing = undefined;
+assertThrows(() => user.save(), TypeError, "user.save is not a function");
+assertThrows(() => user.profile["load"](), TypeError, "user.profile.load is not a function");
+assertThrows(() => new user.profile(), TypeError, "user.profile is not a constructor");
+assertThrows(() => { for (const item of user.items); }, TypeError, "user.items is not iterable");
+assertThrows(() => { const { id } = nothing; }, TypeError, "Cannot destructure property 'id' of 'nothing' as it is undefined.");
+assertThrows(() => { early; let early; }, ReferenceError, "Cannot access 'early' before initialization");
+assertThrows(() => { const fixed = 1; fixed = 2; }, TypeError, "Assignment to constant variable.");
+assertThrows(() => class extends user.items {}, TypeError, "Class extends value 5 is not a constructor or null");
