@@ -44,8 +44,6 @@ runtime_functions! {
         DeclareGlobals,
         /// `(object or undefined)`: adds the running eval's `var`s to its caller's object for them, and gives that.
         DeclareEvalVariables,
-        /// `(name, closure)`: initializes a top-level function of a script or a global eval.
-        DeclareGlobalFunction,
         /// `(name, closure)`: copies a block's function to its global Annex B `var`, if one could be declared.
         StoreGlobalBlockFunction,
         /// `(name, value)`: initializes a script-level `let`, `const` or `class`.

@@ -1,1 +1,3 @@
 //! Internal to minijs, with no stable API: the bytecode interpreter.
+
+pub mod runtime;

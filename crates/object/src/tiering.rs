@@ -1,9 +1,9 @@
 //! The hooks through which the interpreter reaches an optimizer that it does not know.
 
-use minijs_bytecode::Pc;
+use minijs_bytecode::{Pc, Runtime};
 use minijs_heap::Gc;
 
-use crate::{Closure, Code, Feedback, Value, Vm};
+use crate::{Closure, Code, Feedback, JsResult, Value, Vm};
 
 /// An interpreted activation that is about to run the instruction at `pc`.
 pub struct LiveFrame<'a> {
@@ -31,6 +31,8 @@ pub struct Tiering {
     /// address of the registers in place of `new.target`. It returns the function's result, or an exception, or
     /// [`Value::DEOPTIMIZED`].
     pub on_hot_loop: fn(&mut Vm, &LiveFrame) -> Option<Gc<Code>>,
+    /// Runs one of the `%Name(...)` functions that are about optimization.
+    pub on_native: fn(&mut Vm, Runtime, &[Value]) -> JsResult<Value>,
 }
 
 /// No optimizer.
@@ -41,6 +43,21 @@ impl Default for Tiering {
             back_edge_threshold: u64::MAX,
             on_hot_call: |_, _, _| {},
             on_hot_loop: |_, _| None,
+            on_native: native_without_optimizer,
         }
     }
+}
+
+/// Requests do nothing, and `%GetOptimizationStatus` says, in mjsunit's bits, that nothing is ever optimized.
+fn native_without_optimizer(_vm: &mut Vm, native: Runtime, arguments: &[Value]) -> JsResult<Value> {
+    const IS_FUNCTION: i32 = 1;
+    const NEVER_OPTIMIZE: i32 = 2;
+    const INTERPRETED: i32 = 64;
+    Ok(match (native, arguments) {
+        (Runtime::GetOptimizationStatus, [function, ..]) if function.is::<Closure>() => {
+            Value::int32(IS_FUNCTION | NEVER_OPTIMIZE | INTERPRETED)
+        }
+        (Runtime::GetOptimizationStatus, _) => Value::int32(NEVER_OPTIMIZE),
+        _ => Value::UNDEFINED,
+    })
 }

@@ -55,7 +55,6 @@ impl Generator<'_> {
     pub(super) fn hoist_functions(&mut self, scope: ScopeId) {
         let program = self.program;
         for &(reference, function) in &program[scope].functions {
-            let is_global = program[reference].binding == Binding::Global && program.declarations.object.is_none();
             let register = self.writable_register(reference);
             self.with_temporaries(|this| {
                 if program[scope].kind == ScopeKind::Module && register.is_none() {
@@ -65,12 +64,8 @@ impl Generator<'_> {
                 }
                 let closure = register.unwrap_or_else(|| this.temporary());
                 this.closure(function, closure);
-                if is_global {
-                    this.run(Runtime::DeclareGlobalFunction, [program[reference].name.into(), closure.into()]);
-                } else {
-                    let place = this.binding_place(reference);
-                    this.write(place, closure);
-                }
+                let place = this.binding_place(reference);
+                this.write(place, closure);
             });
         }
     }
@@ -204,7 +199,7 @@ impl Generator<'_> {
     pub(super) fn store_binding(&mut self, id: RefId, value: Reg) {
         let reference = self.program[id];
         match reference.binding {
-            Binding::Global if reference.initializes && self.program.declarations.object.is_none() => {
+            Binding::Global if reference.initializes => {
                 self.run(Runtime::InitializeGlobalLexical, [reference.name.into(), value.into()]);
             }
             Binding::Global => {

@@ -5,14 +5,11 @@ use std::rc::Rc;
 
 use minijs_bytecode::FunctionInfo;
 use minijs_heap::{Field, Gc, Header, trace_fields};
+use minijs_parser::Text;
 use minijs_parser::ast::FunctionKind;
-use minijs_parser::{ParseError, ParseErrorKind, Program, Text};
 
 use crate::realm::RealmShape;
-use crate::{
-    Chars, Closure, Code, ErrorKind, Feedback, JsResult, JsString, Kind, Object, Realm, Shape, Throw, Value, Vm,
-    cell_type,
-};
+use crate::{Chars, Code, Feedback, JsResult, JsString, Kind, Object, Realm, Shape, Value, Vm, cell_type};
 
 #[repr(C)]
 pub struct Template {
@@ -133,19 +130,5 @@ impl Vm {
             Text::Latin1(bytes) => Chars::Latin1(bytes),
             Text::Utf16(units) => Chars::Utf16(units),
         })
-    }
-
-    /// Runs a script or the code of an indirect eval in the running realm, and gives its completion value.
-    pub fn run_program(&mut self, program: Rc<Program>, referrer: Value) -> JsResult<Value> {
-        let realm = self.realm();
-        let template = Template::new(self, FunctionInfo::top_level(program), realm, referrer);
-        let closure = Closure::new(self, template, realm.context());
-        self.call(closure.into(), realm.global_object().into(), &[])
-    }
-
-    /// Throws the error for a source that did not parse.
-    pub fn throw_parse_error(&mut self, error: &ParseError) -> Throw {
-        let kind = if error.kind == ParseErrorKind::TooLarge { ErrorKind::RangeError } else { ErrorKind::SyntaxError };
-        self.throw_error(kind, &error.message)
     }
 }

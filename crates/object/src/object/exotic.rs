@@ -69,6 +69,7 @@ impl Object {
                 Kind::StringWrapper => &*this.cast::<StringWrapper>(),
                 Kind::MappedArguments => &*this.cast::<MappedArguments>(),
                 Kind::TypedArray => &*this.cast::<TypedArray>(),
+                Kind::Namespace => &*this.cast::<crate::Namespace>(),
                 _ => &*this.cast::<Proxy>(),
             }
         })

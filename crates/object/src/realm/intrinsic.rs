@@ -50,6 +50,6 @@ intrinsics! {
         TemporalPlainMonthDay, TemporalPlainMonthDayPrototype, TemporalPlainTime, TemporalPlainTimePrototype,
         TemporalPlainYearMonth, TemporalPlainYearMonthPrototype, TemporalZonedDateTime, TemporalZonedDateTimePrototype,
         ThrowTypeError, ArrayPrototypeValues, ArrayPrototypeToString, ObjectPrototypeToString,
-        ErrorStackGetter, ErrorStackSetter, FunctionHasInstance,
+        ErrorStackGetter, ErrorStackSetter, FunctionHasInstance, JsonParse,
     }
 }

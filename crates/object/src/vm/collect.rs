@@ -62,6 +62,8 @@ impl Client for Vm {
                 Kind::DataView => DataView,
                 Kind::MappedArguments => MappedArguments,
                 Kind::TypedArray => TypedArray,
+                Kind::Module => Module,
+                Kind::Namespace => Namespace,
                 Kind::Proxy => Proxy,
                 Kind::BoundFunction => BoundFunction,
                 Kind::NativeFunction => NativeFunction,
@@ -69,7 +71,7 @@ impl Client for Vm {
             } {
                 Kind::Payload => Instance::<()>::trace_object(cell.cast(), tracer),
                 Kind::Boxed => trace_boxed(cell.cast(), tracer),
-                Kind::BigInt | Kind::Store | Kind::Module | Kind::Namespace => (),
+                Kind::BigInt | Kind::Store => (),
             })
         }
     }

@@ -5,13 +5,18 @@ mod quote;
 mod revive;
 mod stringify;
 
-use minijs_object::definition::{method, to_string_tag};
-use minijs_object::{Args, Attributes, Definition, Gc, Intrinsic, JsResult, JsString, Object, Value, Vm, payload};
+use minijs_object::definition::{intrinsic, method, to_string_tag};
+use minijs_object::{
+    Args, Attributes, Definition, Gc, Intrinsic, JsResult, JsString, Native, Object, Value, Vm, payload,
+};
 
-pub(crate) static DEFINITIONS: &[&Definition] = &[&JSON];
+pub(crate) static DEFINITIONS: &[&Definition] = &[&JSON, &PARSE];
+
+/// An intrinsic of its own, since JSON modules need it whatever a program has done to `JSON`.
+static PARSE: Definition = Definition::function(Intrinsic::JsonParse, &Native::function("JSON.parse", 2, parse));
 
 static JSON: Definition = Definition::object(Intrinsic::Json).members(&[
-    method("JSON.parse", 2, parse),
+    intrinsic("parse", Intrinsic::JsonParse),
     method("JSON.stringify", 3, stringify::stringify),
     method("JSON.rawJSON", 1, raw_json),
     method("JSON.isRawJSON", 1, |_, args| Ok(args.get(0).payload::<RawJson>().is_some().into())),

@@ -1,0 +1,194 @@
+//! ES modules: their records, and how they are loaded, linked and evaluated.
+//!
+//! A module gets its context, its own cells and its hoisted functions as soon as it is made, since nothing can observe
+//! that. Linking then only has to put the exporters' cells into the slots of its imports.
+
+mod evaluate;
+mod link;
+mod load;
+mod namespace;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use minijs_heap::{Field, Gc, Header, trace_fields};
+use minijs_parser::ast::ModuleEntries;
+use minijs_parser::{Binding, Location, Name, Program};
+use rustc_hash::FxHashMap;
+
+use self::evaluate::Evaluation;
+pub use self::load::ModuleLoader;
+pub use self::namespace::Namespace;
+use crate::{
+    Closure, Context, JsResult, Kind, Object, Promise, PropertyCell, PropertyKey, Realm, Value, Vm, cell_type,
+};
+
+/// What one of a module's own export entries refers to.
+#[derive(Clone, Copy)]
+enum Export {
+    Local(Gc<PropertyCell>),
+    /// An index among the module's indirect exports.
+    Indirect(usize),
+}
+
+impl minijs_heap::Trace for Export {
+    fn trace(&self, tracer: &mut minijs_heap::Tracer) {
+        if let Export::Local(cell) = self {
+            cell.trace(tracer);
+        }
+    }
+}
+
+/// A source text module, or a JSON module.
+#[repr(C)]
+pub struct Module {
+    header: Header,
+    name: Box<str>,
+    realm: Gc<Realm>,
+    /// Runs the top level, in the module's context. A JSON module has none.
+    body: Field<Option<Gc<Closure>>>,
+    exports: RefCell<FxHashMap<PropertyKey, Export>>,
+    /// The module of each request that has been loaded so far.
+    dependencies: RefCell<Vec<Gc<Module>>>,
+    is_linked: Cell<bool>,
+    /// Holds the namespace object, once that has been made.
+    namespace: Field<Option<Gc<PropertyCell>>>,
+    meta: Field<Option<Gc<Object>>>,
+    evaluation: Evaluation,
+}
+
+cell_type!(Module, Kind::Module);
+trace_fields!(Module { realm, body, exports, dependencies, namespace, meta, evaluation });
+
+impl Module {
+    fn new(vm: &mut Vm, name: &str) -> Gc<Self> {
+        vm.allocate(Self {
+            header: Kind::Module.header(),
+            name: name.into(),
+            realm: vm.realm(),
+            body: Field::new(None),
+            exports: RefCell::default(),
+            dependencies: RefCell::default(),
+            is_linked: Cell::new(false),
+            namespace: Field::new(None),
+            meta: Field::new(None),
+            evaluation: Evaluation::default(),
+        })
+    }
+
+    /// Makes a module of the running realm, which imports of its source's name will find.
+    pub fn from_program(vm: &mut Vm, program: Rc<Program>) -> JsResult<Gc<Self>> {
+        let module = Self::new(vm, program.source.name());
+        let scope = &program[program[Program::TOP_LEVEL].scope];
+        let context = Context::new(vm, module.realm.context(), scope.slot_count, scope.undefined_slot_count);
+        let template = vm.top_level_template(program.clone(), module.into());
+        let body = Closure::new(vm, template, context);
+        module.body.set(&*module, Some(body));
+
+        for local in &program.module.local_cells {
+            let value = if local.starts_undefined { Value::UNDEFINED } else { Value::HOLE };
+            context.set(local.slot, PropertyCell::new(vm, value, false).into());
+        }
+        for export in &program.module.local_exports {
+            let name = module.key(vm, export.export_name);
+            module.add_export(name, Export::Local(cell_in(context, export.slot)));
+        }
+        for (index, export) in program.module.indirect_exports.iter().enumerate() {
+            let name = module.key(vm, export.export_name);
+            module.add_export(name, Export::Indirect(index));
+        }
+        hoist_functions(vm, body)?;
+        module.register(vm, false);
+        Ok(module)
+    }
+
+    /// A module whose only export is `value`, as its default.
+    fn with_default_export(vm: &mut Vm, name: &str, value: Value) -> Gc<Self> {
+        let module = Self::new(vm, name);
+        let cell = PropertyCell::new(vm, value, true);
+        module.add_export(vm.names.default, Export::Local(cell));
+        module
+    }
+
+    /// The name that its loader resolved it to.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Loads and links all that it imports, and starts to evaluate it. The promise settles when that has finished.
+    pub fn run(&self, vm: &mut Vm) -> JsResult<Gc<Promise>> {
+        vm.in_realm(self.realm, |vm| {
+            let graph = self.load_graph(vm)?;
+            link::link(vm, &graph)?;
+            self.evaluate(vm)
+        })
+    }
+
+    /// `import.meta`.
+    pub fn meta(&self, vm: &mut Vm) -> Gc<Object> {
+        self.meta.get().unwrap_or_else(|| {
+            let meta = vm.new_object_with_prototype(None);
+            let entries = vm.module_loader.as_ref().map_or_else(Vec::new, |loader| loader.meta(&self.name));
+            for (key, text) in entries {
+                let (key, text) = (vm.key(key), vm.string(&text));
+                meta.add(vm, key, text.into(), crate::Attributes::DEFAULT);
+            }
+            self.meta.set(self, Some(meta));
+            meta
+        })
+    }
+
+    fn from_job(value: Value) -> Gc<Self> {
+        value.downcast().expect("the job has a module")
+    }
+
+    fn add_export(&self, name: PropertyKey, export: Export) {
+        self.exports.borrow_mut().insert(name, export);
+        self.header.barrier();
+    }
+
+    fn program(&self) -> Option<Rc<Program>> {
+        self.body.get().map(|body| body.template.info().program().clone())
+    }
+
+    /// The key for a name in this module's source.
+    fn key(&self, vm: &mut Vm, name: Name) -> PropertyKey {
+        let program = self.program().expect("only a source text module has names");
+        PropertyKey::from_interned(vm.intern_text(program.text(name)))
+    }
+
+    fn dependency(&self, request: u32) -> Gc<Self> {
+        self.dependencies.borrow()[request as usize]
+    }
+
+    /// The modules that it re-exports with `export *`.
+    fn star_dependencies(&self) -> Vec<Gc<Self>> {
+        let of = |entries: &ModuleEntries| entries.star_exports.iter().map(|&it| self.dependency(it)).collect();
+        self.program().map_or_else(Vec::new, |program| of(&program.module))
+    }
+}
+
+fn cell_in(context: Gc<Context>, slot: u32) -> Gc<PropertyCell> {
+    context.get(slot).downcast().expect("the slot holds a cell")
+}
+
+/// Creates the functions that another module of a cycle could reach before this one has run.
+fn hoist_functions(vm: &mut Vm, body: Gc<Closure>) -> JsResult<()> {
+    let info = body.template.info();
+    info.compile().map_err(|error| vm.range_error(error.to_string()))?;
+    let program = info.program();
+    let hoisted = &program[program[Program::TOP_LEVEL].scope].functions;
+    for (index, &(reference, _)) in hoisted.iter().enumerate() {
+        let Binding::Variable(variable) = program[reference].binding else { continue };
+        let template = body.template.child(vm, index);
+        match program[variable].location {
+            Location::Slot(slot) => body.context.set(slot, Closure::new(vm, template, body.context).into()),
+            Location::Cell(slot) => {
+                let closure = Closure::new(vm, template, body.context);
+                cell_in(body.context, slot).set(vm, closure.into());
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

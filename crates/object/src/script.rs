@@ -1,0 +1,182 @@
+//! The ways from source text to running code: scripts, `eval` and the `Function` constructors.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use minijs_bytecode::FunctionInfo;
+use minijs_heap::Gc;
+use minijs_parser::{DynamicFunction, ParseError, ParseErrorKind, Position, Program, ProgramKind, Source};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Args, Boxed, Chars, Closure, Context, ErrorKind, Intrinsic, JsResult, JsString, Object, Template, Throw, Value, Vm,
+    payload,
+};
+
+/// The name of every source that is made from a string.
+const EVAL_SOURCE_NAME: &str = "<anonymous>";
+/// The cache of eval code starts afresh when it has this many entries.
+const MAX_CACHED_EVALS: usize = 256;
+/// Longer eval code is not cached.
+const MAX_CACHED_LENGTH: usize = 16 << 10;
+
+/// The place in a source that an error is about, when that is not where the error was made.
+pub struct SourceLocation {
+    pub source: Rc<Source>,
+    pub position: Position,
+}
+
+payload!(SourceLocation, "SourceLocation", {});
+
+/// A realm's recent eval code, by its interned text, the caller or referrer, and the index of a direct eval's scope.
+#[derive(Default)]
+struct EvalCache(RefCell<FxHashMap<(Value, Value, Value), Gc<Template>>>);
+
+payload!(EvalCache, "EvalCache", { 0 });
+
+impl Object {
+    /// For a syntax error or a failed import, the place at fault.
+    pub fn source_location(&self, vm: &mut Vm) -> Option<Gc<Boxed<SourceLocation>>> {
+        self.get_private(vm, vm.private_keys.location)?.value.boxed()
+    }
+}
+
+impl Vm {
+    /// Throws an error about a place in a source.
+    pub fn throw_error_at(&mut self, kind: ErrorKind, message: &str, location: SourceLocation) -> Throw {
+        let error = self.new_error(kind, message);
+        let location = Boxed::new(self, location).to_value();
+        error.set_private(self, self.private_keys.location, location);
+        self.throw(error.into())
+    }
+
+    /// Throws the error for a source that did not parse.
+    pub fn throw_parse_error(&mut self, error: &ParseError) -> Throw {
+        let kind = if error.kind == ParseErrorKind::TooLarge { ErrorKind::RangeError } else { ErrorKind::SyntaxError };
+        self.throw_error_at(
+            kind,
+            &error.message,
+            SourceLocation { source: error.source.clone(), position: error.position },
+        )
+    }
+
+    /// Parses a source, or throws.
+    pub fn parse(&mut self, source: Source, kind: ProgramKind) -> JsResult<Rc<Program>> {
+        minijs_parser::parse(source, kind, self.parser_options).map_err(|error| self.throw_parse_error(&error))
+    }
+
+    /// Runs a script or a line of the REPL in the running realm, and gives its completion value. A line that has an
+    /// `await` at its top level gives a promise for that value.
+    pub fn run_program(&mut self, program: Rc<Program>) -> JsResult<Value> {
+        let template = self.top_level_template(program, Value::UNDEFINED);
+        self.run_top_level(template, self.realm().context())
+    }
+
+    pub(crate) fn top_level_template(&mut self, program: Rc<Program>, referrer: Value) -> Gc<Template> {
+        Template::new(self, FunctionInfo::top_level(program), self.realm(), referrer)
+    }
+
+    fn run_top_level(&mut self, template: Gc<Template>, context: Gc<Context>) -> JsResult<Value> {
+        let closure = Closure::new(self, template, context);
+        self.call(closure.into(), self.global_object().into(), &[])
+    }
+
+    /// What `eval` does when it is not called directly.
+    pub fn indirect_eval(&mut self, code: Value) -> JsResult<Value> {
+        let Some(code) = code.as_string() else { return Ok(code) };
+        let referrer = self.running_referrer();
+        let template = self.cached_eval(code, referrer, Value::UNDEFINED, |vm, source| {
+            let program = vm.parse(source, ProgramKind::Eval)?;
+            Ok(vm.top_level_template(program, referrer))
+        })?;
+        self.run_top_level(template, self.realm().context())
+    }
+
+    /// A direct eval by `caller`, in the scope with this index among its bytecode's eval scopes.
+    pub fn direct_eval(
+        &mut self,
+        code: Value,
+        caller: Gc<Template>,
+        index: u32,
+        context: Gc<Context>,
+    ) -> JsResult<Value> {
+        let Some(code) = code.as_string() else { return Ok(code) };
+        let template = self.cached_eval(code, caller.into(), index.into(), |vm, source| {
+            let scope = caller.info().bytecode().expect("the caller is running").eval_scopes[index as usize];
+            let parsed = minijs_parser::parse_direct_eval(source, caller.info().program(), scope, vm.parser_options);
+            let program = parsed.map_err(|error| vm.throw_parse_error(&error))?;
+            let referrer = vm.referrer_of(caller);
+            Ok(vm.top_level_template(program, referrer))
+        })?;
+        self.run_top_level(template, context)
+    }
+
+    fn cached_eval(
+        &mut self,
+        code: Gc<JsString>,
+        caller: Value,
+        index: Value,
+        compile: impl FnOnce(&mut Self, Source) -> JsResult<Gc<Template>>,
+    ) -> JsResult<Gc<Template>> {
+        let cache = self.realm().extension::<EvalCache>(self);
+        let key = (code.len() <= MAX_CACHED_LENGTH).then(|| (code.intern(self).into(), caller, index));
+        if let Some(&template) = key.and_then(|key| cache.0.borrow().get(&key).copied()).as_ref() {
+            return Ok(template);
+        }
+        let source = match code.flat(self).chars() {
+            Chars::Latin1(bytes) => Source::from_latin1(EVAL_SOURCE_NAME, bytes),
+            Chars::Utf16(units) => Source::from_utf16(EVAL_SOURCE_NAME, units),
+        };
+        // Each evaluation of a tagged template's text has its own strings object, which a shared template would not.
+        let is_shareable = !source.bytes().contains(&b'`');
+        let template = compile(self, source)?;
+        if let Some(key) = key.filter(|_| is_shareable) {
+            let mut entries = cache.0.borrow_mut();
+            if entries.len() == MAX_CACHED_EVALS {
+                entries.clear();
+            }
+            entries.insert(key, template);
+            cache.erase().barrier();
+        }
+        Ok(template)
+    }
+
+    /// CreateDynamicFunction: all that `Function` and its three siblings do.
+    pub fn create_dynamic_function(&mut self, args: Args, is_async: bool, is_generator: bool) -> JsResult<Value> {
+        let mut parts = Vec::with_capacity(args.len());
+        for argument in args.all() {
+            parts.push(argument.to_js_string(self)?.to_utf16());
+        }
+        let body = parts.pop().unwrap_or_default();
+        let parameters = parts.join(&u16::from(b','));
+        let function = DynamicFunction { is_async, is_generator, parameters: &parameters, body: &body };
+        let parsed = minijs_parser::parse_dynamic_function(function, self.parser_options);
+        let program = parsed.map_err(|error| self.throw_parse_error(&error))?;
+        let referrer = self.running_referrer();
+        let template = self.top_level_template(program, referrer);
+        let closure = self.run_top_level(template, self.realm().context())?;
+
+        if let Some(new_target) = args.new_target().filter(|&target| target != args.callee()) {
+            let default = match (is_async, is_generator) {
+                (false, false) => Intrinsic::FunctionPrototype,
+                (false, true) => Intrinsic::GeneratorFunctionPrototype,
+                (true, false) => Intrinsic::AsyncFunctionPrototype,
+                (true, true) => Intrinsic::AsyncGeneratorFunctionPrototype,
+            };
+            let prototype = self.prototype_from_constructor(new_target, default)?;
+            closure.to_object(self)?.set_prototype_of(self, Some(prototype))?;
+        }
+        Ok(closure)
+    }
+
+    /// The referrer for code that the innermost running function makes from a string.
+    fn running_referrer(&mut self) -> Value {
+        let running = self.activations().find_map(|activation| activation.place);
+        running.map_or(Value::UNDEFINED, |(template, _)| self.referrer_of(template))
+    }
+
+    /// The module that a function is part of, or else the name of its script. Its imports are relative to that.
+    pub(crate) fn referrer_of(&mut self, template: Gc<Template>) -> Value {
+        template.referrer().defined().unwrap_or_else(|| self.intern(template.info().source().name()).into())
+    }
+}
