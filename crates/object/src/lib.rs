@@ -64,5 +64,5 @@ pub use symbol::Symbol;
 pub use tiering::*;
 pub use typed_array::*;
 pub use value::{JsResult, Throw, Unpacked, Value};
-pub use vm::{Hooks, InterruptHandle, Job, Names, PrivateKeys, Symbols, Termination, Vm};
+pub use vm::{Hooks, InterruptHandle, Job, Names, PrivateKeys, Symbols, Termination, ValueStack, Vm};
 pub use watchpoint::{Protector, Watchpoint};

@@ -96,6 +96,14 @@ impl PropertyCell {
         self.value.set(self, value);
     }
 
+    /// Stores a value, if it is quick to see that the state stays what it is, and says whether it did.
+    #[inline(always)]
+    pub fn try_set_quietly(&self, value: Value) -> bool {
+        let state = self.state.get();
+        let fits = state == CellState::Mutable || (state == CellState::Int32 && value.is_int32());
+        fits.then(|| self.value.set(self, value)).is_some()
+    }
+
     /// Stores a value in place of one that may not have been made yet.
     pub(crate) fn replace(&self, vm: &mut Vm, value: Value) {
         self.pending.set(None);

@@ -76,6 +76,12 @@ impl CallSite {
         owner.barrier();
     }
 
+    /// Records a callee that is no function at all, about which there is nothing to guess.
+    pub fn give_up(&self) {
+        self.count.update(|count| count.saturating_add(1));
+        self.is_megamorphic.set(true);
+    }
+
     pub(super) fn clear(&self) {
         self.count.set(0);
         self.is_megamorphic.set(false);

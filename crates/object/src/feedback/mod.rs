@@ -48,7 +48,19 @@ impl Counter {
     #[inline(always)]
     pub fn tick(&self) -> bool {
         self.count.set(self.count.get() + 1);
+        self.is_due()
+    }
+
+    #[inline(always)]
+    pub fn is_due(&self) -> bool {
         self.count.get() >= self.threshold.get()
+    }
+
+    /// Counts one event, unless that would make the hook due, and says whether it did.
+    #[inline(always)]
+    pub fn tick_unless_due(&self) -> bool {
+        let count = self.count.get() + 1;
+        (count < self.threshold.get()).then(|| self.count.set(count)).is_some()
     }
 
     /// Makes the hook due at the `events`th event from now.
@@ -86,7 +98,7 @@ pub struct Feedback {
     pub globals: Box<[GlobalSite]>,
     pub call_sites: Box<[CallSite]>,
     /// The hole until the site has run. Then an object literal's shape, an int32 with the union of the elements tags
-    /// that an array literal started with, or a regular expression to copy.
+    /// that an array literal started with, or a compiled regular expression.
     pub literals: Box<[Field<Value>]>,
     /// For each suspend point, the optimized code that resumptions enter.
     pub resume_code: Box<[Field<Option<Gc<Code>>>]>,

@@ -187,6 +187,13 @@ impl PropertySite {
         place.is_some()
     }
 
+    /// Records a receiver that cannot be cached, so that a site which has seen only those does not seem unreached.
+    pub fn give_up(&self) {
+        if self.first.get().is_empty() {
+            self.is_megamorphic.set(true);
+        }
+    }
+
     pub(super) fn clear(&self) {
         self.is_megamorphic.set(false);
         self.places().for_each(|place| place.set(Handler::EMPTY));

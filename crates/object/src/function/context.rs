@@ -52,6 +52,22 @@ impl Context {
         (0..depth).fold(self.gc(), |context, _| context.parent.expect("a depth within the chain"))
     }
 
+    /// A slot of the context `depth` parents up, with that context, which is its owner.
+    ///
+    /// # Safety
+    /// The context and the slot exist.
+    #[inline(always)]
+    pub unsafe fn slot_unchecked(&self, depth: u16, slot: u32) -> (&Self, &Field<Value>) {
+        // SAFETY: by the caller's promise. The reads are volatile so that this short loop is not unrolled.
+        unsafe {
+            let mut context = self;
+            for _ in 0..depth {
+                context = &*(&raw const context.parent).read_volatile().unwrap_unchecked().as_ptr();
+            }
+            (context, context.slots().get_unchecked(slot as usize))
+        }
+    }
+
     /// The realm whose native context ends this chain.
     pub fn realm(&self) -> Gc<Realm> {
         let native = std::iter::successors(Some(self.gc()), |context| context.parent).last();

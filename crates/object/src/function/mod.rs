@@ -131,6 +131,12 @@ impl Trace for NativeFunction {
 }
 
 impl Vm {
+    /// Whether a call of `closure` goes to the interpreter.
+    #[inline(always)]
+    pub fn is_interpreted(&self, closure: &Closure) -> bool {
+        std::ptr::fn_addr_eq(closure.entry.get(), self.hooks.interpreter_entry)
+    }
+
     /// A built-in function of the running realm.
     pub fn new_native(&mut self, native: &'static Native) -> Gc<Object> {
         self.new_native_closure(native, &[])

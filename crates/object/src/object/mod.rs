@@ -185,6 +185,17 @@ impl Object {
         unsafe { self.field(slot) }.set(self, value);
     }
 
+    /// Adds a property as a [`StorePlan::Add`](crate::StorePlan::Add) that does not grow the store says.
+    ///
+    /// # Safety
+    /// `slot` and `shape` are those of such a plan for the object's shape.
+    #[inline(always)]
+    pub unsafe fn store_and_transition(&self, slot: Slot, value: Value, shape: Gc<Shape>) {
+        // SAFETY: by the caller's promise.
+        unsafe { self.field(slot) }.set_unbarriered(value);
+        self.set_shape(shape);
+    }
+
     #[inline(always)]
     fn listed_field(&self, index: u32) -> &Field<Value> {
         let shape = self.shape();

@@ -133,6 +133,12 @@ impl TypedArray {
         self.object.elements_kind() != ElementsKind::RESIZABLE_VIEW
     }
 
+    /// The length of an array that [is direct](Self::is_direct), and zero for any other.
+    #[inline(always)]
+    pub fn direct_len(&self) -> usize {
+        self.length.get()
+    }
+
     /// The address of the data of an array that [is direct](Self::is_direct).
     #[inline(always)]
     pub fn data(&self) -> *mut u8 {

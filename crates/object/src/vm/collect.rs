@@ -23,6 +23,7 @@ impl Client for Vm {
     fn trace_roots(&self, tracer: &mut Tracer) {
         self.realm.trace(tracer);
         self.exception.trace(tracer);
+        self.last_throw.trace(tracer);
         self.char_strings.trace(tracer);
         self.names.trace(tracer);
         self.symbols.trace(tracer);
@@ -81,7 +82,7 @@ impl Client for Vm {
     }
 
     fn extra_stack(&self) -> Range<usize> {
-        0..0
+        self.stack.used()
     }
 
     fn sweep_cell(&self, cell: Gc<Header>, survivors: &Survivors) {

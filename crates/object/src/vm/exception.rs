@@ -1,6 +1,9 @@
 //! The pending exception, and termination, which no handler catches.
 
-use crate::{JsResult, Throw, Value, Vm};
+use minijs_bytecode::Pc;
+use minijs_heap::Gc;
+
+use crate::{JsResult, Template, Throw, Value, Vm};
 
 /// Why the engine is unwinding all the way to its host.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,6 +21,17 @@ impl Vm {
     pub fn throw(&mut self, value: Value) -> Throw {
         self.exception = value;
         Throw
+    }
+
+    /// Throws for the `throw` statement at `pc`, so that a value with no stack trace of its own can be located.
+    pub fn throw_at(&mut self, value: Value, template: Gc<Template>, pc: Pc) -> Throw {
+        self.last_throw = Some((value.bits(), template, pc));
+        self.throw(value)
+    }
+
+    /// Where `exception` was thrown, if the latest `throw` statement threw it.
+    pub fn throw_site(&self, exception: Value) -> Option<(Gc<Template>, Pc)> {
+        self.last_throw.filter(|&(thrown, ..)| thrown == exception.bits()).map(|(_, template, pc)| (template, pc))
     }
 
     /// Takes the pending exception, after something returned `Err`. It is `Err` itself if the engine is terminating.

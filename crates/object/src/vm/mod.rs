@@ -6,6 +6,7 @@ mod hooks;
 mod interrupt;
 mod jobs;
 mod names;
+mod stack;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -19,6 +20,7 @@ pub use self::hooks::Hooks;
 pub use self::interrupt::InterruptHandle;
 pub use self::jobs::Job;
 pub use self::names::{Names, PrivateKeys, Symbols};
+pub use self::stack::ValueStack;
 use crate::feedback::MegamorphicCache;
 use crate::string::InternTable;
 use crate::{
@@ -35,6 +37,7 @@ pub struct Vm {
     pub(crate) realm: Option<Gc<Realm>>,
     /// What is being thrown, or the hole.
     pub(crate) exception: Value,
+    pub stack: ValueStack,
     pub heap: Heap,
     /// The strings of one Latin-1 character, each made on first use.
     pub(crate) char_strings: [Option<Gc<JsString>>; 256],
@@ -65,6 +68,8 @@ pub struct Vm {
     pub joining: Vec<Gc<Object>>,
     /// Whether `Error.prepareStackTrace` is running.
     pub is_formatting_stack: bool,
+    /// The word of the value that a `throw` statement last threw, and where that statement is.
+    last_throw: Option<(u64, Gc<crate::Template>, u32)>,
     termination: Option<Termination>,
     real_stack_limit: usize,
     interrupts: InterruptHandle,
@@ -81,6 +86,7 @@ impl Vm {
             top_frame: std::ptr::null(),
             realm: None,
             exception: Value::HOLE,
+            stack: ValueStack::default(),
             heap: Heap::new(options)?,
             char_strings: [None; 256],
             names: Names::default(),
@@ -103,6 +109,7 @@ impl Vm {
             kept_objects: Vec::new(),
             joining: Vec::new(),
             is_formatting_stack: false,
+            last_throw: None,
             termination: None,
             real_stack_limit: 0,
             interrupts: InterruptHandle::default(),

@@ -1,0 +1,98 @@
+//! Calls that do not stay in the dispatch loop.
+
+use minijs_heap::Gc;
+use minijs_object::{CallSite, Closure, JsResult, MAX_ARGUMENTS, NativeFunction, Object, Value, Vm};
+use smallvec::SmallVec;
+
+use super::Origin;
+
+#[inline(always)]
+pub(crate) fn record(origin: Origin, site: &CallSite, callee: Value) {
+    let family = callee.downcast::<Closure>().map_or(callee, |closure| closure.template.into());
+    site.record(origin.feedback, callee, family);
+}
+
+#[inline(always)]
+fn checked_callee(
+    vm: &mut Vm,
+    origin: Origin,
+    site: &CallSite,
+    callee: Value,
+    constructs: bool,
+) -> JsResult<Gc<Object>> {
+    #[cold]
+    fn refuse(vm: &mut Vm, origin: Origin, site: &CallSite, callee: Value, role: &str) -> minijs_object::Throw {
+        site.give_up();
+        vm.type_error(format!("{} is not a {role}", origin.subject(callee)))
+    }
+    let (flag, role) = if constructs { (Object::CONSTRUCTOR, "constructor") } else { (Object::CALLABLE, "function") };
+    let object = callee.as_object().filter(|object| object.has_flag(flag));
+    let object = object.ok_or_else(|| refuse(vm, origin, site, callee, role))?;
+    record(origin, site, callee);
+    Ok(object)
+}
+
+/// `argv` is the callee, the receiver and the arguments.
+#[inline(never)]
+pub(crate) fn call(vm: &mut Vm, origin: Origin, site: &CallSite, argv: &[Value]) -> JsResult<Value> {
+    checked_callee(vm, origin, site, argv[0], false)?;
+    vm.call_argv(argv)
+}
+
+/// `window` is the callee, `new.target` and the arguments.
+#[inline(never)]
+pub(crate) fn construct(vm: &mut Vm, origin: Origin, site: &CallSite, window: &[Value]) -> JsResult<Value> {
+    let callee = checked_callee(vm, origin, site, window[0], true)?;
+    vm.construct_with_target(callee, &window[2..], window[1].as_object().unwrap_or(callee)).map(Value::from)
+}
+
+/// The `this` that a constructor starts with: a new object, or the hole if it is derived.
+#[inline(never)]
+pub(crate) fn allocate_receiver(vm: &mut Vm, callee: Gc<Closure>, new_target: Value) -> JsResult<Value> {
+    match new_target.as_object() {
+        Some(new_target) if callee.object.has_flag(Object::BASE_CONSTRUCTOR) => {
+            vm.new_instance(new_target).map(Value::from)
+        }
+        _ => Ok(Value::HOLE),
+    }
+}
+
+/// Gives `finish` the window with its last item replaced by what that yields.
+#[inline(never)]
+pub(crate) fn with_spread(
+    vm: &mut Vm,
+    origin: Origin,
+    site: &CallSite,
+    window: &[Value],
+    finish: fn(&mut Vm, Origin, &CallSite, &[Value]) -> JsResult<Value>,
+) -> JsResult<Value> {
+    let (&iterable, leading) = window.split_last().expect("a spread call has an argument");
+    let mut argv = SmallVec::<[Value; 12]>::from_slice(leading);
+    // A list that is not on the native stack must be a root.
+    if let Some(values) =
+        pristine_elements(vm, iterable).filter(|values| argv.len() + values.len() <= argv.inline_size())
+        && !argv.spilled()
+    {
+        argv.extend(values.iter().map(|value| value.or_undefined()));
+        return finish(vm, origin, site, &argv);
+    }
+    let mut list = iterable.iterate_to_list(vm)?;
+    if list.len() > MAX_ARGUMENTS {
+        return Err(vm.stack_overflow());
+    }
+    list.splice(..0, argv);
+    finish(vm, origin, site, &list)
+}
+
+/// The elements of an array that iterating would just read, where a hole is `undefined`.
+#[inline]
+pub(super) fn pristine_elements(vm: &Vm, iterable: Value) -> Option<&[Value]> {
+    iterable.as_array().filter(|array| array.is_pristine_array(vm) && array.inherits_no_elements(vm))?.flat_elements(vm)
+}
+
+/// The iterator's next value, or the hole.
+pub(crate) fn step_native(vm: &mut Vm, iterator: Value, next: Value) -> JsResult<Value> {
+    let step = next.downcast::<NativeFunction>().and_then(|next| next.native.step).expect("the bytecode tested it");
+    vm.check_stack()?;
+    Ok(step(vm, iterator)?.unwrap_or(Value::HOLE))
+}

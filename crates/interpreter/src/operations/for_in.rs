@@ -1,0 +1,81 @@
+//! The enumerator behind `for (key in object)`.
+
+use std::cell::Cell;
+
+use minijs_heap::Gc;
+use minijs_object::{Boxed, JsResult, Kind, Object, PropertyKey, Shape, Value, ValueArray, Vm, payload};
+use rustc_hash::FxHashSet;
+
+struct Enumerator {
+    object: Option<Gc<Object>>,
+    /// Names, and indices as numbers.
+    keys: Gc<ValueArray>,
+    /// If the keys are exactly this shape's, they are all still present while the object has it.
+    shape: Option<Gc<Shape>>,
+    position: Cell<usize>,
+}
+
+payload!(Enumerator, "Enumerator", { object, keys, shape });
+
+#[inline(never)]
+pub(crate) fn prepare(vm: &mut Vm, value: Value) -> JsResult<Value> {
+    let object = (!value.is_nullish()).then(|| value.to_object(vm)).transpose()?;
+    let (keys, shape) = match object.map(|object| (object, own_names_only(vm, object))) {
+        Some((object, Some(names))) => (names, Some(object.shape())),
+        Some((object, None)) => (collect_keys(vm, object)?, None),
+        None => (ValueArray::new(vm, &[]), None),
+    };
+    Ok(Boxed::new(vm, Enumerator { object, keys, shape, position: Cell::new(0) }).to_value())
+}
+
+fn inherits_nothing(vm: &mut Vm, object: Gc<Object>) -> bool {
+    object.prototype_chain().skip(1).all(|link| link.cached_enumerable_names(vm).is_some_and(|names| names.is_empty()))
+}
+
+/// The list that the object's shape keeps, if there is nothing else to enumerate.
+fn own_names_only(vm: &mut Vm, object: Gc<Object>) -> Option<Gc<ValueArray>> {
+    object.cached_enumerable_names(vm).filter(|_| inherits_nothing(vm, object))
+}
+
+fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {
+    let keys = if !object.kind().is_exotic() && inherits_nothing(vm, object) {
+        object.enumerable_own_keys(vm)?
+    } else {
+        let (mut keys, mut seen) = (vm.new_list(), vm.root(FxHashSet::default()));
+        let mut next = Some(object);
+        while let Some(link) = next {
+            for &key in link.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
+                if let Some(own) = link.get_own_property(vm, key)?
+                    && seen.insert(key)
+                    && own.attributes.is_enumerable()
+                {
+                    keys.push(key);
+                }
+            }
+            next = link.get_prototype_of(vm)?;
+            // Proxies can make a chain that never ends.
+            vm.poll_interrupts()?;
+        }
+        keys
+    };
+    vm.check_allocation(keys.len() * size_of::<Value>())?;
+    Ok(ValueArray::from_fn(vm, keys.len(), |index| keys[index].to_raw_value()))
+}
+
+/// The next key that is still present, or the hole.
+#[inline(never)]
+pub(crate) fn next(vm: &mut Vm, enumerator: Value) -> JsResult<Value> {
+    let enumerator = enumerator.boxed::<Enumerator>().expect("made by `prepare`");
+    let Some(object) = enumerator.object else { return Ok(Value::HOLE) };
+    while let Some(key) = enumerator.keys.fields().get(enumerator.position.get()).map(|field| field.get()) {
+        enumerator.position.update(|position| position + 1);
+        if enumerator.shape == Some(object.shape()) {
+            return Ok(key);
+        }
+        let key = PropertyKey::from_value_quickly(key).expect("keys are interned");
+        if object.kind() == Kind::Proxy || object.has_property(vm, key)? {
+            return Ok(key.to_value(vm));
+        }
+    }
+    Ok(Value::HOLE)
+}

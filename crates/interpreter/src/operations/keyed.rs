@@ -1,0 +1,203 @@
+//! Accesses with a computed key.
+
+use minijs_heap::{Gc, HeapCell};
+use minijs_object::{JsResult, KeyedFlags, KeyedSite, Object, PropertyKey, Throw, TypedArray, Value, Vm};
+
+use super::store::Write;
+use super::{Origin, Site, load, store, typed};
+
+#[inline(always)]
+pub(crate) fn get(vm: &mut Vm, at: Site, site: u32, target: Value, key: Value) -> JsResult<Value> {
+    let site = at.keyed(site);
+    if let (Some(object), Some(index)) = (target.as_object(), key.as_int32()) {
+        site.record_receiver(object.header());
+        // A negative index becomes one that is out of bounds.
+        let index = index as u32;
+        if let Some(value) = object.fast_element(index).or_else(|| typed::try_load(object, index as usize)) {
+            return Ok(value);
+        }
+    }
+    get_slowly(vm, at.publish(), site, target, key)
+}
+
+/// Records what kind of key this is, and gives it if it is an array index.
+#[inline]
+fn record_index(site: &KeyedSite, key: Value) -> Option<u32> {
+    let index = key.as_array_index()?;
+    if !key.is_int32() {
+        site.record(if i32::try_from(index).is_ok() { KeyedFlags::DOUBLE_KEY } else { KeyedFlags::OTHER });
+    }
+    Some(index)
+}
+
+/// Converts a key that is not a number that names an index, and records it if it is not simply a name.
+#[inline]
+fn convert_key(vm: &mut Vm, site: &KeyedSite, value: Value) -> JsResult<PropertyKey> {
+    let key = PropertyKey::from_value_quickly(value).map_or_else(|| value.to_property_key(vm), Ok)?;
+    if key.is_index() || !(value.is_string() || value.is_symbol()) {
+        site.record(KeyedFlags::OTHER);
+    }
+    Ok(key)
+}
+
+/// The error comes before the key is converted.
+#[cold]
+fn nullish_target(vm: &mut Vm, site: &KeyedSite, target: Value, key: Value, [verb, gerund]: [&str; 2]) -> Throw {
+    site.record(KeyedFlags::OTHER);
+    vm.type_error(format!("Cannot {verb} properties of {target:?} ({gerund} '{}')", key.describe()))
+}
+
+#[inline(never)]
+fn get_slowly(vm: &mut Vm, origin: Origin, site: &KeyedSite, target: Value, key: Value) -> JsResult<Value> {
+    if let Some(index) = record_index(site, key) {
+        return get_element(vm, site, target, index);
+    }
+    if target.is_nullish() {
+        return Err(nullish_target(vm, site, target, key, ["read", "reading"]));
+    }
+    let key = convert_key(vm, site, key)?;
+    match (!key.is_index()).then(|| site.record_name(origin.feedback, key)).flatten() {
+        Some(cache) => load::load(vm, origin, cache, target, target),
+        None => target.get(vm, key),
+    }
+}
+
+#[inline]
+fn get_element(vm: &mut Vm, site: &KeyedSite, target: Value, index: u32) -> JsResult<Value> {
+    if let Some(object) = target.as_object() {
+        site.record_receiver(object.header());
+        if let Some(value) = object.fast_element(index) {
+            return Ok(value);
+        }
+        if let Some(length) = object.flat_elements(vm).map(<[Value]>::len) {
+            site.record(if (index as usize) < length { KeyedFlags::HOLE } else { KeyedFlags::OUT_OF_BOUNDS });
+            if object.inherits_no_elements(vm) {
+                return Ok(Value::UNDEFINED);
+            }
+        } else if let Some(array) = object.downcast::<TypedArray>() {
+            let element = array.get_element(vm, index as usize);
+            site.record(element.map_or(KeyedFlags::OUT_OF_BOUNDS, element_flags));
+            return Ok(element.unwrap_or_default());
+        }
+    } else if let Some(string) = target.as_string() {
+        site.record(KeyedFlags::STRING_RECEIVER);
+        match string.code_unit(vm, index as usize) {
+            Some(unit) => return Ok(vm.char_string(unit).into()),
+            None => site.record(KeyedFlags::OUT_OF_BOUNDS),
+        }
+    } else {
+        site.record(KeyedFlags::OTHER);
+    }
+    target.get(vm, PropertyKey::index(index))
+}
+
+/// What a site records about a value that goes into or comes out of a typed array.
+fn element_flags(value: Value) -> KeyedFlags {
+    match (value.is_int32(), value.is_number()) {
+        (true, _) => KeyedFlags::empty(),
+        (false, true) => KeyedFlags::NON_INT32_VALUE,
+        (false, false) => KeyedFlags::NON_INT32_VALUE | KeyedFlags::NON_NUMBER_VALUE,
+    }
+}
+
+#[inline(always)]
+pub(crate) fn set(vm: &mut Vm, at: Site, site: u32, [target, key, value]: [Value; 3], strict: bool) -> JsResult<()> {
+    let site = at.keyed(site);
+    if let (Some(object), Some(index)) = (target.as_object(), key.as_int32()) {
+        site.record_receiver(object.header());
+        let kind = object.elements_kind();
+        let is_done = if kind.is_dense() {
+            kind.with(value) == kind && object.overwrite_dense(vm, index as u32, value)
+        } else {
+            typed::try_store(object, index as u32 as usize, value).is_some()
+        };
+        if is_done {
+            return Ok(());
+        }
+    }
+    write(vm, at.publish(), site, [target, key, value], Write::assign(strict))
+}
+
+/// Assigns to or defines a property under any key.
+#[inline(never)]
+pub(crate) fn write(
+    vm: &mut Vm,
+    origin: Origin,
+    site: &KeyedSite,
+    [target, key, value]: [Value; 3],
+    write: Write,
+) -> JsResult<()> {
+    if let Some(index) = record_index(site, key) {
+        match target.as_object() {
+            Some(object) if try_write_element(vm, site, object, index, value, write)? => return Ok(()),
+            Some(_) => {}
+            None => site.record(KeyedFlags::OTHER),
+        }
+        return write.perform(vm, target, PropertyKey::index(index), value);
+    }
+    if target.is_nullish() {
+        return Err(nullish_target(vm, site, target, key, ["set", "setting"]));
+    }
+    let key = convert_key(vm, site, key)?;
+    match (!key.is_index()).then(|| site.record_name(origin.feedback, key)).flatten() {
+        Some(cache) => store::store(vm, origin, cache, target, value, write),
+        None => write.perform(vm, target, key, value),
+    }
+}
+
+#[inline]
+fn try_write_element(
+    vm: &mut Vm,
+    site: &KeyedSite,
+    object: Gc<Object>,
+    index: u32,
+    value: Value,
+    write: Write,
+) -> JsResult<bool> {
+    site.record_receiver(object.header());
+    if let Some(array) = object.downcast::<TypedArray>().filter(|_| write.is_assignment()) {
+        let bounds = if (index as usize) < array.len() { KeyedFlags::empty() } else { KeyedFlags::OUT_OF_BOUNDS };
+        site.record(bounds | element_flags(value));
+        return array.set_element(vm, index as usize, value).map(|()| true);
+    }
+    let (Some(length), kind) = (object.dense_length(), object.elements_kind()) else { return Ok(false) };
+    if !object.overwrite_dense(vm, index, value) {
+        site.record(match index.cmp(&length) {
+            std::cmp::Ordering::Less => KeyedFlags::HOLE,
+            std::cmp::Ordering::Equal => KeyedFlags::APPEND,
+            std::cmp::Ordering::Greater => KeyedFlags::OUT_OF_BOUNDS,
+        });
+        let may_add = !write.is_assignment() || object.inherits_no_elements(vm);
+        if !(may_add && object.put_dense(vm, index, value)?) {
+            return Ok(false);
+        }
+    }
+    if object.elements_kind() != kind {
+        site.record(KeyedFlags::TRANSITION);
+        site.record_receiver(object.header());
+    }
+    Ok(true)
+}
+
+/// `key in target`.
+#[inline(never)]
+pub(crate) fn has(vm: &mut Vm, origin: Origin, site: &KeyedSite, key: Value, target: Value) -> JsResult<Value> {
+    let Some(object) = target.as_object() else {
+        site.record(KeyedFlags::OTHER);
+        let (key, target) = (key.describe(), target.describe());
+        return Err(vm.type_error(format!("Cannot use 'in' operator to search for '{key}' in {target}")));
+    };
+    if let Some(index) = record_index(site, key) {
+        site.record_receiver(object.header());
+        if object.fast_element(index).is_some() {
+            return Ok(Value::TRUE);
+        }
+        site.record(KeyedFlags::HOLE | KeyedFlags::OUT_OF_BOUNDS);
+        return object.has_property(vm, PropertyKey::index(index)).map(Value::from);
+    }
+    let key = convert_key(vm, site, key)?;
+    if let Some(cache) = (!key.is_index()).then(|| site.record_name(origin.feedback, key)).flatten() {
+        load::note_receiver(origin, cache, object);
+    }
+    object.has_property(vm, key).map(Value::from)
+}

@@ -1,0 +1,205 @@
+//! Reading a named property through an inline cache.
+
+use minijs_heap::{Gc, HeapCell};
+use minijs_object::{
+    Accessor, Action, Handler, JsResult, LoadPlan, Object, Primitive, PropertyCell, PropertyKey, PropertySite, Slot,
+    Value, Vm,
+};
+
+use super::{Origin, Site};
+
+/// The result of the commonest handlers, which neither call nor fail.
+#[inline(always)]
+pub(crate) fn try_cached(site: &PropertySite, holder: Value) -> Option<Value> {
+    let cell = holder.as_cell()?;
+    let handler = site.find(cell.header().word.get())?.get();
+    // SAFETY: only an object has a shape's id for its word, and the handler was made for that shape.
+    unsafe { try_handler(&handler, cell.cast()) }
+}
+
+/// # Safety
+/// The handler was made for the object's shape.
+#[inline(always)]
+unsafe fn try_handler(handler: &Handler, object: Gc<Object>) -> Option<Value> {
+    match handler.action {
+        // SAFETY: by the caller's promise.
+        Action::InlineField => Some(unsafe { object.load(Slot::Inline(handler.index.into())) }),
+        Action::Constant => handler.is_valid().then_some(handler.target),
+        // SAFETY: by the caller's promise.
+        Action::OuterField => Some(unsafe { object.load(Slot::OutOfLine(handler.index.into())) }),
+        Action::ArrayLength => object.dense_length().map(|length| Value::int32(length as i32)),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+pub(crate) fn get_named(vm: &mut Vm, at: Site, site: u32, object: Value) -> JsResult<Value> {
+    let site = at.property(site);
+    match try_cached(site, object) {
+        Some(value) => Ok(value),
+        None => load(vm, at.publish(), site, object, object),
+    }
+}
+
+/// Reads the site's key from `holder`, for `receiver`, through any handler, and makes one if there is none.
+#[inline(never)]
+pub(crate) fn load(
+    vm: &mut Vm,
+    origin: Origin,
+    site: &PropertySite,
+    holder: Value,
+    receiver: Value,
+) -> JsResult<Value> {
+    let key = site.key();
+    let Some(shape) = cache_shape(holder) else {
+        site.give_up();
+        return holder.get(vm, key);
+    };
+    let cached = site
+        .find(shape)
+        .map(|place| place.get())
+        .or_else(|| (site.is_megamorphic() && holder.is_object()).then(|| vm.load_cache.find(shape, key)).flatten());
+    if let Some(handler) = cached.filter(Handler::is_valid)
+        // SAFETY: the handler was found under the holder's shape.
+        && let Some(result) = unsafe { apply(vm, &handler, key, holder, receiver) }
+    {
+        return result;
+    }
+    miss(vm, origin, site, holder, receiver)
+}
+
+/// What a receiver is cached under. `undefined` and `null` are not.
+#[inline(always)]
+fn cache_shape(value: Value) -> Option<u32> {
+    let primitive = match value.as_object() {
+        Some(object) => return Some(object.shape_id()),
+        None if value.is_string() => Primitive::String,
+        None if value.is_number() => Primitive::Number,
+        None if value.is_boolean() => Primitive::Boolean,
+        None if value.is_symbol() => Primitive::Symbol,
+        None if value.is_bigint() => Primitive::BigInt,
+        None => return None,
+    };
+    Some(primitive as u32)
+}
+
+/// Runs a valid handler, unless it turns out to be stale.
+///
+/// # Safety
+/// It was made for the holder's shape.
+#[inline(always)]
+unsafe fn apply(
+    vm: &mut Vm,
+    handler: &Handler,
+    key: PropertyKey,
+    holder: Value,
+    receiver: Value,
+) -> Option<JsResult<Value>> {
+    let index = handler.index.into();
+    // SAFETY: the shape lists the slot; that of a holder on the chain does while the handler is valid.
+    let read = |object: Value, slot| Some(unsafe { object.as_object()?.load(slot) });
+    Some(Ok(match handler.action {
+        Action::InlineField => read(holder, Slot::Inline(index))?,
+        Action::OuterField => read(holder, Slot::OutOfLine(index))?,
+        Action::Constant => handler.target,
+        Action::StringLength => holder.as_string()?.len().into(),
+        Action::ArrayLength => holder.as_object()?.array_length().into(),
+        Action::HolderField => handler.target.as_object()?.slot(index),
+        Action::Cell => handler.target.downcast::<PropertyCell>()?.get().present()?,
+        Action::Accessor => return Some(vm.call(handler.target, receiver, &[])),
+        Action::OwnAccessor => return Some(holder.as_object()?.slot(index).downcast::<Accessor>()?.get(vm, receiver)),
+        Action::Generic => return Some(uncached(vm, key, holder, receiver)),
+        Action::Stale | Action::AddInlineField | Action::AddOuterField | Action::GrowAndAddField => return None,
+    }))
+}
+
+fn uncached(vm: &mut Vm, key: PropertyKey, holder: Value, receiver: Value) -> JsResult<Value> {
+    match holder.as_object() {
+        Some(object) => object.get_with_receiver(vm, key, receiver),
+        None => holder.get(vm, key),
+    }
+}
+
+#[inline(never)]
+fn miss(vm: &mut Vm, origin: Origin, site: &PropertySite, holder: Value, receiver: Value) -> JsResult<Value> {
+    let key = site.key();
+    let is_table = |object: Gc<Object>| object.shape().is_dictionary() && object.shape().lookup(key).is_some();
+    // Caching would have each of many tables change its shape whenever it grows, to save just one lookup.
+    if !(site.is_megamorphic() && holder.as_object().is_some_and(is_table)) {
+        let handler = make_handler(vm, key, holder);
+        if !site.insert(origin.feedback, handler) && holder.is_object() {
+            vm.load_cache.insert(key, handler);
+        }
+        // SAFETY: the handler was just made for the holder.
+        if let Some(result) = unsafe { apply(vm, &handler, key, holder, receiver) } {
+            return result;
+        }
+    }
+    uncached(vm, key, holder, receiver)
+}
+
+fn make_handler(vm: &mut Vm, key: PropertyKey, holder: Value) -> Handler {
+    if holder.is_string() && key == vm.names.length {
+        return Handler::new(Primitive::String as u32, Action::StringLength);
+    }
+    let plan = match holder.as_object() {
+        Some(object) => object.plan_load(vm, key),
+        None => holder.primitive_prototype(vm).and_then(|prototype| prototype.plan_inherited_load(vm, key)),
+    };
+    // Planning may have changed the shape.
+    let shape = cache_shape(holder).expect("the holder is not nullish");
+    plan.and_then(|plan| handler_for(shape, plan, key, holder)).unwrap_or(Handler::new(shape, Action::Generic))
+}
+
+fn handler_for(shape: u32, plan: LoadPlan, key: PropertyKey, holder: Value) -> Option<Handler> {
+    let with = |action, target, guard| Handler { target, guard, ..Handler::new(shape, action) };
+    Some(match plan {
+        LoadPlan::Field { slot, .. } => field_handler(shape, slot, Action::InlineField, Action::OuterField)?,
+        LoadPlan::OwnAccessor { .. } => own_accessor_handler(holder.as_object()?, key)?,
+        LoadPlan::ArrayLength => Handler::new(shape, Action::ArrayLength),
+        LoadPlan::Cell(cell) => with(Action::Cell, cell.into(), None),
+        LoadPlan::Constant { value, watchpoint } => with(Action::Constant, value, Some(watchpoint)),
+        LoadPlan::Absent { watchpoint } => with(Action::Constant, Value::UNDEFINED, watchpoint),
+        LoadPlan::Accessor { pair, watchpoint } => match pair.getter.defined() {
+            Some(getter) => with(Action::Accessor, getter, Some(watchpoint)),
+            None => with(Action::Constant, Value::UNDEFINED, Some(watchpoint)),
+        },
+        LoadPlan::HolderField { holder, watchpoint, .. } => {
+            let index = holder.shape().lookup(key)?.index.try_into().ok()?;
+            Handler { index, ..with(Action::HolderField, holder.into(), Some(watchpoint)) }
+        }
+    })
+}
+
+/// A handler for a slot, with the action that suits where that is.
+pub(super) fn field_handler(shape: u32, slot: Slot, inline: Action, outer: Action) -> Option<Handler> {
+    let (action, index) = match slot {
+        Slot::Inline(index) => (inline, index),
+        Slot::OutOfLine(index) => (outer, index),
+    };
+    Some(Handler { index: index.try_into().ok()?, ..Handler::new(shape, action) })
+}
+
+pub(super) fn own_accessor_handler(object: Gc<Object>, key: PropertyKey) -> Option<Handler> {
+    let index = object.shape().lookup(key)?.index.try_into().ok()?;
+    Some(Handler { index, ..Handler::new(object.shape_id(), Action::OwnAccessor) })
+}
+
+/// Remembers an object's shape for the optimizer, at a site that makes no use of handlers.
+pub(super) fn note_receiver(origin: Origin, site: &PropertySite, object: Gc<Object>) {
+    if !site.is_megamorphic() && site.find(object.shape_id()).is_none() {
+        site.insert(origin.feedback, Handler::new(object.shape_id(), Action::Stale));
+    }
+}
+
+/// Reads a data property through the cache that megamorphic sites share, if that can be done without calling anything.
+#[inline(always)]
+pub(super) fn peek_shared(vm: &mut Vm, object: Gc<Object>, key: PropertyKey) -> Option<Value> {
+    let handler = vm.load_cache.find(object.shape_id(), key).filter(Handler::is_valid).unwrap_or_else(|| {
+        let handler = make_handler(vm, key, object.into());
+        vm.load_cache.insert(key, handler);
+        handler
+    });
+    // SAFETY: the handler is for the object's shape.
+    unsafe { try_handler(&handler, object) }
+}

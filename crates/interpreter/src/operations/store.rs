@@ -1,0 +1,165 @@
+//! Writing and defining a named property through an inline cache.
+
+use minijs_heap::{Gc, HeapCell};
+use minijs_object::{
+    Accessor, Action, Handler, JsResult, Object, PropertyCell, PropertyKey, PropertySite, Slot, StorePlan, Value, Vm,
+};
+
+use super::load::{field_handler, own_accessor_handler};
+use super::{Origin, Site};
+
+/// Which of the language's ways of writing a property a site uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Write {
+    Sloppy,
+    Strict,
+    /// CreateDataPropertyOrThrow.
+    Define,
+    /// Overwrites a private field.
+    SetPrivate,
+    /// Adds a private field.
+    DefinePrivate,
+}
+
+impl Write {
+    #[inline(always)]
+    pub(crate) fn assign(strict: bool) -> Self {
+        if strict { Self::Strict } else { Self::Sloppy }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_assignment(self) -> bool {
+        matches!(self, Self::Sloppy | Self::Strict)
+    }
+
+    /// Does the write with no cache.
+    pub(super) fn perform(self, vm: &mut Vm, target: Value, key: PropertyKey, value: Value) -> JsResult<()> {
+        match self {
+            Self::Sloppy | Self::Strict => target.set(vm, key, value, self == Self::Strict),
+            Self::Define => target.to_object(vm)?.create_data_property(vm, key, value),
+            Self::SetPrivate | Self::DefinePrivate => super::private::write(vm, target, key, value, self),
+        }
+    }
+}
+
+/// Does the store if its handler is one that neither calls nor allocates.
+#[inline(always)]
+pub(crate) fn try_cached(site: &PropertySite, target: Value, value: Value) -> Option<()> {
+    let cell = target.as_cell()?;
+    let handler = site.find(cell.header().word.get())?.get();
+    // SAFETY: only an object has a shape's id for its word, and the handler was made for that shape.
+    unsafe { try_field(&handler, cell.cast(), value) }
+}
+
+/// # Safety
+/// The handler was made for the object's shape.
+#[inline(always)]
+unsafe fn try_field(handler: &Handler, object: Gc<Object>, value: Value) -> Option<()> {
+    let index = handler.index.into();
+    // SAFETY: the shape lists the slot, or has room for it and has the target as the transition that lists it.
+    unsafe {
+        let add = |slot| object.store_and_transition(slot, value, Gc::from_address(handler.target.bits() as usize));
+        match handler.action {
+            Action::InlineField => object.store(Slot::Inline(index), value),
+            Action::OuterField => object.store(Slot::OutOfLine(index), value),
+            Action::AddInlineField if handler.is_valid() => add(Slot::Inline(index)),
+            Action::AddOuterField if handler.is_valid() => add(Slot::OutOfLine(index)),
+            _ => return None,
+        }
+    }
+    Some(())
+}
+
+#[inline(always)]
+pub(crate) fn set_named(vm: &mut Vm, at: Site, site: u32, target: Value, value: Value, write: Write) -> JsResult<()> {
+    let site = at.property(site);
+    try_cached(site, target, value).map_or_else(|| store(vm, at.publish(), site, target, value, write), Ok)
+}
+
+/// Writes the site's key through any handler, and makes one if there is none.
+#[inline(never)]
+pub(crate) fn store(
+    vm: &mut Vm,
+    origin: Origin,
+    site: &PropertySite,
+    target: Value,
+    value: Value,
+    write: Write,
+) -> JsResult<()> {
+    let key = site.key();
+    let Some(object) = target.as_object() else {
+        site.give_up();
+        return write.perform(vm, target, key, value);
+    };
+    // Definitions stay out of the shared cache, where they would be taken for assignments.
+    let shares = write.is_assignment();
+    let cached = site
+        .find(object.shape_id())
+        .map(|place| place.get())
+        .or_else(|| (shares && site.is_megamorphic()).then(|| vm.store_cache.find(object.shape_id(), key)).flatten());
+    if let Some(handler) = cached.filter(Handler::is_valid)
+        // SAFETY: the handler was found under the object's shape.
+        && let Some(result) = unsafe { apply(vm, &handler, object, value) }
+    {
+        return result;
+    }
+    if !site.is_megamorphic() || (shares && !object.shape().is_dictionary()) {
+        let handler = make_handler(vm, object, key, write);
+        if !site.insert(origin.feedback, handler) && shares {
+            vm.store_cache.insert(key, handler);
+        }
+    }
+    write.perform(vm, target, key, value)
+}
+
+/// Runs a valid handler, unless it turns out not to apply.
+///
+/// # Safety
+/// It was made for the object's shape.
+#[inline(always)]
+unsafe fn apply(vm: &mut Vm, handler: &Handler, object: Gc<Object>, value: Value) -> Option<JsResult<()>> {
+    let setter = match handler.action {
+        Action::GrowAndAddField => {
+            object.add_by_transition(vm, handler.target.downcast()?, value);
+            return Some(Ok(()));
+        }
+        Action::Cell => {
+            handler.target.downcast::<PropertyCell>().filter(|cell| !cell.get().is_hole())?.set(vm, value);
+            return Some(Ok(()));
+        }
+        Action::Accessor => handler.target,
+        Action::OwnAccessor => object.slot(handler.index.into()).downcast::<Accessor>()?.setter.defined()?,
+        // SAFETY: by the caller's promise.
+        _ => return unsafe { try_field(handler, object, value) }.map(Ok),
+    };
+    Some(vm.call(setter, object.into(), &[value]).map(drop))
+}
+
+#[inline(never)]
+fn make_handler(vm: &mut Vm, object: Gc<Object>, key: PropertyKey, write: Write) -> Handler {
+    let plan = match write {
+        Write::Sloppy | Write::Strict | Write::SetPrivate => object.plan_store(vm, key),
+        Write::Define | Write::DefinePrivate => object.shape().plan_define(vm, key),
+    };
+    plan.and_then(|plan| handler_for(object, key, plan)).unwrap_or(Handler::new(object.shape_id(), Action::Generic))
+}
+
+fn handler_for(object: Gc<Object>, key: PropertyKey, plan: StorePlan) -> Option<Handler> {
+    let id = object.shape_id();
+    Some(match plan {
+        StorePlan::Field { slot } => field_handler(id, slot, Action::InlineField, Action::OuterField)?,
+        StorePlan::OwnAccessor { .. } => own_accessor_handler(object, key)?,
+        StorePlan::Cell(cell) => Handler { target: cell.into(), ..Handler::new(id, Action::Cell) },
+        StorePlan::Setter { setter, watchpoint } => {
+            Handler { target: setter, guard: Some(watchpoint), ..Handler::new(id, Action::Accessor) }
+        }
+        StorePlan::Add { shape, slot, grows, watchpoint } => {
+            let outer = if grows { Action::GrowAndAddField } else { Action::AddOuterField };
+            Handler {
+                target: shape.into(),
+                guard: watchpoint,
+                ..field_handler(id, slot, Action::AddInlineField, outer)?
+            }
+        }
+    })
+}
