@@ -1,0 +1,3 @@
+export let count = 0;
+export function increment() { return ++count; }
+export default class { static label = this.name; }

@@ -1,0 +1,3 @@
+export const log = ["started"];
+await null;
+log.push("finished");
