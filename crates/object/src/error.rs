@@ -2,9 +2,11 @@
 //!
 //! Capturing copies a few words for each frame. The text of `stack` is made when that is first read.
 
+use std::fmt;
+
 use minijs_bytecode::Pc;
 use minijs_heap::{Field, Gc, trace_fields};
-use minijs_parser::LineColumn;
+use minijs_parser::{LineColumn, ProgramKind};
 
 use crate::{
     Activation, Attributes, Intrinsic, JsResult, JsString, Kind, Object, Property, PropertyDescriptor, Shape, Template,
@@ -76,6 +78,36 @@ impl CapturedFrame {
     pub fn line_column(&self) -> Option<LineColumn> {
         self.place.map(|(template, pc)| template.info().line_column_at(pc))
     }
+
+    pub fn function_name(&self) -> Option<String> {
+        let name = match self.place {
+            Some((template, _)) => template.info().debug_name().to_string(),
+            None => self.callee?.declared_name()?,
+        };
+        (!name.is_empty()).then_some(name)
+    }
+
+    pub fn is_eval(&self) -> bool {
+        self.place.is_some_and(|(template, _)| template.info().program().kind == ProgramKind::Eval)
+    }
+}
+
+/// A line of a trace, without its `at`. It says nothing of the receiver, which an inlined call does not keep, so that
+/// it is the same in every tier.
+impl fmt::Display for CapturedFrame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = if self.is_constructor { "new " } else { "" };
+        let (Some((template, _)), Some(LineColumn { line, column })) = (self.place, self.line_column()) else {
+            let path = self.callee.and_then(|callee| callee.native()).map_or("", |native| native.path);
+            return write!(f, "{prefix}{} (<anonymous>)", path.replace(".prototype", ""));
+        };
+        let place = format!("{}:{line}:{column}", template.info().source().name());
+        match self.function_name() {
+            Some(name) => write!(f, "{prefix}{name} ({place})"),
+            None if self.is_constructor => write!(f, "new <anonymous> ({place})"),
+            None => f.write_str(&place),
+        }
+    }
 }
 
 /// What an object with a `stack` keeps under its private key.
@@ -116,10 +148,10 @@ impl Vm {
     /// `Error.stackTraceLimit` is not a number.
     fn capture_frames(&mut self, hidden: Option<Gc<Object>>) -> Option<Gc<ValueArray>> {
         let limit = self.intrinsic(Intrinsic::Error).peek(self, self.names.stack_trace_limit)?.as_number()? as usize;
-        let mut activations = self.activations().peekable();
-        if let Some(hidden) = hidden {
-            activations.find(|activation| runs(activation, hidden));
-        }
+        // `new.target` need not be running, and then only the constructor that is making the error is left out.
+        let skipped =
+            hidden.map_or(0, |hidden| self.activations().position(|call| runs(&call, hidden)).unwrap_or(0) + 1);
+        let mut activations = self.activations().skip(skipped).peekable();
         let mut values = Vec::new();
         while values.len() < limit.min(MAX_CAPTURED_FRAMES) * CapturedFrame::WORDS
             && let Some(activation) = activations.next()

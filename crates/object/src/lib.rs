@@ -47,6 +47,7 @@ pub use frame::*;
 pub use function::native::{Args, Native, NativeFn, NativeRole, StepFn};
 pub use function::{BoundFunction, Closure, Context, MAX_ARGUMENTS, NativeFunction, Template};
 pub use key::PropertyKey;
+pub use minijs_bytecode::ResumeMode;
 pub use minijs_heap::{Field, Gc, Rooted, Trace, Tracer, trace_fields};
 pub use module::{Module, ModuleLoader, Namespace};
 pub use object::*;

@@ -343,7 +343,12 @@ impl Capability {
         }
     }
 
-    pub fn from_value(value: Value) -> Option<Self> {
+    /// The capability that a reaction or a closure was given.
+    pub fn carried(value: Value) -> Self {
+        Self::from_value(value).expect("the value of a capability")
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
         value.downcast().map(Self::Direct).or_else(|| value.boxed().map(Self::Functions))
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use minijs_heap::{Gc, Header, trace_fields};
 
-use crate::{JsString, Kind, Vm, cell_type};
+use crate::{JsResult, JsString, Kind, StringBuilder, Vm, cell_type};
 
 #[repr(C)]
 pub struct Symbol {
@@ -45,6 +45,15 @@ impl Symbol {
 
     pub fn description(&self) -> Option<Gc<JsString>> {
         self.description
+    }
+
+    /// SymbolDescriptiveString.
+    pub fn descriptive_string(&self, vm: &mut Vm) -> JsResult<Gc<JsString>> {
+        let mut text = StringBuilder::new();
+        text.push_str("Symbol(");
+        self.description.inspect(|&description| text.push_string(description));
+        text.push_byte(b')');
+        text.finish(vm)
     }
 
     #[inline]

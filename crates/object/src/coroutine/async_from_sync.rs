@@ -3,7 +3,7 @@
 use minijs_bytecode::ResumeMode;
 use minijs_heap::Gc;
 
-use crate::{Handlers, Intrinsic, IteratorRecord, JsResult, Object, Promise, Value, Vm, payload};
+use crate::{Capability, Handlers, Intrinsic, IteratorRecord, JsResult, Object, Promise, Value, Vm, payload};
 
 pub struct AsyncFromSyncIterator {
     inner: IteratorRecord,
@@ -15,18 +15,14 @@ payload!(AsyncFromSyncIterator, "AsyncFromSyncIterator", { inner });
 static CONTINUATION: Handlers = Handlers {
     fulfilled: |vm, [promise, done, _, value]| {
         let result = vm.iterator_result(value, done.to_boolean());
-        own_promise(promise).resolve(vm, result)
+        Capability::carried(promise).resolve(vm, result).map(drop)
     },
     rejected: |vm, [promise, _, iterator, reason]| {
         let thrown = vm.throw(reason);
         let thrown = iterator.as_object().map_or(thrown, |iterator| iterator.abort_iterator(vm));
-        own_promise(promise).complete(vm, Err(thrown))
+        Capability::carried(promise).complete(vm, Err(thrown))
     },
 };
-
-fn own_promise(value: Value) -> Gc<Promise> {
-    value.downcast().expect("the job is made with a promise")
-}
 
 impl AsyncFromSyncIterator {
     /// CreateAsyncFromSyncIterator.

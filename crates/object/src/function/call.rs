@@ -147,6 +147,24 @@ impl Vm {
         self.invoke_with(callee, this, arguments, Value::UNDEFINED)
     }
 
+    /// Calls with the elements of an array-like object as the arguments.
+    pub fn apply(&mut self, callee: Value, this: Value, list: Value) -> JsResult<Value> {
+        /// Lists up to this long are copied to the stack, which keeps them alive.
+        const SHORT: u64 = 16;
+        let object = list.require_object(self, "CreateListFromArrayLike")?;
+        let length = object.length_of_array_like(self)?;
+        if length > SHORT {
+            let arguments = object.leading_elements(self, length)?;
+            return self.call(callee, this, &arguments);
+        }
+        let mut argv = [this; SHORT as usize + 2];
+        argv[0] = callee;
+        for index in 0..length {
+            argv[index as usize + 2] = object.get_index(self, index)?;
+        }
+        self.call_argv(&argv[..length as usize + 2])
+    }
+
     /// Invoke: calls a method of any value.
     pub fn invoke(&mut self, receiver: Value, key: crate::PropertyKey, arguments: &[Value]) -> JsResult<Value> {
         let method = receiver.get(self, key)?;

@@ -138,6 +138,12 @@ impl<'a> Args<'a> {
         self.argv.get(start + 2..).unwrap_or_default()
     }
 
+    /// `this`, then the arguments: the layout of a call of `this` whose receiver is the first argument.
+    #[inline(always)]
+    pub fn with_this(self) -> &'a [Value] {
+        &self.argv[1..]
+    }
+
     /// A value that the running function captured: see [`Vm::new_native_closure`].
     #[inline]
     pub fn captured(self, index: usize) -> Value {

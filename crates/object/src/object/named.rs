@@ -71,14 +71,19 @@ impl Object {
 
     /// Adds or replaces an own property of any key, on an ordinary object or array, with no checks.
     pub fn put(&self, vm: &mut Vm, key: PropertyKey, property: Property) -> crate::JsResult<()> {
-        if let Some(index) = key.as_index() {
-            return self.put_element(vm, index, property);
+        match key.as_index() {
+            Some(index) => self.put_element(vm, index, property)?,
+            None => self.put_named(vm, key, property),
         }
+        Ok(())
+    }
+
+    /// Adds or replaces an own named property, with no checks.
+    pub fn put_named(&self, vm: &mut Vm, key: PropertyKey, property: Property) {
         match self.find_own(vm, key) {
             Some(own) => self.replace_own(vm, own, property),
             None => self.add(vm, key, property.value, property.attributes),
         }
-        Ok(())
     }
 
     /// Gives an own property a new value and attributes.

@@ -274,12 +274,19 @@ impl Value {
     pub fn to_argument_list(self, vm: &mut Vm) -> JsResult<ValueList> {
         let object = self.require_object(vm, "CreateListFromArrayLike")?;
         let length = object.length_of_array_like(vm)?;
+        object.leading_elements(vm, length)
+    }
+}
+
+impl Object {
+    /// The values at the first `length` indices, as a list of arguments.
+    pub(crate) fn leading_elements(&self, vm: &mut Vm, length: u64) -> JsResult<ValueList> {
         if length > MAX_ARGUMENTS as u64 {
             return Err(vm.stack_overflow());
         }
         let mut list = vm.root(Vec::with_capacity(length as usize));
         for index in 0..length {
-            let value = object.get_index(vm, index)?;
+            let value = self.get_index(vm, index)?;
             list.push(value);
         }
         Ok(list)

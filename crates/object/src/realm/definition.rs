@@ -33,6 +33,14 @@ impl Member {
         Self { path, value, attributes }
     }
 
+    /// Replaces a method's `length`.
+    pub const fn with_length(mut self, length: u8) -> Self {
+        if let MemberValue::Method(native) = &mut self.value {
+            native.length = length;
+        }
+        self
+    }
+
     /// Replaces the usual attributes.
     pub const fn with(self, attributes: Attributes) -> Self {
         Self { attributes, ..self }

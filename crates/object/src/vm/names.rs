@@ -39,7 +39,7 @@ macro_rules! key_table {
 key_table! {
     /// Common string keys. For any other, use [`Vm::key`]; for the string itself, [`PropertyKey::name`].
     Names {
-        empty = "", add, anonymous, apply, arguments, bigint, boolean, buffer, byte_length = "byteLength",
+        empty = "", add, anonymous, apply, arguments, bigint, boolean, bound_prefix = "bound ", buffer, byte_length = "byteLength",
         byte_offset = "byteOffset", call, callee, caller, cause, configurable, construct, constructor, default, done,
         dot_all = "dotAll", enumerable, error, errors, exec, r#false = "false", flags, function, get, global, groups,
         has, has_indices = "hasIndices", ignore_case = "ignoreCase", index, indices, input, join, keys,

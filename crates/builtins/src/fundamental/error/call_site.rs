@@ -1,0 +1,75 @@
+//! The objects that describe frames to `Error.prepareStackTrace`.
+
+use minijs_object::definition::method;
+use minijs_object::{Args, CapturedFrame, Definition, Intrinsic, JsResult, Value, Vm, payload};
+
+struct CallSite(CapturedFrame);
+
+payload!(CallSite, "CallSite", { 0 });
+
+pub(super) fn new(vm: &mut Vm, frame: CapturedFrame) -> Value {
+    let prototype = vm.intrinsic(Intrinsic::CallSitePrototype);
+    vm.new_payload(prototype, CallSite(frame)).into()
+}
+
+/// Each method is a function of the frame.
+macro_rules! methods {
+    ($($name:literal => |$vm:pat_param, $frame:pat_param| $answer:expr,)*) => {
+        &[$(method(concat!("CallSite.prototype.", $name), 0, |vm, args| ask(vm, args, |$vm, $frame| $answer)),)*]
+    };
+}
+
+pub static PROTOTYPE: Definition = Definition::object(Intrinsic::CallSitePrototype).members(methods! {
+    "getColumnNumber" => |_, frame| frame.line_column().map_or(Value::NULL, |place| place.column.into()),
+    "getEvalOrigin" => |vm, frame| if frame.is_eval() { file_name(vm, frame) } else { Value::UNDEFINED },
+    "getFileName" => |vm, frame| file_name(vm, frame),
+    "getFunction" => |_, frame| frame.callee.filter(|_| is_sloppy(frame)).map_or(Value::UNDEFINED, Value::from),
+    "getFunctionName" => |vm, frame| text_or_null(vm, frame.function_name()),
+    "getLineNumber" => |_, frame| frame.line_column().map_or(Value::NULL, |place| place.line.into()),
+    "getMethodName" => |vm, frame| text_or_null(vm, frame.function_name().filter(|_| is_method_call(frame))),
+    "getScriptNameOrSourceURL" => |vm, frame| file_name(vm, frame),
+    "getThis" => |vm, frame| receiver(vm, frame),
+    "getTypeName" => |vm, frame| type_name(vm, frame),
+    "isAsync" => |_, _| Value::FALSE,
+    "isConstructor" => |_, frame| frame.is_constructor.into(),
+    "isEval" => |_, frame| frame.is_eval().into(),
+    "isNative" => |_, frame| frame.place.is_none().into(),
+    "isPromiseAll" => |_, _| Value::FALSE,
+    "isToplevel" => |_, frame| (!is_method_call(frame) && !frame.is_constructor).into(),
+    "toString" => |vm, frame| vm.string(&frame.to_string()).into(),
+});
+
+fn ask(vm: &mut Vm, args: Args, answer: fn(&mut Vm, CapturedFrame) -> Value) -> JsResult<Value> {
+    let site = args.this_payload::<CallSite>(vm)?;
+    Ok(answer(vm, site.0))
+}
+
+fn text_or_null(vm: &mut Vm, text: Option<String>) -> Value {
+    text.map_or(Value::NULL, |text| vm.string(&text).into())
+}
+
+fn file_name(vm: &mut Vm, frame: CapturedFrame) -> Value {
+    text_or_null(vm, frame.place.map(|(template, _)| template.info().source().name().to_owned()))
+}
+
+/// Strict functions give away neither themselves nor their receivers.
+fn is_sloppy(frame: CapturedFrame) -> bool {
+    frame.place.is_some_and(|(template, _)| !template.info().is_strict())
+}
+
+fn is_method_call(frame: CapturedFrame) -> bool {
+    !frame.is_constructor && !frame.receiver.is_nullish() && frame.receiver.kind() != Some(minijs_object::Kind::Global)
+}
+
+fn receiver(vm: &mut Vm, frame: CapturedFrame) -> Value {
+    match frame.receiver {
+        _ if !is_sloppy(frame) => Value::UNDEFINED,
+        receiver if receiver.is_nullish() => vm.global_object().into(),
+        receiver => receiver,
+    }
+}
+
+fn type_name(vm: &mut Vm, frame: CapturedFrame) -> Value {
+    let object = frame.receiver.as_object().or_else(|| frame.receiver.primitive_prototype(vm));
+    text_or_null(vm, object.filter(|_| is_method_call(frame)).and_then(|object| object.constructor_name()))
+}
