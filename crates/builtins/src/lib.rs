@@ -11,7 +11,7 @@ mod text;
 
 use minijs_object::Definitions;
 
-pub use self::text::json::parse_json;
+pub use self::text::json::{parse_json, stringify_json};
 pub use self::text::regexp::install_regexp_hooks;
 
 /// The whole library, to hand to [`Vm::new`](minijs_object::Vm::new).

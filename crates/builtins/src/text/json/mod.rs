@@ -35,6 +35,11 @@ pub fn parse_json(vm: &mut Vm, text: Gc<JsString>) -> JsResult<Value> {
     parse::parse(vm, text, None)
 }
 
+/// `JSON.stringify(value)`, whatever scripts have done to that property.
+pub fn stringify_json(vm: &mut Vm, value: Value) -> JsResult<Value> {
+    stringify::stringify(vm, Args::new(&[Value::UNDEFINED, Value::UNDEFINED, value], Value::UNDEFINED))
+}
+
 fn parse(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let text = args.get(0).to_js_string(vm)?;
     if args.get(1).is_callable() { revive::parse_and_revive(vm, text, args.get(1)) } else { parse_json(vm, text) }

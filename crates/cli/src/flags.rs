@@ -1,0 +1,239 @@
+//! The command line.
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
+use minijs::Options;
+use std::ffi::OsString;
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const USAGE: &str = "minijs [FLAGS] FILE... [-- ARG...]
+       minijs [FLAGS] -e CODE | -p CODE
+       minijs [FLAGS]
+       minijs test [FLAGS] PATH...";
+
+/// Runs JavaScript files in order in one global. With nothing to run, starts the REPL.
+#[derive(Parser)]
+#[command(name = "minijs", version, override_usage = USAGE, args_override_self = true)]
+struct Arguments {
+    /// Scripts, or modules if they end in .mjs; "-" is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Run FILE as a module
+    #[arg(long, value_name = "FILE")]
+    module: Vec<PathBuf>,
+    /// Run CODE
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
+    eval: Vec<String>,
+    /// Run CODE and print its result
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
+    print: Vec<String>,
+    /// The scripts' `arguments`
+    #[arg(last = true, value_name = "ARG")]
+    arguments: Vec<String>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+/// Something to run.
+pub enum Input {
+    Script(PathBuf),
+    Module(PathBuf),
+    Code { text: String, print: bool },
+}
+
+/// What the command line asks for.
+pub struct Invocation {
+    pub inputs: Vec<Input>,
+    pub arguments: Vec<String>,
+    pub flags: Flags,
+}
+
+impl Invocation {
+    /// Reads the command line, the program's name first. On a bad flag or `--help` it prints and exits.
+    pub fn parse(command_line: impl Iterator<Item = OsString>) -> Self {
+        let matches = Arguments::command().get_matches_from(normalize(command_line));
+        let parsed = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let places = |id| matches.indices_of(id).into_iter().flatten();
+        let file = |path: PathBuf| match path.extension() {
+            Some(extension) if extension == "mjs" => Input::Module(path),
+            _ => Input::Script(path),
+        };
+        let mut inputs: Vec<_> = (places("files").zip(parsed.files.into_iter().map(file)))
+            .chain(places("module").zip(parsed.module.into_iter().map(Input::Module)))
+            .chain(places("eval").zip(parsed.eval.into_iter().map(|text| Input::Code { text, print: false })))
+            .chain(places("print").zip(parsed.print.into_iter().map(|text| Input::Code { text, print: true })))
+            .collect();
+        inputs.sort_by_key(|&(place, _)| place);
+        let inputs = inputs.into_iter().map(|(_, input)| input).collect();
+        Invocation { inputs, arguments: parsed.arguments, flags: parsed.flags }
+    }
+}
+
+/// Respells the flags, but neither code nor the scripts' arguments, as [`normalize_flag`] does.
+pub fn normalize(command_line: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let (mut flags_ended, mut is_code) = (false, false);
+    command_line.map(move |argument| {
+        let text = argument.to_str().filter(|_| !flags_ended && !is_code);
+        flags_ended |= text == Some("--");
+        is_code = matches!(text, Some("-e" | "-p" | "--eval" | "--print"));
+        text.map(normalize_flag).map_or(argument, OsString::from)
+    })
+}
+
+/// As in d8, `_` in a flag's name is `-`, and `--nofoo` is `--no-foo`.
+pub fn normalize_flag(argument: &str) -> String {
+    let Some(flag) = argument.strip_prefix("--") else { return argument.to_owned() };
+    let (name, value) = flag.split_at(flag.find('=').unwrap_or(flag.len()));
+    let name = name.replace('_', "-");
+    match name.strip_prefix("no") {
+        Some(negated) => format!("--no-{}{value}", negated.trim_start_matches('-')),
+        None => format!("--{name}{value}"),
+    }
+}
+
+/// The flags that set up the engine and the shell.
+#[derive(Args, Clone, Default)]
+pub struct Flags {
+    /// Stop with status 124 after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
+    pub timeout: Option<Duration>,
+    /// Limit objects, strings and buffers
+    #[arg(long, value_name = "MB", help_heading = "Limits")]
+    max_heap_size: Option<NonZeroU32>,
+    /// Limit the stack
+    #[arg(long, value_name = "KB", help_heading = "Limits")]
+    stack_size: Option<NonZeroU32>,
+
+    /// Use only the interpreter
+    #[arg(long, visible_alias = "jitless", help_heading = "Tiers")]
+    no_opt: bool,
+    /// Optimize every function at its first call and every loop at its first back edge
+    #[arg(long, help_heading = "Tiers")]
+    always_opt: bool,
+    /// How soon code counts as hot
+    #[arg(long, value_name = "N", help_heading = "Tiers")]
+    interrupt_budget: Option<u32>,
+    /// Do not enter optimized code in the middle of a loop
+    #[arg(long, help_heading = "Tiers")]
+    no_use_osr: bool,
+    /// Compile on the main thread only
+    #[arg(long, help_heading = "Tiers")]
+    no_concurrent_recompilation: bool,
+    /// Do not fold a live frame's values into its loop
+    #[arg(long, help_heading = "Tiers")]
+    no_frame_specialization: bool,
+    /// Do not fold captured constants, nor a live frame's values
+    #[arg(long, help_heading = "Tiers")]
+    no_context_specialization: bool,
+    /// Do not specialize property accesses to shapes
+    #[arg(long, help_heading = "Tiers")]
+    no_native_context_specialization: bool,
+    /// Do not replace calls of builtins, call, apply and bound functions
+    #[arg(long, help_heading = "Tiers")]
+    no_call_reducer: bool,
+    /// Do not inline
+    #[arg(long, help_heading = "Tiers")]
+    no_turbo_inlining: bool,
+    /// Do not remove allocations
+    #[arg(long, help_heading = "Tiers")]
+    no_turbo_escape: bool,
+
+    /// Trace each optimized function
+    #[arg(long, help_heading = "Tracing")]
+    trace_opt: bool,
+    /// Trace each entry into optimized code from a loop
+    #[arg(long, help_heading = "Tracing")]
+    trace_osr: bool,
+    /// Trace each deoptimization
+    #[arg(long, help_heading = "Tracing")]
+    trace_deopt: bool,
+    /// Trace each garbage collection
+    #[arg(long, help_heading = "Tracing")]
+    trace_gc: bool,
+    /// List bytecode
+    #[arg(long, help_heading = "Tracing")]
+    print_bytecode: bool,
+    /// List optimized graphs
+    #[arg(long, help_heading = "Tracing")]
+    print_graph: bool,
+    /// List machine code
+    #[arg(long, help_heading = "Tracing")]
+    print_opt_code: bool,
+    /// List only functions of this name
+    #[arg(long, value_name = "NAME", help_heading = "Tracing")]
+    turbo_filter: Option<String>,
+    /// Write a page that shows every compile
+    #[arg(long, value_name = "FILE.html", require_equals = true, help_heading = "Tracing")]
+    trace_turbo: Option<PathBuf>,
+    /// Write a profile for Chrome DevTools or VS Code
+    #[arg(long, value_name = "FILE.cpuprofile", require_equals = true, help_heading = "Tracing")]
+    cpu_prof: Option<PathBuf>,
+    /// Write a map of the machine code for Linux perf
+    #[arg(long, help_heading = "Tracing")]
+    perf_basic_prof: bool,
+
+    /// Fail every N-th check in optimized code
+    #[arg(long, value_name = "N", help_heading = "Testing")]
+    deopt_every_n_times: Option<u32>,
+    /// Collect garbage after every N allocations
+    #[arg(long, value_name = "N", help_heading = "Testing")]
+    gc_interval: Option<u32>,
+    /// Check the heap at each collection
+    #[arg(long, help_heading = "Testing")]
+    verify_heap: bool,
+    /// Check the graph after each phase
+    #[arg(long, help_heading = "Testing")]
+    turbo_verify: bool,
+    /// Allow %Name(...) calls
+    #[arg(long, help_heading = "Testing")]
+    allow_natives_syntax: bool,
+    /// Define gc()
+    #[arg(long, help_heading = "Testing")]
+    pub expose_gc: bool,
+    /// Define test262's $262, and ignore unhandled rejections
+    #[arg(long, help_heading = "Testing")]
+    pub expose_262: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
+}
+
+impl Flags {
+    pub fn engine_options(&self) -> Options {
+        let mut options = Options::default();
+        options.heap_limit = self.max_heap_size.map(|megabytes| (megabytes.get() as usize).saturating_mul(1 << 20));
+        options.stack_limit = self.stack_size.map(|kilobytes| (kilobytes.get() as usize).saturating_mul(1 << 10));
+        let tuning = &mut options.tuning;
+        tuning.optimize = !self.no_opt;
+        tuning.always_optimize = self.always_opt;
+        tuning.interrupt_budget = self.interrupt_budget;
+        tuning.osr = !self.no_use_osr;
+        tuning.concurrent_compilation = !self.no_concurrent_recompilation;
+        tuning.frame_specialization = !self.no_frame_specialization;
+        tuning.context_specialization = !self.no_context_specialization;
+        tuning.native_context_specialization = !self.no_native_context_specialization;
+        tuning.call_reducer = !self.no_call_reducer;
+        tuning.inlining = !self.no_turbo_inlining;
+        tuning.escape_analysis = !self.no_turbo_escape;
+        tuning.deoptimize_every = self.deopt_every_n_times.and_then(NonZeroU32::new);
+        tuning.gc_interval = self.gc_interval.and_then(NonZeroU32::new);
+        tuning.verify_heap = self.verify_heap;
+        tuning.verify_graph = self.turbo_verify;
+        tuning.trace_optimization = self.trace_opt;
+        tuning.trace_osr = self.trace_osr;
+        tuning.trace_deoptimization = self.trace_deopt;
+        tuning.trace_gc = self.trace_gc;
+        tuning.print_bytecode = self.print_bytecode;
+        tuning.print_graph = self.print_graph;
+        tuning.print_code = self.print_opt_code;
+        tuning.filter = self.turbo_filter.clone();
+        tuning.graph_viewer = self.trace_turbo.clone();
+        tuning.cpu_profile = self.cpu_prof.clone();
+        tuning.perf_map = self.perf_basic_prof;
+        tuning.natives_syntax = self.allow_natives_syntax;
+        options
+    }
+}

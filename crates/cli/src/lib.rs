@@ -1,1 +1,0 @@
-//! The minijs shell: script runner, REPL and test runner.

@@ -1,0 +1,48 @@
+//! The `minijs` shell. It uses nothing but the embedding API of the `minijs` crate.
+
+mod files;
+mod flags;
+mod globals;
+mod output;
+mod report;
+mod shell;
+
+use flags::Invocation;
+use report::Failure;
+use shell::Shell;
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A stack limit up to this is left to the main thread.
+const MAIN_THREAD_STACK: usize = 4 << 20;
+
+fn main() -> ExitCode {
+    let invocation = Invocation::parse(std::env::args_os());
+    match invocation.flags.engine_options().stack_limit.filter(|&limit| limit > MAIN_THREAD_STACK) {
+        None => run(&invocation),
+        Some(limit) => {
+            let thread = std::thread::Builder::new().stack_size(limit.saturating_add(MAIN_THREAD_STACK));
+            match thread.spawn(move || run(&invocation)) {
+                Ok(thread) => thread.join().unwrap_or(ExitCode::FAILURE),
+                Err(error) => Failure::Usage(format!("cannot make a stack of that size: {error}")).report(),
+            }
+        }
+    }
+}
+
+fn run(invocation: &Invocation) -> ExitCode {
+    let mut shell = match Shell::new(&invocation.flags, &invocation.arguments) {
+        Ok(shell) => shell,
+        Err(error) => return Failure::from(error).report(),
+    };
+    let outcome = match invocation.inputs.as_slice() {
+        [] => shell.run(&[flags::Input::Script("-".into())]),
+        inputs => shell.run(inputs),
+    };
+    output::flush();
+    let status = outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    shell.close();
+    status
+}

@@ -1,0 +1,127 @@
+//! An engine with the shell's globals, and the event loop that runs its jobs and timers.
+
+use crate::files::{self, FileLoader};
+use crate::flags::{Flags, Input};
+use crate::globals::{self, Host};
+use crate::output;
+use crate::report::{self, Failure};
+use minijs::{Engine, Error, ErrorKind, PromiseState, Result, Value};
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+/// How long after the time limit a script that is blocked in a read is given up on.
+const TIMEOUT_GRACE: Duration = Duration::from_millis(500);
+
+pub struct Shell {
+    pub engine: Engine,
+    host: Rc<Host>,
+    deadline: Option<Instant>,
+}
+
+impl Shell {
+    pub fn new(flags: &Flags, arguments: &[String]) -> Result<Self> {
+        let mut engine = Engine::with_options(flags.engine_options())?;
+        engine.set_module_loader(FileLoader);
+        let host = Rc::new(Host::new(flags, engine.realm()));
+        globals::install(&mut engine, &host)?;
+        engine.set_global("arguments", arguments.to_vec())?;
+        let deadline = flags.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        if let Some(deadline) = deadline {
+            let handle = engine.interrupt_handle();
+            let watch = move || {
+                std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
+                handle.interrupt();
+                std::thread::sleep(TIMEOUT_GRACE);
+                let _ = std::io::Write::write_all(&mut std::io::stderr(), report::TIMEOUT_MESSAGE.as_bytes());
+                std::process::exit(report::TIMEOUT_STATUS.into());
+            };
+            std::thread::Builder::new()
+                .spawn(watch)
+                .map_err(|error| Error::new(format!("cannot start a timer: {error}")))?;
+        }
+        Ok(Shell { engine, host, deadline })
+    }
+
+    /// Runs the inputs in order, and then their timers.
+    pub fn run(&mut self, inputs: &[Input]) -> std::result::Result<(), Failure> {
+        let outcome = inputs.iter().try_for_each(|input| self.run_input(input)).and_then(|()| {
+            while self.run_next_timer()? {}
+            Ok(())
+        });
+        match outcome {
+            Err(Failure::Script(error)) if error.kind() == ErrorKind::Interrupted => Err(Failure::Timeout),
+            other => other,
+        }
+    }
+
+    fn run_input(&mut self, input: &Input) -> std::result::Result<(), Failure> {
+        match input {
+            Input::Script(path) => {
+                let source = files::read_text(path).map_err(Failure::Usage)?;
+                self.engine.eval_script::<()>(&files::script_name(path), source)?;
+            }
+            Input::Module(path) => self.run_module(path, files::read_text(path).map_err(Failure::Usage)?)?,
+            Input::Code { text, print } => {
+                let result: Value = self.engine.eval_script("<eval>", text.as_str())?;
+                if *print {
+                    self.host.print_result(&mut self.engine, &result)?;
+                }
+            }
+        }
+        Ok(self.run_jobs()?)
+    }
+
+    fn run_module(&mut self, path: &Path, source: String) -> Result<()> {
+        let evaluation = self.engine.eval_module(&files::module_name(path), source)?;
+        match self.settle(&evaluation)? {
+            Some(_) => Ok(()),
+            None => Err(Error::new(format!("A top-level await in {} never finished", path.display()))),
+        }
+    }
+
+    /// Runs jobs and timers until `promise` settles. Gives `None` if nothing is left that could settle it.
+    pub fn settle(&mut self, promise: &Value) -> Result<Option<Value>> {
+        loop {
+            match promise.promise_state(&mut self.engine)? {
+                PromiseState::Fulfilled(value) => return Ok(Some(value)),
+                PromiseState::Rejected(error) => return Err(error),
+                PromiseState::Pending if self.engine.has_jobs() => self.run_jobs()?,
+                PromiseState::Pending if self.run_next_timer()? => {}
+                PromiseState::Pending => return Ok(None),
+            }
+        }
+    }
+
+    /// Runs the pending jobs. A rejection that is still unhandled after them is an error.
+    pub fn run_jobs(&mut self) -> Result<()> {
+        self.engine.run_jobs()?;
+        if self.host.flags.expose_262 {
+            return Ok(());
+        }
+        self.engine.take_unhandled_rejection()?.map_or(Ok(()), Err)
+    }
+
+    /// Waits for the next timer and runs it with its jobs. False if there is none.
+    pub fn run_next_timer(&mut self) -> Result<bool> {
+        let Some(due) = self.host.timers.next_due() else { return Ok(false) };
+        let wake = self.deadline.map_or(due, |deadline| deadline.min(due));
+        if let Some(wait) = wake.checked_duration_since(Instant::now()) {
+            output::flush();
+            std::thread::sleep(wait);
+        }
+        if wake < due {
+            self.engine.interrupt_handle().interrupt();
+        }
+        self.host.timers.run_next(&mut self.engine)?;
+        self.run_jobs().map(|()| true)
+    }
+
+    /// Ends the engine. The process is about to end too, so freeing the heap cell by cell would be a waste.
+    pub fn close(self) {
+        let tuning = self.host.flags.engine_options().tuning;
+        if tuning.graph_viewer.is_none() && tuning.cpu_profile.is_none() && !tuning.perf_map {
+            std::mem::forget(self);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The way into an engine: running source text, and its realms.
+
+use crate::exception::ThrownValues;
+use crate::watchdog::Watchdog;
+use crate::{Error, FromJs, InterruptHandle, IntoJs, Result, Value};
+use minijs_heap::{Collection, Gc, Rooted};
+use minijs_object::{self as js, JsResult, Throw, Vm};
+use minijs_parser::{Program, ProgramKind, Source};
+use std::any::Any;
+use std::cell::Cell;
+use std::ptr::NonNull;
+use std::rc::Rc;
+
+/// What the host's side keeps for one engine.
+pub(crate) struct State {
+    pub watchdog: Option<Watchdog>,
+    /// The panic of a host function, on its way out through the script's frames.
+    pub panic: Cell<Option<Box<dyn Any + Send>>>,
+    pub thrown: ThrownValues,
+    /// The last error with a place that the host threw, to be handed back if nothing catches it.
+    pub located: Cell<Option<Error>>,
+}
+
+impl State {
+    pub fn new(watchdog: Option<Watchdog>) -> Self {
+        State { watchdog, panic: Cell::new(None), thrown: ThrownValues::default(), located: Cell::new(None) }
+    }
+}
+
+/// An engine, with the right to use it: an [`Engine`](crate::Engine) has one for good, and a host function has one
+/// while the script that called it waits.
+pub(crate) struct Parts {
+    pub vm: NonNull<Vm>,
+    pub state: Rc<State>,
+}
+
+impl Parts {
+    pub fn context(&self) -> &Context {
+        // SAFETY: a `Context` is a transparent wrapper of such a slice.
+        unsafe { &*(std::ptr::from_ref(std::slice::from_ref(self)) as *const Context) }
+    }
+
+    pub fn context_mut(&mut self) -> &mut Context {
+        // SAFETY: a `Context` is a transparent wrapper of such a slice.
+        unsafe { &mut *(std::ptr::from_mut(std::slice::from_mut(self)) as *mut Context) }
+    }
+}
+
+/// Exclusive access to an engine. An [`Engine`](crate::Engine) dereferences to one, and host functions are lent one.
+///
+/// It has no size, so it cannot be taken away from its engine:
+///
+/// ```compile_fail,E0277
+/// let (mut first, mut second) = (minijs::Engine::new(), minijs::Engine::new());
+/// std::mem::swap::<minijs::Context>(&mut first, &mut second);
+/// ```
+///
+/// And a host function cannot keep it:
+///
+/// ```compile_fail,E0521
+/// let mut engine = minijs::Engine::new();
+/// let kept = std::cell::RefCell::new(Vec::<&mut minijs::Context>::new());
+/// engine.new_variadic_function("keep", move |context, _| Ok(kept.borrow_mut().push(context)));
+/// ```
+#[repr(transparent)]
+pub struct Context([Parts]);
+
+/// A global object with its own built-in objects. Values pass freely between the realms of one engine.
+#[derive(Clone)]
+pub struct Realm(Rooted<Gc<js::Realm>>);
+
+impl PartialEq for Realm {
+    fn eq(&self, other: &Self) -> bool {
+        *self.0 == *other.0
+    }
+}
+
+impl std::fmt::Debug for Realm {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Realm").finish_non_exhaustive()
+    }
+}
+
+/// The result of [`Context::eval_interactive`].
+#[derive(Clone, Debug)]
+pub enum Completion {
+    /// The input's value.
+    Done(Value),
+    /// The input has a top-level `await`, and this is the promise of its value.
+    Awaiting(Value),
+}
+
+impl Context {
+    pub(crate) fn vm(&self) -> &Vm {
+        // SAFETY: whoever made these parts lends the engine for as long as this context is borrowed.
+        unsafe { self.0[0].vm.as_ref() }
+    }
+
+    pub(crate) fn vm_mut(&mut self) -> &mut Vm {
+        // SAFETY: as above, and this borrow is exclusive.
+        unsafe { self.0[0].vm.as_mut() }
+    }
+
+    pub(crate) fn state(&self) -> &Rc<State> {
+        &self.0[0].state
+    }
+
+    /// Does work that may run scripts or throw, under the time limit.
+    #[inline]
+    pub(crate) fn run<T>(&mut self, work: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+        let is_outermost = self.vm().top_frame.is_null();
+        if is_outermost && let Some(watchdog) = &self.state().watchdog {
+            watchdog.arm();
+        }
+        let vm = self.vm_mut();
+        // A host function that ignores a termination must not get scripts running again.
+        let ready = if vm.termination().is_some() { Err(Throw) } else { vm.check_stack() };
+        let result = ready.and_then(|()| work(vm)).map_err(|Throw| self.take_error(is_outermost));
+        if is_outermost && let Some(watchdog) = &self.state().watchdog {
+            watchdog.disarm();
+        }
+        if let Some(panic) = self.state().panic.take() {
+            // A module loader's panic asks for a termination, which may not have been noticed yet.
+            self.vm().interrupt_handle().cancel_termination();
+            std::panic::resume_unwind(panic);
+        }
+        result
+    }
+
+    /// Does work whose result is a value.
+    #[inline]
+    pub(crate) fn make<T: Into<js::Value>>(&mut self, work: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<Value> {
+        self.run(|vm| work(vm).map(|value| Value::hold(vm, value.into())))
+    }
+
+    pub(crate) fn parse(&self, name: &str, source: String, kind: ProgramKind) -> Result<Rc<Program>> {
+        minijs_parser::parse(Source::new(name, source), kind, self.vm().parser_options).map_err(Error::from_parse_error)
+    }
+
+    /// Runs a script in the current realm, and converts the value of its last statement. Its promise reactions wait
+    /// for [`Context::run_jobs`].
+    pub fn eval<T: FromJs>(&mut self, source: &str) -> Result<T> {
+        self.eval_script("<eval>", source)
+    }
+
+    /// Like [`Context::eval`], with the name that errors show and that `import()` resolves against.
+    pub fn eval_script<T: FromJs>(&mut self, name: &str, source: impl Into<String>) -> Result<T> {
+        let program = self.parse(name, source.into(), ProgramKind::Script)?;
+        self.make(|vm| vm.run_program(program))?.to_rust(self)
+    }
+
+    /// Runs one input of a REPL: a script that may use `await`, and may declare an earlier `let` or `const` again.
+    pub fn eval_interactive(&mut self, name: &str, source: &str) -> Result<Completion> {
+        let program = self.parse(name, source.into(), ProgramKind::Repl)?;
+        let completion = if program[Program::TOP_LEVEL].is_async { Completion::Awaiting } else { Completion::Done };
+        self.make(|vm| vm.run_program(program)).map(completion)
+    }
+
+    /// The global object of the current realm.
+    pub fn global(&self) -> Value {
+        Value::hold(self.vm(), self.vm().global_object().into())
+    }
+
+    /// Sets a property of the global object.
+    pub fn set_global(&mut self, name: &str, value: impl IntoJs) -> Result<()> {
+        self.global().set(self, name, value)
+    }
+
+    /// The `let`s, `const`s and classes that scripts have declared in the current realm. They are not properties of
+    /// the global object.
+    pub fn global_lexical_names(&self) -> Vec<String> {
+        self.vm().realm().lexical_names().map(|name| name.to_string()).collect()
+    }
+
+    /// The current realm. In a host function, that is the realm in which the function was made.
+    pub fn realm(&self) -> Realm {
+        Realm(self.vm().root(self.vm().realm()))
+    }
+
+    /// Makes another realm in this engine.
+    pub fn new_realm(&mut self) -> Result<Realm> {
+        self.run(|vm| {
+            let realm = js::Realm::new(vm);
+            Ok(Realm(vm.root(realm)))
+        })
+    }
+
+    /// Does `work` with `realm` as the current one.
+    pub fn in_realm<T>(&mut self, realm: &Realm, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
+        if !realm.0.belongs_to(&self.vm().heap) {
+            return Err(Error::type_error("The realm belongs to another engine"));
+        }
+        let outer = self.realm();
+        self.vm_mut().set_realm(*realm.0);
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(self)));
+        self.vm_mut().set_realm(*outer.0);
+        result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    /// A handle by which another thread can stop this engine.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        InterruptHandle(self.vm().interrupt_handle().clone())
+    }
+
+    /// Frees all that can no longer be reached. The engine also does so by itself.
+    pub fn collect_garbage(&mut self) {
+        self.state().thrown.prune();
+        self.vm_mut().collect_garbage(Collection::Full);
+    }
+}
+
+impl Value {
+    /// The realm of a function, or of the constructor that an object inherits.
+    pub fn realm(&self, context: &mut Context) -> Result<Realm> {
+        let object = self.object(context)?;
+        context.run(|vm| {
+            let mut constructor = || object.peek(vm, vm.names.constructor)?.as_callable();
+            let function = object.value().as_callable().or_else(&mut constructor);
+            let realm = function.map_or(Ok(vm.realm()), |function| function.function_realm(vm))?;
+            Ok(Realm(vm.root(realm)))
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! Making and dropping an engine, and stopping it from outside.
+
+use crate::context::{Parts, State};
+use crate::watchdog::Watchdog;
+use crate::{Context, Error, ErrorKind, Options, Result, Tuning};
+use minijs_heap::HeapOptions;
+use minijs_object::Vm;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+use std::rc::Rc;
+
+/// The stack that scripts may use by default, where the thread has more.
+const DEFAULT_STACK_LIMIT: usize = 16 << 20;
+
+/// A heap with its realms and compiled code. Its operations are those of the [`Context`] that it dereferences to.
+///
+/// Engines share nothing, and each stays on the thread that made it:
+///
+/// ```compile_fail,E0277
+/// let engine = minijs::Engine::new();
+/// std::thread::spawn(move || drop(engine));
+/// ```
+pub struct Engine(Parts);
+
+impl Engine {
+    /// An engine with one realm and no limits.
+    ///
+    /// # Panics
+    /// If the system gives no address space for a heap. [`Engine::with_options`] reports that as an error.
+    pub fn new() -> Self {
+        Self::with_options(Options::default()).expect("an engine with the default options")
+    }
+
+    /// An engine with one realm.
+    pub fn with_options(options: Options) -> Result<Self> {
+        let tuning = &options.tuning;
+        let stress_interval = tuning.gc_interval.map(|interval| interval.get() as usize);
+        let heap = HeapOptions { limit: options.heap_limit, stress_interval, verify: tuning.verify_heap };
+        let mut hooks = minijs_interpreter::hooks();
+        minijs_builtins::install_regexp_hooks(&mut hooks);
+        let mut vm = Vm::new(heap, &minijs_builtins::DEFINITIONS, hooks)
+            .ok_or_else(|| Error::of_kind(ErrorKind::HeapLimit, "cannot reserve address space for the heap"))?;
+        let lowest = minijs_heap::stack_pointer().saturating_sub(options.stack_limit.unwrap_or(DEFAULT_STACK_LIMIT));
+        vm.set_stack_limit(lowest.max(vm.stack_limit()));
+        if let Some(bytes) = options.stack_limit {
+            vm.stack = minijs_object::ValueStack::with_size(bytes);
+        }
+        install_tuning(&mut vm, tuning);
+        let watchdog =
+            options.time_limit.map(|limit| Watchdog::start(limit, vm.interrupt_handle().clone())).transpose()?;
+        Ok(Engine(Parts { vm: NonNull::from(Box::leak(vm)), state: Rc::new(State::new(watchdog)) }))
+    }
+}
+
+/// Turns on the tiers, traces and extensions that `tuning` asks for.
+fn install_tuning(vm: &mut Vm, tuning: &Tuning) {
+    vm.regexp_code = tuning.optimize.then(minijs_heap::CodeArena::new);
+    if tuning.natives_syntax {
+        vm.parser_options.natives = Some(|name| minijs_bytecode::Runtime::native_named(name).is_some());
+    }
+    if tuning.trace_gc {
+        vm.hooks.on_collection = |event| eprintln!("[gc] {event}");
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Deref for Engine {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        self.0.context()
+    }
+}
+
+impl DerefMut for Engine {
+    fn deref_mut(&mut self) -> &mut Context {
+        self.0.context_mut()
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        // SAFETY: this is the box that `with_options` leaked, and no context outlives a borrow of its engine.
+        drop(unsafe { Box::from_raw(self.0.vm.as_ptr()) });
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Engine").finish_non_exhaustive()
+    }
+}
+
+/// Stops an engine from any thread. It does nothing once the engine is gone.
+///
+/// ```
+/// let mut engine = minijs::Engine::new();
+/// let handle = engine.interrupt_handle();
+/// std::thread::spawn(move || handle.interrupt());
+/// let error = engine.eval::<()>("for (;;) try {} finally {}").unwrap_err();
+/// assert_eq!(error.kind(), minijs::ErrorKind::Interrupted);
+/// ```
+#[derive(Clone)]
+pub struct InterruptHandle(pub(crate) minijs_object::InterruptHandle);
+
+impl InterruptHandle {
+    /// Ends what the engine is running, or else the next thing that it runs, with [`ErrorKind::Interrupted`]. No
+    /// script can catch that.
+    pub fn interrupt(&self) {
+        self.0.request_termination();
+    }
+
+    /// Withdraws an interrupt that the engine has not noticed yet.
+    pub fn cancel(&self) {
+        self.0.cancel_termination();
+    }
+}
+
+impl std::fmt::Debug for InterruptHandle {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("InterruptHandle").finish_non_exhaustive()
+    }
+}
