@@ -114,6 +114,7 @@ macro_rules! cell_type {
 
         impl $type {
             /// The pointer to this cell.
+            #[allow(dead_code, reason = "not every private type of cell needs it")]
             #[inline(always)]
             pub fn gc(&self) -> minijs_heap::Gc<Self> {
                 minijs_heap::Gc::from_ref(self)

@@ -11,6 +11,9 @@ use minijs_parser::ast::FunctionKind;
 use crate::realm::RealmShape;
 use crate::{Chars, Code, Feedback, JsResult, JsString, Kind, Object, Realm, Shape, Value, Vm, cell_type};
 
+/// The template of an inner function, once a closure of it has been made.
+type Child = Field<Option<Gc<Template>>>;
+
 #[repr(C)]
 pub struct Template {
     header: Header,
@@ -22,7 +25,7 @@ pub struct Template {
     /// The module that the function is part of, or `undefined`.
     referrer: Value,
     info: Rc<FunctionInfo>,
-    children: OnceCell<Box<[Field<Option<Gc<Template>>>]>>,
+    children: OnceCell<Box<[Child]>>,
     pub(crate) closure_count: Cell<u32>,
     closure_flags: u8,
     closure_shape: RealmShape,

@@ -12,8 +12,8 @@ use crate::{JsResult, Value, Vm};
 
 /// A store this far past the end keeps an object dense, however empty it is.
 const MAX_GAP: usize = 1024;
-/// Stores are trimmed once they have this many more values than twice what they use.
-const MAX_SLACK: usize = 64;
+/// A store is trimmed once it has this many more values than twice what it uses.
+const MAX_SLACK: usize = 1024;
 
 impl Object {
     /// The most dense elements.
@@ -212,8 +212,8 @@ impl Object {
     /// Lets go of a store that is far larger than its contents.
     pub(super) fn trim_elements(&self, vm: &mut Vm) -> JsResult<()> {
         let length = self.flat_fields().len();
-        if self.elements_header().capacity.get() as usize > 2 * length + 16 * MAX_SLACK {
-            self.reallocate_elements(vm, length + MAX_SLACK)?;
+        if self.elements_header().capacity.get() as usize > 2 * length + MAX_SLACK {
+            self.reallocate_elements(vm, grown_capacity(length))?;
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Named properties against ordered lists, and every plan that is still valid against the lookup that it stands for.
 
-use minijs_object::{Attributes, Gc, IntegrityLevel, LoadPlan, Object, PropertyDescriptor, PropertyKey, Shape, Value, Vm};
+use minijs_object::{
+    Attributes, Gc, IntegrityLevel, LoadPlan, Object, PropertyDescriptor, PropertyKey, Shape, Value, Vm,
+};
 use minijs_object::{Trace, Tracer, Watchpoint};
 use proptest::prelude::*;
 

@@ -35,7 +35,11 @@ fn step() -> impl Strategy<Value = Step> {
 fn apply(vm: &mut Vm, strings: &[Gc<JsString>], models: &[Vec<u16>], step: Step) -> (Gc<JsString>, Vec<u16>) {
     let pick = |index: Index| (*index.get(strings), index.get(models).clone());
     let concat = |vm: &mut Vm, (left, head): (_, Vec<u16>), (right, tail): (_, Vec<u16>)| {
-        if head.len() + tail.len() > 5000 { (right, tail) } else { (vm.concat(left, right).unwrap(), [head, tail].concat()) }
+        if head.len() + tail.len() > 5000 {
+            (right, tail)
+        } else {
+            (vm.concat(left, right).unwrap(), [head, tail].concat())
+        }
     };
     match step {
         Step::Literal(units) => (vm.string_from_utf16(&units), units),
