@@ -45,6 +45,8 @@ offsets! {
     /// From element 0, as is the capacity.
     ELEMENTS_LENGTH = offset_of!(ElementsHeader, length).wrapping_sub(size_of::<ElementsHeader>());
     ELEMENTS_CAPACITY = offset_of!(ElementsHeader, capacity).wrapping_sub(size_of::<ElementsHeader>());
+    /// A `usize` that fits an int32.
+    TYPED_ARRAY_LENGTH = offset_of!(crate::TypedArray, length);
     /// An object, or null.
     SHAPE_PROTOTYPE = offset_of!(Shape, prototype);
 
@@ -62,6 +64,7 @@ offsets! {
     BOUND_THIS = offset_of!(BoundFunction, this);
     TEMPLATE_FEEDBACK = offset_of!(Template, feedback);
     TEMPLATE_CODE = offset_of!(Template, code);
+    TEMPLATE_ENTRY = offset_of!(Template, entry);
     TEMPLATE_REALM = offset_of!(Template, realm);
     TEMPLATE_CLOSURE_COUNT = offset_of!(Template, closure_count);
 

@@ -55,8 +55,7 @@ impl Closure {
     pub fn new(vm: &mut Vm, template: Gc<Template>, context: Gc<Context>) -> Gc<Self> {
         template.count_closure();
         let base = Object::base(template.closure_shape(vm), ElementsKind::HOLEY_ANY, template.closure_flags());
-        let code = template.code.get().filter(|code| code.is_valid());
-        let entry = Cell::new(code.map_or(vm.hooks.interpreter_entry, |code| code.entry()));
+        let (code, entry) = (template.code.get(), template.entry.clone());
         let constructor_data = Field::new(None);
         vm.allocate_object_sized(base, 0, |object| Self {
             object,

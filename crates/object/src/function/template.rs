@@ -21,6 +21,9 @@ pub struct Template {
     pub feedback: Field<Option<Gc<Feedback>>>,
     /// Optimized code that any closure may run, and that new ones start with while it is valid.
     pub code: Field<Option<Gc<Code>>>,
+    /// Where new closures are entered: at `code`, or else in the interpreter.
+    pub(crate) entry: Cell<crate::Entry>,
+    pub tier: crate::TierState,
     pub(crate) realm: Gc<Realm>,
     /// The module that the function is part of, or `undefined`.
     referrer: Value,
@@ -32,7 +35,7 @@ pub struct Template {
 }
 
 cell_type!(Template, Kind::Template);
-trace_fields!(Template { feedback, code, realm, referrer, children });
+trace_fields!(Template { feedback, code, tier, realm, referrer, children });
 
 impl Template {
     pub fn new(vm: &mut Vm, info: Rc<FunctionInfo>, realm: Gc<Realm>, referrer: Value) -> Gc<Self> {
@@ -51,6 +54,8 @@ impl Template {
             header: Kind::Template.header(),
             feedback: Field::new(None),
             code: Field::new(None),
+            entry: Cell::new(vm.hooks.interpreter_entry),
+            tier: crate::TierState::default(),
             realm,
             referrer,
             info,
@@ -69,6 +74,12 @@ impl Template {
     #[inline(always)]
     pub fn realm(&self) -> Gc<Realm> {
         self.realm
+    }
+
+    /// Makes new closures start with `code`, or with `None` in the interpreter.
+    pub fn share_code(&self, vm: &Vm, code: Option<Gc<Code>>) {
+        self.entry.set(code.map_or(vm.hooks.interpreter_entry, |code| code.entry()));
+        self.code.set(self, code);
     }
 
     /// The module that the function is part of, or `undefined`.

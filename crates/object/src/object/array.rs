@@ -49,6 +49,16 @@ impl Vm {
         Ok(array)
     }
 
+    /// An array of `length` holes, which is short enough not to ask whether the heap has room.
+    pub fn new_small_array(&mut self, length: u32) -> Gc<Object> {
+        let array = self.new_array();
+        if length > 0 {
+            array.set_elements_kind(ElementsKind::HOLEY_INT32);
+            array.install_elements(self, &[], length, length as usize);
+        }
+        array
+    }
+
     /// CreateArrayFromList, where a value may be the hole. Something else keeps the values alive meanwhile, and there
     /// are at most [`Object::MAX_DENSE_LENGTH`] of them.
     #[inline]

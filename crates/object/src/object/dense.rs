@@ -105,6 +105,11 @@ impl Object {
         self.reallocate_elements(vm, grown_capacity(index + 1)).map(|()| true)
     }
 
+    /// Makes room for one more element in a dense store that is full, and tells whether it could.
+    pub fn grow_for_append(&self, vm: &mut Vm) -> bool {
+        self.grow_to_hold(vm, self.flat_fields().len()) == Ok(true)
+    }
+
     /// Appends to an array that is dense and that no program has seen. It throws only if that gets too long.
     #[inline]
     pub fn push(&self, vm: &mut Vm, value: Value) -> JsResult<()> {

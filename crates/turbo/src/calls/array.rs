@@ -1,0 +1,74 @@
+//! The `Array` constructor, and the methods that work on one end of an array.
+
+use minijs_heap::Gc;
+use minijs_object::{ElementsKind, NativeFunction, Protector, Value};
+
+use super::Call;
+use crate::assembler::Assembler;
+use crate::graph::{Class, Element, Helper, Likely, MinusZero, NodeId, Operator, Relation, Rep, Types};
+use crate::helpers::MAX_NEW_ARRAY_LENGTH;
+use crate::specialization::{DenseStore, dense_test};
+use crate::{fields, lowering};
+
+/// `new Array(length)` with a constant length up to this is allocated in line.
+const MAX_INLINE_LENGTH: i32 = 16;
+
+pub(super) fn reduce(asm: &mut Assembler, _builtin: Gc<NativeFunction>, name: &str, call: Call) -> Option<NodeId> {
+    match (name, call.arguments) {
+        ("push", &[value]) => {
+            let (elements, length) = dense_elements(asm, call.receiver)?;
+            Some(DenseStore { object: call.receiver, index: length, value, widens: true }.append(asm, elements))
+        }
+        ("pop", _) => {
+            let (elements, length) = dense_elements(asm, call.receiver)?;
+            let is_empty = asm.binary(Operator::Int32Compare(Relation::Equal), length, 0);
+            Some(asm.if_else(
+                is_empty,
+                Likely::Either,
+                |asm| asm.undefined(),
+                |asm| take_last(asm, call.receiver, elements, length),
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// Checks that the receiver is a dense array that inherits no elements, and gives its elements and length.
+fn dense_elements(asm: &mut Assembler, array: NodeId) -> Option<(NodeId, NodeId)> {
+    let may_check = asm.may_guess(asm.current_origin) && asm.ty(array).may_be(Types::ARRAY);
+    (may_check && asm.depend_on_protector(Protector::NoPrototypeElements)).then_some(())?;
+    asm.check_class(Class::Array, array);
+    asm.unary(Operator::CheckTag(dense_test(0, 0)), array);
+    let elements = asm.load(fields::ELEMENTS, array);
+    Some((elements, asm.load(fields::LENGTH, elements)))
+}
+
+fn take_last(asm: &mut Assembler, array: NodeId, elements: NodeId, length: NodeId) -> NodeId {
+    let element = Element::Tagged(Types::VALUE | Types::HOLE);
+    let (index, hole) = (asm.binary(Operator::Int32Sub, length, 1), asm.hole());
+    let value = asm.emit(Operator::LoadElement(element), &[elements, index, elements]);
+    asm.emit(Operator::StoreElement(element), &[elements, index, elements, hole]);
+    asm.store(fields::LENGTH, array, elements, index);
+    let is_hole = asm.identical(value, hole);
+    asm.select(Rep::Tagged, is_hole, Value::UNDEFINED, value)
+}
+
+/// `new Array(...)`, with the constructor of the running realm.
+pub(super) fn construct(asm: &mut Assembler, constructor: Gc<NativeFunction>, arguments: &[NodeId]) -> Option<NodeId> {
+    (constructor.native.path == "Array" && constructor.realm == asm.feedback(asm.current_origin).realm).then_some(())?;
+    let length = match *arguments {
+        [] => return Some(lowering::allocate_array(asm, ElementsKind::INT32, &[])),
+        [length] => length,
+        _ => return None,
+    };
+    if let Some(length @ 1..=MAX_INLINE_LENGTH) = asm.as_int32(length) {
+        let holes = vec![asm.hole(); length as usize];
+        return Some(lowering::allocate_array(asm, ElementsKind::HOLEY_INT32, &holes));
+    }
+    let may_fit = asm.ty(length).range.min < MAX_NEW_ARRAY_LENGTH.into() && asm.ty(length).may_be(Types::INT32);
+    (may_fit && asm.has_never_failed(asm.current_origin)).then_some(())?;
+    let length = asm.check_int32(length, MinusZero::IsZero);
+    asm.binary(Operator::CheckBounds, length, MAX_NEW_ARRAY_LENGTH);
+    let realm = asm.constant(constructor.realm);
+    Some(asm.call_helper(Helper::NewArray, &[realm, length]))
+}

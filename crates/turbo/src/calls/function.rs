@@ -1,0 +1,30 @@
+//! `call`, `apply` and bound functions, which become calls of their targets.
+//!
+//! An `apply` of an arguments object or a rest parameter is left to [`super::arguments`].
+
+use minijs_heap::Gc;
+use minijs_object::BoundFunction;
+
+use super::{Call, targets};
+use crate::assembler::Assembler;
+use crate::graph::{NodeId, Types};
+
+/// A bound function with more arguments than this is left as it is.
+const MAX_BOUND_ARGUMENTS: usize = 16;
+
+pub(super) fn reduce(asm: &mut Assembler, path: &str, call: Call) -> Option<NodeId> {
+    let receiver = call.argument(asm, 0);
+    let arguments = match path {
+        "Function.prototype.call" => call.arguments_from(1),
+        "Function.prototype.apply" if call.arguments.get(1).is_none_or(|&list| asm.ty(list).is(Types::NULLISH)) => &[],
+        _ => return None,
+    };
+    targets::call(asm, &[&[call.receiver, receiver], arguments].concat())
+}
+
+pub(super) fn call_bound(asm: &mut Assembler, bound: Gc<BoundFunction>, call: Call) -> Option<NodeId> {
+    (bound.arguments.len() <= MAX_BOUND_ARGUMENTS).then_some(())?;
+    let fixed = [bound.target.into(), bound.this].into_iter().chain(bound.arguments.iter());
+    let inputs: Vec<NodeId> = fixed.map(|value| asm.constant(value)).chain(call.arguments.iter().copied()).collect();
+    targets::call(asm, &inputs)
+}

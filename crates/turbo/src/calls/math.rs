@@ -1,0 +1,69 @@
+//! The functions of `Math`.
+
+use minijs_object::{Hint, number};
+
+use super::Call;
+use crate::assembler::Assembler;
+use crate::graph::{Helper, MinusZero, NodeId, Operator, Relation, Rep, Rounding, Types};
+use crate::lowering;
+
+pub(super) fn reduce(asm: &mut Assembler, path: &'static str, call: Call) -> Option<NodeId> {
+    let unary = match path.strip_prefix("Math.")? {
+        "floor" => Operator::Float64Round(Rounding::Down),
+        "ceil" => Operator::Float64Round(Rounding::Up),
+        "trunc" => Operator::Float64Round(Rounding::TowardZero),
+        "round" => Operator::Float64RoundHalfUp,
+        "fround" => Operator::Float64RoundToFloat32,
+        "sqrt" => Operator::Float64Sqrt,
+        "abs" => return numbers(asm, call, 1).map(|operands| absolute(asm, operands[0])),
+        "min" => return extreme(asm, Operator::Float64Min, call),
+        "max" => return extreme(asm, Operator::Float64Max, call),
+        "imul" => return truncated(asm, Operator::Int32Mul, call, 2),
+        "clz32" => return truncated(asm, Operator::Int32Clz, call, 1),
+        "pow" => return numbers(asm, call, 2).map(|operands| lowering::power(asm, operands[0], operands[1])),
+        "atan2" => return numbers(asm, call, 2).map(|operands| asm.call_helper(Helper::Atan2, &operands)),
+        _ => number::math::by_path(path).map(|_| Operator::CallHelper(Helper::Unary(path)))?,
+    };
+    let operands = numbers(asm, call, 1)?;
+    Some(asm.emit(unary, &operands))
+}
+
+/// The first `count` arguments, if converting them can be checked to run no JavaScript.
+fn plain_arguments<'a>(asm: &Assembler, call: Call<'a>, count: usize) -> Option<&'a [NodeId]> {
+    let may_check = asm.may_speculate(asm.current_origin);
+    let is_plain = |&argument: &NodeId| {
+        asm.ty(argument).is(Types::NUMBER) || (may_check && asm.ty(argument).may_be(Types::NUMBER))
+    };
+    call.arguments.get(..count).filter(|arguments| arguments.iter().all(is_plain))
+}
+
+fn numbers(asm: &mut Assembler, call: Call, count: usize) -> Option<Vec<NodeId>> {
+    let (origin, arguments) = (asm.current_origin, plain_arguments(asm, call, count)?);
+    let saw_only_int32s = asm.hint(origin) == Hint::empty() && asm.may_guess(origin) && asm.has_run(origin);
+    let unbox = |&argument: &NodeId| match saw_only_int32s && !asm.ty(argument).is(Types::NUMBER) {
+        true => asm.check_int32(argument, MinusZero::Fails),
+        false => asm.check_number(argument, true),
+    };
+    Some(arguments.iter().map(unbox).collect())
+}
+
+fn truncated(asm: &mut Assembler, operator: Operator, call: Call, count: usize) -> Option<NodeId> {
+    let arguments = plain_arguments(asm, call, count)?;
+    let operands: Vec<NodeId> =
+        arguments.iter().map(|&argument| asm.unary(Operator::CheckTruncateToInt32(true), argument)).collect();
+    Some(asm.emit(operator, &operands))
+}
+
+fn absolute(asm: &mut Assembler, operand: NodeId) -> NodeId {
+    if !asm.ty(operand).is(Types::INT32) {
+        return asm.unary(Operator::Float64Abs, operand);
+    }
+    let is_negative = asm.binary(Operator::Int32Compare(Relation::Less), operand, 0);
+    let negated = asm.binary(Operator::Int32Sub, 0, operand);
+    let bits = asm.select(Rep::Int32, is_negative, negated, operand);
+    asm.unary(Operator::Uint32ToFloat64, bits)
+}
+
+fn extreme(asm: &mut Assembler, operator: Operator, call: Call) -> Option<NodeId> {
+    numbers(asm, call, call.arguments.len())?.into_iter().reduce(|first, second| asm.binary(operator, first, second))
+}

@@ -1,0 +1,44 @@
+//! Replaces calls to known builtins and bound functions.
+
+use minijs_object::{BoundFunction, NativeFunction};
+
+use super::{Call, array, function, math, object, string};
+use crate::assembler::Assembler;
+use crate::editor::Editor;
+use crate::graph::{NodeId, Operator};
+use crate::reducer::{Reducer, Reduction};
+
+pub struct CallReducer;
+
+impl Reducer for CallReducer {
+    fn name(&self) -> &'static str {
+        "call reducer"
+    }
+
+    fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
+        if editor.operator(node) != Operator::Call {
+            return Reduction::Unchanged;
+        }
+        let callee = editor.input(node, 0);
+        let (bound, builtin) = (editor.cell_of::<BoundFunction>(callee), editor.cell_of::<NativeFunction>(callee));
+        if bound.is_none() && builtin.is_none() {
+            return Reduction::Unchanged;
+        }
+        let inputs: Vec<NodeId> = editor.inputs(node).collect();
+        let call = Call { receiver: inputs[1], arguments: &inputs[2..] };
+        Assembler::rewrite(editor, node, |asm| match bound {
+            Some(bound) => function::call_bound(asm, bound, call),
+            None => {
+                let builtin = builtin?;
+                let (family, member) = builtin.native.path.rsplit_once('.').unwrap_or(("", builtin.native.path));
+                match family {
+                    "Function.prototype" | "Reflect" => function::reduce(asm, builtin.native.path, call),
+                    "Math" => math::reduce(asm, builtin.native.path, call),
+                    "String" | "String.prototype" => string::reduce(asm, member, call),
+                    "Array.prototype" => array::reduce(asm, builtin, member, call),
+                    _ => object::reduce(asm, builtin.native.path, call),
+                }
+            }
+        })
+    }
+}

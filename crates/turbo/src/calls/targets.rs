@@ -1,0 +1,81 @@
+//! Makes calls direct: checks the callee against the site's feedback, or at least that it can be called.
+
+use minijs_bytecode::Instruction;
+use minijs_object::{CallSite, CallTarget, Value};
+
+use super::construct::construct;
+use crate::assembler::Assembler;
+use crate::editor::Editor;
+use crate::fields;
+use crate::graph::{Class, NodeId, Operator, Reason, Types};
+use crate::lowering::allocated_closure;
+use crate::reducer::{Reducer, Reduction};
+
+pub struct CallTargets;
+
+impl Reducer for CallTargets {
+    fn name(&self) -> &'static str {
+        "call targets"
+    }
+
+    fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
+        let (site, constructs) = match editor.generic(node) {
+            Some(Instruction::Call { site, .. }) => (site, false),
+            Some(Instruction::Construct { site, .. }) => (site, true),
+            _ => return Reduction::Unchanged,
+        };
+        let inputs: Vec<NodeId> = editor.inputs(node).collect();
+        Assembler::rewrite(editor, node, |asm| {
+            let feedback = asm.feedback(asm.current_origin);
+            let site = &feedback.call_sites[site as usize];
+            if site.count() == 0 && asm.may_omit(asm.current_origin) {
+                return Some(asm.deoptimize(Reason::NeverRan));
+            }
+            if constructs { construct_by_feedback(asm, site, &inputs) } else { call_by_feedback(asm, site, inputs) }
+        })
+    }
+}
+
+/// The callee as a constant, after a check if only the feedback says what it is.
+pub(super) fn pin_callee(asm: &mut Assembler, site: &CallSite, callee: NodeId) -> NodeId {
+    let is_known = asm.value_of(callee).is_some() || allocated_closure(asm, callee).is_some();
+    match site.targets().as_deref() {
+        Some(&[CallTarget::Function(function)]) if !is_known && asm.may_speculate(asm.current_origin) => {
+            asm.check_identical(callee, Value::from(function), Reason::WrongTarget);
+            asm.constant(function)
+        }
+        _ => callee,
+    }
+}
+
+fn call_by_feedback(asm: &mut Assembler, site: &CallSite, mut inputs: Vec<NodeId>) -> Option<NodeId> {
+    inputs[0] = pin_callee(asm, site, inputs[0]);
+    let callee = inputs[0];
+    let is_known = asm.value_of(callee).is_some() || allocated_closure(asm, callee).is_some();
+    let targets = site.targets().filter(|_| !is_known && asm.may_speculate(asm.current_origin)).unwrap_or_default();
+    if let [CallTarget::Template(template)] = targets[..] {
+        asm.check_class(Class::Closure, callee);
+        let found = asm.load(fields::TEMPLATE, callee);
+        asm.check_identical(found, Value::from(template), Reason::WrongTarget);
+    }
+    let call = call(asm, &inputs)?;
+    asm.expect_targets(call, &targets);
+    Some(call)
+}
+
+fn construct_by_feedback(asm: &mut Assembler, site: &CallSite, inputs: &[NodeId]) -> Option<NodeId> {
+    let callee = pin_callee(asm, site, inputs[0]);
+    construct(asm, callee, if inputs[1] == inputs[0] { callee } else { inputs[1] }, &inputs[2..])
+}
+
+/// Calls `[callee, this, arguments...]` through the callee's entry.
+pub(super) fn call(asm: &mut Assembler, inputs: &[NodeId]) -> Option<NodeId> {
+    require_callable(asm, inputs[0])?;
+    Some(asm.emit(Operator::Call, inputs))
+}
+
+pub(super) fn require_callable(asm: &mut Assembler, callee: NodeId) -> Option<()> {
+    let ty = asm.ty(callee);
+    (ty.is(Types::CALLABLE) || (ty.may_be(Types::CALLABLE) && asm.may_speculate(asm.current_origin)))
+        .then(|| asm.check_class(Class::Callable, callee))
+}

@@ -1,0 +1,192 @@
+//! Rust functions that optimized code calls with its operands in registers.
+
+use minijs_heap::Gc;
+use minijs_object::{JsString, Kind, Object, Realm, Template, Value, Vm, number};
+use smallvec::SmallVec;
+
+use crate::graph::{AliasClass, AliasSet, Rep, Traits, Types};
+
+/// What a helper may do, and so how it is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HelperKind {
+    /// A function of its operands alone, such as `sin`. It is not given the engine.
+    Math,
+    /// Is given the engine first, and may allocate, but runs no JavaScript, does not throw and invalidates no code.
+    Leaf,
+    /// A leaf on a rare path: the call preserves every register, so that the usual path spills nothing.
+    Cold,
+    /// Is given the engine first and may do anything; called as a slow path is, with the frame linked.
+    Runtime,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    pub kind: HelperKind,
+    /// At most five. An Int32 or a Bit is passed and returned as a `u32`.
+    pub parameters: &'static [Rep],
+    pub result: Rep,
+}
+
+macro_rules! helpers {
+    ($($(#[$doc:meta])* $name:ident: $kind:ident [$($parameter:ident),*] -> $result:ident $types:ident = $function:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Helper {
+            /// The `Math` function of one number that has this path.
+            Unary(&'static str),
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Helper {
+            pub fn signature(self) -> Signature {
+                match self {
+                    Self::Unary(_) => Signature { kind: HelperKind::Math, parameters: &[Rep::Float64], result: Rep::Float64 },
+                    $(Self::$name => Signature { kind: HelperKind::$kind, parameters: &[$(Rep::$parameter),*], result: Rep::$result },)*
+                }
+            }
+
+            pub fn address(self) -> usize {
+                match self {
+                    Self::Unary(path) => number::math::by_path(path).expect("the reducer has looked it up") as usize,
+                    $(Self::$name => $function as *const () as usize,)*
+                }
+            }
+
+            pub fn result_types(self) -> Types {
+                match self {
+                    Self::Unary(_) => Types::NUMBER,
+                    $(Self::$name => Types::$types,)*
+                }
+            }
+        }
+    };
+}
+
+helpers! {
+    Pow: Math [Float64, Float64] -> Float64 NUMBER = power;
+    Atan2: Math [Float64, Float64] -> Float64 NUMBER = number::math::atan2;
+    /// The value if it is an int32, however it is boxed, and else the second operand.
+    Int32Or: Math [Tagged, Int32] -> Int32 INT32 = int32_or;
+    /// Of two strings that are not too long together.
+    Concatenate: Leaf [Tagged, Tagged] -> Tagged STRING = concatenate;
+    /// -1, 0 or 1.
+    CompareStrings: Leaf [Tagged, Tagged] -> Int32 INT32 = compare_strings;
+    StringOfUnit: Cold [Int32] -> Tagged STRING = string_of_unit;
+    ArrayLength: Leaf [Tagged] -> Float64 INTEGER = array_length;
+    /// Whether the second object is on the first's prototype chain, as 0 or 1; 2 if that takes a proxy's trap.
+    InheritsFrom: Leaf [Tagged, Tagged] -> Int32 INT32 = inherits_from;
+    /// Makes room for one more dense element, and tells whether it could.
+    GrowElements: Cold [Tagged] -> Bit BOOLEAN = grow_elements;
+    /// `[object, index, value]`: stores beyond the end, unless the object would not stay dense.
+    PutDense: Cold [Tagged, Int32, Tagged] -> Bit BOOLEAN = put_dense;
+    /// `[realm, length]`: an array of holes, whose length is at most [`MAX_NEW_ARRAY_LENGTH`].
+    NewArray: Leaf [Tagged, Int32] -> Tagged ARRAY = new_array;
+    /// `[callee, this, address, count]`: calls with the values at the address.
+    CallWithArguments: Runtime [Tagged, Tagged, Word, Int32] -> Tagged VALUE = call_with_arguments;
+    /// `[template, pc, context or hole, argv, argc]`: runs an instruction that takes the frame's arguments.
+    CollectArguments: Runtime [Tagged, Int32, Tagged, Word, Int32] -> Tagged OBJECT = collect_arguments;
+}
+
+/// An array this short is allocated without asking whether the heap has room.
+pub const MAX_NEW_ARRAY_LENGTH: i32 = 1 << 12;
+
+impl Helper {
+    pub fn traits(self) -> Traits {
+        match self.signature().kind {
+            HelperKind::Math => Traits::EFFECT | Traits::REMOVABLE,
+            HelperKind::Runtime => crate::graph::Operator::Call.traits(),
+            _ if self.clobbers() != 0 => Traits::EFFECT | Traits::ALLOCATES,
+            _ => Traits::EFFECT | Traits::ALLOCATES | Traits::REMOVABLE,
+        }
+    }
+
+    /// What a helper that runs no JavaScript writes.
+    pub fn clobbers(self) -> AliasSet {
+        match self {
+            Self::GrowElements => AliasClass::STORE.set(),
+            Self::PutDense => AliasClass::STORE.set() | AliasClass::TAG.set() | AliasClass::DENSE_ELEMENTS.set(),
+            _ => 0,
+        }
+    }
+}
+
+extern "C" fn power(base: f64, exponent: f64) -> f64 {
+    number::power(base, exponent)
+}
+
+extern "C" fn int32_or(value: Value, otherwise: i32) -> i32 {
+    value.as_number().filter(|&number| f64::from(number as i32) == number).map_or(otherwise, |number| number as i32)
+}
+
+extern "C" fn concatenate(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) -> Gc<JsString> {
+    vm.concat(left, right).expect("the length was checked")
+}
+
+extern "C" fn compare_strings(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) -> i32 {
+    left.compare(vm, right) as i32
+}
+
+extern "C" fn string_of_unit(vm: &mut Vm, unit: u32) -> Gc<JsString> {
+    vm.char_string(unit as u16)
+}
+
+extern "C" fn array_length(_: &mut Vm, array: Gc<Object>) -> f64 {
+    array.array_length().into()
+}
+
+extern "C" fn inherits_from(_: &mut Vm, object: Gc<Object>, prototype: Gc<Object>) -> u32 {
+    let mut last = object;
+    for ancestor in object.prototype_chain().skip(1) {
+        if ancestor == prototype {
+            return 1;
+        }
+        last = ancestor;
+    }
+    if last.kind() == Kind::Proxy { 2 } else { 0 }
+}
+
+extern "C" fn grow_elements(vm: &mut Vm, object: Gc<Object>) -> u32 {
+    object.grow_for_append(vm).into()
+}
+
+extern "C" fn put_dense(vm: &mut Vm, object: Gc<Object>, index: i32, value: Value) -> u32 {
+    u32::try_from(index).is_ok_and(|index| object.put_dense(vm, index, value) == Ok(true)).into()
+}
+
+extern "C" fn new_array(vm: &mut Vm, realm: Gc<Realm>, length: u32) -> Gc<Object> {
+    vm.set_realm(realm);
+    vm.new_small_array(length)
+}
+
+/// # Safety
+/// `count` values lie at `arguments`, in a frame that outlives the call.
+unsafe extern "C" fn call_with_arguments(
+    vm: &mut Vm,
+    callee: Value,
+    this: Value,
+    arguments: *const Value,
+    count: u32,
+) -> Value {
+    // SAFETY: by the caller's promise.
+    let arguments = unsafe { std::slice::from_raw_parts(arguments, count as usize) };
+    Value::from_result(vm.call(callee, this, arguments))
+}
+
+/// # Safety
+/// `argv` and `argc` are those of a running frame of the template.
+unsafe extern "C" fn collect_arguments(
+    vm: &mut Vm,
+    template: Gc<Template>,
+    pc: u32,
+    context: Value,
+    argv: *const Value,
+    argc: u32,
+) -> Value {
+    // SAFETY: a frame's `argv` holds the callee and the receiver, and then `argc` values.
+    let frame = unsafe { std::slice::from_raw_parts(argv, argc as usize + 2) };
+    let operands: SmallVec<[Value; 12]> =
+        context.present().iter().chain(&frame[..1]).chain(&frame[2..]).copied().collect();
+    let instruction = template.feedback.get().expect("it is running").bytecode().instructions[pc as usize];
+    let slow_path = minijs_interpreter::slow_path(&instruction).expect("it allocates");
+    // SAFETY: the operands are the instruction's uses, the callee and the arguments, which the frame keeps alive.
+    unsafe { slow_path(vm, template, pc, operands.as_ptr(), operands.len()) }
+}

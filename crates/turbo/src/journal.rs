@@ -1,0 +1,73 @@
+//! What a compile did, for listings and tests. It is kept only when asked for.
+
+use crate::graph::{Graph, NodeId, Origin};
+
+/// Why a call was not inlined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    NeverRan,
+    Forbidden,
+    Suspends,
+    TooLarge,
+    TooDeep,
+    Recursive,
+    TooRare,
+    OverBudget,
+}
+
+impl Refusal {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::NeverRan => "it has never run",
+            Self::Forbidden => "it is never to be optimized",
+            Self::Suspends => "it is a generator or an async function",
+            Self::TooLarge => "it is too large",
+            Self::TooDeep => "the calls are nested too deeply",
+            Self::Recursive => "it is recursive",
+            Self::TooRare => "the call is too rare",
+            Self::OverBudget => "the budget is spent",
+        }
+    }
+}
+
+/// The graph as one phase left it.
+pub struct Phase {
+    pub name: &'static str,
+    /// Without frame states and types.
+    pub listing: String,
+}
+
+/// One rewrite by one reducer.
+pub struct Rewrite {
+    pub reducer: &'static str,
+    /// The index of the phase in which it happened.
+    pub phase: usize,
+    pub node: NodeId,
+    pub origin: Origin,
+    /// The indices of the nodes that it added.
+    pub added: std::ops::Range<usize>,
+}
+
+pub struct InliningDecision {
+    pub call: Origin,
+    pub callee: String,
+    pub outcome: Result<(), Refusal>,
+}
+
+#[derive(Default)]
+pub struct Journal {
+    pub phases: Vec<Phase>,
+    pub rewrites: Vec<Rewrite>,
+    pub inlining: Vec<InliningDecision>,
+}
+
+impl Journal {
+    pub(crate) fn note_reduction(&mut self, graph: &Graph, reducer: &'static str, node: NodeId, first_new: usize) {
+        let (phase, added) = (self.phases.len(), first_new..graph.node_count());
+        self.rewrites.push(Rewrite { reducer, phase, node, origin: graph.origin(node), added });
+    }
+
+    pub(crate) fn note_inlining(&mut self, call: Origin, callee: String, outcome: Result<(), Refusal>) {
+        self.inlining.push(InliningDecision { call, callee, outcome });
+    }
+}

@@ -1,0 +1,177 @@
+//! Allocates contexts, closures, objects and arrays in line, and recognizes those that the graph allocates.
+
+use minijs_bytecode::Instruction;
+use minijs_heap::Gc;
+use minijs_object::{ElementsKind, Kind, RealmShape, Shape, Slot, Template, Value, layout};
+
+use crate::assembler::Assembler;
+use crate::editor::Editor;
+use crate::fields;
+use crate::graph::{Class, Graph, MinusZero, NodeId, Operator, Reason, Rep, Role, Types};
+
+const WORD: usize = size_of::<Value>();
+/// A cell with more values than this is left to the slow path.
+const MAX_VALUES: usize = 64;
+
+/// What an instruction that creates a cell gives, unless it needs its slow path.
+pub fn creation(asm: &mut Assembler, instruction: Instruction, inputs: &[NodeId]) -> Option<NodeId> {
+    let feedback = asm.feedback(asm.current_origin);
+    match instruction {
+        Instruction::CreateContext { scope, .. } => {
+            let scope = feedback.bytecode().scopes[scope as usize];
+            let initial = |asm: &mut Assembler, slot| {
+                if slot < scope.undefined_slot_count { asm.undefined() } else { asm.hole() }
+            };
+            allocate_context(asm, inputs[0], scope.slot_count, initial)
+        }
+        Instruction::CloneContext { scope, .. } => {
+            let parent =
+                allocated_context_parent(asm, inputs[0]).unwrap_or_else(|| asm.load(fields::CONTEXT_PARENT, inputs[0]));
+            let count = feedback.bytecode().scopes[scope as usize].slot_count;
+            allocate_context(asm, parent, count, |asm, slot| asm.load(fields::context_slot(slot), inputs[0]))
+        }
+        Instruction::CreateClosure { function, .. } => {
+            let template = feedback.template.child(asm.vm, function as usize);
+            Some(allocate_closure(asm, template, inputs[0]))
+        }
+        Instruction::CreateObject { site, .. } | Instruction::CreateArray { site, .. }
+            if inputs.len() <= MAX_VALUES =>
+        {
+            let seen = feedback.literals[site as usize].get();
+            match (seen.downcast::<Shape>(), instruction) {
+                (Some(shape), _) => (shape.out_of_line_count() == 0).then(|| allocate_object(asm, shape, inputs)),
+                (None, Instruction::CreateArray { .. }) => Some(array_literal(asm, seen.as_int32(), inputs)),
+                _ => asm.may_omit(asm.current_origin).then(|| asm.deoptimize(Reason::NeverRan)),
+            }
+        }
+        _ => None,
+    }
+}
+
+fn allocate(asm: &mut Assembler, header: u64, words: &[NodeId], size: usize, types: Types) -> NodeId {
+    let header = asm.word(header);
+    let cell = asm.emit(Operator::Allocate(size.max((words.len() + 1) * WORD) as u32), &[&[header], words].concat());
+    asm.typed(cell, types)
+}
+
+/// `fields` follow the part that all objects have.
+fn allocate_with_shape(
+    asm: &mut Assembler,
+    shape: Gc<Shape>,
+    (tag, flags): (ElementsKind, u8),
+    elements: Option<NodeId>,
+    fields: &[NodeId],
+) -> NodeId {
+    let header = layout::header_bits(asm.shape_id(shape), shape.kind(), tag.0, flags);
+    let start = [asm.word(0), elements.unwrap_or_else(|| asm.word(layout::empty_elements() as u64))];
+    let size = if shape.kind().has_inline_slots() { shape.object_size() } else { 0 };
+    allocate(asm, header, &[&start, fields].concat(), size, crate::editor::types_of_kind(shape.kind()))
+}
+
+/// An ordinary object with a value for each of its shape's properties, all of which are in-object.
+pub fn allocate_object(asm: &mut Assembler, shape: Gc<Shape>, values: &[NodeId]) -> NodeId {
+    allocate_with_shape(asm, shape, (ElementsKind::HOLEY_ANY, 0), None, values)
+}
+
+fn allocate_context(
+    asm: &mut Assembler,
+    parent: NodeId,
+    count: u32,
+    slot: impl Fn(&mut Assembler, u32) -> NodeId,
+) -> Option<NodeId> {
+    (count as usize <= MAX_VALUES).then_some(())?;
+    let words: Vec<NodeId> = [parent].into_iter().chain((0..count).map(|index| slot(asm, index))).collect();
+    Some(allocate(asm, layout::header_bits(count, Kind::Context, 0, 0), &words, 0, Types::INTERNAL))
+}
+
+fn allocate_closure(asm: &mut Assembler, template: Gc<Template>, context: NodeId) -> NodeId {
+    const _: () = assert!(layout::FUNCTION_ENTRY == 24 && layout::CLOSURE_CODE == 48 && layout::CLOSURE_SIZE == 64);
+    let (shape, node) = (template.closure_shape(asm.vm), asm.constant(template));
+    let words = [asm.load(fields::SHARED_ENTRY, node), node, context, asm.load(fields::SHARED_CODE, node), asm.hole()];
+    allocate_with_shape(asm, shape, (ElementsKind::HOLEY_ANY, template.closure_flags()), None, &words)
+}
+
+/// Gives the array the widest kind that the literal has started with.
+fn array_literal(asm: &mut Assembler, seen: Option<i32>, values: &[NodeId]) -> NodeId {
+    let unchecked = if values.is_empty() { ElementsKind::INT32 } else { ElementsKind::ANY };
+    let seen = seen.filter(|_| asm.may_speculate(asm.current_origin)).map_or(unchecked, |tag| ElementsKind(tag as u8));
+    let has_holes = values.iter().any(|&value| asm.is(value, Value::HOLE));
+    let kind = ElementsKind(seen.0 | if has_holes { ElementsKind::HOLEY_BIT } else { 0 });
+    let mut check = |&value: &NodeId| match kind {
+        _ if kind.may_hold_any() || asm.is(value, Value::HOLE) => value,
+        ElementsKind::INT32 | ElementsKind::HOLEY_INT32 => asm.check_int32(value, MinusZero::Fails),
+        _ => {
+            asm.check_class(Class::Number, value);
+            value
+        }
+    };
+    let values: Vec<NodeId> = values.iter().map(&mut check).collect();
+    allocate_array(asm, kind, &values)
+}
+
+/// An array of the running realm. The values fit the kind.
+pub fn allocate_array(asm: &mut Assembler, kind: ElementsKind, values: &[NodeId]) -> NodeId {
+    let shape = asm.feedback(asm.current_origin).realm.shape(asm.vm, RealmShape::Array);
+    let elements = (!values.is_empty()).then(|| {
+        let length_and_capacity = asm.word(values.len() as u64 * (1 << 32 | 1));
+        let store = allocate_store(asm, &[&[length_and_capacity], values].concat(), 0);
+        asm.unary(Operator::Interior(layout::STORE_ELEMENTS), store)
+    });
+    allocate_with_shape(asm, shape, (kind, 0), elements, &[])
+}
+
+fn allocate_store(asm: &mut Assembler, words: &[NodeId], size: usize) -> NodeId {
+    allocate(asm, layout::header_bits(0, Kind::Store, 0, 0), words, size, Types::INTERNAL)
+}
+
+/// Gives an object the out-of-line slots that it needs to take `shape`, which adds one, and gives their address.
+pub fn grow_slots(asm: &mut Assembler, object: NodeId, shape: Gc<Shape>) -> NodeId {
+    let old = asm.load(fields::SLOTS, object);
+    let used = shape.properties().filter_map(|property| match shape.slot(property.index) {
+        slot @ Slot::OutOfLine(_) if property.index + 1 < shape.count() => {
+            Some(fields::property(property.key, slot, Role::Property, Types::ANY))
+        }
+        _ => None,
+    });
+    let values: Vec<NodeId> = used.map(|field| asm.load(field, old)).collect();
+    let store = allocate_store(asm, &values, (shape.out_of_line_capacity() as usize + 1) * WORD);
+    let slots = asm.unary(Operator::Interior(layout::STORE_SLOTS), store);
+    asm.store(fields::SLOTS, object, object, slots);
+    asm.write_barrier(object, store);
+    slots
+}
+
+/// The bits that the tag of dense elements needs in order to hold the value.
+pub fn elements_bits(asm: &mut Assembler, value: NodeId) -> NodeId {
+    let (is_int32, is_number) = (asm.is_in(Class::BoxedInt32, value), asm.is_in(Class::Number, value));
+    let [number, any] = [ElementsKind::NUMBER, ElementsKind::ANY].map(|kind| i32::from(kind.0));
+    let otherwise = asm.select(Rep::Int32, is_number, number, any);
+    asm.select(Rep::Int32, is_int32, 0, otherwise)
+}
+
+/// The header with which the node allocates a cell.
+pub fn allocated_header(graph: &Graph, node: NodeId) -> Option<u64> {
+    match graph.operator(node) {
+        Operator::Allocate(_) => match graph.operator(graph.input(node, 0)) {
+            Operator::WordConstant(header) => Some(header),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The initial word at `offset` of a cell of this kind that the node allocates.
+fn allocated_word(graph: &Graph, node: NodeId, kind: Kind, offset: i32) -> Option<NodeId> {
+    let found = allocated_header(graph, node)?.to_le_bytes()[layout::HEADER_KIND as usize];
+    (found == kind as u8).then(|| graph.input(node, offset as usize / WORD))
+}
+
+pub fn allocated_context_parent(graph: &Graph, node: NodeId) -> Option<NodeId> {
+    allocated_word(graph, node, Kind::Context, layout::CONTEXT_PARENT)
+}
+
+/// The template and the context of a closure that the node allocates.
+pub fn allocated_closure(editor: &Editor, node: NodeId) -> Option<(Gc<Template>, NodeId)> {
+    let word = |offset| allocated_word(editor, node, Kind::Closure, offset);
+    Some((editor.cell_of(word(layout::CLOSURE_TEMPLATE)?)?, word(layout::CLOSURE_CONTEXT)?))
+}

@@ -1,0 +1,18 @@
+//! Expands what an instruction does into simple operators, for the graph builder and the reducers.
+
+mod allocation;
+mod arithmetic;
+mod coroutine;
+mod equality;
+mod generic;
+mod typed;
+
+pub use allocation::{
+    allocate_array, allocate_object, allocated_closure, allocated_context_parent, allocated_header, creation,
+    elements_bits, grow_slots,
+};
+pub use arithmetic::{Operation, arithmetic, power};
+pub use coroutine::{resume_mode, suspend};
+pub use equality::type_test;
+pub use generic::{GenericLowering, slow_path_of};
+pub use typed::{TypedLowering, string_of_unit};

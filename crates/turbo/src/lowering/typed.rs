@@ -1,0 +1,71 @@
+//! Lowers what the inlining phase has left, now that types are known.
+
+use minijs_bytecode::Instruction;
+use minijs_object::{ElementsKind, Vm, layout};
+
+use super::{Operation, allocate_array, arithmetic};
+use crate::assembler::Assembler;
+use crate::editor::Editor;
+use crate::fields;
+use crate::graph::{ContextAccess, Element, Helper, Likely, NodeId, Operator, Relation, Types, UnitId};
+use crate::reducer::{Reducer, Reduction};
+use crate::specialization::queries::outer_context;
+
+pub struct TypedLowering;
+
+impl Reducer for TypedLowering {
+    fn name(&self) -> &'static str {
+        "typed lowering"
+    }
+
+    fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
+        match editor.operator(node) {
+            Operator::LoadContext(access) => Assembler::rewrite(editor, node, |asm| {
+                let context = walk_up(asm, node, access);
+                Some(asm.load(fields::context_slot(access.slot), context))
+            }),
+            Operator::StoreContext(access) => Assembler::rewrite(editor, node, |asm| {
+                let (context, value) = (walk_up(asm, node, access), asm.input(node, 1));
+                asm.store(fields::context_slot(access.slot), context, context, value);
+                Some(NodeId::NONE)
+            }),
+            Operator::Generic(_) => Assembler::rewrite(editor, node, |asm| lower_by_types(asm, node)),
+            _ => Reduction::Unchanged,
+        }
+    }
+}
+
+fn walk_up(asm: &mut Assembler, node: NodeId, access: ContextAccess) -> NodeId {
+    let (context, depth) = outer_context(asm, asm.input(node, 0), access.depth);
+    (0..depth).fold(context, |context, _| asm.load(fields::CONTEXT_PARENT, context))
+}
+
+fn lower_by_types(asm: &mut Assembler, node: NodeId) -> Option<NodeId> {
+    let instruction = asm.generic(node)?;
+    let inputs: Vec<NodeId> = asm.inputs(node).collect();
+    match instruction {
+        Instruction::ToString { .. } => asm.ty(inputs[0]).is(Types::STRING).then_some(inputs[0]),
+        Instruction::CreateRest { start, .. } if asm.current_origin.unit != UnitId::OUTERMOST && inputs.len() < 32 => {
+            let values = inputs.get(1 + start as usize..).unwrap_or_default();
+            Some(allocate_array(asm, ElementsKind::ANY, values))
+        }
+        _ => {
+            let (operation, immediate) = Operation::of(instruction)?;
+            let right = immediate.map_or(inputs[inputs.len() - 1], |immediate| asm.int32(immediate));
+            arithmetic(asm, operation, [inputs[0], right], false)
+        }
+    }
+}
+
+/// The string of one code unit.
+pub fn string_of_unit(asm: &mut Assembler, unit: NodeId) -> NodeId {
+    // With the engine's table filled, the code need not test for a gap in it.
+    (0..=u8::MAX).for_each(|unit| _ = asm.vm.char_string(unit.into()));
+    let table = std::ptr::from_ref::<Vm>(asm.vm) as u64 + layout::VM_CHAR_STRINGS as u64;
+    let table = asm.word(table);
+    let is_latin1 = asm.binary(Operator::Uint32Compare(Relation::LessEqual), unit, i32::from(u8::MAX));
+    let from_table = |asm: &mut Assembler| {
+        asm.emit(Operator::LoadElement(Element::Tagged(Types::INTERNED_STRING)), &[table, unit, table])
+    };
+    asm.if_else(is_latin1, Likely::True, from_table, |asm| asm.call_helper(Helper::StringOfUnit, &[unit]))
+}

@@ -1,0 +1,122 @@
+//! Moves invariant checks and loads to just before their loop.
+//!
+//! Only what runs in every iteration moves. A check that fails there, say because the loop would not have run at all,
+//! is counted against the loop, which is then left as it is.
+
+use rustc_hash::FxHashSet;
+
+use super::effects::loop_clobbers;
+use crate::editor::Editor;
+use crate::fields;
+use crate::graph::{AliasClass, AliasSet, BlockId, Cfg, Flow, Graph, NodeId, NodeMap, Operator, Role, Traits};
+
+/// How deep a pure expression is searched for something that the loop changes.
+const MAX_DEPTH: u32 = 8;
+
+pub fn hoist_invariants(editor: &mut Editor) {
+    let mut cfg = Cfg::new(editor);
+    let written = loop_clobbers(editor, &cfg);
+    // Inner loops come first, so that what leaves one can leave the next.
+    for header in cfg.ids().rev() {
+        if cfg.is_loop_header(header) && editor.may_guess(editor.origin(cfg[header].head)) {
+            hoist_from_loop(editor, &mut cfg, header, written[header.index()]);
+        }
+    }
+}
+
+/// Adds a node just before a loop, where it is counted against the loop.
+pub fn add_before_loop(graph: &mut Graph, header: NodeId, operator: Operator, inputs: &[NodeId]) -> NodeId {
+    let effect_phi = graph.phis(header).find(|&phi| graph.operator(phi) == Operator::EffectPhi);
+    let effect_phi = effect_phi.expect("a loop has an effect phi");
+    graph.current_origin = graph.origin(header);
+    let node =
+        graph.add(operator, inputs, Flow { effect: graph.input(effect_phi, 0), control: graph.input(header, 0) });
+    graph.set_input(effect_phi, 0, node);
+    node
+}
+
+fn hoist_from_loop(graph: &mut Graph, cfg: &mut Cfg, header: BlockId, written: AliasSet) {
+    let [preheader, back_edge] = cfg[header].predecessors[..] else { return };
+    // Values with a test that stays in the loop: what reads them may rely on it.
+    let mut guarded = FxHashSet::default();
+    let mut variant = NodeMap::new(graph, false);
+    for id in cfg.loop_body(header) {
+        let always_runs = cfg.dominates(id, back_edge);
+        for node in cfg[id].body().collect::<Vec<_>>() {
+            if graph.is_replaced(node) {
+                continue;
+            }
+            let movable = always_runs
+                && reads(graph.operator(node)).is_some_and(|class| written & class.set() == 0)
+                && graph.inputs(node).all(|input| {
+                    !guarded.contains(&input) && is_invariant(graph, cfg, header, input, &mut variant, MAX_DEPTH)
+                });
+            if movable {
+                let inputs: Vec<NodeId> = graph.inputs(node).collect();
+                let moved = add_before_loop(graph, cfg[header].head, graph.operator(node), &inputs);
+                graph.set_type(moved, graph.ty(node));
+                graph.bypass(node, moved);
+                cfg.place(moved, preheader);
+                cfg.blocks[preheader.index()].nodes.push(moved);
+            } else if always_runs {
+                note_guards(graph, node, &mut guarded);
+            }
+        }
+    }
+}
+
+/// The memory that a movable operator reads.
+fn reads(operator: Operator) -> Option<AliasClass> {
+    match operator {
+        Operator::LoadField(field) => Some(field.class),
+        Operator::CheckShape(_) => Some(AliasClass::SHAPE),
+        Operator::CheckTag(test) => Some(fields::tag_class(test)),
+        _ => (operator.has(Traits::CHECKS) && !operator.is_exit()).then_some(AliasClass::IMMUTABLE),
+    }
+}
+
+fn note_guards(graph: &Graph, node: NodeId, guarded: &mut FxHashSet<NodeId>) {
+    let mut tested = match graph.operator(node) {
+        Operator::CheckShape(_) | Operator::CheckTag(_) | Operator::CheckClass(_) => {
+            guarded.insert(graph.input(node, 0));
+            return;
+        }
+        Operator::Branch(_) | Operator::Check(..) => vec![graph.input(node, 0)],
+        _ => return,
+    };
+    for _ in 0..MAX_DEPTH {
+        let Some(test) = tested.pop() else { return };
+        match graph.operator(test) {
+            Operator::Is(_) | Operator::Identical => {
+                guarded.extend(graph.inputs(test).filter(|&input| !graph.operator(input).is_constant()));
+                tested.extend(graph.inputs(test));
+            }
+            Operator::LoadField(field) if matches!(field.role, Role::Shape | Role::Tag | Role::Internal) => {
+                guarded.insert(graph.input(test, 0));
+            }
+            Operator::Not | Operator::Int32Compare(_) | Operator::Uint32Compare(_) | Operator::Int32And => {
+                tested.extend(graph.inputs(test).filter(|&input| !graph.operator(input).is_constant()));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_invariant(
+    graph: &Graph,
+    cfg: &Cfg,
+    header: BlockId,
+    node: NodeId,
+    variant: &mut NodeMap<bool>,
+    depth: u32,
+) -> bool {
+    if let Some(block) = cfg.block_of(node) {
+        return !cfg.loop_contains(header, block);
+    }
+    let invariant = depth > 0
+        && !variant[node]
+        && !graph.operator(node).inspects_cell()
+        && graph.inputs(node).all(|input| is_invariant(graph, cfg, header, input, variant, depth - 1));
+    variant[node] = !invariant;
+    invariant
+}

@@ -1,0 +1,80 @@
+//! Runs reducers over the graph until none has anything left to do.
+
+use crate::editor::Editor;
+use crate::graph::{Graph, NodeId, Walk};
+
+/// What a reducer did to a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
+    Unchanged,
+    /// The node has a new operator, inputs or type.
+    Changed,
+    /// The node is gone; its uses lead elsewhere.
+    Replaced,
+}
+
+impl Reduction {
+    /// Takes the node out of its chains, and sends its value uses to `value`.
+    pub fn to(graph: &mut Graph, node: NodeId, value: NodeId) -> Self {
+        graph.bypass(node, value);
+        Self::Replaced
+    }
+
+    /// As [`to`](Self::to), if there is a value.
+    pub fn maybe(graph: &mut Graph, node: NodeId, value: Option<NodeId>) -> Self {
+        value.map_or(Self::Unchanged, |value| Self::to(graph, node, value))
+    }
+}
+
+/// A set of local rewrites.
+pub trait Reducer {
+    fn name(&self) -> &'static str;
+
+    /// Rewrites a node whose inputs have been reduced, back edges aside.
+    fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction;
+
+    /// Does what needs a view of the whole graph, once no reducer has a local rewrite left. Tells whether it did anything.
+    fn finish(&mut self, _editor: &mut Editor) -> bool {
+        false
+    }
+}
+
+/// Reduces to the common fixpoint of the reducers.
+pub fn reduce_graph(editor: &mut Editor, reducers: &mut [&mut dyn Reducer]) {
+    loop {
+        while sweep(editor, reducers) {}
+        if !reducers.iter_mut().any(|reducer| reducer.finish(editor)) {
+            return;
+        }
+    }
+}
+
+/// Offers every node to the reducers, and tells whether a node that it has passed may now have more to gain.
+fn sweep(editor: &mut Editor, reducers: &mut [&mut dyn Reducer]) -> bool {
+    let mut walk = Walk::new(editor);
+    let mut cyclic = Vec::new();
+    while let Some(node) = walk.next(editor) {
+        editor.current_origin = editor.origin(node);
+        for reducer in reducers.iter_mut() {
+            let first_new = editor.node_count();
+            let reduction = reducer.reduce(editor, node);
+            if reduction != Reduction::Unchanged {
+                editor.note_reduction(reducer.name(), node, first_new);
+                if reduction == Reduction::Changed {
+                    walk.enter(editor, node);
+                }
+                break;
+            }
+        }
+        if editor.has_back_edge(node) {
+            cyclic.push(node);
+        }
+    }
+    // Only a loop or its phi is offered before all of its inputs.
+    cyclic.into_iter().any(|node| {
+        !editor.is_replaced(node) && {
+            let back = editor.input(node, 1);
+            back == NodeId::DEAD || crate::reducers::sole_input(editor, node).is_some()
+        }
+    })
+}

@@ -1,0 +1,17 @@
+//! The reducers that fold what is known about a frame, a closure and a realm into the graph.
+
+mod context;
+mod elements;
+mod frame;
+mod global_object;
+mod instance_of;
+mod named;
+mod native_context;
+pub(crate) mod queries;
+mod receivers;
+
+pub use context::ContextSpecialization;
+pub use elements::{DenseStore, dense_test, string_element, typed_array_storage};
+pub use frame::FrameSpecialization;
+pub use global_object::GlobalObjectSpecialization;
+pub use native_context::NativeContextSpecialization;
