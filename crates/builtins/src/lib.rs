@@ -4,8 +4,12 @@
 
 #![forbid(unsafe_code)]
 
+mod array;
+mod collections;
 mod fundamental;
+mod iterator;
 mod numeric;
+mod options;
 mod proxy;
 mod text;
 
@@ -19,7 +23,9 @@ pub static DEFINITIONS: Definitions = Definitions::new(&[
     // The language's own objects.
     fundamental::DEFINITIONS,
     // Arrays, buffers, collections and iterators.
-
+    array::DEFINITIONS,
+    collections::DEFINITIONS,
+    iterator::DEFINITIONS,
     // Strings, regular expressions, JSON and proxies.
     text::string::DEFINITIONS,
     text::regexp::DEFINITIONS,

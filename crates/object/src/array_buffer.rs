@@ -66,6 +66,14 @@ fn allocation_failed(vm: &mut Vm) -> Throw {
     vm.range_error("Array buffer allocation failed")
 }
 
+impl Vm {
+    /// The TypeError for the method at `path` meeting a buffer that is detached, or too short for its view.
+    #[cold]
+    pub fn detached_buffer(&mut self, path: &str) -> Throw {
+        self.type_error(format!("Cannot perform {path} on a detached ArrayBuffer"))
+    }
+}
+
 impl ArrayBuffer {
     /// The most bytes in a buffer. Every length and offset of a view is therefore an int32.
     pub const MAX_LENGTH: usize = i32::MAX as usize;

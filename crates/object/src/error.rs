@@ -254,6 +254,18 @@ impl crate::Args<'_> {
         self.new_target().ok_or_else(|| vm.type_error(format!("Constructor {} requires 'new'", self.path())))
     }
 
+    /// The prototype for what this constructor makes, or else the TypeError for calling it without `new`.
+    #[inline]
+    pub fn prototype_for_new(self, vm: &mut Vm, default: Intrinsic) -> JsResult<Gc<Object>> {
+        let new_target = self.require_new(vm)?;
+        // A built-in constructor's `prototype` cannot be changed.
+        if new_target == self.callee() {
+            Ok(vm.intrinsic(default))
+        } else {
+            vm.prototype_from_constructor(new_target, default)
+        }
+    }
+
     /// The receiver if it is an object that holds a `T`, or else the TypeError that names this method.
     #[inline(always)]
     pub fn this_payload<T: crate::Payload>(self, vm: &mut Vm) -> JsResult<Gc<crate::Instance<T>>> {

@@ -67,5 +67,5 @@ pub use tier_state::TierState;
 pub use tiering::*;
 pub use typed_array::*;
 pub use value::{JsResult, Throw, Unpacked, Value};
-pub use vm::{Hooks, InterruptHandle, Job, Names, PrivateKeys, Symbols, Termination, ValueStack, Vm};
+pub use vm::{CleanupQueue, Hooks, InterruptHandle, Job, Names, PrivateKeys, Symbols, Termination, ValueStack, Vm};
 pub use watchpoint::{Protector, Watchpoint};

@@ -34,6 +34,12 @@ impl Object {
         self.elements_kind().is_dense().then(|| self.elements_header().length.get())
     }
 
+    /// The length of the store of a dense, sealed or frozen object.
+    #[inline(always)]
+    pub fn flat_length(&self) -> Option<u32> {
+        self.elements_kind().is_flat().then(|| self.elements_header().length.get())
+    }
+
     /// The elements, holes included, of a dense, sealed or frozen object. Nothing can change them meanwhile.
     #[inline(always)]
     pub fn flat_elements<'vm>(&self, _vm: &'vm Vm) -> Option<&'vm [Value]> {

@@ -78,7 +78,10 @@ impl Realm {
         if let (Some(constructor), Some(prototype)) = (function, object) {
             constructor.become_dictionary(vm);
             constructor.add(vm, vm.names.prototype, prototype.into(), Attributes::NONE);
-            prototype.add(vm, vm.names.constructor, constructor.into(), Attributes::HIDDEN);
+            // `Iterator.prototype` has an accessor there.
+            if !definition.members.first().is_some_and(|member| member.path.ends_with(".constructor")) {
+                prototype.add(vm, vm.names.constructor, constructor.into(), Attributes::HIDDEN);
+            }
         }
         for (holder, members) in [(function, definition.statics), (object, definition.members)] {
             holder.inspect(|&holder| members.iter().for_each(|member| add_member(vm, holder, member)));

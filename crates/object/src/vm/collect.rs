@@ -33,6 +33,7 @@ impl Client for Vm {
         self.jobs.trace(tracer);
         self.rejected_promises.trace(tracer);
         self.kept_objects.trace(tracer);
+        self.cleanups.trace(tracer);
         self.joining.trace(tracer);
     }
 

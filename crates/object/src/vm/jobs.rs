@@ -1,6 +1,10 @@
 //! The queue of jobs, or microtasks.
 
-use minijs_heap::{Trace, Tracer};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use minijs_heap::{Trace, Tracer, trace_fields};
+use rustc_hash::FxHashSet;
 
 use crate::{JsResult, Value, Vm};
 
@@ -24,7 +28,28 @@ impl Trace for Job {
     }
 }
 
+/// The functions that a collection wants called once the other jobs are done. Adding one allocates nothing in the heap.
+#[derive(Clone, Default)]
+pub struct CleanupQueue(Rc<RefCell<FxHashSet<Value>>>);
+
+trace_fields!(CleanupQueue { 0 });
+
+impl CleanupQueue {
+    pub fn schedule(&self, function: Value) {
+        self.0.borrow_mut().insert(function);
+    }
+}
+
 impl Vm {
+    pub fn cleanup_queue(&self) -> CleanupQueue {
+        self.cleanups.clone()
+    }
+
+    /// AddToKeptObjects: keeps the target of a weak reference alive until the queue of jobs is next empty.
+    pub fn keep_during_job(&mut self, target: Value) {
+        self.kept_objects.insert(target);
+    }
+
     #[inline]
     pub fn enqueue_job(&mut self, job: Job) {
         self.jobs.push_back(job);
@@ -36,12 +61,17 @@ impl Vm {
 
     /// Runs jobs until there are none. If one throws, the rest stay in the queue.
     pub fn run_jobs(&mut self) -> JsResult<()> {
-        while let Some(job) = self.jobs.pop_front() {
-            (job.run)(self, job.values)?;
-            self.poll_interrupts()?;
+        loop {
+            while let Some(job) = self.jobs.pop_front() {
+                (job.run)(self, job.values)?;
+                self.poll_interrupts()?;
+            }
+            self.kept_objects.clear();
+            self.jobs.extend(self.cleanups.0.borrow_mut().drain().map(Job::calling));
+            if self.jobs.is_empty() {
+                return Ok(());
+            }
         }
-        self.kept_objects.clear();
-        Ok(())
     }
 
     /// Drops the jobs that are waiting, as a host may after a termination.

@@ -13,12 +13,12 @@ use std::collections::VecDeque;
 use std::sync::atomic::AtomicUsize;
 
 use minijs_heap::{Gc, Heap, HeapOptions};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::exception::Termination;
 pub use self::hooks::Hooks;
 pub use self::interrupt::InterruptHandle;
-pub use self::jobs::Job;
+pub use self::jobs::{CleanupQueue, Job};
 pub use self::names::{Names, PrivateKeys, Symbols};
 pub use self::stack::ValueStack;
 use crate::feedback::MegamorphicCache;
@@ -63,7 +63,8 @@ pub struct Vm {
     /// Promises that were rejected with no handler, some of which may have one by now.
     pub(crate) rejected_promises: Vec<Gc<Promise>>,
     /// The targets of weak references that the running job has touched.
-    pub kept_objects: Vec<Value>,
+    kept_objects: FxHashSet<Value>,
+    cleanups: CleanupQueue,
     /// The objects whose `join`, or the like, is in progress, so that a cycle can be cut.
     pub joining: Vec<Gc<Object>>,
     /// Whether `Error.prepareStackTrace` is running.
@@ -106,7 +107,8 @@ impl Vm {
             orphan_roots: Vec::new(),
             jobs: VecDeque::new(),
             rejected_promises: Vec::new(),
-            kept_objects: Vec::new(),
+            kept_objects: FxHashSet::default(),
+            cleanups: CleanupQueue::default(),
             joining: Vec::new(),
             is_formatting_stack: false,
             last_throw: None,

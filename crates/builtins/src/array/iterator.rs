@@ -1,0 +1,74 @@
+//! The iterator over arrays, array-likes and typed arrays.
+
+use std::cell::Cell;
+
+use minijs_heap::{Field, Gc};
+use minijs_object::definition::{next_method, to_string_tag};
+use minijs_object::{Args, Definition, Intrinsic, JsResult, Object, TypedArray, Value, Vm, payload};
+
+use super::ArrayLike;
+
+const NEXT: &str = "Array Iterator.prototype.next";
+
+pub static ARRAY_ITERATOR: Definition =
+    Definition::object(Intrinsic::ArrayIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
+        next_method(NEXT, |vm, args| step(vm, args.this()).map(|item| vm.step_result(item)), step),
+        to_string_tag("Array Iterator"),
+    ]);
+
+/// What an iterator over a collection gives for each entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Yields {
+    Keys,
+    Values,
+    Entries,
+}
+
+impl Yields {
+    #[inline(always)]
+    pub fn select(self, vm: &mut Vm, key: Value, value: Value) -> Value {
+        match self {
+            Self::Keys => key,
+            Self::Values => value,
+            Self::Entries => vm.array_from(&[key, value]).into(),
+        }
+    }
+}
+
+struct ArrayIterator {
+    /// `None` once it has ended.
+    target: Field<Option<Gc<Object>>>,
+    index: Cell<u64>,
+    yields: Yields,
+}
+
+payload!(ArrayIterator, "Array Iterator", { target });
+
+pub fn new_array_iterator(vm: &mut Vm, target: Gc<Object>, yields: Yields) -> Value {
+    let prototype = vm.intrinsic(Intrinsic::ArrayIteratorPrototype);
+    vm.new_payload(prototype, ArrayIterator { target: Field::new(Some(target)), index: Cell::new(0), yields })
+        .to_value()
+}
+
+pub fn iterate(vm: &mut Vm, args: Args, yields: Yields) -> JsResult<Value> {
+    let target = args.this().to_object(vm)?;
+    Ok(new_array_iterator(vm, target, yields))
+}
+
+fn step(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
+    let iterator = iterator.this_payload::<ArrayIterator>(vm, NEXT)?;
+    let Some(target) = iterator.target.get() else { return Ok(None) };
+    let index = iterator.index.get();
+    let array = match target.downcast::<TypedArray>() {
+        Some(typed) if typed.is_out_of_bounds() => return Err(vm.detached_buffer(NEXT)),
+        Some(typed) => ArrayLike { object: target, length: typed.len() as u64 },
+        None => ArrayLike::of(vm, target.into())?,
+    };
+    if index >= array.length {
+        iterator.target.set(iterator, None);
+        return Ok(None);
+    }
+    iterator.index.set(index + 1);
+    let value = if iterator.yields == Yields::Keys { Value::UNDEFINED } else { array.get(vm, index)? };
+    Ok(Some(iterator.yields.select(vm, index.into(), value)))
+}

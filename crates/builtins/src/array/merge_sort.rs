@@ -1,0 +1,106 @@
+//! A stable sort for comparators that are slow, may fail, and need not be consistent.
+//!
+//! The standard library's sorts may panic on an inconsistent order and cannot stop at an error. This one finds natural
+//! runs, extends short ones by binary insertion, and merges neighbours of similar length, so it compares seldom.
+
+/// Shorter runs are extended by insertion.
+const MIN_RUN: usize = 32;
+
+/// Sorts by `less(later, earlier)`. Unless that fails, the result is a permutation whatever it answers.
+pub fn merge_sort<T: Copy, E>(items: &mut [T], mut less: impl FnMut(T, T) -> Result<bool, E>) -> Result<(), E> {
+    if items.len() <= MIN_RUN {
+        return make_run(items, &mut less).map(drop);
+    }
+    let mut scratch = Vec::new();
+    // Where each run that is waiting to be merged starts. Each is more than twice as long as the next.
+    let mut starts = Vec::new();
+    let mut end = 0;
+    while end < items.len() {
+        starts.push(end);
+        end += make_run(&mut items[end..], &mut less)?;
+        while let [.., start, middle] = starts[..]
+            && (middle - start < 2 * (end - middle) || end == items.len())
+        {
+            merge(&mut items[start..end], middle - start, &mut scratch, &mut less)?;
+            starts.pop();
+        }
+    }
+    Ok(())
+}
+
+/// Sorts a prefix of `items`, and gives its length.
+fn make_run<T: Copy, E>(items: &mut [T], less: &mut impl FnMut(T, T) -> Result<bool, E>) -> Result<usize, E> {
+    let [first, second, ..] = *items else { return Ok(items.len()) };
+    let descends = less(second, first)?;
+    let mut natural = 2;
+    while natural < items.len() && less(items[natural], items[natural - 1])? == descends {
+        natural += 1;
+    }
+    if descends {
+        items[..natural].reverse();
+    }
+    let length = natural.max(MIN_RUN.min(items.len()));
+    for next in natural..length {
+        let item = items[next];
+        let (mut low, mut high) = (0, next);
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if less(item, items[middle])? { (low, middle) } else { (middle + 1, high) };
+        }
+        items.copy_within(low..next, low + 1);
+        items[low] = item;
+    }
+    Ok(length)
+}
+
+/// Merges the sorted parts of `items` before and after `middle`.
+fn merge<T: Copy, E>(
+    items: &mut [T],
+    middle: usize,
+    left: &mut Vec<T>,
+    less: &mut impl FnMut(T, T) -> Result<bool, E>,
+) -> Result<(), E> {
+    if !less(items[middle], items[middle - 1])? {
+        return Ok(());
+    }
+    left.clear();
+    left.extend_from_slice(&items[..middle]);
+    let (mut from_left, mut from_right, mut to) = (0, middle, 0);
+    while from_left < left.len() && from_right < items.len() {
+        let takes_right = less(items[from_right], left[from_left])?;
+        items[to] = std::hint::select_unpredictable(takes_right, items[from_right], left[from_left]);
+        from_right += usize::from(takes_right);
+        from_left += usize::from(!takes_right);
+        to += 1;
+    }
+    items[to..from_right].copy_from_slice(&left[from_left..]);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count_comparisons(mut items: Vec<u32>) -> usize {
+        let mut count = 0;
+        let less = |a, b| {
+            count += 1;
+            Ok::<_, ()>(a < b)
+        };
+        merge_sort(&mut items, less).unwrap();
+        assert!(items.is_sorted());
+        count
+    }
+
+    #[test]
+    fn ordered_input_takes_one_pass() {
+        assert_eq!(count_comparisons((0..4096).collect()), 4095);
+        assert_eq!(count_comparisons((0..4096).rev().collect()), 4095);
+    }
+
+    #[test]
+    fn shuffled_input_takes_few_comparisons() {
+        let shuffled = (0..4096u32).map(|n| n.wrapping_mul(2_654_435_761).rotate_left(13).wrapping_mul(40503));
+        assert!(count_comparisons(shuffled.collect()) < 4096 * 12);
+    }
+}

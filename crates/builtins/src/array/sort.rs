@@ -1,0 +1,120 @@
+//! `sort` and `toSorted`. The elements are sorted in a list of their own, which the comparator cannot disturb.
+
+use minijs_object::{Args, ElementsKind, JsResult, Throw, Value, ValueList, Vm};
+
+use super::copy::copy_without_holes;
+use super::merge_sort::merge_sort;
+use super::{ArrayLike, Direction};
+
+pub fn comparator_argument(vm: &mut Vm, comparator: Value) -> JsResult<Option<Value>> {
+    if comparator.is_undefined() || comparator.is_callable() {
+        return Ok(comparator.defined());
+    }
+    let message = "The comparison function must be either a function or undefined";
+    Err(vm.type_error(format!("{message}: {}", comparator.describe())))
+}
+
+/// Sorts values that something else keeps alive.
+pub fn sort_by_comparator(vm: &mut Vm, values: &mut [Value], comparator: Value) -> JsResult<()> {
+    merge_sort(values, |later, earlier| {
+        let order = vm.call(comparator, Value::UNDEFINED, &[later, earlier])?;
+        order.as_int32().map_or_else(|| Ok(order.to_number(vm)? < 0.0), |order| Ok(order < 0))
+    })
+}
+
+/// A number that orders integers as their decimal texts are ordered.
+fn text_order(integer: i32) -> u64 {
+    const MAX_DIGITS: u32 = 10;
+    let digits = integer.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
+    let left_aligned = u64::from(integer.unsigned_abs()) * 10u64.pow(MAX_DIGITS - digits);
+    u64::from(integer >= 0) << 63 | left_aligned << 4 | u64::from(digits)
+}
+
+/// The default order, for values that something else keeps alive.
+fn sort_by_text(vm: &mut Vm, values: &mut [Value]) -> JsResult<()> {
+    if values.len() < 2 {
+        return Ok(());
+    }
+    if values.iter().all(|value| value.is_int32()) {
+        values.sort_by_cached_key(|value| value.as_int32().map(text_order));
+        return Ok(());
+    }
+    // An object's text can change between comparisons, so only that of a primitive is worked out beforehand.
+    let mut keyed = vm.new_list();
+    for &value in &*values {
+        let key = if value.is_object() { value } else { value.to_js_string(vm)?.into() };
+        keyed.push((key, value));
+    }
+    let mut sorted = keyed.to_vec();
+    merge_sort(&mut sorted, |(later, _): (Value, Value), (earlier, _)| {
+        vm.poll_interrupts()?;
+        let (later, earlier) = (later.to_js_string(vm)?, earlier.to_js_string(vm)?);
+        Ok::<_, Throw>(later.compare(vm, earlier).is_lt())
+    })?;
+    values.iter_mut().zip(sorted).for_each(|(slot, (_, value))| *slot = value);
+    Ok(())
+}
+
+/// `elements` in order, with `undefined` last.
+fn sorted(vm: &mut Vm, elements: &ValueList, comparator: Option<Value>) -> JsResult<Vec<Value>> {
+    let mut values = elements.to_vec();
+    values.retain(|value| !value.is_undefined());
+    match comparator {
+        Some(comparator) => sort_by_comparator(vm, &mut values, comparator)?,
+        None => sort_by_text(vm, &mut values)?,
+    }
+    values.resize(elements.len(), Value::UNDEFINED);
+    Ok(values)
+}
+
+fn sort_in_place(vm: &mut Vm, array: ArrayLike, comparator: Option<Value>) -> JsResult<Value> {
+    let mut elements = vm.new_list();
+    if let Some(flat) = array.flat(vm) {
+        elements.extend_from_slice(flat);
+        elements.retain(|element: &Value| !element.is_hole());
+    } else {
+        let mut indices = 0..array.length;
+        while let Some((_, element)) = array.next_element(vm, &mut indices, Direction::Forward)? {
+            elements.push(element);
+            vm.check_external_allocation(elements.capacity() * size_of::<Value>())?;
+        }
+    }
+    let mut values = sorted(vm, &elements, comparator)?;
+    if array.is_dense(vm) {
+        values.resize(array.length as usize, Value::HOLE);
+        let kind = values.iter().fold(ElementsKind::INT32, |kind, &value| kind.with(value));
+        array.object.edit_dense(vm, kind, |target| target.copy_from_slice(&values));
+    } else {
+        array.put_all(vm, 0, &values)?;
+        array.delete_range(vm, values.len() as u64..array.length, Direction::Forward)?;
+    }
+    Ok(array.value())
+}
+
+pub fn sort(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let comparator = comparator_argument(vm, args.get(0))?;
+    let array = ArrayLike::of(vm, args.this())?;
+    sort_in_place(vm, array, comparator)
+}
+
+pub fn to_sorted(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let comparator = comparator_argument(vm, args.get(0))?;
+    let source = ArrayLike::of(vm, args.this())?;
+    let object = copy_without_holes(vm, source)?;
+    sort_in_place(vm, ArrayLike { object, ..source }, comparator)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::text_order;
+
+    #[test]
+    fn integers_are_ordered_as_their_texts() {
+        let integers = [0, 1, 9, 10, 19, 100, 999_999_999, 1_000_000_000, i32::MAX, -1, -10, -9, i32::MIN];
+        for a in integers {
+            for b in integers {
+                assert_eq!(text_order(a).cmp(&text_order(b)), a.to_string().cmp(&b.to_string()), "{a} and {b}");
+            }
+        }
+    }
+}

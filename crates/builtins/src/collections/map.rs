@@ -1,0 +1,95 @@
+//! `Map` and its iterator.
+
+use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
+use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm};
+
+use super::ordered::{Ordered, Table};
+use super::ordered_table::Key;
+use super::{Items, construct};
+use crate::array::Yields;
+
+type Map = Ordered<Value>;
+
+pub static MAP: Definition = Definition::class(
+    Intrinsic::Map,
+    Intrinsic::MapPrototype,
+    &Native::constructor("Map", 0, |vm, args| {
+        construct::<Table<Value>>(vm, args, Intrinsic::MapPrototype, Items::Entries)
+    }),
+)
+.statics(&[method("Map.groupBy", 2, group_by), species("Map[Symbol.species]")])
+.members(&[
+    method("Map.prototype.get", 1, get),
+    method("Map.prototype.set", 2, set),
+    method("Map.prototype.has", 1, Map::has_method),
+    method("Map.prototype.delete", 1, Map::delete_method),
+    method("Map.prototype.clear", 0, Map::clear_method),
+    method("Map.prototype.entries", 0, |vm, args| Map::iterate(vm, args, Yields::Entries)),
+    method("Map.prototype.forEach", 1, Map::for_each_method),
+    method("Map.prototype.keys", 0, |vm, args| Map::iterate(vm, args, Yields::Keys)),
+    getter("Map.prototype.size", Map::size_getter),
+    method("Map.prototype.values", 0, |vm, args| Map::iterate(vm, args, Yields::Values)),
+    method("Map.prototype.getOrInsert", 2, get_or_insert),
+    method("Map.prototype.getOrInsertComputed", 2, get_or_insert_computed),
+    to_string_tag("Map"),
+    alias("[Symbol.iterator]", "entries"),
+]);
+
+const NEXT: &str = "Map Iterator.prototype.next";
+
+pub static MAP_ITERATOR: Definition =
+    Definition::object(Intrinsic::MapIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
+        next_method(NEXT, |vm, args| step(vm, args.this()).map(|item| vm.step_result(item)), step),
+        to_string_tag("Map Iterator"),
+    ]);
+
+fn step(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
+    Map::step(vm, iterator, NEXT)
+}
+
+fn get(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    Ok(Map::this(vm, args)?.get(vm, args.get(0)).unwrap_or_default())
+}
+
+fn set(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    Map::this(vm, args)?.insert(vm, args.get(0), args.get(1))?;
+    Ok(args.this())
+}
+
+fn get_or_insert_with(
+    vm: &mut Vm,
+    map: Map,
+    key: Value,
+    make: impl FnOnce(&mut Vm) -> JsResult<Value>,
+) -> JsResult<Value> {
+    if let Some(value) = map.get(vm, key) {
+        return Ok(value);
+    }
+    let value = make(vm)?;
+    map.insert(vm, key, value).map(|()| value)
+}
+
+fn get_or_insert(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let map = Map::this(vm, args)?;
+    get_or_insert_with(vm, map, args.get(0), |_| Ok(args.get(1)))
+}
+
+fn get_or_insert_computed(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let map = Map::this(vm, args)?;
+    let callback = args.get(1).require_callable(vm)?.value();
+    let key = Key::new(vm, args.get(0)).value();
+    get_or_insert_with(vm, map, key, |vm| vm.call(callback, Value::UNDEFINED, &[key]))
+}
+
+fn group_by(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let callback = args.get(1).require_callable(vm)?.value();
+    let groups = Map::new(vm, Intrinsic::MapPrototype);
+    let mut index = 0u64;
+    args.get(0).iterate(vm, |vm, item| {
+        let key = vm.call(callback, Value::UNDEFINED, &[item, index.into()])?;
+        index += 1;
+        let group = get_or_insert_with(vm, groups, key, |vm| Ok(vm.new_array().into()))?;
+        group.as_array().expect("each group is an array").push(vm, item)
+    })?;
+    Ok(groups.value())
+}

@@ -1,0 +1,61 @@
+//! The keyed collections, strong and weak, and the weak references.
+
+mod finalization_registry;
+mod map;
+mod ordered;
+mod ordered_table;
+mod set;
+mod set_algebra;
+mod weak;
+mod weak_ref;
+
+use minijs_heap::Gc;
+use minijs_object::{Args, Definition, Intrinsic, JsResult, Object, Payload, PropertyKey, Value, Vm};
+
+pub(crate) static DEFINITIONS: &[&Definition] = &[
+    &map::MAP,
+    &map::MAP_ITERATOR,
+    &set::SET,
+    &set::SET_ITERATOR,
+    &weak::WEAK_MAP,
+    &weak::WEAK_SET,
+    &weak_ref::WEAK_REF,
+    &finalization_registry::FINALIZATION_REGISTRY,
+];
+
+/// What a collection's constructor takes from its iterable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Items {
+    /// Pairs, for `set`.
+    Entries,
+    /// Single values, for `add`.
+    Values,
+}
+
+/// The constructor of `Map`, `Set`, `WeakMap` and `WeakSet`.
+fn construct<T: Payload + Default>(vm: &mut Vm, args: Args, prototype: Intrinsic, items: Items) -> JsResult<Value> {
+    let prototype = args.prototype_for_new(vm, prototype)?;
+    let collection = vm.new_payload(prototype, T::default()).object();
+    if !args.get(0).is_nullish() {
+        add_all(vm, collection, args.get(0), items)?;
+    }
+    Ok(collection.into())
+}
+
+fn add_all(vm: &mut Vm, collection: Gc<Object>, iterable: Value, items: Items) -> JsResult<()> {
+    let adder = collection
+        .get(vm, if items == Items::Entries { vm.names.set } else { vm.names.add })?
+        .require_callable(vm)?
+        .value();
+    iterable.iterate(vm, |vm, item| {
+        if items == Items::Values {
+            return vm.call(adder, collection.into(), &[item]).map(drop);
+        }
+        let Some(entry) = item.as_object() else {
+            return Err(vm.type_error(format!("Iterator value {} is not an entry object", item.describe())));
+        };
+        let mut part = |index| entry.fast_element(index).map_or_else(|| entry.get(vm, PropertyKey::index(index)), Ok);
+        let pair = [part(0)?, part(1)?];
+        vm.call(adder, collection.into(), &pair).map(drop)
+    })
+}

@@ -1,0 +1,163 @@
+//! What `Map` and `Set` have in common: the object around an ordered table, and its iterator.
+
+use std::cell::{Cell, RefCell};
+
+use minijs_heap::{Field, Gc, Owner, Trace};
+use minijs_object::{Args, Instance, Intrinsic, JsResult, Payload, Value, Vm, payload};
+
+use super::ordered_table::{Cursor, Key, OrderedTable};
+use crate::array::Yields;
+
+/// What an entry has beside its key: a [`Value`] in a `Map`, and nothing in a `Set`.
+pub trait Mapped: Copy + Default + Trace + 'static {
+    const ITERATOR_PROTOTYPE: Intrinsic;
+
+    /// The value that iteration reports for the entry.
+    fn or_key(self, key: Value) -> Value;
+}
+
+impl Mapped for Value {
+    const ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::MapIteratorPrototype;
+
+    fn or_key(self, _: Value) -> Value {
+        self
+    }
+}
+
+impl Mapped for () {
+    const ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::SetIteratorPrototype;
+
+    fn or_key(self, key: Value) -> Value {
+        key
+    }
+}
+
+#[derive(Default)]
+pub struct Table<V>(RefCell<OrderedTable<V>>);
+
+payload!(Table<Value>, "Map", { 0 });
+payload!(Table<()>, "Set", { 0 });
+
+/// A `Map` or a `Set`.
+#[derive(Clone, Copy)]
+pub struct Ordered<V>(Gc<Instance<Table<V>>>);
+
+impl<V: Mapped> Ordered<V>
+where
+    Table<V>: Payload,
+    OrderedIterator<V>: Payload,
+{
+    pub fn new(vm: &mut Vm, prototype: Intrinsic) -> Self {
+        let prototype = vm.intrinsic(prototype);
+        Self(vm.new_payload(prototype, Table::default()))
+    }
+
+    /// The receiver of the running method.
+    #[inline(always)]
+    pub fn this(vm: &mut Vm, args: Args) -> JsResult<Self> {
+        args.this_payload(vm).map(Self)
+    }
+
+    pub fn value(self) -> Value {
+        self.0.to_value()
+    }
+
+    pub fn len(self) -> usize {
+        self.0.0.borrow().len()
+    }
+
+    #[inline(always)]
+    pub fn get(self, vm: &mut Vm, key: Value) -> Option<V> {
+        let key = Key::new(vm, key);
+        self.0.0.borrow().get(key)
+    }
+
+    #[inline(always)]
+    pub fn contains(self, vm: &mut Vm, key: Value) -> bool {
+        self.get(vm, key).is_some()
+    }
+
+    #[inline]
+    pub fn insert(self, vm: &mut Vm, key: Value, value: V) -> JsResult<()> {
+        let (key, before) = (Key::new(vm, key), self.len());
+        if !self.0.0.borrow_mut().insert(vm, key, value) {
+            return Err(vm.range_error(format!("{} maximum size exceeded", Table::<V>::class().name)));
+        }
+        self.0.barrier();
+        // The table grows outside the heap, so nothing else would notice that it has passed the limit.
+        if before >= 1 << 12 && before.is_power_of_two() { vm.collect_if_due() } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn remove(self, vm: &mut Vm, key: Value) -> bool {
+        let key = Key::new(vm, key);
+        self.0.0.borrow_mut().remove(key)
+    }
+
+    #[inline]
+    pub fn advance(self, cursor: &mut Cursor) -> Option<(Value, V)> {
+        self.0.0.borrow().advance(cursor)
+    }
+
+    pub fn copy(self, vm: &mut Vm, prototype: Intrinsic) -> Self {
+        let copy = Self::new(vm, prototype);
+        copy.0.0.borrow_mut().copy_from(vm, &self.0.0.borrow());
+        copy
+    }
+
+    pub fn has_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
+        Ok(Self::this(vm, args)?.contains(vm, args.get(0)).into())
+    }
+
+    pub fn delete_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
+        Ok(Self::this(vm, args)?.remove(vm, args.get(0)).into())
+    }
+
+    pub fn clear_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
+        Self::this(vm, args)?.0.0.borrow_mut().clear();
+        Ok(Value::UNDEFINED)
+    }
+
+    pub fn size_getter(vm: &mut Vm, args: Args) -> JsResult<Value> {
+        Ok(Self::this(vm, args)?.len().into())
+    }
+
+    pub fn for_each_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
+        let collection = Self::this(vm, args)?;
+        let callback = args.get(0).require_callable(vm)?.value();
+        let mut cursor = Cursor::default();
+        while let Some((key, value)) = collection.advance(&mut cursor) {
+            vm.call(callback, args.get(1), &[value.or_key(key), key, collection.value()])?;
+        }
+        Ok(Value::UNDEFINED)
+    }
+
+    pub fn iterate(vm: &mut Vm, args: Args, yields: Yields) -> JsResult<Value> {
+        let collection = Field::new(Some(Self::this(vm, args)?.0));
+        let prototype = vm.intrinsic(V::ITERATOR_PROTOTYPE);
+        Ok(vm.new_payload(prototype, OrderedIterator { collection, cursor: Cell::default(), yields }).to_value())
+    }
+
+    /// Advances an iterator, whose `next` method is at `path`.
+    #[inline]
+    pub fn step(vm: &mut Vm, iterator: Value, path: &str) -> JsResult<Option<Value>> {
+        let iterator = iterator.this_payload::<OrderedIterator<V>>(vm, path)?;
+        let mut cursor = iterator.cursor.get();
+        let Some((key, value)) = iterator.collection.get().and_then(|table| Self(table).advance(&mut cursor)) else {
+            iterator.collection.set(iterator, None);
+            return Ok(None);
+        };
+        iterator.cursor.set(cursor);
+        Ok(Some(iterator.yields.select(vm, key, value.or_key(key))))
+    }
+}
+
+pub struct OrderedIterator<V> {
+    /// `None` once it has ended.
+    collection: Field<Option<Gc<Instance<Table<V>>>>>,
+    cursor: Cell<Cursor>,
+    yields: Yields,
+}
+
+payload!(OrderedIterator<Value>, "Map Iterator", { collection });
+payload!(OrderedIterator<()>, "Set Iterator", { collection });

@@ -1,0 +1,54 @@
+//! `Set` and its iterator.
+
+use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
+use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm};
+
+use super::ordered::{Ordered, Table};
+use super::{Items, construct, set_algebra};
+use crate::array::Yields;
+
+pub type Set = Ordered<()>;
+
+pub static SET: Definition = Definition::class(
+    Intrinsic::Set,
+    Intrinsic::SetPrototype,
+    &Native::constructor("Set", 0, |vm, args| construct::<Table<()>>(vm, args, Intrinsic::SetPrototype, Items::Values)),
+)
+.statics(&[species("Set[Symbol.species]")])
+.members(&[
+    method("Set.prototype.has", 1, Set::has_method),
+    method("Set.prototype.add", 1, add),
+    method("Set.prototype.delete", 1, Set::delete_method),
+    method("Set.prototype.clear", 0, Set::clear_method),
+    method("Set.prototype.entries", 0, |vm, args| Set::iterate(vm, args, Yields::Entries)),
+    method("Set.prototype.forEach", 1, Set::for_each_method),
+    getter("Set.prototype.size", Set::size_getter),
+    method("Set.prototype.values", 0, |vm, args| Set::iterate(vm, args, Yields::Values)),
+    alias("keys", "values"),
+    method("Set.prototype.union", 1, set_algebra::union),
+    method("Set.prototype.intersection", 1, set_algebra::intersection),
+    method("Set.prototype.difference", 1, set_algebra::difference),
+    method("Set.prototype.symmetricDifference", 1, set_algebra::symmetric_difference),
+    method("Set.prototype.isSubsetOf", 1, set_algebra::is_subset_of),
+    method("Set.prototype.isSupersetOf", 1, set_algebra::is_superset_of),
+    method("Set.prototype.isDisjointFrom", 1, set_algebra::is_disjoint_from),
+    to_string_tag("Set"),
+    alias("[Symbol.iterator]", "values"),
+]);
+
+const NEXT: &str = "Set Iterator.prototype.next";
+
+pub static SET_ITERATOR: Definition =
+    Definition::object(Intrinsic::SetIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
+        next_method(NEXT, |vm, args| step(vm, args.this()).map(|item| vm.step_result(item)), step),
+        to_string_tag("Set Iterator"),
+    ]);
+
+fn step(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
+    Set::step(vm, iterator, NEXT)
+}
+
+fn add(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    Set::this(vm, args)?.insert(vm, args.get(0), ())?;
+    Ok(args.this())
+}
