@@ -6,6 +6,7 @@ mod globals;
 mod output;
 mod report;
 mod shell;
+mod test_runner;
 
 use flags::Invocation;
 use report::Failure;
@@ -19,6 +20,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const MAIN_THREAD_STACK: usize = 4 << 20;
 
 fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|command| command == "test") {
+        return test_runner::main(std::env::args_os().skip(2));
+    }
     let invocation = Invocation::parse(std::env::args_os());
     match invocation.flags.engine_options().stack_limit.filter(|&limit| limit > MAIN_THREAD_STACK) {
         None => run(&invocation),

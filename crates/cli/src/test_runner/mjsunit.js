@@ -1,0 +1,1 @@
+../../../../js-tests/mjsunit.js
