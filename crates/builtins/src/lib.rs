@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod array;
+mod binary;
 mod collections;
 mod fundamental;
 mod iterator;
@@ -24,6 +25,8 @@ pub static DEFINITIONS: Definitions = Definitions::new(&[
     fundamental::DEFINITIONS,
     // Arrays, buffers, collections and iterators.
     array::DEFINITIONS,
+    binary::DEFINITIONS,
+    binary::TYPED_ARRAYS,
     collections::DEFINITIONS,
     iterator::DEFINITIONS,
     // Strings, regular expressions, JSON and proxies.

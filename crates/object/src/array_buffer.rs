@@ -32,7 +32,10 @@ trace_fields!(ArrayBuffer { object, storage, views });
 /// What keeps a buffer's bytes in being.
 enum Storage {
     /// The words beyond the buffer's length are zero.
-    Owned(Vec<u64>, ExternalBytes),
+    Owned {
+        words: Vec<u64>,
+        _accounted: ExternalBytes,
+    },
     /// The bytes are inside a small typed array, which was made first.
     Inside(Gc<TypedArray>),
     Detached,
@@ -50,12 +53,12 @@ impl Storage {
     fn zeroed(vm: &mut Vm, length: usize) -> JsResult<Self> {
         ArrayBuffer::check_length(vm, length)?;
         let words = bytemuck::try_zeroed_vec(length.div_ceil(8)).map_err(|()| allocation_failed(vm))?;
-        Ok(Self::Owned(words, vm.heap.external_bytes(length)))
+        Ok(Self::Owned { words, _accounted: vm.heap.external_bytes(length) })
     }
 
     fn data(&mut self) -> *mut u8 {
         match self {
-            Self::Owned(words, _) => words.as_mut_ptr().cast(),
+            Self::Owned { words, .. } => words.as_mut_ptr().cast(),
             Self::Inside(array) => array.data(),
             Self::Detached => std::ptr::dangling_mut::<u64>().cast(),
         }
@@ -191,7 +194,7 @@ impl ArrayBuffer {
         assert!(self.max_length.is_some_and(|max| length <= max) && !self.is_detached());
         self.bytes_mut(vm).iter_mut().skip(length).for_each(|byte| *byte = 0);
         let capacity = match &*self.storage.borrow() {
-            Storage::Owned(words, _) => size_of_val(&words[..]),
+            Storage::Owned { words, .. } => size_of_val(&words[..]),
             _ => 0,
         };
         if length > capacity || length < capacity / 4 {
@@ -209,7 +212,7 @@ impl ArrayBuffer {
 
     /// Detaches this buffer, which is not shared, and gives a new one that starts with its bytes.
     pub fn transfer(&self, vm: &mut Vm, length: usize, max_length: Option<usize>) -> JsResult<Gc<Self>> {
-        let can_move = length == self.byte_length() && matches!(*self.storage.borrow(), Storage::Owned(..));
+        let can_move = length == self.byte_length() && matches!(*self.storage.borrow(), Storage::Owned { .. });
         let prototype = vm.intrinsic(crate::Intrinsic::ArrayBufferPrototype);
         let target = Self::new(vm, prototype, if can_move { 0 } else { length }, max_length, false)?;
         if can_move {

@@ -64,6 +64,12 @@ impl ElementType {
         matches!(self, Self::Float16 | Self::Float32 | Self::Float64)
     }
 
+    /// The bits that an element has.
+    #[inline(always)]
+    pub const fn mask(self) -> u64 {
+        u64::MAX >> (64 - 8 * self.size())
+    }
+
     /// Reads the element at the start of `bytes`.
     #[inline(always)]
     pub fn read(self, bytes: &[u8]) -> u64 {
