@@ -39,12 +39,16 @@ impl CodeArena {
 
     /// Makes an executable copy of `code`. Fails if the arena is full or the system forbids executable memory.
     pub fn allocate(&self, code: &[u8]) -> Option<ExecutableMemory> {
+        self.reserve(code.len()).filter(|memory| memory.write(0, code))
+    }
+
+    /// Room for code that has to know where it will be. It is not accessible until it has been written.
+    pub fn reserve(&self, length: usize) -> Option<ExecutableMemory> {
         let pool = self.pool()?;
-        let units = u32::try_from(code.len().div_ceil(UNIT).max(1)).ok()?;
+        let units = u32::try_from(length.div_ceil(UNIT).max(1)).ok()?;
         let first = pool.free.borrow_mut().take(units)?;
         let start = pool.mapping.start() + first as usize * UNIT;
-        let memory = ExecutableMemory { arena: self.clone(), units: first..first + units, start, length: code.len() };
-        memory.write(0, code).then_some(memory)
+        Some(ExecutableMemory { arena: self.clone(), units: first..first + units, start, length })
     }
 }
 
@@ -67,7 +71,7 @@ impl ExecutableMemory {
 
     /// A copy of the code, for listings.
     pub fn to_vec(&self) -> Vec<u8> {
-        // SAFETY: the memory was written when it was allocated, and is readable.
+        // SAFETY: the memory is the arena's, and has been readable since it was written.
         unsafe { std::slice::from_raw_parts(self.as_ptr(), self.length) }.to_vec()
     }
 

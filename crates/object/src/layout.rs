@@ -93,6 +93,7 @@ offsets! {
     VM_TOP_FRAME = offset_of!(Vm, top_frame);
     VM_REALM = offset_of!(Vm, realm);
     VM_EXCEPTION = offset_of!(Vm, exception);
+    VM_CHECKS_SINCE_FORCED_EXIT = offset_of!(Vm, checks_since_forced_exit);
     /// 256 strings, each null until [`Vm::char_string`] has made it.
     VM_CHAR_STRINGS = offset_of!(Vm, char_strings);
 }

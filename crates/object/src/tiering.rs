@@ -3,7 +3,7 @@
 use minijs_bytecode::{Pc, Runtime};
 use minijs_heap::Gc;
 
-use crate::{Closure, Code, Feedback, JsResult, Value, Vm};
+use crate::{Closure, Code, Feedback, JsResult, Template, Value, Vm};
 
 /// An interpreted activation that is about to run the instruction at `pc`.
 pub struct LiveFrame<'a> {
@@ -19,6 +19,19 @@ pub struct LiveFrame<'a> {
     pub is_resumption: bool,
 }
 
+/// An activation's leaving its optimized code.
+pub struct Deoptimization {
+    pub code: Gc<Code>,
+    /// The instruction whose check failed or whose call returned, which may have been inlined.
+    pub template: Gc<Template>,
+    pub pc: Pc,
+    pub reason: &'static str,
+    /// It says nothing against the speculation at that instruction.
+    pub is_soft: bool,
+    /// A call returned into code that had been invalidated meanwhile.
+    pub is_lazy: bool,
+}
+
 /// When and how the optimizer is called. Each hook must push its counter's threshold on, or it is called again at once.
 #[derive(Clone, Copy)]
 pub struct Tiering {
@@ -31,6 +44,8 @@ pub struct Tiering {
     /// address of the registers in place of `new.target`. It returns the function's result, or an exception, or
     /// [`Value::DEOPTIMIZED`].
     pub on_hot_loop: fn(&mut Vm, &LiveFrame) -> Option<Gc<Code>>,
+    /// Called before the code is invalidated, if it is not yet. It must not allocate or run JavaScript.
+    pub on_deoptimization: fn(&mut Vm, &Deoptimization),
     /// Runs one of the `%Name(...)` functions that are about optimization.
     pub on_native: fn(&mut Vm, Runtime, &[Value]) -> JsResult<Value>,
 }
@@ -43,6 +58,7 @@ impl Default for Tiering {
             back_edge_threshold: u64::MAX,
             on_hot_call: |_, _, _| {},
             on_hot_loop: |_, _| None,
+            on_deoptimization: |_, _| {},
             on_native: native_without_optimizer,
         }
     }

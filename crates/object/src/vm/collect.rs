@@ -106,6 +106,9 @@ impl Client for Vm {
 impl Vm {
     /// Collects garbage now. If the heap is then over its limit, the next poll terminates.
     pub fn collect_garbage(&mut self, collection: Collection) {
+        if self.is_collection_paused {
+            return;
+        }
         let event = self.heap.collect(collection, self);
         (self.hooks.on_collection)(&event);
         if self.heap.is_over_limit() {
@@ -114,6 +117,14 @@ impl Vm {
                 Collection::Full => self.interrupts.report_heap_limit(),
             }
         }
+    }
+
+    /// Runs a short piece of work whose cells need no roots, and may be incomplete until it ends.
+    pub fn without_collection<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_paused = std::mem::replace(&mut self.is_collection_paused, true);
+        let result = work(self);
+        self.is_collection_paused = was_paused;
+        result
     }
 
     /// Collects if enough has been allocated, for work that takes memory outside the heap and none inside it.

@@ -73,6 +73,9 @@ pub struct Vm {
     last_throw: Option<(u64, Gc<crate::Template>, u32)>,
     termination: Option<Termination>,
     real_stack_limit: usize,
+    is_collection_paused: bool,
+    /// Counted by optimized code that is made to deoptimize at intervals.
+    pub checks_since_forced_exit: u32,
     interrupts: InterruptHandle,
 }
 
@@ -114,6 +117,8 @@ impl Vm {
             last_throw: None,
             termination: None,
             real_stack_limit: 0,
+            is_collection_paused: false,
+            checks_since_forced_exit: 0,
             interrupts: InterruptHandle::default(),
         });
         vm.connect_interrupts();
