@@ -1,0 +1,1 @@
+//! Encodings, checked against a disassembler.
