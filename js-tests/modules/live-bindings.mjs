@@ -1,5 +1,5 @@
-import Anonymous, { count, increment } from "./parts/counter.mjs";
-import * as all from "./parts/all.mjs";
+import Anonymous, { count, increment } from "./fixtures/counter.mjs";
+import * as all from "./fixtures/all.mjs";
 
 increment();
 assertEquals([1, 1, 1], [count, all.count, all["total count"]]);

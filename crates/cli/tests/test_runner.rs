@@ -110,7 +110,7 @@ fn known_failures_must_fail() {
 
 #[test]
 fn a_path_with_no_tests_is_an_error() {
-    let suite = Suite::new(&[("empty/mjsunit.js", "")]);
+    let suite = Suite::new(&[("empty/mjsunit.js", ""), ("empty/fixtures/helper.js", "")]);
     suite.run(&["empty"]).ends(2, "minijs test: no tests in empty");
     assert_eq!(suite.run(&["missing"]).shows("cannot read missing").status, 2);
 }

@@ -22,11 +22,15 @@ use crate::flags::{Flags, normalize, normalize_flag};
 
 const BUILT_IN_HARNESS: &str = include_str!("mjsunit.js");
 
+/// Holds files that tests import or load, and is not searched.
+const FIXTURES_FOLDER: &str = "fixtures";
+
 /// Runs the .js and .mjs files under each path as mjsunit-style tests.
 ///
 /// A test passes if it ends with no uncaught error. The nearest mjsunit.js at or above it is loaded first, or else
 /// the built-in one. Comments that start with "// Flags:" and "// Files:" name its flags and the scripts that it needs.
-/// Flags of the engine, such as --max-heap-size=100, are passed on to every test.
+/// Flags of the engine, such as --max-heap-size=100, are passed on to every test. Folders named "fixtures" are
+/// not searched.
 #[derive(Parser)]
 #[command(name = "minijs test")]
 struct Options {
@@ -112,7 +116,8 @@ fn find_tests(options: &Options) -> io::Result<Vec<TestFile>> {
     for path in &options.paths {
         path.metadata().map_err(|error| io::Error::other(format!("cannot read {}: {error}", path.display())))?;
         let mut files = find_files(path, &["js", "mjs"])?;
-        files.retain(|file| !file.ends_with(HARNESS_NAME));
+        let is_fixture = |file: &Path| file.iter().skip(path.iter().count()).any(|folder| folder == FIXTURES_FOLDER);
+        files.retain(|file| !file.ends_with(HARNESS_NAME) && !is_fixture(file));
         if files.is_empty() {
             return Err(io::Error::other(format!("no tests in {}", path.display())));
         }
