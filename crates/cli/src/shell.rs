@@ -25,7 +25,10 @@ impl Shell {
         engine.set_module_loader(FileLoader);
         let host = Rc::new(Host::new(flags, engine.realm()));
         globals::install(&mut engine, &host)?;
-        engine.set_global("arguments", arguments.to_vec())?;
+        // test262 checks that code it runs does not leave a global of this name behind.
+        if !flags.expose_262 {
+            engine.set_global("arguments", arguments.to_vec())?;
+        }
         let deadline = flags.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         if let Some(deadline) = deadline {
             let handle = engine.interrupt_handle();
