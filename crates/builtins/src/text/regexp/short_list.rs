@@ -47,7 +47,7 @@ impl Deref for ShortList {
 
     #[inline]
     fn deref(&self) -> &[Value] {
-        self.spilled.as_ref().map_or_else(|| &self.inline[..self.length], |spilled| spilled)
+        self.spilled.as_deref().map_or_else(|| &self.inline[..self.length], Vec::as_slice)
     }
 }
 
