@@ -8,5 +8,6 @@ assertEquals(["a", "bc", "d", "c"], [RegExp.leftContext, RegExp.lastMatch, RegEx
 RegExp.input = 7;
 assertEquals(["7", "bc"], [RegExp.$_, RegExp["$&"]]);
 
+// A replacer sees the match that it was called for.
 assertEquals("aabb", "ab".replace(/(.)/g, () => RegExp.$1 + RegExp.$1));
 assertEquals("ab", RegExp.input);

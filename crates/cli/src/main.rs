@@ -4,6 +4,7 @@ mod files;
 mod flags;
 mod globals;
 mod output;
+mod repl;
 mod report;
 mod shell;
 mod test_runner;
@@ -42,7 +43,7 @@ fn run(invocation: &Invocation) -> ExitCode {
         Err(error) => return Failure::from(error).report(),
     };
     let outcome = match invocation.inputs.as_slice() {
-        [] => shell.run(&[flags::Input::Script("-".into())]),
+        [] => repl::run(&mut shell),
         inputs => shell.run(inputs),
     };
     output::flush();

@@ -49,6 +49,11 @@ pub fn describe(error: &Error) -> String {
     format!("{place}{prefix}{}\n", error.stack().map_or_else(|| error.to_string(), str::to_owned))
 }
 
+/// An exception in the REPL, whose source the user has just seen: its message and its stack.
+pub fn describe_briefly(error: &Error) -> String {
+    format!("Uncaught {}\n", error.stack().map_or_else(|| error.to_string(), str::to_owned))
+}
+
 fn excerpt(location: &Location) -> String {
     let line = location.source_line.as_str();
     let mut column = 1;

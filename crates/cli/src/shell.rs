@@ -105,9 +105,18 @@ impl Shell {
         self.engine.take_unhandled_rejection()?.map_or(Ok(()), Err)
     }
 
+    pub fn next_timer_due(&self) -> Option<Instant> {
+        self.host.timers.next_due()
+    }
+
+    /// Whether `--timeout` has run out.
+    pub fn is_past_deadline(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     /// Waits for the next timer and runs it with its jobs. False if there is none.
     pub fn run_next_timer(&mut self) -> Result<bool> {
-        let Some(due) = self.host.timers.next_due() else { return Ok(false) };
+        let Some(due) = self.next_timer_due() else { return Ok(false) };
         let wake = self.deadline.map_or(due, |deadline| deadline.min(due));
         if let Some(wait) = wake.checked_duration_since(Instant::now()) {
             output::flush();

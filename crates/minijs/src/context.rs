@@ -166,12 +166,6 @@ impl Context {
         self.global().set(self, name, value)
     }
 
-    /// The `let`s, `const`s and classes that scripts have declared in the current realm. They are not properties of
-    /// the global object.
-    pub fn global_lexical_names(&self) -> Vec<String> {
-        self.vm().realm().lexical_names().map(|name| name.to_string()).collect()
-    }
-
     /// The current realm. In a host function, that is the realm in which the function was made.
     pub fn realm(&self) -> Realm {
         Realm(self.vm().root(self.vm().realm()))

@@ -24,6 +24,7 @@ mod function;
 mod globals;
 mod host_object;
 mod module;
+mod names;
 mod object;
 mod options;
 mod promise;
