@@ -55,6 +55,10 @@ impl Engine {
 /// Turns on the tiers, traces and extensions that `tuning` asks for.
 fn install_tuning(vm: &mut Vm, tuning: &Tuning) {
     vm.regexp_code = tuning.optimize.then(minijs_heap::CodeArena::new);
+    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    if tuning.optimize {
+        crate::tiering::install(vm, tuning);
+    }
     if tuning.natives_syntax {
         vm.parser_options.natives = Some(|name| minijs_bytecode::Runtime::native_named(name).is_some());
     }

@@ -28,6 +28,8 @@ mod names;
 mod object;
 mod options;
 mod promise;
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+mod tiering;
 mod value;
 mod watchdog;
 

@@ -63,7 +63,7 @@ pub use script::SourceLocation;
 pub use shape::{LoadPlan, Shape, ShapeProperty, Slot, StorePlan};
 pub use string::{Chars, Flat, JsString, StringBuilder, Unit};
 pub use symbol::Symbol;
-pub use tier_state::TierState;
+pub use tier_state::{FrameCompile, TierState};
 pub use tiering::*;
 pub use typed_array::*;
 pub use value::{JsResult, Throw, Unpacked, Value};

@@ -1,11 +1,21 @@
 //! What the tiering policy remembers about one function. Nothing in this crate looks at it.
 
 use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
 
 use minijs_bytecode::Pc;
 use minijs_heap::{Gc, trace_fields};
 
 use crate::Code;
+
+/// A compile for one activation.
+#[derive(Clone, Copy)]
+pub struct FrameCompile {
+    pub finished: Instant,
+    pub duration: Duration,
+    /// How many calls of the function there had been.
+    pub calls: u64,
+}
 
 #[derive(Default)]
 pub struct TierState {
@@ -16,14 +26,15 @@ pub struct TierState {
     /// A script has asked for it to be optimized at its next call, or at its next back edge.
     pub is_marked_for_call: Cell<bool>,
     pub is_marked_for_osr: Cell<bool>,
-    /// How often code with it as the outermost function has been left, after a lost bet or at a site that had never run.
-    pub failures: Cell<u16>,
+    /// How often its code has been thrown away, and how often that was for a reason that is no lost bet.
+    pub invalidations: Cell<u16>,
     pub soft_exits: Cell<u16>,
     /// How many of its closures, and how many of its activations, have been given code of their own.
-    pub specialized_closures: Cell<u8>,
+    pub specialized_closures: Cell<u16>,
     pub specialized_frames: Cell<u16>,
-    /// The count of its calls when a loop of it last asked for code.
-    pub calls_at_last_osr: Cell<u64>,
+    pub last_frame_compile: Cell<Option<FrameCompile>>,
+    /// Its counts of calls and of back edges, when a hot loop first saw that many calls.
+    pub counts_at_last_call: Cell<(u64, u64)>,
     /// The generic code for each OSR entry. The template is the owner, for the write barrier.
     pub osr_code: RefCell<Vec<(Pc, Gc<Code>)>>,
 }

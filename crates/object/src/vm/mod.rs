@@ -48,6 +48,8 @@ pub struct Vm {
     /// Where the machine code of hot regular expressions goes. Without it they are only interpreted.
     pub regexp_code: Option<minijs_heap::CodeArena>,
     pub tiering: Tiering,
+    /// The state behind the tiering hooks.
+    pub optimizer: Option<std::rc::Rc<dyn std::any::Any>>,
     pub load_cache: MegamorphicCache,
     pub store_cache: MegamorphicCache,
     pub parser_options: minijs_parser::Options,
@@ -99,6 +101,7 @@ impl Vm {
             hooks,
             regexp_code: None,
             tiering: Tiering::default(),
+            optimizer: None,
             load_cache: MegamorphicCache::default(),
             store_cache: MegamorphicCache::default(),
             parser_options: minijs_parser::Options::default(),

@@ -1,0 +1,135 @@
+//! Runs one compile, on the main thread or partly on the worker, and puts its code where its kind belongs.
+
+use std::time::{Duration, Instant};
+
+use minijs_bytecode::Pc;
+use minijs_heap::{Gc, Owner, Rooted};
+use minijs_object::{Closure, Code, Template, Vm, Watchpoint};
+use minijs_turbo::{Assumptions, Request, Specialization};
+use minijs_x64::Installation;
+
+use super::Optimizer;
+use super::worker::{Output, Task, Worker};
+
+/// Why a function is compiled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Urgency {
+    Hot,
+    /// By a native, so the code is needed at once.
+    Asked,
+}
+
+/// What a piece of code is labelled with.
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    pub kind: &'static str,
+    pub osr_entry: Option<Pc>,
+    pub urgency: Urgency,
+    /// What the compile took on the main thread and in the back end.
+    pub times: [Duration; 2],
+}
+
+/// A compile between the optimizer and the installation of its code.
+pub(super) struct Job {
+    template: Gc<Template>,
+    /// The only closure that may run the code, unless it is generic.
+    closure: Rooted<Option<Gc<Closure>>>,
+    assumptions: Assumptions,
+    label: Label,
+}
+
+impl Optimizer {
+    /// Gives the code, unless the compile has failed or has gone to the worker.
+    pub(super) fn compile(&self, vm: &mut Vm, request: Request, urgency: Urgency) -> Option<Gc<Code>> {
+        let (started, tuning, template) = (Instant::now(), &self.tuning, request.feedback.template);
+        let is_listed = self.is_listed(template);
+        let options = minijs_turbo::Options {
+            native_context_specialization: tuning.native_context_specialization,
+            call_reducer: tuning.call_reducer,
+            inlining: tuning.inlining,
+            escape_analysis: tuning.escape_analysis,
+            speculation: self.speculation_for(&request),
+            verify: tuning.verify_graph || cfg!(debug_assertions),
+            record: tuning.print_graph && is_listed,
+        };
+        let (schedule, assumptions, journal) = minijs_turbo::optimize(vm, request, options);
+        let times = [started.elapsed(), Duration::ZERO];
+        let label = Label { kind: request.specialization.name(), osr_entry: request.osr_entry, urgency, times };
+        self.print_graph(template, label, &journal);
+        let job = Job { template, closure: Rooted::new(&vm.heap, request.specialization.closure()), assumptions, label };
+        let options = minijs_x64::Options {
+            is_osr: request.osr_entry.is_some(),
+            deopt_every_n_times: tuning.deoptimize_every,
+            verify: tuning.verify_graph,
+            listing: tuning.print_code && is_listed,
+            ..Default::default()
+        };
+        let task = Task { schedule, options };
+        // The frame moves on, so code that has folded it in cannot wait.
+        let can_wait = urgency == Urgency::Hot && !matches!(request.specialization, Specialization::Frame(..));
+        match self.background().filter(|_| can_wait) {
+            Some(worker) => {
+                worker.submit(task);
+                template.tier.is_queued.set(true);
+                self.queued.borrow_mut().push_back(job);
+                None
+            }
+            None => self.install(vm, job, task.run()),
+        }
+    }
+
+    fn background(&self) -> Option<&Worker> {
+        let is_allowed = self.tuning.concurrent_compilation && !self.tuning.always_optimize;
+        is_allowed.then(|| self.worker.get_or_init(Worker::start).as_ref()).flatten()
+    }
+
+    /// Installs what the worker has finished; with `wait`, all that it has been given.
+    pub(super) fn install_finished(&self, vm: &mut Vm, wait: bool) {
+        while !self.queued.borrow().is_empty()
+            && let Some(output) = self.background().and_then(|worker| worker.take(wait))
+        {
+            let job = self.queued.borrow_mut().pop_front().expect("each output has its job");
+            job.template.tier.is_queued.set(false);
+            self.install(vm, job, output);
+        }
+    }
+
+    fn install(&self, vm: &mut Vm, job: Job, output: Output) -> Option<Gc<Code>> {
+        let Job { template, closure, assumptions, mut label } = job;
+        label.times[1] = output.time;
+        if !assumptions.dependencies.iter().all(|dependency| dependency.is_valid()) || template.tier.is_forbidden.get() {
+            self.trace_abandoned(template, "an assumption was broken meanwhile");
+            template.tier.invalidations.update(|count| count.saturating_add(1));
+            return None;
+        }
+        let watchpoint = Watchpoint::new(vm);
+        let installed = output.assembly.and_then(|assembly| {
+            self.report_compile(template, label, &assembly);
+            let constants = assumptions.cells.iter().copied().collect();
+            let installation = Installation { arena: &self.arena, watchpoint, constants, label: Box::new(label) };
+            // SAFETY: `assumptions` has kept the graph's cells alive, and does until this returns.
+            unsafe { minijs_x64::install(vm, assembly, installation) }
+        });
+        let code = installed.inspect_err(|refusal| self.give_up(template, &refusal.to_string())).ok()?;
+        assumptions.dependencies.iter().for_each(|dependency| dependency.add_dependent(watchpoint));
+        match (label.osr_entry, *closure) {
+            (None, Some(closure)) => closure.install_code(vm, Some(code)),
+            (None, None) => {
+                template.share_code(vm, Some(code));
+                template.feedback.get().inspect(|feedback| feedback.calls.fire_after(1));
+            }
+            (Some(pc), None) => {
+                template.tier.osr_code.borrow_mut().push((pc, code));
+                template.barrier();
+            }
+            // It ends with its activation.
+            (Some(_), Some(_)) => {}
+        }
+        Some(code)
+    }
+
+    fn give_up(&self, template: Gc<Template>, reason: &str) {
+        template.tier.is_forbidden.set(true);
+        self.trace_abandoned(template, reason);
+    }
+}

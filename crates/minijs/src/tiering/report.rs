@@ -1,0 +1,87 @@
+//! The traces and listings of the optimizer. A closed output is no reason to stop the script, so errors are dropped.
+
+use std::fmt::Arguments;
+use std::io::Write;
+
+use minijs_bytecode::Pc;
+use minijs_heap::Gc;
+use minijs_object::{Code, Deoptimization, LiveFrame, Template};
+use minijs_turbo::Journal;
+use minijs_x64::Assembly;
+
+use super::Optimizer;
+use super::compile::{Label, Urgency};
+
+/// `name (file:line:column)`.
+fn place(template: Gc<Template>, pc: Pc) -> String {
+    let info = template.info();
+    let (name, position) = (info.debug_name().to_string(), info.line_column_at(pc));
+    let name = if name.is_empty() { "<anonymous>" } else { &name };
+    format!("{name} ({}:{}:{})", info.source().name(), position.line, position.column)
+}
+
+fn title(template: Gc<Template>, label: Label) -> String {
+    let osr = if label.osr_entry.is_some() { " for OSR" } else { "" };
+    format!("{}: {} code{osr}", place(template, label.osr_entry.unwrap_or(0)), label.kind)
+}
+
+impl Optimizer {
+    fn trace(&self, is_wanted: bool, tag: &str, line: impl FnOnce() -> String) {
+        if is_wanted {
+            _ = writeln!(std::io::stderr(), "[{tag}] {}, at {:.1} ms", line(), self.started.elapsed().as_secs_f64() * 1e3);
+        }
+    }
+
+    pub(super) fn is_listed(&self, template: Gc<Template>) -> bool {
+        self.tuning.filter.as_ref().is_none_or(|name| *name == template.info().debug_name().to_string())
+    }
+
+    pub(super) fn report_compile(&self, template: Gc<Template>, label: Label, assembly: &Assembly) {
+        self.trace(self.tuning.trace_optimization, "opt", || {
+            let reason = match label.urgency {
+                Urgency::Asked => "asked for",
+                Urgency::Hot if self.tuning.always_optimize => "always",
+                Urgency::Hot => "hot",
+            };
+            let [front, back] = label.times.map(|time| time.as_secs_f64() * 1e3);
+            format!("{}, {reason}, {} bytes in {front:.2} + {back:.2} ms", title(template, label), assembly.size())
+        });
+        if let Some(listing) = &assembly.listing {
+            print(format_args!("--- {}\n{listing}", title(template, label)));
+        }
+    }
+
+    pub(super) fn trace_abandoned(&self, template: Gc<Template>, reason: &str) {
+        self.trace(self.tuning.trace_optimization, "opt", || format!("{}: no code, since {reason}", place(template, 0)));
+    }
+
+    pub(super) fn trace_osr(&self, frame: &LiveFrame, code: Gc<Code>) {
+        self.trace(self.tuning.trace_osr, "osr", || {
+            let kind = minijs_x64::label::<Label>(&code).map_or("optimized", |label| label.kind);
+            let reason = if frame.is_resumption { "on resuming" } else { "in a hot loop" };
+            format!("{}: entering {kind} code {reason}", place(code.template(), frame.pc))
+        });
+    }
+
+    pub(super) fn trace_deoptimization(&self, exit: &Deoptimization) {
+        self.trace(self.tuning.trace_deoptimization, "deopt", || {
+            let outermost = exit.code.template();
+            let inlined = if exit.template == outermost { String::new() } else { format!(" inlined in {}", place(outermost, 0)) };
+            format!("{}{inlined}: {}, {}", place(exit.template, exit.pc), if exit.is_lazy { "lazy" } else { "eager" }, exit.reason)
+        });
+    }
+
+    pub(super) fn print_graph(&self, template: Gc<Template>, label: Label, journal: &Journal) {
+        for decision in &journal.inlining {
+            let outcome = decision.outcome.map_or_else(|refusal| format!("not inlined: {}", refusal.text()), |()| "inlined".into());
+            print(format_args!("--- {}: call of {} {outcome}\n", title(template, label), decision.callee));
+        }
+        for phase in &journal.phases {
+            print(format_args!("--- {} after {}\n{}", title(template, label), phase.name, phase.listing));
+        }
+    }
+}
+
+fn print(text: Arguments) {
+    _ = std::io::stdout().write_fmt(text);
+}
