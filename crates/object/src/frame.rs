@@ -75,7 +75,11 @@ impl Frame {
         (0..count).map(move |index| {
             let is_outermost = index + 1 == count;
             let (callee, receiver) = if is_outermost { (callee, receiver) } else { (None, None) };
-            Activation { place: places.get(index).copied(), callee, receiver, code }
+            let place = places.get(index).copied();
+            match place.and_then(|(template, _)| template.builtin()) {
+                Some(builtin) => Activation { place: None, callee: Some(builtin), receiver, code },
+                None => Activation { place, callee, receiver, code },
+            }
         })
     }
 }

@@ -76,6 +76,8 @@ helpers! {
     InheritsFrom: Leaf [Tagged, Tagged] -> Int32 INT32 = inherits_from;
     /// Makes room for one more dense element, and tells whether it could.
     GrowElements: Cold [Tagged] -> Bit BOOLEAN = grow_elements;
+    /// `[object, count]`: makes room for that many dense elements, or for [`MAX_NEW_ARRAY_LENGTH`] if that is less.
+    ReserveElements: Leaf [Tagged, Int32] -> Bit BOOLEAN = reserve_elements;
     /// `[object, index, value]`: stores beyond the end, unless the object would not stay dense.
     PutDense: Cold [Tagged, Int32, Tagged] -> Bit BOOLEAN = put_dense;
     /// `[realm, length]`: an array of holes, whose length is at most [`MAX_NEW_ARRAY_LENGTH`].
@@ -102,7 +104,7 @@ impl Helper {
     /// What a helper that runs no JavaScript writes.
     pub fn clobbers(self) -> AliasSet {
         match self {
-            Self::GrowElements => AliasClass::STORE.set(),
+            Self::GrowElements | Self::ReserveElements => AliasClass::STORE.set(),
             Self::PutDense => AliasClass::STORE.set() | AliasClass::TAG.set() | AliasClass::DENSE_ELEMENTS.set(),
             _ => 0,
         }
@@ -146,6 +148,10 @@ extern "C" fn inherits_from(_: &mut Vm, object: Gc<Object>, prototype: Gc<Object
 
 extern "C" fn grow_elements(vm: &mut Vm, object: Gc<Object>) -> u32 {
     object.grow_for_append(vm).into()
+}
+
+extern "C" fn reserve_elements(vm: &mut Vm, object: Gc<Object>, count: i32) -> u32 {
+    object.reserve_elements(vm, count.min(MAX_NEW_ARRAY_LENGTH) as usize).is_ok().into()
 }
 
 extern "C" fn put_dense(vm: &mut Vm, object: Gc<Object>, index: i32, value: Value) -> u32 {

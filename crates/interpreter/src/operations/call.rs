@@ -36,6 +36,10 @@ fn checked_callee(
 #[inline(never)]
 pub(crate) fn call(vm: &mut Vm, origin: Origin, site: &CallSite, argv: &[Value]) -> JsResult<Value> {
     checked_callee(vm, origin, site, argv[0], false)?;
+    // The optimizer computes `Math.min` and the like in integers, unless they have been given doubles.
+    if argv[2..].iter().any(|argument| argument.is_double()) {
+        origin.feedback.add_hint(origin.pc, minijs_object::Hint::NUMBER);
+    }
     vm.call_argv(argv)
 }
 

@@ -82,6 +82,12 @@ impl CallSite {
         self.is_megamorphic.set(true);
     }
 
+    /// Says of a site that has never run that it has called many functions, this often.
+    pub fn assume_megamorphic(&self, count: u32) {
+        self.count.set(count);
+        self.is_megamorphic.set(true);
+    }
+
     pub(super) fn clear(&self) {
         self.count.set(0);
         self.is_megamorphic.set(false);

@@ -25,7 +25,7 @@ pub struct Template {
     pub(crate) entry: Cell<crate::Entry>,
     pub tier: crate::TierState,
     pub(crate) realm: Gc<Realm>,
-    /// The module that the function is part of, or `undefined`.
+    /// The module that the function is part of, the built-in function that it stands in for, or `undefined`.
     referrer: Value,
     info: Rc<FunctionInfo>,
     children: OnceCell<Box<[Child]>>,
@@ -85,6 +85,11 @@ impl Template {
     /// The module that the function is part of, or `undefined`.
     pub fn referrer(&self) -> Value {
         self.referrer
+    }
+
+    /// The built-in function that this stands in for, if it is one that the optimizer has written in JavaScript.
+    pub fn builtin(&self) -> Option<Gc<Object>> {
+        self.referrer.as_callable()
     }
 
     /// The feedback, which is made, with the bytecode, if this is the function's first call.

@@ -13,7 +13,7 @@ use crate::{fields, lowering};
 /// `new Array(length)` with a constant length up to this is allocated in line.
 const MAX_INLINE_LENGTH: i32 = 16;
 
-pub(super) fn reduce(asm: &mut Assembler, _builtin: Gc<NativeFunction>, name: &str, call: Call) -> Option<NodeId> {
+pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, name: &str, call: Call) -> Option<NodeId> {
     match (name, call.arguments) {
         ("push", &[value]) => {
             let (elements, length) = dense_elements(asm, call.receiver)?;
@@ -29,7 +29,7 @@ pub(super) fn reduce(asm: &mut Assembler, _builtin: Gc<NativeFunction>, name: &s
                 |asm| take_last(asm, call.receiver, elements, length),
             ))
         }
-        _ => None,
+        _ => super::iteration::reduce(asm, builtin, name, call),
     }
 }
 

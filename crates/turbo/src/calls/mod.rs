@@ -5,6 +5,7 @@ mod array;
 mod construct;
 mod function;
 mod inlining;
+mod iteration;
 mod math;
 mod object;
 mod reducer;

@@ -2,7 +2,7 @@
 
 use minijs_object::{BoundFunction, NativeFunction};
 
-use super::{Call, array, function, math, object, string};
+use super::{Call, array, function, iteration, math, object, string};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
 use crate::graph::{NodeId, Operator};
@@ -36,6 +36,7 @@ impl Reducer for CallReducer {
                     "Math" => math::reduce(asm, builtin.native.path, call),
                     "String" | "String.prototype" => string::reduce(asm, member, call),
                     "Array.prototype" => array::reduce(asm, builtin, member, call),
+                    _ if std::ptr::eq(builtin.native, &iteration::DEFINE_ELEMENT) => iteration::define_element(asm, call),
                     _ => object::reduce(asm, builtin.native.path, call),
                 }
             }
