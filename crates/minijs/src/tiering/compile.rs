@@ -56,7 +56,8 @@ impl Optimizer {
         let times = [started.elapsed(), Duration::ZERO];
         let label = Label { kind: request.specialization.name(), osr_entry: request.osr_entry, urgency, times };
         self.print_graph(template, label, &journal);
-        let job = Job { template, closure: Rooted::new(&vm.heap, request.specialization.closure()), assumptions, label };
+        let job =
+            Job { template, closure: Rooted::new(&vm.heap, request.specialization.closure()), assumptions, label };
         let options = minijs_x64::Options {
             is_osr: request.osr_entry.is_some(),
             deopt_every_n_times: tuning.deoptimize_every,
@@ -97,7 +98,8 @@ impl Optimizer {
     fn install(&self, vm: &mut Vm, job: Job, output: Output) -> Option<Gc<Code>> {
         let Job { template, closure, assumptions, mut label } = job;
         label.times[1] = output.time;
-        if !assumptions.dependencies.iter().all(|dependency| dependency.is_valid()) || template.tier.is_forbidden.get() {
+        if !assumptions.dependencies.iter().all(|dependency| dependency.is_valid()) || template.tier.is_forbidden.get()
+        {
             self.trace_abandoned(template, "an assumption was broken meanwhile");
             template.tier.invalidations.update(|count| count.saturating_add(1));
             return None;

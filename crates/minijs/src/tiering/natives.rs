@@ -27,7 +27,9 @@ impl Optimizer {
             (Runtime::GetOptimizationStatus, _) => {
                 let option = arguments.get(1).and_then(|option| option.as_string());
                 self.install_finished(vm, option.is_none_or(|option| option.to_rust_string() != "no sync"));
-                return Ok(Value::int32(self.engine_status() | closure.map_or(0, |closure| function_status(vm, closure))));
+                return Ok(Value::int32(
+                    self.engine_status() | closure.map_or(0, |closure| function_status(vm, closure)),
+                ));
             }
             (Runtime::PrepareFunctionForOptimization, Some(closure)) => _ = closure.template.ensure_feedback(vm)?,
             (Runtime::OptimizeFunctionOnNextCall, Some(closure)) if !has_code(closure) => {
@@ -35,13 +37,18 @@ impl Optimizer {
                 closure.template.tier.is_marked_for_call.set(true);
             }
             (Runtime::NeverOptimizeFunction, Some(closure)) => closure.template.tier.is_forbidden.set(true),
-            (Runtime::OptimizeOsr, _) => mark_for_osr(vm, arguments.first().and_then(|depth| depth.as_array_index()).unwrap_or(0)),
+            (Runtime::OptimizeOsr, _) => {
+                mark_for_osr(vm, arguments.first().and_then(|depth| depth.as_array_index()).unwrap_or(0))
+            }
             (Runtime::DeoptimizeFunction, Some(closure)) => {
                 let running = activations_of(vm, closure).flatten().collect::<Vec<_>>();
                 running.into_iter().chain(closure.code.get()).for_each(|code| code.watchpoint().fire(vm));
             }
             (Runtime::DeoptimizeNow, _) => {
-                let code = vm.activations().find(|activation| activation.place.is_some()).and_then(|activation| activation.code);
+                let code = vm
+                    .activations()
+                    .find(|activation| activation.place.is_some())
+                    .and_then(|activation| activation.code);
                 code.inspect(|code| code.watchpoint().fire(vm));
             }
             _ => {}
@@ -50,7 +57,8 @@ impl Optimizer {
     }
 
     fn engine_status(&self) -> i32 {
-        bit(self.tuning.always_optimize, status::ALWAYS_OPTIMIZE) | bit(self.tuning.deoptimize_every.is_some(), status::MAYBE_DEOPTIMIZED)
+        bit(self.tuning.always_optimize, status::ALWAYS_OPTIMIZE)
+            | bit(self.tuning.deoptimize_every.is_some(), status::MAYBE_DEOPTIMIZED)
     }
 }
 
@@ -76,7 +84,8 @@ fn function_status(vm: &Vm, closure: Gc<Closure>) -> i32 {
 /// Makes the function `depth` activations up enter optimized code at its next back edge.
 fn mark_for_osr(vm: &Vm, depth: u32) {
     let activation = vm.activations().filter(|activation| activation.place.is_some()).nth(depth as usize);
-    let interpreted: Option<Gc<Template>> = activation.filter(|activation| activation.code.is_none()).and_then(|it| Some(it.place?.0));
+    let interpreted: Option<Gc<Template>> =
+        activation.filter(|activation| activation.code.is_none()).and_then(|it| Some(it.place?.0));
     if let Some(feedback) = interpreted.and_then(|template| template.feedback.get()) {
         feedback.template.tier.is_marked_for_osr.set(true);
         feedback.back_edges.fire_after(1);

@@ -99,7 +99,8 @@ impl Optimizer {
             tier.counts_at_last_call.set((feedback.calls.count(), feedback.back_edges.count()));
         }
         // How long this activation has at least been looping.
-        let run_length = if feedback.calls.count() == calls_before { feedback.back_edges.count() - edges_before } else { 0 };
+        let run_length =
+            if feedback.calls.count() == calls_before { feedback.back_edges.count() - edges_before } else { 0 };
         let is_long = run_length >= self.warm_up(feedback) || urgency == Urgency::Asked || self.tuning.always_optimize;
         if !may_compile(vm, feedback) {
             return None;
@@ -112,7 +113,9 @@ impl Optimizer {
         if !tier.is_queued.get() {
             if wants_osr_code && cached_code(template, frame).is_none() {
                 self.compile(vm, request(Specialization::Generic), urgency);
-            } else if feedback.calls.count() > 1 && feedback.back_edges.count() > 2 * self.warm_up(feedback) {
+            } else if (is_long && feedback.calls.count() > 1)
+                || (run_length == 0 && self.has_many_short_activations(feedback))
+            {
                 self.compile_entry(vm, frame.callee, feedback, Urgency::Hot);
             }
         }
@@ -121,6 +124,12 @@ impl Optimizer {
             feedback.set_resume_code(frame.pc, code);
         }
         Some(code)
+    }
+
+    /// A function with a few long ones gets no entry code, which would keep the next from being specialized.
+    fn has_many_short_activations(&self, feedback: Gc<Feedback>) -> bool {
+        let last_specialized = feedback.template.tier.last_frame_compile.get().map_or(0, |last| last.calls);
+        feedback.calls.count() > last_specialized + 1 && feedback.back_edges.count() > 2 * self.warm_up(feedback)
     }
 
     /// How many back edges it takes to be worth compiling the function.
@@ -139,14 +148,20 @@ impl Optimizer {
         let activations = u32::try_from(frame.feedback.calls.count() - last.calls).unwrap_or(u32::MAX);
         let has_paid = last.finished.elapsed() / activations.max(1) >= last.duration * PAYBACK
             && self.frame_compile_time.get() * PAYBACK <= self.started.elapsed() + Duration::from_millis(50);
-        (activations == 0 && !is_coroutine) || (activations <= 1 && tier.specialized_frames.get() < FREE_FRAMES) || has_paid
+        (activations == 0 && !is_coroutine)
+            || (activations <= 1 && tier.specialized_frames.get() < FREE_FRAMES)
+            || has_paid
     }
 
     fn compile_for_frame(&self, vm: &mut Vm, request: Request, urgency: Urgency) -> Option<Gc<Code>> {
         let (started, tier) = (std::time::Instant::now(), &request.feedback.template.tier);
         let code = self.compile(vm, request, urgency);
         let (duration, calls) = (started.elapsed(), request.feedback.calls.count());
-        tier.last_frame_compile.set(Some(minijs_object::FrameCompile { finished: started + duration, duration, calls }));
+        tier.last_frame_compile.set(Some(minijs_object::FrameCompile {
+            finished: started + duration,
+            duration,
+            calls,
+        }));
         tier.specialized_frames.update(|count| count.saturating_add(1));
         self.frame_compile_time.update(|total| total + duration);
         code
@@ -202,6 +217,7 @@ fn cached_code(template: Gc<Template>, frame: &LiveFrame) -> Option<Gc<Code>> {
 /// Whether the frame has just been resumed, or is about to run a loop that suspends.
 fn suspends_in(frame: &LiveFrame) -> bool {
     let bytecode = frame.feedback.bytecode();
-    let mut ranges = bytecode.loops.iter().filter(|range| range.header == frame.pc).map(|range| range.header..range.back_edge);
+    let mut ranges =
+        bytecode.loops.iter().filter(|range| range.header == frame.pc).map(|range| range.header..range.back_edge);
     frame.is_resumption || ranges.any(|range| bytecode.suspend_points.iter().any(|point| range.contains(&point.pc)))
 }

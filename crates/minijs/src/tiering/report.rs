@@ -28,7 +28,12 @@ fn title(template: Gc<Template>, label: Label) -> String {
 impl Optimizer {
     fn trace(&self, is_wanted: bool, tag: &str, line: impl FnOnce() -> String) {
         if is_wanted {
-            _ = writeln!(std::io::stderr(), "[{tag}] {}, at {:.1} ms", line(), self.started.elapsed().as_secs_f64() * 1e3);
+            _ = writeln!(
+                std::io::stderr(),
+                "[{tag}] {}, at {:.1} ms",
+                line(),
+                self.started.elapsed().as_secs_f64() * 1e3
+            );
         }
     }
 
@@ -52,7 +57,9 @@ impl Optimizer {
     }
 
     pub(super) fn trace_abandoned(&self, template: Gc<Template>, reason: &str) {
-        self.trace(self.tuning.trace_optimization, "opt", || format!("{}: no code, since {reason}", place(template, 0)));
+        self.trace(self.tuning.trace_optimization, "opt", || {
+            format!("{}: no code, since {reason}", place(template, 0))
+        });
     }
 
     pub(super) fn trace_osr(&self, frame: &LiveFrame, code: Gc<Code>) {
@@ -66,14 +73,22 @@ impl Optimizer {
     pub(super) fn trace_deoptimization(&self, exit: &Deoptimization) {
         self.trace(self.tuning.trace_deoptimization, "deopt", || {
             let outermost = exit.code.template();
-            let inlined = if exit.template == outermost { String::new() } else { format!(" inlined in {}", place(outermost, 0)) };
-            format!("{}{inlined}: {}, {}", place(exit.template, exit.pc), if exit.is_lazy { "lazy" } else { "eager" }, exit.reason)
+            let inlined =
+                if exit.template == outermost { String::new() } else { format!(" inlined in {}", place(outermost, 0)) };
+            format!(
+                "{}{inlined}: {}, {}",
+                place(exit.template, exit.pc),
+                if exit.is_lazy { "lazy" } else { "eager" },
+                exit.reason
+            )
         });
     }
 
     pub(super) fn print_graph(&self, template: Gc<Template>, label: Label, journal: &Journal) {
         for decision in &journal.inlining {
-            let outcome = decision.outcome.map_or_else(|refusal| format!("not inlined: {}", refusal.text()), |()| "inlined".into());
+            let outcome = decision
+                .outcome
+                .map_or_else(|refusal| format!("not inlined: {}", refusal.text()), |()| "inlined".into());
             print(format_args!("--- {}: call of {} {outcome}\n", title(template, label), decision.callee));
         }
         for phase in &journal.phases {

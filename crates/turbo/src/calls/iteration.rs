@@ -7,7 +7,8 @@
 use minijs_bytecode::{FunctionInfo, Instruction};
 use minijs_heap::{Field, Gc};
 use minijs_object::{
-    Action, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Protector, RealmShape, Template, Value, Vm, payload,
+    Action, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Protector, RealmShape, Template,
+    Value, Vm, payload,
 };
 use minijs_parser::{ProgramKind, Source};
 
@@ -23,7 +24,9 @@ use crate::{fields, lowering};
 enum Extra {
     Nothing,
     /// A new array, with room for all elements or for none, and the function that defines its elements.
-    Result { reserves: bool },
+    Result {
+        reserves: bool,
+    },
     /// The first accumulator, and the first index.
     Start,
 }
@@ -88,7 +91,13 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, name: &st
     Some(asm.emit(Operator::Call, &[&[twin, call.receiver, callback], &extras[..]].concat()))
 }
 
-fn extra_arguments(asm: &mut Assembler, extra: Extra, builtin: Gc<NativeFunction>, array: NodeId, others: &[NodeId]) -> Option<Vec<NodeId>> {
+fn extra_arguments(
+    asm: &mut Assembler,
+    extra: Extra,
+    builtin: Gc<NativeFunction>,
+    array: NodeId,
+    others: &[NodeId],
+) -> Option<Vec<NodeId>> {
     let elements = asm.load(fields::ELEMENTS, array);
     let length = asm.load(fields::LENGTH, elements);
     Some(match (extra, others.first()) {
@@ -97,7 +106,8 @@ fn extra_arguments(asm: &mut Assembler, extra: Extra, builtin: Gc<NativeFunction
         (Extra::Start, None) => {
             let zero = asm.int32(0);
             asm.binary(Operator::CheckBounds, zero, length);
-            let first = asm.emit(Operator::LoadElement(Element::Tagged(Types::VALUE | Types::HOLE)), &[elements, zero, elements]);
+            let first = asm
+                .emit(Operator::LoadElement(Element::Tagged(Types::VALUE | Types::HOLE)), &[elements, zero, elements]);
             let is_hole = asm.identical(first, Value::HOLE);
             asm.check_not(is_hole, Reason::Hole);
             vec![first, asm.int32(1)]

@@ -36,7 +36,9 @@ impl Reducer for CallReducer {
                     "Math" => math::reduce(asm, builtin.native.path, call),
                     "String" | "String.prototype" => string::reduce(asm, member, call),
                     "Array.prototype" => array::reduce(asm, builtin, member, call),
-                    _ if std::ptr::eq(builtin.native, &iteration::DEFINE_ELEMENT) => iteration::define_element(asm, call),
+                    _ if std::ptr::eq(builtin.native, &iteration::DEFINE_ELEMENT) => {
+                        iteration::define_element(asm, call)
+                    }
                     _ => object::reduce(asm, builtin.native.path, call),
                 }
             }

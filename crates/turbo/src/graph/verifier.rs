@@ -17,7 +17,10 @@ pub enum Stage {
 pub fn verify(graph: &mut Graph, stage: Stage) -> Result<(), String> {
     let live = graph.live_nodes();
     let blame = |graph: &Graph, node: NodeId, fault: &str| {
-        format!("node {} ({:?} at {:?}) {fault}", node.index(), graph.operator(node), graph.origin(node))
+        let edges = graph.inputs(node).chain([graph.effect(node), graph.control(node), graph.state(node)]);
+        let edges: Vec<String> =
+            edges.map(|edge| if edge.is_some() { graph.operator(edge).name() } else { "-" }.into()).collect();
+        format!("node {} ({:?} of {edges:?} at {:?}) {fault}", node.index(), graph.operator(node), graph.origin(node))
     };
     for &node in &live {
         verify_edges(graph, node, stage).map_err(|fault| blame(graph, node, fault))?;
