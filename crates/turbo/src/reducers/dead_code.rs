@@ -13,7 +13,6 @@ impl Reducer for DeadCodeElimination {
 
     fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
         let is_dead = match editor.operator(node) {
-            Operator::Loop if editor.input(node, 0) == NodeId::DEAD => true,
             Operator::Merge | Operator::Loop => return reduce_merge(editor, node),
             _ if editor.control(node).is_some() => editor.control(node) == NodeId::DEAD,
             _ => editor.values_used_by(node).any(|used| used == NodeId::DEAD),
@@ -30,8 +29,11 @@ fn reduce_merge(editor: &mut Editor, merge: NodeId) -> Reduction {
     if editor.input_count(merge) > 1 && editor.inputs(merge).all(|control| control != NodeId::DEAD) {
         return Reduction::Unchanged;
     }
-    let live: Vec<usize> =
+    let mut live: Vec<usize> =
         (0..editor.input_count(merge)).filter(|&edge| editor.input(merge, edge) != NodeId::DEAD).collect();
+    if editor.operator(merge) == Operator::Loop && live == [1] {
+        live.clear();
+    }
     let nodes: Vec<NodeId> = editor.phis(merge).chain([merge]).collect();
     for node in nodes {
         match live[..] {
