@@ -46,12 +46,14 @@ pub struct Assembler<'a, 'vm> {
 impl<'vm> Deref for Assembler<'_, 'vm> {
     type Target = Editor<'vm>;
 
+    #[inline]
     fn deref(&self) -> &Editor<'vm> {
         self.editor
     }
 }
 
 impl<'vm> DerefMut for Assembler<'_, 'vm> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut Editor<'vm> {
         self.editor
     }

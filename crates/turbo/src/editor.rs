@@ -34,6 +34,8 @@ pub struct Editor<'vm> {
     pub options: Options,
     pub request: Request<'vm>,
     pub journal: Journal,
+    /// The first pure node with each operator and inputs.
+    pub numbered: FxHashMap<(Operator, [NodeId; 3]), NodeId>,
     bodies: Vec<Body>,
     /// Whom the feedback expects each call with an unknown callee to reach. A single one has been checked.
     targets: FxHashMap<NodeId, Vec<CallTarget>>,
@@ -49,12 +51,14 @@ pub struct Editor<'vm> {
 impl Deref for Editor<'_> {
     type Target = Graph;
 
+    #[inline]
     fn deref(&self) -> &Graph {
         &self.graph
     }
 }
 
 impl DerefMut for Editor<'_> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut Graph {
         &mut self.graph
     }
@@ -67,6 +71,7 @@ impl<'vm> Editor<'vm> {
             options,
             request,
             journal: Journal::default(),
+            numbered: FxHashMap::default(),
             bodies: Vec::new(),
             targets: FxHashMap::default(),
             kept_arguments: Vec::new(),
@@ -183,6 +188,7 @@ impl Editor<'_> {
     }
 
     /// The instruction of a `Generic` node.
+    #[inline]
     pub fn generic(&self, node: NodeId) -> Option<Instruction> {
         matches!(self.operator(node), Operator::Generic(_)).then(|| self.instruction(self.origin(node)))
     }

@@ -66,6 +66,7 @@ fn specialize_and_inline(editor: &mut Editor) {
         (true, &mut CommonOperators),
         (true, &mut ConstantFolding),
         (true, &mut StrengthReduction),
+        (true, &mut ValueNumbering),
         (true, &mut FrameSpecialization),
         (true, &mut ContextSpecialization),
         (options.native_context_specialization, &mut GlobalObjectSpecialization),
@@ -81,9 +82,8 @@ fn specialize_and_inline(editor: &mut Editor) {
 
 /// Runs the reducers that clean up after any phase, and `others` with them.
 fn simplify_with(editor: &mut Editor, other: Option<&mut dyn Reducer>) {
-    let mut numbering = ValueNumbering::default();
     let (mut dead_code, mut typer, mut common) = (DeadCodeElimination, Typer, CommonOperators);
-    let (mut folding, mut strength) = (ConstantFolding, StrengthReduction);
+    let (mut folding, mut strength, mut numbering) = (ConstantFolding, StrengthReduction, ValueNumbering);
     let mut reducers: Vec<&mut dyn Reducer> =
         vec![&mut dead_code, &mut typer, &mut common, &mut folding, &mut strength, &mut numbering];
     reducers.extend(other.map(|other| other as &mut dyn Reducer));
@@ -91,7 +91,9 @@ fn simplify_with(editor: &mut Editor, other: Option<&mut dyn Reducer>) {
 }
 
 fn lower_by_types(editor: &mut Editor) {
-    type_graph(editor);
+    if editor.has_loops() {
+        type_graph(editor);
+    }
     simplify_with(editor, Some(&mut TypedLowering));
 }
 
@@ -101,7 +103,10 @@ fn eliminate_loads(editor: &mut Editor) {
 }
 
 fn remove_allocations(editor: &mut Editor) {
-    passes::remove_allocations(editor, |editor| simplify_with(editor, None));
+    passes::remove_allocations(editor, |editor| {
+        simplify_with(editor, None);
+        eliminate_loads(editor);
+    });
 }
 
 fn optimize_loops(editor: &mut Editor) {
@@ -110,8 +115,8 @@ fn optimize_loops(editor: &mut Editor) {
         type_graph(editor);
         simplify_with(editor, None);
         passes::hoist_invariants(editor);
+        passes::eliminate_loads(editor);
     }
-    passes::eliminate_loads(editor);
     simplify_with(editor, Some(&mut GenericLowering));
 }
 
@@ -125,6 +130,7 @@ fn finish_phase(editor: &mut Editor, name: &'static str, stage: Stage) {
     if stage == Stage::Raw && (editor.options.verify || editor.options.record) {
         // A loop whose back edge cannot be reached has no blocks until that is cleaned up.
         reduce_graph(editor, &mut [&mut DeadCodeElimination]);
+        editor.unsettle_all();
     }
     if editor.options.verify
         && let Err(fault) = verify(editor, stage)

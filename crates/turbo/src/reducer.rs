@@ -1,7 +1,7 @@
 //! Runs reducers over the graph until none has anything left to do.
 
 use crate::editor::Editor;
-use crate::graph::{Graph, NodeId, Walk};
+use crate::graph::{Graph, NodeId, Operator, Traits, Walk};
 
 /// What a reducer did to a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,22 +49,34 @@ pub fn reduce_graph(editor: &mut Editor, reducers: &mut [&mut dyn Reducer]) {
     }
 }
 
-/// Offers every node to the reducers, and tells whether a node that it has passed may now have more to gain.
+fn offer(editor: &mut Editor, reducers: &mut [&mut dyn Reducer], node: NodeId) -> Reduction {
+    editor.current_origin = editor.origin(node);
+    let first_new = editor.node_count();
+    // Only dead code elimination, which comes first, has anything to do to a frame state or a checkpoint.
+    let operator = editor.operator(node);
+    let count =
+        if operator.has(Traits::STATE) || matches!(operator, Operator::Checkpoint) { 1 } else { reducers.len() };
+    for reducer in &mut reducers[..count] {
+        let reduction = reducer.reduce(editor, node);
+        if reduction != Reduction::Unchanged {
+            editor.note_reduction(reducer.name(), node, first_new);
+            return reduction;
+        }
+    }
+    // What becomes of these also depends on the phase, and on the effects before them.
+    if !matches!(operator, Operator::Generic(_) | Operator::LoadContext(_) | Operator::StoreContext(_)) {
+        editor.settle(node);
+    }
+    Reduction::Unchanged
+}
+
+/// Offers every unsettled node to the reducers, and tells whether a node that it has passed may now have more to gain.
 fn sweep(editor: &mut Editor, reducers: &mut [&mut dyn Reducer]) -> bool {
     let mut walk = Walk::new(editor);
     let mut cyclic = Vec::new();
     while let Some(node) = walk.next(editor) {
-        editor.current_origin = editor.origin(node);
-        for reducer in reducers.iter_mut() {
-            let first_new = editor.node_count();
-            let reduction = reducer.reduce(editor, node);
-            if reduction != Reduction::Unchanged {
-                editor.note_reduction(reducer.name(), node, first_new);
-                if reduction == Reduction::Changed {
-                    walk.enter(editor, node);
-                }
-                break;
-            }
+        if !editor.is_settled(node) && offer(editor, reducers, node) == Reduction::Changed {
+            walk.enter(editor, node);
         }
         if editor.has_back_edge(node) {
             cyclic.push(node);

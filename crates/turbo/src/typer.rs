@@ -27,9 +27,6 @@ impl Reducer for Typer {
 pub fn type_graph(graph: &mut Graph) {
     let mut nodes = graph.live_nodes();
     nodes.retain(|&node| follows_inputs(graph, node));
-    if !nodes.iter().any(|&node| graph.has_back_edge(node)) {
-        return;
-    }
     nodes.iter().for_each(|&node| graph.set_type(node, Type::NONE));
     let mut changed = true;
     while changed {

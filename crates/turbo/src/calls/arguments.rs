@@ -3,7 +3,7 @@
 //! The decision needs all of its uses, so until it is taken the other reducers leave those uses alone. Frame states keep
 //! a recipe, from which the deoptimizer makes the object.
 
-use minijs_bytecode::{Instruction, Runtime};
+use minijs_bytecode::{Instruction, Runtime, ValueTest};
 use minijs_object::{KeyedFlags, NativeFunction, Protector, Value};
 
 use super::construct::construct;
@@ -123,6 +123,9 @@ fn rewrite_use(asm: &mut Assembler, user: NodeId, object: NodeId, list: &List) -
     match asm.generic(user)? {
         Instruction::GetNamed { site, .. } if feedback.properties[site as usize].key() == asm.vm.names.length => {
             Some(length(asm, list))
+        }
+        Instruction::JumpIfTest { test: ValueTest::PristineArray, .. } if asm.ty(object).is(Types::ARRAY) => {
+            asm.depend_on_protector(Protector::ArrayIteration).then(|| asm.boolean(true))
         }
         Instruction::GetKeyed { site, .. } if last != object => {
             element(asm, list, last, feedback.keyed[site as usize].flags())

@@ -20,14 +20,15 @@ use crate::reducer::{Reducer, Reduction};
 /// Sizes are in bytecode instructions.
 const SMALL: usize = 24;
 const MAX_SIZE: usize = 220;
-const BUDGET: usize = 600;
-/// What the outermost function and all that is inlined, small callees included, may come to.
-const MAX_TOTAL: usize = 4000;
+const BUDGET: usize = 500;
+/// What all that is inlined, small callees included, may come to.
+const MAX_TOTAL: usize = 1800;
 const MAX_DEPTH: u32 = 24;
 /// How many activations of one closure may lie in one frame.
 const MAX_RECURSION: usize = 2;
-/// How often a call has to run, for each run of the outermost function, unless its callee is small.
-const MIN_FREQUENCY: f64 = 0.1;
+/// How often a call has to run, for each run of the outermost function.
+const MIN_FREQUENCY: f64 = 0.15;
+const MIN_SMALL_FREQUENCY: f64 = 0.02;
 
 #[derive(Default)]
 pub struct Inlining {
@@ -57,7 +58,11 @@ impl Reducer for Inlining {
             return Reduction::Unchanged;
         }
         match template.map(|template| assess(editor, node, template)) {
-            Some(Ok(candidate)) if candidate.size <= SMALL && !candidate.is_recursive => {
+            Some(Ok(candidate))
+                if candidate.size <= SMALL
+                    && !candidate.is_recursive
+                    && frequency(editor, editor.origin(node)) >= MIN_SMALL_FREQUENCY =>
+            {
                 return inline(editor, node, candidate.feedback);
             }
             Some(Err(refusal)) => note(editor, node, template, Err(refusal)),
@@ -205,7 +210,7 @@ fn assess(editor: &Editor, call: NodeId, template: Gc<Template>) -> Result<Candi
         body.feedback == feedback && !are_distinct
     };
     let activations = callers.filter(may_be_same_closure).count();
-    let total: usize = editor.bodies().iter().map(|body| size_of(body.feedback)).sum();
+    let total: usize = editor.bodies()[1..].iter().map(|body| size_of(body.feedback)).sum();
     let refusals = [
         (template.tier.is_forbidden.get(), Refusal::Forbidden),
         (template.info().is_generator() || template.info().is_async(), Refusal::Suspends),

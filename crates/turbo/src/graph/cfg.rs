@@ -10,6 +10,7 @@ pub struct BlockId(pub u32);
 impl BlockId {
     pub const ENTRY: Self = Self(0);
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -66,6 +67,7 @@ impl Cfg {
     }
 
     /// The block of a fixed node; after scheduling, of any node that yields code.
+    #[inline]
     pub fn block_of(&self, node: NodeId) -> Option<BlockId> {
         self.block_of[node]
     }
@@ -74,6 +76,7 @@ impl Cfg {
         self.block_of[node] = Some(block);
     }
 
+    #[inline]
     pub fn dominates(&self, upper: BlockId, lower: BlockId) -> bool {
         (self[upper].span.0..self[upper].span.1).contains(&self[lower].span.0)
     }
@@ -250,6 +253,7 @@ impl Cfg {
 impl std::ops::Index<BlockId> for Cfg {
     type Output = Block;
 
+    #[inline]
     fn index(&self, id: BlockId) -> &Block {
         &self.blocks[id.index()]
     }

@@ -44,10 +44,12 @@ impl NodeId {
     pub const DEAD: Self = Self(1);
     pub const START: Self = Self(2);
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
+    #[inline]
     pub fn is_some(self) -> bool {
         self != Self::NONE
     }
@@ -64,6 +66,17 @@ struct Node {
     state: NodeId,
     origin: Origin,
     ty: Type,
+    /// When the reducers last found nothing to do to it, or 0 if it or an input has changed since.
+    settled_at: u32,
+}
+
+/// What a node's users need to know of it, kept apart so that following edges touches little memory.
+#[derive(Clone, Copy)]
+struct Links {
+    /// What its value, effect and control uses are forwarded to.
+    forwards: [NodeId; 3],
+    /// When its operator, inputs or type last changed.
+    changed_at: u32,
 }
 
 /// A point on the effect and control chains.
@@ -127,12 +140,14 @@ impl<T: Clone> NodeMap<T> {
 impl<T> Index<NodeId> for NodeMap<T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, node: NodeId) -> &T {
         self.values.get(node.index()).unwrap_or(&self.default)
     }
 }
 
 impl<T: Clone> IndexMut<NodeId> for NodeMap<T> {
+    #[inline]
     fn index_mut(&mut self, node: NodeId) -> &mut T {
         if node.index() >= self.values.len() {
             self.values.resize(node.index() + 1, self.default.clone());
@@ -143,8 +158,9 @@ impl<T: Clone> IndexMut<NodeId> for NodeMap<T> {
 
 pub struct Graph {
     nodes: Vec<Node>,
-    /// What each node's value, effect and control uses are forwarded to.
-    forwards: Vec<[NodeId; 3]>,
+    links: Vec<Links>,
+    /// Orders the changes to nodes and their settling.
+    clock: u32,
     /// The nodes that leave the function, and the effect phis of loops, which may never leave it.
     roots: Vec<NodeId>,
     phis: FxHashMap<NodeId, Vec<NodeId>>,
@@ -160,8 +176,9 @@ pub struct Graph {
 impl Default for Graph {
     fn default() -> Self {
         let mut graph = Self {
-            nodes: Vec::new(),
-            forwards: Vec::new(),
+            nodes: Vec::with_capacity(256),
+            links: Vec::with_capacity(256),
+            clock: 1,
             roots: Vec::new(),
             phis: FxHashMap::default(),
             outcomes: FxHashMap::default(),
@@ -181,22 +198,27 @@ impl Default for Graph {
 /// Reading.
 impl Graph {
     /// One more than the highest node index.
+    #[inline]
     pub fn node_count(&self) -> usize {
         self.nodes.len()
     }
 
+    #[inline]
     pub fn operator(&self, node: NodeId) -> Operator {
         self.nodes[node.index()].operator
     }
 
+    #[inline]
     pub fn rep(&self, node: NodeId) -> Rep {
         self.nodes[node.index()].operator.output()
     }
 
+    #[inline]
     pub fn ty(&self, node: NodeId) -> Type {
         self.nodes[node.index()].ty
     }
 
+    #[inline]
     pub fn origin(&self, node: NodeId) -> Origin {
         self.nodes[node.index()].origin
     }
@@ -209,15 +231,18 @@ impl Graph {
         &self.frame_states[id.0 as usize]
     }
 
+    #[inline]
     pub fn input_count(&self, node: NodeId) -> usize {
         self.nodes[node.index()].inputs.len()
     }
 
+    #[inline]
     pub fn input(&self, node: NodeId, index: usize) -> NodeId {
         let node = &self.nodes[node.index()];
         self.follow(node.inputs[index], Self::input_edge(&node.operator))
     }
 
+    #[inline]
     pub fn inputs(&self, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + '_ {
         let node = &self.nodes[node.index()];
         let edge = Self::input_edge(&node.operator);
@@ -230,15 +255,18 @@ impl Graph {
     }
 
     /// The inputs of a node that has at most `N`, and then [`NodeId::NONE`].
+    #[inline]
     pub fn padded_inputs<const N: usize>(&self, node: NodeId) -> [NodeId; N] {
         let mut inputs = self.inputs(node);
         std::array::from_fn(|_| inputs.next().unwrap_or(NodeId::NONE))
     }
 
+    #[inline]
     pub fn effect(&self, node: NodeId) -> NodeId {
         self.follow(self.nodes[node.index()].effect, Edge::Effect)
     }
 
+    #[inline]
     pub fn control(&self, node: NodeId) -> NodeId {
         self.follow(self.nodes[node.index()].control, Edge::Control)
     }
@@ -249,17 +277,20 @@ impl Graph {
     }
 
     /// Its `FrameState` or `Snapshot`, or [`NodeId::NONE`].
+    #[inline]
     pub fn state(&self, node: NodeId) -> NodeId {
         self.value(self.nodes[node.index()].state)
     }
 
     /// What now stands for the value of a node that may have been replaced.
+    #[inline]
     pub fn value(&self, node: NodeId) -> NodeId {
         self.follow(node, Edge::Value)
     }
 
+    #[inline]
     pub fn is_replaced(&self, node: NodeId) -> bool {
-        self.forwards[node.index()] != [NodeId::NONE; 3]
+        self.links[node.index()].forwards[0].is_some()
     }
 
     pub fn has_loops(&self) -> bool {
@@ -275,6 +306,7 @@ impl Graph {
         self.phis.get(&merge).into_iter().flatten().copied().filter(|&phi| !self.is_replaced(phi))
     }
 
+    #[inline]
     fn input_edge(operator: &Operator) -> Edge {
         match operator {
             Operator::Merge | Operator::Loop => Edge::Control,
@@ -283,9 +315,10 @@ impl Graph {
         }
     }
 
+    #[inline]
     fn follow(&self, mut node: NodeId, edge: Edge) -> NodeId {
         loop {
-            let next = self.forwards[node.index()][edge as usize];
+            let next = self.links[node.index()].forwards[edge as usize];
             if !next.is_some() {
                 return node;
             }
@@ -307,8 +340,9 @@ impl Graph {
             state: NodeId::NONE,
             origin: self.current_origin,
             ty: Type::NONE,
+            settled_at: 0,
         });
-        self.forwards.push([NodeId::NONE; 3]);
+        self.links.push(Links { forwards: [NodeId::NONE; 3], changed_at: 0 });
         self.nodes[id.index()].ty = crate::typer::initial_type(self, id);
         if matches!(operator, Operator::Phi(_) | Operator::EffectPhi) {
             self.phis.entry(flow.control).or_default().push(id);
@@ -346,12 +380,42 @@ impl Graph {
         Outcomes { success, exception }
     }
 
+    /// Unsettles a node, and with it its users.
+    fn change(&mut self, node: NodeId) -> &mut Node {
+        self.clock += 1;
+        self.links[node.index()].changed_at = self.clock;
+        let node = &mut self.nodes[node.index()];
+        node.settled_at = 0;
+        node
+    }
+
+    /// Records that the reducers have nothing to do to a node for as long as it and its inputs stay as they are.
+    pub fn settle(&mut self, node: NodeId) {
+        // The ways out of a branch look through it, at its condition.
+        if matches!(self.operator(node), Operator::Branch(_) | Operator::Switch(_)) {
+            self.change(node);
+        }
+        self.nodes[node.index()].settled_at = self.clock;
+    }
+
+    pub fn unsettle_all(&mut self) {
+        self.nodes.iter_mut().for_each(|node| node.settled_at = 0);
+    }
+
+    /// Whether the node is still settled, as of the last walk that passed it.
+    #[inline]
+    pub fn is_settled(&self, node: NodeId) -> bool {
+        self.nodes[node.index()].settled_at != 0
+    }
+
     pub fn set_operator(&mut self, node: NodeId, operator: Operator) {
-        self.nodes[node.index()].operator = operator;
+        self.change(node).operator = operator;
     }
 
     pub fn set_type(&mut self, node: NodeId, ty: Type) {
-        self.nodes[node.index()].ty = ty;
+        if self.ty(node) != ty {
+            self.change(node).ty = ty;
+        }
     }
 
     pub fn set_origin(&mut self, node: NodeId, origin: Origin) {
@@ -359,27 +423,22 @@ impl Graph {
     }
 
     pub fn set_input(&mut self, node: NodeId, index: usize, input: NodeId) {
-        self.nodes[node.index()].inputs[index] = input;
+        self.change(node).inputs[index] = input;
     }
 
     pub fn inputs_mut(&mut self, node: NodeId) -> &mut Inputs {
-        &mut self.nodes[node.index()].inputs
+        &mut self.change(node).inputs
     }
 
     pub fn set_state(&mut self, node: NodeId, state: NodeId) {
         self.nodes[node.index()].state = state;
     }
 
-    pub fn set_flow(&mut self, node: NodeId, flow: Flow) {
-        let node = &mut self.nodes[node.index()];
-        (node.effect, node.control) = (flow.effect, flow.control);
-    }
-
     /// Sends the node's value uses to `value`, its other uses to `flow`, and its handler to `thrown`.
     pub fn replace_throwing(&mut self, node: NodeId, value: NodeId, flow: Flow, thrown: Flow) {
         debug_assert!(value != node && flow.effect != node && flow.control != node);
         let or_dead = |target: NodeId| if target.is_some() { target } else { NodeId::DEAD };
-        self.forwards[node.index()] = [value, flow.effect, flow.control].map(or_dead);
+        self.links[node.index()].forwards = [value, flow.effect, flow.control].map(or_dead);
         if self.operator(node).has(Traits::CALLS)
             && let Some(outcomes) = self.outcomes.remove(&node)
         {

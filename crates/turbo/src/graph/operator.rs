@@ -123,14 +123,17 @@ macro_rules! operators {
                 match self { $(Self::$name { .. } => stringify!($name),)* }
             }
 
+            #[inline]
             fn declared_traits(&self) -> Traits {
                 match self { $(Self::$name { .. } => $traits,)* }
             }
 
+            #[inline]
             fn declared_inputs(&self) -> &'static [Rep] {
                 match self { $(Self::$name { .. } => &[$(Rep::$input),*],)* }
             }
 
+            #[inline]
             fn declared_output(&self) -> Rep {
                 match self { $(Self::$name { .. } => Rep::$output,)* }
             }
@@ -311,6 +314,7 @@ operators! {
 }
 
 impl Operator {
+    #[inline]
     pub fn traits(&self) -> Traits {
         match self {
             Self::CallHelper(helper) => helper.traits(),
@@ -319,16 +323,19 @@ impl Operator {
         }
     }
 
+    #[inline]
     pub fn has(&self, traits: Traits) -> bool {
         self.traits().intersects(traits)
     }
 
     /// Whether it floats: it has no effect, no control and no place of its own.
+    #[inline]
     pub fn is_pure(&self) -> bool {
         self.traits().is_empty() && !matches!(self, Self::Phi(_) | Self::Dead)
     }
 
     /// Constants get no block and no register: each use makes its own.
+    #[inline]
     pub fn is_constant(&self) -> bool {
         matches!(
             self,
@@ -351,6 +358,7 @@ impl Operator {
     }
 
     /// The representation in which input `index` has to come.
+    #[inline]
     pub fn input(&self, index: usize) -> Rep {
         match (*self, index) {
             (Self::Phi(rep) | Self::Change(rep, _), _) | (Self::Select(rep), 1..) => rep,
@@ -364,6 +372,7 @@ impl Operator {
         }
     }
 
+    #[inline]
     pub fn output(&self) -> Rep {
         match *self {
             Self::Phi(rep) | Self::Select(rep) | Self::Change(_, rep) => rep,

@@ -74,6 +74,7 @@ impl Range {
         Self::new(value, value)
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.min > self.max
     }
@@ -82,14 +83,17 @@ impl Range {
         self.min <= value && value <= self.max
     }
 
+    #[inline]
     pub fn within(self, other: Self) -> bool {
         self.is_empty() || (other.min <= self.min && self.max <= other.max)
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }
 
+    #[inline]
     pub fn intersect(self, other: Self) -> Self {
         let range = Self::new(self.min.max(other.min), self.max.min(other.max));
         if range.is_empty() { Self::EMPTY } else { range }
@@ -118,6 +122,7 @@ impl Type {
     pub const NONE: Self = Self { types: Types::empty(), range: Range::EMPTY };
 
     /// The integers of a range; those that a double cannot hold exactly are `EXTREME`.
+    #[inline]
     pub fn integers(range: Range) -> Self {
         let safe = range.intersect(Range::SAFE);
         let mut types = Types::empty();
@@ -139,18 +144,22 @@ impl Type {
         }
     }
 
+    #[inline]
     pub fn is(self, types: Types) -> bool {
         types.contains(self.types)
     }
 
+    #[inline]
     pub fn may_be(self, types: Types) -> bool {
         self.types.intersects(types)
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { types: self.types | other.types, range: self.range.union(other.range) }
     }
 
+    #[inline]
     pub fn intersect(self, other: Self) -> Self {
         let integers = Self::integers(self.range.intersect(other.range));
         Self { types: (self.types & other.types).difference(Types::INTEGER) | integers.types, range: integers.range }

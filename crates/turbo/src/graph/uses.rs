@@ -39,6 +39,7 @@ impl Uses {
 
 impl Graph {
     /// The node's value inputs and its state.
+    #[inline]
     pub fn values_used_by(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         let count = match Self::input_edge(&self.operator(node)) {
             super::Edge::Value => self.input_count(node),

@@ -1,19 +1,22 @@
 //! A walk over the reachable nodes that stays valid while they are being replaced.
 
-use super::{Graph, NodeId, NodeMap, Operator};
+use super::{Edge, Graph, NodeId, NodeMap, Operator};
 
 /// A node and the edges of it that are still to be followed.
 struct Visit {
     node: NodeId,
-    edges: std::ops::Range<usize>,
-    /// Only a back edge is left; the node itself has been given out.
-    revisits_back_edge: bool,
+    next_edge: u32,
+    /// Only its back edge is left; the node itself has been given out.
+    is_for_back_edge: bool,
 }
 
 /// Control, effect and state come before the inputs in the numbering of edges.
-const FIRST_INPUT: usize = 3;
+const FIRST_INPUT: u32 = 3;
 
 /// Gives each reachable node after its inputs, except those along back edges. What replaces a node is walked next.
+///
+/// On the way it stores where each edge leads now, so that forwarding chains stay short, and unsettles the nodes whose
+/// inputs have been replaced or changed.
 pub struct Walk {
     seen: NodeMap<bool>,
     stack: Vec<Visit>,
@@ -29,9 +32,10 @@ impl Walk {
         let mut seen = NodeMap::new(graph, false);
         seen[NodeId::NONE] = true;
         seen[NodeId::DEAD] = true;
-        Self { seen, stack: Vec::new(), back_edges: Vec::new(), next_root: 0 }
+        Self { seen, stack: Vec::with_capacity(256), back_edges: Vec::new(), next_root: 0 }
     }
 
+    #[inline]
     pub fn next(&mut self, graph: &mut Graph) -> Option<NodeId> {
         loop {
             let Some(visit) = self.stack.last_mut() else {
@@ -40,34 +44,27 @@ impl Walk {
             };
             if graph.is_replaced(visit.node) {
                 self.stack.pop();
-                continue;
-            }
-            // The edge last followed is read again, since what it led to may have been replaced.
-            let unseen =
-                visit.edges.clone().map(|index| (index, graph.edge(visit.node, index))).find(|&(_, to)| !self.seen[to]);
-            if let Some((index, target)) = unseen {
-                visit.edges.start = index;
+            } else if let Some(target) = graph.next_unseen(visit, &self.seen) {
                 self.enter(graph, target);
-            } else if let Some(Visit { node, revisits_back_edge: false, .. }) = self.stack.pop() {
+            } else if let Some(Visit { node, is_for_back_edge: false, .. }) = self.stack.pop() {
                 return Some(node);
             }
         }
     }
 
     /// Walks a node's inputs and gives it out again.
+    #[inline]
     pub fn enter(&mut self, graph: &Graph, node: NodeId) {
         self.seen[node] = true;
-        let mut count = graph.input_count(node);
         if graph.has_back_edge(node) {
             self.back_edges.push(node);
-            count = 1;
         }
-        self.stack.push(Visit { node, edges: 0..FIRST_INPUT + count, revisits_back_edge: false });
+        self.stack.push(Visit { node, next_edge: 0, is_for_back_edge: false });
     }
 
     fn start_next_tree(&mut self, graph: &Graph) -> Option<()> {
         if let Some(node) = self.back_edges.pop() {
-            self.stack.push(Visit { node, edges: FIRST_INPUT + 1..FIRST_INPUT + 2, revisits_back_edge: true });
+            self.stack.push(Visit { node, next_edge: FIRST_INPUT + 1, is_for_back_edge: true });
         } else {
             let root = *graph.roots.get(self.next_root)?;
             self.next_root += 1;
@@ -83,35 +80,47 @@ impl Graph {
     /// The reachable nodes, each after its inputs, except along back edges.
     pub fn live_nodes(&mut self) -> Vec<NodeId> {
         let mut walk = Walk::new(self);
-        std::iter::from_fn(|| walk.next(self)).collect()
+        let mut live = Vec::with_capacity(self.node_count() / 2);
+        live.extend(std::iter::from_fn(|| walk.next(self)));
+        live
     }
 
     /// Whether it is a loop or one of its phis.
+    #[inline]
     pub fn has_back_edge(&self, node: NodeId) -> bool {
-        match self.operator(node) {
+        match self.nodes[node.index()].operator {
             Operator::Loop => true,
-            Operator::Phi(_) | Operator::EffectPhi => self.operator(self.control(node)) == Operator::Loop,
+            Operator::Phi(_) | Operator::EffectPhi => matches!(self.operator(self.control(node)), Operator::Loop),
             _ => false,
         }
     }
 
-    /// Reads an edge, and stores where it leads now, so that forwarding chains stay short.
+    /// The edge last followed is read again, since what it led to may have been replaced.
     #[inline]
-    fn edge(&mut self, id: NodeId, index: usize) -> NodeId {
-        let target = match index {
-            0 => self.control(id),
-            1 => self.effect(id),
-            2 => self.state(id),
-            _ if index - FIRST_INPUT < self.input_count(id) => self.input(id, index - FIRST_INPUT),
-            _ => return NodeId::NONE,
-        };
-        let node = &mut self.nodes[id.index()];
-        *match index {
-            0 => &mut node.control,
-            1 => &mut node.effect,
-            2 => &mut node.state,
-            _ => &mut node.inputs[index - FIRST_INPUT],
-        } = target;
-        target
+    fn next_unseen(&mut self, visit: &mut Visit, seen: &NodeMap<bool>) -> Option<NodeId> {
+        let forward_only = !visit.is_for_back_edge && self.has_back_edge(visit.node);
+        let Self { nodes, links, .. } = self;
+        let node = &mut nodes[visit.node.index()];
+        let input_edge = Self::input_edge(&node.operator);
+        let inputs = if forward_only { &mut node.inputs[..1] } else { &mut node.inputs[..] };
+        loop {
+            let (target, edge) = match visit.next_edge {
+                0 => (&mut node.control, Edge::Control),
+                1 => (&mut node.effect, Edge::Effect),
+                2 => (&mut node.state, Edge::Value),
+                index => (inputs.get_mut((index - FIRST_INPUT) as usize)?, input_edge),
+            };
+            while links[target.index()].forwards[edge as usize].is_some() {
+                *target = links[target.index()].forwards[edge as usize];
+                node.settled_at = 0;
+            }
+            if !seen[*target] {
+                return Some(*target);
+            }
+            if links[target.index()].changed_at > node.settled_at && edge != Edge::Effect {
+                node.settled_at = 0;
+            }
+            visit.next_edge += 1;
+        }
     }
 }

@@ -9,7 +9,11 @@ const MAX_PHIS: usize = 32;
 
 pub fn check_loop_entries(editor: &mut Editor) {
     let live = editor.live_nodes();
-    let is_candidate = |&phi: &NodeId| editor.operator(phi) == Operator::Phi(Rep::Tagged) && editor.has_back_edge(phi);
+    let is_candidate = |&phi: &NodeId| {
+        editor.operator(phi) == Operator::Phi(Rep::Tagged)
+            && editor.has_back_edge(phi)
+            && !editor.ty(phi).is(Types::NUMBER)
+    };
     let mut phis: Vec<NodeId> = live.iter().copied().filter(is_candidate).collect();
     if phis.is_empty() {
         return;

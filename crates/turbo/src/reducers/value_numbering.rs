@@ -1,15 +1,10 @@
 //! Merges pure nodes that have the same operator and inputs.
 
-use rustc_hash::FxHashMap;
-
 use crate::editor::Editor;
-use crate::graph::{NodeId, Operator};
+use crate::graph::NodeId;
 use crate::reducer::{Reducer, Reduction};
 
-#[derive(Default)]
-pub struct ValueNumbering {
-    known: FxHashMap<(Operator, [NodeId; 3]), NodeId>,
-}
+pub struct ValueNumbering;
 
 impl Reducer for ValueNumbering {
     fn name(&self) -> &'static str {
@@ -21,11 +16,12 @@ impl Reducer for ValueNumbering {
         if !operator.is_pure() || operator.inspects_cell() || editor.input_count(node) == 0 {
             return Reduction::Unchanged;
         }
-        let first = self.known.entry((operator, editor.padded_inputs(node))).or_insert(node);
-        if *first == node || editor.is_replaced(*first) {
+        let key = (operator, editor.padded_inputs(node));
+        let first = editor.numbered.entry(key).or_insert(node);
+        if *first == node || editor.graph.is_replaced(*first) {
             *first = node;
             return Reduction::Unchanged;
         }
-        Reduction::to(editor, node, *first)
+        Reduction::to(&mut editor.graph, node, *first)
     }
 }
