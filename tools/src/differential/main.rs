@@ -13,12 +13,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use indicatif::ProgressBar;
-use minijs_harness::shell_command;
+use minijs_harness::{parse_seconds, shell_command};
 
 use engine::{Batch, Engine, MODES, Outcome, PRELUDE};
 use tree::Program;
@@ -53,6 +54,9 @@ struct Options {
     /// Stop after this many failures
     #[arg(long, default_value_t = 5)]
     max_failures: usize,
+    /// How long to spend on shrinking each failure, in seconds
+    #[arg(long, default_value = "60", value_parser = parse_seconds)]
+    shrink_time: Duration,
     /// Where to write failing programs
     #[arg(long, default_value = "target/differential")]
     out: PathBuf,
@@ -170,9 +174,11 @@ impl Tester {
             // A program that shrinking has broken fails in both engines, so a failure of both cannot be shrunk.
             let ended = |expected: &Outcome, found: &Outcome| (expected.results.len(), found.results.len());
             let symptom = ended(&expected, &alone);
+            let deadline = Instant::now() + self.options.shrink_time;
+            self.progress.suspend(|| println!("shrinking seed {}, which fails in {}", suspect.seed, engine.name));
             let mut still_fails = |program: &Program| {
-                let outcomes = self.run_alone(engine, program);
-                symptom != (0, 0) && outcomes.is_ok_and(|(a, b)| !agree(&a, &b, program) && ended(&a, &b) == symptom)
+                let fails_alike = |(a, b): (Outcome, Outcome)| !agree(&a, &b, program) && ended(&a, &b) == symptom;
+                symptom != (0, 0) && Instant::now() < deadline && self.run_alone(engine, program).is_ok_and(fails_alike)
             };
             let small = shrink::shrink(suspect.clone(), &mut still_fails);
             return self.report(engine, &[small], &(expected.complaints + &alone.complaints));
