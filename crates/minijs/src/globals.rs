@@ -73,7 +73,12 @@ impl minijs_web::ConsoleSink for Sink {
 impl Context {
     /// Defines a group of globals in the current realm.
     pub fn install(&mut self, global: Global) -> Result<()> {
-        self.run(|_| Ok(drop(global)))
+        self.run(match global {
+            Global::QueueMicrotask => minijs_web::install_queue_microtask,
+            Global::StructuredClone => minijs_web::install_structured_clone,
+            Global::TextCoding => minijs_web::install_text_coding,
+            Global::Base64 => minijs_web::install_base64,
+        })
     }
 
     /// Defines `console` in the current realm.

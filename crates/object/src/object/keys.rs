@@ -38,10 +38,14 @@ impl Object {
         if self.is_array() {
             keys.push(vm.names.length);
         }
-        let named = || shape.properties().map(|property| property.key);
-        keys.extend(named().filter(|key| !key.is_symbol()));
-        keys.extend(named().filter(|key| key.is_symbol() && !key.is_private()));
+        keys.extend(self.named_keys());
         Ok(vm.root(keys))
+    }
+
+    /// The keys in its shape that programs see: the strings, then the symbols.
+    pub fn named_keys(&self) -> impl Iterator<Item = PropertyKey> {
+        let named = || self.shape().properties().map(|property| property.key);
+        named().filter(|key| !key.is_symbol()).chain(named().filter(|key| key.is_symbol() && !key.is_private()))
     }
 
     /// The enumerable own string keys as its shape keeps them, if the object has no others.

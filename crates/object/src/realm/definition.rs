@@ -209,3 +209,21 @@ impl Definitions {
         self.0[id as usize]
     }
 }
+
+impl Vm {
+    /// The method or getter that the prototype `holder` has under `name` in a new realm.
+    ///
+    /// # Panics
+    /// If it has none.
+    pub fn original_member(&self, holder: Intrinsic, name: &str) -> &'static Native {
+        let members = self.definitions.get(holder).map_or(&[][..], |definition| definition.members);
+        match members
+            .iter()
+            .find(|member| crate::function::native::last_part(member.path) == name)
+            .map(|member| &member.value)
+        {
+            Some(MemberValue::Method(native) | MemberValue::Accessor { getter: native, .. }) => native,
+            _ => panic!("{holder:?} has no method or getter {name}"),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Primitives, keys and colours.
+
+use super::Inspector;
+use minijs_object::{PropertyKey, Unpacked, Value, number};
+use std::fmt::Write;
+
+const MAX_STRING_LENGTH: usize = 10_000;
+/// A string up to this long is never broken at its line ends.
+const SHORT_STRING: usize = 16;
+
+#[derive(Clone, Copy)]
+pub(super) enum Style {
+    Number,
+    Text,
+    Undefined,
+    Null,
+    Date,
+    RegExp,
+    Special,
+}
+
+impl Style {
+    pub fn of(value: Value) -> Self {
+        match value.unpack() {
+            Unpacked::Undefined => Style::Undefined,
+            Unpacked::Null => Style::Null,
+            Unpacked::String(_) | Unpacked::Symbol(_) => Style::Text,
+            Unpacked::Boolean(_) | Unpacked::Number(_) | Unpacked::BigInt(_) => Style::Number,
+            Unpacked::Object(_) => Style::Special,
+        }
+    }
+}
+
+/// A number's usual text, except that negative zero keeps its sign.
+pub(crate) fn number_text(number: f64) -> String {
+    if number == 0.0 && number.is_sign_negative() { "-0".to_owned() } else { number::to_rust_string(number) }
+}
+
+/// A string literal, in the first kind of quotes that needs no escape.
+fn quoted(units: &[u16]) -> String {
+    let lacks = |byte: u8| !units.contains(&byte.into());
+    let has_substitution = units.windows(2).any(|pair| pair == [b'$'.into(), b'{'.into()]);
+    let quote = [b'\'', b'"', b'`'].into_iter().find(|&quote| lacks(quote) && !(quote == b'`' && has_substitution));
+    let quote = char::from(quote.unwrap_or(b'\''));
+    let mut text = String::from(quote);
+    for decoded in char::decode_utf16(units.iter().copied()) {
+        // Writing to a string cannot fail.
+        let _ = match decoded {
+            Ok('\n') => text.write_str("\\n"),
+            Ok('\t') => text.write_str("\\t"),
+            Ok('\r') => text.write_str("\\r"),
+            Ok('\u{8}') => text.write_str("\\b"),
+            Ok('\u{C}') => text.write_str("\\f"),
+            Ok(character) if character == quote || character == '\\' => write!(text, "\\{character}"),
+            Ok(character) if character.is_control() => write!(text, "\\x{:02X}", u32::from(character)),
+            Ok(character) => text.write_char(character),
+            Err(error) => write!(text, "\\u{:04x}", error.unpaired_surrogate()),
+        };
+    }
+    text.push(quote);
+    text
+}
+
+/// `... 3 more items`.
+pub(super) fn more(count: usize, noun: &str) -> String {
+    format!("... {count} more {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A primitive on one line, with no colour.
+pub(super) fn plain(value: Value) -> String {
+    match value.unpack() {
+        Unpacked::String(string) => quoted(&string.to_utf16()),
+        Unpacked::Number(number) => number_text(number),
+        Unpacked::BigInt(bigint) => bigint.to_string_in_radix(10) + "n",
+        _ => value.describe(),
+    }
+}
+
+impl Inspector<'_> {
+    pub(super) fn paint(&self, text: &str, style: Style) -> String {
+        let (on, off) = match style {
+            _ if !self.options.colors => return text.to_owned(),
+            Style::Number => (33, 39),
+            Style::Text => (32, 39),
+            Style::Undefined => (90, 39),
+            Style::Null => (1, 22),
+            Style::Date => (35, 39),
+            Style::RegExp => (31, 39),
+            Style::Special => (36, 39),
+        };
+        format!("\x1b[{on}m{text}\x1b[{off}m")
+    }
+
+    pub(super) fn primitive(&mut self, value: Value) -> String {
+        let Some(string) = value.as_string() else { return self.paint(&plain(value), Style::of(value)) };
+        let units = string.substring(self.vm, 0, string.len().min(MAX_STRING_LENGTH)).to_utf16();
+        let is_long = units.len() > SHORT_STRING && units.len() + self.indent + 4 > self.options.line_width;
+        let text = if is_long {
+            let lines = units.split_inclusive(|&unit| unit == u16::from(b'\n'));
+            lines.map(|line| self.paint(&quoted(line), Style::Text)).collect::<Vec<_>>().join(&self.indented(" +\n  "))
+        } else {
+            self.paint(&quoted(&units), Style::Text)
+        };
+        if string.len() > units.len() { text + &more(string.len() - units.len(), "character") } else { text }
+    }
+
+    pub(super) fn key(&mut self, key: PropertyKey, is_enumerable: bool) -> String {
+        let name = key.to_string();
+        let is_word = !name.starts_with(|first: char| first.is_ascii_digit())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        match name.as_str() {
+            _ if !is_enumerable => format!("[{name}]"),
+            "__proto__" => "['__proto__']".to_owned(),
+            _ if is_word && !name.is_empty() => name,
+            _ => {
+                let value = key.to_value(self.vm);
+                self.paint(&plain(value), Style::Text)
+            }
+        }
+    }
+}
