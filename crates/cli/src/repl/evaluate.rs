@@ -88,6 +88,7 @@ impl Session<'_> {
         if !self.reader.is_interactive() && value.type_of() == minijs::Type::Undefined {
             return Ok(());
         }
+        output::end_line();
         output::write(&(engine.inspect(&value, output::wants_colors(&std::io::stdout()))? + "\n"))
     }
 

@@ -143,6 +143,9 @@ impl Session<'_> {
             ErrorKind::Interrupted if self.shell.is_past_deadline() => return Err(error),
             ErrorKind::Interrupted => "Interrupted\n".to_owned(),
             ErrorKind::Exception => report::describe_briefly(&error),
+            ErrorKind::Syntax if error.location().is_some_and(|place| place.source_line.starts_with("import ")) => {
+                report::describe(&error) + "To load a module here, use: await import(\"./module.mjs\")\n"
+            }
             _ => report::describe(&error),
         });
         Ok(())
