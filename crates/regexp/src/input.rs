@@ -8,6 +8,7 @@ pub enum Input<'a> {
 }
 
 impl Input<'_> {
+    #[inline]
     pub(crate) fn len(self) -> usize {
         match self {
             Input::Latin1(text) => text.len(),
@@ -15,6 +16,7 @@ impl Input<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn encoding(self) -> Encoding {
         match self {
             Input::Latin1(_) => Encoding::Latin1,

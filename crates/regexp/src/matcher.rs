@@ -39,13 +39,13 @@ impl Limits<'_> {
 pub struct Captures<'a>(&'a [u32]);
 
 impl<'a> Captures<'a> {
-    /// Views positions that were copied from [`Captures::positions`].
+    /// The inverse of [`Captures::positions`].
     #[inline]
     pub fn from_positions(positions: &'a [u32]) -> Self {
         Captures(positions)
     }
 
-    /// Two numbers for each group, to copy if the match has to outlast the next search.
+    /// The start and end of each group.
     #[inline]
     pub fn positions(self) -> &'a [u32] {
         self.0
@@ -73,6 +73,9 @@ impl<'a> Captures<'a> {
 #[derive(Default)]
 pub struct Matcher {
     registers: Vec<u32>,
+    /// The registers of the latest search that found a match, and how many of them hold its groups.
+    latest: Vec<u32>,
+    latest_length: usize,
     stack: Vec<Entry>,
     #[cfg(target_arch = "x86_64")]
     runner: Option<crate::x64::Runner>,
@@ -94,7 +97,7 @@ impl Matcher {
     ///
     /// # Panics
     /// If the input has 2³¹ units or more.
-    #[inline]
+    #[inline(always)]
     pub fn search(
         &mut self,
         regex: &Regex,
@@ -126,9 +129,21 @@ impl Matcher {
             }
             self.interpret(program, input, start, limits)
         };
-        Ok(found?.then(|| Captures(&self.registers[..2 * program.group_count as usize])))
+        if !found? {
+            return Ok(None);
+        }
+        std::mem::swap(&mut self.registers, &mut self.latest);
+        self.latest_length = 2 * program.group_count as usize;
+        Ok(Some(self.latest_match()))
     }
 
+    /// What the latest successful search found. Before the first, that is an empty match.
+    #[inline]
+    pub fn latest_match(&self) -> Captures<'_> {
+        Captures(if self.latest_length == 0 { &[0, 0] } else { &self.latest[..self.latest_length] })
+    }
+
+    #[inline(never)]
     fn interpret(&mut self, program: &Program, input: Input, start: usize, limits: &Limits) -> Result<bool, Abort> {
         let (registers, stack) = (&mut self.registers[..], &mut self.stack);
         registers[..2 * program.group_count as usize].fill(UNSET);

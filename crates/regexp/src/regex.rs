@@ -13,7 +13,7 @@ use crate::{compiler, parser};
 pub struct Regex {
     pattern: Pattern,
     flags: Flags,
-    compiled: [OnceCell<Box<Compiled>>; 2],
+    compiled: [OnceCell<Compiled>; 2],
 }
 
 /// A pattern as compiled for one encoding.
@@ -46,12 +46,15 @@ impl Regex {
 
     #[inline]
     pub(crate) fn compiled(&self, encoding: Encoding) -> &Compiled {
-        self.compiled[encoding as usize].get_or_init(|| {
-            Box::new(Compiled {
-                program: compiler::compile(&self.pattern, self.flags, encoding),
-                #[cfg(target_arch = "x86_64")]
-                machine_code: Default::default(),
-            })
+        self.compiled[encoding as usize].get().unwrap_or_else(|| self.compile(encoding))
+    }
+
+    #[cold]
+    fn compile(&self, encoding: Encoding) -> &Compiled {
+        self.compiled[encoding as usize].get_or_init(|| Compiled {
+            program: compiler::compile(&self.pattern, self.flags, encoding),
+            #[cfg(target_arch = "x86_64")]
+            machine_code: Default::default(),
         })
     }
 }

@@ -9,6 +9,9 @@ use smallvec::SmallVec;
 use super::regexp::{Pattern, ShortList};
 use super::string::position_value;
 
+/// Most results fit in this many characters, and so are built with one allocation.
+const INITIAL_CAPACITY: usize = 256;
+
 /// What a match is replaced by.
 #[derive(Clone, Copy)]
 pub(super) enum Replacement {
@@ -93,6 +96,9 @@ impl<'a> Replacer<'a> {
     pub fn replace(&mut self, vm: &mut Vm, positions: impl Deref<Target = [u32]>) -> JsResult<()> {
         let captures = Captures::from_positions(&positions);
         let (whole, is_first) = (captures.whole(), self.covered.is_none());
+        if is_first && !matches!(self.replacement, Replacement::Template(template) if template.is_empty()) {
+            self.middle = StringBuilder::with_capacity(INITIAL_CAPACITY);
+        }
         let covered = self.covered.get_or_insert(whole.start..whole.start);
         if covered.end < whole.start {
             self.middle.push_chars(self.subject.chars().slice(covered.end..whole.start));

@@ -54,9 +54,10 @@ fn encode(vm: &mut Vm, args: Args, kept: &[u8]) -> JsResult<Value> {
                 text.push_byte(byte);
             } else {
                 push_escape(&mut text, "%", &[byte]);
-                text.check(vm)?;
             }
         }
+        text.check(vm)?;
+        vm.poll_interrupts()?;
     }
     Ok(text.finish(vm)?.into())
 }
@@ -67,6 +68,7 @@ fn decode(vm: &mut Vm, args: Args, left_escaped: &[u8]) -> JsResult<Value> {
     let mut text = StringBuilder::with_capacity(chars.len());
     let mut index = 0;
     while let Some(unit) = chars.get(index) {
+        vm.poll_interrupts()?;
         if unit != PERCENT {
             text.push_unit(unit);
             index += 1;
@@ -105,6 +107,7 @@ fn escape(vm: &mut Vm, args: Args) -> JsResult<Value> {
             bytes => push_escape(&mut text, "%u", &bytes),
         }
         text.check(vm)?;
+        vm.poll_interrupts()?;
     }
     Ok(text.finish(vm)?.into())
 }
@@ -115,6 +118,7 @@ fn unescape(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let mut text = StringBuilder::with_capacity(chars.len());
     let mut index = 0;
     while let Some(unit) = chars.get(index) {
+        vm.poll_interrupts()?;
         let escape = match unit {
             PERCENT if chars.get(index + 1) == Some(b'u'.into()) => hex_at(chars, index + 2, 4).map(|unit| (unit, 6)),
             PERCENT => hex_at(chars, index + 1, 2).map(|unit| (unit, 3)),

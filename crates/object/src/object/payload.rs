@@ -25,7 +25,7 @@ pub trait Payload: Trace + Sized + 'static {
 /// What the engine knows about one [`Payload`] type.
 pub struct PayloadClass {
     pub name: &'static str,
-    type_id: fn() -> std::any::TypeId,
+    type_id: std::any::TypeId,
     trace: unsafe fn(Gc<Header>, usize, &mut Tracer),
     sweep: Option<fn(Value, &Survivors)>,
 }
@@ -37,12 +37,13 @@ impl PayloadClass {
             // SAFETY: the caller passes a cell of this class, and the offset of its data.
             unsafe { &*((cell.address() + offset) as *const T) }.trace(tracer);
         }
-        Self { name, type_id: std::any::TypeId::of::<T>, trace: trace::<T>, sweep }
+        Self { name, type_id: std::any::TypeId::of::<T>(), trace: trace::<T>, sweep }
     }
 }
 
+#[inline(always)]
 fn class_of<T: Payload>() -> &'static PayloadClass {
-    assert!((T::class().type_id)() == std::any::TypeId::of::<T>(), "the class of another type");
+    assert!(T::class().type_id == std::any::TypeId::of::<T>(), "the class of another type");
     T::class()
 }
 
@@ -169,7 +170,7 @@ impl Vm {
         self.allocate_object_sized(base, 0, |object| Instance { object, class: class_of::<T>(), data })
     }
 
-    /// Like [`Vm::new_payload`], for a tree shape of that kind, with a value for each of its properties.
+    /// Like [`Vm::new_payload`], for a tree shape of that kind, with a value for each of its one or more properties.
     #[inline]
     pub fn new_payload_of_shape<T: Payload>(
         &mut self,
@@ -177,8 +178,13 @@ impl Vm {
         values: &[Value],
         data: T,
     ) -> Gc<Instance<T>> {
-        let instance = self.new_payload(shape.prototype().expect("a payload's shape has a prototype"), data);
-        instance.object.fill(self, shape, values);
+        assert!(shape.kind() == Kind::Payload && !values.is_empty() && values.len() == shape.count() as usize);
+        let store = self.allocate_store(shape.out_of_line_capacity() as usize * size_of::<Value>()).cast::<Value>();
+        let base = Object::base(shape, ElementsKind::HOLEY_ANY, 0);
+        let instance = self.allocate_object_sized(base, 0, |object| Instance { object, class: class_of::<T>(), data });
+        // SAFETY: the store was just made with room for them, and a payload has no in-object slots.
+        unsafe { std::ptr::copy_nonoverlapping(values.as_ptr(), store, values.len()) };
+        instance.object.slots.set(store.cast());
         instance
     }
 }

@@ -1,5 +1,8 @@
 //! Unicode properties by name, for `\p{…}`, and the characters of group names.
 
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
 use icu_properties::props::{EmojiModifier, GeneralCategory, GeneralCategoryGroup, IdContinue, IdStart, Script};
 use icu_properties::script::ScriptWithExtensions;
 use icu_properties::{CodePointMapData, CodePointSetData, PropertyParser};
@@ -25,8 +28,12 @@ pub(crate) fn code_point_property(expression: &str) -> Option<CharSet> {
 }
 
 fn general_category(name: &str) -> Option<CharSet> {
+    // Walking the trie takes about a millisecond, so it is done once for all categories.
+    static RANGES: LazyLock<Vec<(RangeInclusive<u32>, GeneralCategory)>> = LazyLock::new(|| {
+        CodePointMapData::<GeneralCategory>::new().iter_ranges().map(|span| (span.range, span.value)).collect()
+    });
     let group = PropertyParser::<GeneralCategoryGroup>::new().get_strict(name)?;
-    Some(CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group).collect())
+    Some(RANGES.iter().filter(|(_, category)| group.contains(*category)).map(|(range, _)| range.clone()).collect())
 }
 
 /// The icu crates also know the ISO 15924 codes that Unicode gives no character to, and those are not script values.

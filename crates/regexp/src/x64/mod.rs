@@ -110,7 +110,7 @@ impl Runner {
     }
 
     /// Searches with machine code, or gives `None` if the program has none. It has to be for the input's encoding.
-    #[inline]
+    #[inline(always)]
     pub fn search(
         &mut self,
         compiled: &Compiled,
@@ -144,7 +144,7 @@ impl Runner {
         code.get_or_init(assemble).as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(
         &mut self,
         code: &ExecutableMemory,
@@ -175,10 +175,15 @@ impl Runner {
                 Status::Stopped => return Err(Abort::Stopped),
                 Status::StackFull => start = search.attempt,
             }
-            // Nothing in the old stack is needed, so it goes before the new one is taken.
-            let capacity = limits.grow_stack::<Entry>(std::mem::take(&mut self.stack).capacity())?;
-            self.stack.try_reserve_exact(capacity).map_err(|_| Abort::StackFull)?;
+            self.grow_stack(limits)?;
         }
+    }
+
+    /// Nothing in the old stack is needed, so it goes before the new one is taken.
+    #[cold]
+    fn grow_stack(&mut self, limits: &Limits) -> Result<(), Abort> {
+        let capacity = limits.grow_stack::<Entry>(std::mem::take(&mut self.stack).capacity())?;
+        self.stack.try_reserve_exact(capacity).map_err(|_| Abort::StackFull)
     }
 }
 

@@ -230,6 +230,7 @@ impl<U: Unit> Parser<'_, U> {
         }
         match SHORT_ESCAPES.into_iter().chain([(b'/', b'/')]).find(|escape| self.eat(escape.0)) {
             Some((_, character)) => Ok(character.into()),
+            None if self.peek().is_none() => Err(self.unexpected()),
             None => Err(self.error_at("Bad escaped character in JSON")),
         }
     }

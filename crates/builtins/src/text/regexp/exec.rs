@@ -10,7 +10,7 @@ use crate::text::string::position_value;
 
 impl Receiver {
     /// RegExpBuiltinExec, as far as the positions of the match: see [`State::search`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn match_once(&self, vm: &mut Vm, subject: &Flat) -> JsResult<Option<Ref<'_, [u32]>>> {
         let last_index = self.last_index(vm)?;
         let pattern = self.pattern();

@@ -44,7 +44,7 @@ pub(super) fn install(vm: &mut Vm) {
 fn part(vm: &mut Vm, choose: impl FnOnce(Captures, usize) -> Option<Range<usize>>) -> JsResult<Value> {
     let state = State::get(vm);
     let subject = state.last_subject.get();
-    let range = choose(Captures::from_positions(&state.last_positions.borrow()), subject.len()).unwrap_or_default();
+    let range = choose(state.matcher.borrow().latest_match(), subject.len()).unwrap_or_default();
     Ok(subject.substring(vm, range.start, range.end).into())
 }
 

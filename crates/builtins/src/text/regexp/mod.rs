@@ -77,14 +77,14 @@ struct Receiver {
 }
 
 impl Receiver {
-    #[inline]
+    #[inline(always)]
     fn new(vm: &mut Vm, value: Value) -> Option<Self> {
         Some(Self { regexp: value.payload()?, state: State::get(vm) })
     }
 
     /// `value`, if it is of this realm, and has no property but a writable `lastIndex` that is a small integer, and
     /// inherits the original methods.
-    #[inline]
+    #[inline(always)]
     fn pristine(vm: &mut Vm, value: Value) -> Option<Self> {
         Self::new(vm, value)
             .filter(|this| this.has_initial_shape() && this.object().slot(0).is_int32() && vm.holds(Protector::RegExp))

@@ -20,10 +20,9 @@ pub(super) struct State {
     /// Of an array with `index`, `input` and `groups`.
     pub result_shape: Gc<Shape>,
     pub cache: PatternCache,
-    matcher: RefCell<Matcher>,
-    /// The text and the groups of the latest match.
+    pub matcher: RefCell<Matcher>,
+    /// The text of the matcher's latest match.
     pub last_subject: Field<Gc<JsString>>,
-    pub last_positions: RefCell<Vec<u32>>,
     /// What a program has assigned to `RegExp.input` since then.
     pub assigned_input: Field<Option<Gc<JsString>>>,
 }
@@ -58,7 +57,6 @@ impl State {
             cache: PatternCache::default(),
             matcher: RefCell::new(matcher),
             last_subject: Field::new(vm.empty_string()),
-            last_positions: RefCell::new(vec![0, 0]),
             assigned_input: Field::default(),
         }
     }
@@ -79,23 +77,17 @@ impl State {
         };
         let mut matcher = state.matcher.borrow_mut();
         let mut stack_bytes = FREE_STACK_BYTES;
-        let captures = loop {
+        loop {
             match matcher.search(&pattern.regex, input, start, &Limits { stop: vm.termination_flag(), stack_bytes }) {
-                Ok(Some(captures)) => break captures,
+                Ok(Some(_)) => break,
                 Ok(None) => return Ok(None),
                 Err(abort) => stack_bytes = prepare_retry(vm, abort, stack_bytes)?,
             }
-        };
-        let mut last = state.last_positions.borrow_mut();
-        match (&mut last[..], captures.positions()) {
-            // The usual case needs no call of `memcpy`.
-            (same_size @ [_, _], whole @ [_, _]) => same_size.copy_from_slice(whole),
-            (_, positions) => positions.clone_into(&mut last),
         }
-        drop(last);
+        drop(matcher);
         state.last_subject.set(*state, subject.string());
         state.assigned_input.set_unbarriered(None);
-        Ok(Some(Ref::map(state.last_positions.borrow(), Vec::as_slice)))
+        Ok(Some(Ref::map(state.matcher.borrow(), |matcher| matcher.latest_match().positions())))
     }
 }
 

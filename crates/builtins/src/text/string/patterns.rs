@@ -8,7 +8,7 @@ use crate::text::regexp::{self, is_regexp, protocols};
 use crate::text::replacer::{Replacement, Replacer};
 
 /// Calls the pattern's method for `symbol`, if it has one. `builtin` is what `RegExp.prototype` starts with there.
-#[inline]
+#[inline(always)]
 fn defer(vm: &mut Vm, args: Args, symbol: PropertyKey, builtin: NativeFn, extra: bool) -> JsResult<Option<Value>> {
     let (receiver, pattern) = (require_receiver(vm, args)?, args.get(0));
     if !pattern.is_object() {

@@ -5,6 +5,9 @@ use minijs_object::{Args, Chars, JsResult, StringBuilder, Value, Vm};
 
 use super::receiver;
 
+/// About how much text is converted at a time.
+const STRETCH_BYTES: usize = 1 << 16;
+
 fn has_lone_surrogate(chars: Chars) -> bool {
     matches!(chars, Chars::Utf16(_)) && char::decode_utf16(chars.iter()).any(|decoded| decoded.is_err())
 }
@@ -22,9 +25,13 @@ pub(super) fn to_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
 pub(super) fn transform(vm: &mut Vm, chars: Chars, convert: fn(&str) -> String) -> JsResult<Value> {
     vm.check_allocation(2 * chars.len())?;
     let mut result = StringBuilder::with_capacity(chars.len());
-    let mut stretch = String::with_capacity(chars.len());
+    let mut stretch = String::with_capacity(chars.len().min(STRETCH_BYTES));
     for decoded in char::decode_utf16(chars.iter()) {
         match decoded {
+            // No conversion looks across a line's end or a space, so a long text is done in parts, with polls between.
+            Ok(blank @ (' ' | '\n')) if stretch.len() >= STRETCH_BYTES => {
+                result.push_str(&convert(&std::mem::replace(&mut stretch, blank.into())));
+            }
             Ok(character) => stretch.push(character),
             Err(lone) => {
                 result.push_str(&convert(&stretch));
@@ -32,6 +39,7 @@ pub(super) fn transform(vm: &mut Vm, chars: Chars, convert: fn(&str) -> String) 
                 stretch.clear();
             }
         }
+        vm.poll_interrupts()?;
     }
     result.push_str(&convert(&stretch));
     Ok(result.finish(vm)?.into())
