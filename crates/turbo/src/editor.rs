@@ -9,14 +9,19 @@ use minijs_object::{CallTarget, CellType, Feedback, Hint, Kind, Protector, Shape
 use rustc_hash::FxHashMap;
 
 use crate::builder::reads_arguments;
+use crate::compilation::Compilation;
 use crate::graph::{Graph, NodeId, Operator, Origin, Types, Unit, UnitId};
-use crate::journal::Journal;
+use crate::journal::{Journal, describe_constant};
 use crate::options::{Options, Request, Speculation};
+use crate::pipeline::Assumptions;
+use crate::reducer::Host;
 
 /// How often a site may fail before its feedback is no longer trusted. Each new shape can cost one failure.
 const MAX_FAILURES: u8 = 5;
 /// How often a site may fail before bets that no feedback corrects are given up.
 const MAX_WRONG_GUESSES: u8 = 2;
+
+const ODDBALLS: [Value; 5] = [Value::UNDEFINED, Value::NULL, Value::TRUE, Value::FALSE, Value::HOLE];
 
 /// A function body in the graph.
 #[derive(Clone, Copy)]
@@ -34,18 +39,16 @@ pub struct Editor<'vm> {
     pub options: Options,
     pub request: Request<'vm>,
     pub journal: Journal,
-    /// The first pure node with each operator and inputs.
-    pub numbered: FxHashMap<(Operator, [NodeId; 3]), NodeId>,
     bodies: Vec<Body>,
     /// Whom the feedback expects each call with an unknown callee to reach. A single one has been checked.
     targets: FxHashMap<NodeId, Vec<CallTarget>>,
     /// The arguments objects and rest arrays that have to be made.
     kept_arguments: Vec<NodeId>,
     /// Keeps alive every cell that the compile has looked at.
-    pub(crate) cells: Rooted<Vec<Value>>,
+    cells: Rooted<Vec<Value>>,
     values: FxHashMap<u64, Value>,
     shapes: FxHashMap<u32, Gc<Shape>>,
-    pub(crate) dependencies: Rooted<Vec<Gc<Watchpoint>>>,
+    dependencies: Rooted<Vec<Gc<Watchpoint>>>,
 }
 
 impl Deref for Editor<'_> {
@@ -71,7 +74,6 @@ impl<'vm> Editor<'vm> {
             options,
             request,
             journal: Journal::default(),
-            numbered: FxHashMap::default(),
             bodies: Vec::new(),
             targets: FxHashMap::default(),
             kept_arguments: Vec::new(),
@@ -83,10 +85,29 @@ impl<'vm> Editor<'vm> {
         }
     }
 
-    pub fn note_reduction(&mut self, reducer: &'static str, node: NodeId, first_new: usize) {
-        if self.options.record {
-            self.journal.note_reduction(&self.graph, reducer, node, first_new);
-        }
+    /// Ends the work on the main thread.
+    pub fn detach(mut self, name: String) -> (Compilation, Assumptions) {
+        let ids: Vec<u32> = self.shapes.keys().copied().filter(|_| self.may_depend()).collect();
+        let stability: FxHashMap<_, _> = ids.into_iter().filter_map(|id| Some((id, self.watch_stable(id)?))).collect();
+        let trusted_loops = self.loops().filter(|&header| self.may_guess(self.origin(header))).collect();
+        let (descriptions, stable_shapes) = (self.descriptions(), stability.keys().copied().collect());
+        let Self { graph, options, journal, cells, dependencies, .. } = self;
+        let relied_on = Default::default();
+        let compilation =
+            Compilation { graph, options, journal, name, stable_shapes, relied_on, trusted_loops, descriptions };
+        (compilation, Assumptions { cells, dependencies, stability })
+    }
+
+    /// What listings call each constant that is no number, if there are to be any.
+    pub fn descriptions(&self) -> FxHashMap<u64, String> {
+        let values = self.values.values().chain(&ODDBALLS).take_while(|_| self.options.record);
+        values.map(|&value| (value.bits(), describe_constant(value))).collect()
+    }
+}
+
+impl Host for Editor<'_> {
+    fn journal(&mut self) -> Option<(&mut Journal, &Graph)> {
+        self.options.record.then_some((&mut self.journal, &self.graph))
     }
 }
 
@@ -98,6 +119,9 @@ impl Editor<'_> {
         self.keep(value);
         let node = self.graph.leaf(Operator::Constant(value.bits()));
         self.graph.set_type(node, types.into());
+        if types.intersects(Types::STRING | Types::BIGINT) {
+            self.graph.set_truth(node, value.to_boolean());
+        }
         node
     }
 
@@ -115,9 +139,8 @@ impl Editor<'_> {
         self.as_number(node).map(Value::number).or_else(|| self.value_with_bits(bits))
     }
 
-    pub fn value_with_bits(&self, bits: u64) -> Option<Value> {
-        let oddballs = [Value::UNDEFINED, Value::NULL, Value::TRUE, Value::FALSE, Value::HOLE];
-        self.values.get(&bits).copied().or_else(|| oddballs.into_iter().find(|value| value.bits() == bits))
+    fn value_with_bits(&self, bits: u64) -> Option<Value> {
+        self.values.get(&bits).copied().or_else(|| ODDBALLS.into_iter().find(|value| value.bits() == bits))
     }
 
     /// The cell of a constant node, if it is a `T`.
@@ -272,11 +295,15 @@ impl Editor<'_> {
         self.depend_on(self.vm.protector(protector))
     }
 
-    /// That no object ever leaves one of these shapes.
+    /// That no object ever leaves the shape.
     #[must_use]
-    pub fn depend_on_stable_shapes(&mut self, ids: &[u32]) -> bool {
-        let watch = |id: &u32| self.shapes.get(id).filter(|shape| !shape.is_dictionary())?.watch_stable(self.vm);
-        let watchpoints: Option<smallvec::SmallVec<[_; 4]>> = ids.iter().map(watch).collect();
-        watchpoints.is_some_and(|all| all.into_iter().all(|watchpoint| self.depend_on(watchpoint)))
+    pub fn depend_on_stable_shape(&mut self, id: u32) -> bool {
+        self.watch_stable(id).is_some_and(|watchpoint| self.depend_on(watchpoint))
+    }
+
+    fn watch_stable(&mut self, id: u32) -> Option<Gc<Watchpoint>> {
+        let watchpoint = self.shapes.get(&id).filter(|shape| !shape.is_dictionary())?.watch_stable(self.vm)?;
+        self.cells.push(watchpoint.into());
+        Some(watchpoint)
     }
 }

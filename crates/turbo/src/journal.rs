@@ -1,5 +1,7 @@
 //! What a compile did, for listings and tests. It is kept only when asked for.
 
+use minijs_object::{Closure, Kind, Value};
+
 use crate::graph::{Graph, NodeId, Origin};
 
 /// Why a call was not inlined.
@@ -69,5 +71,15 @@ impl Journal {
 
     pub(crate) fn note_inlining(&mut self, call: Origin, callee: String, outcome: Result<(), Refusal>) {
         self.inlining.push(InliningDecision { call, callee, outcome });
+    }
+}
+
+pub(crate) fn describe_constant(value: Value) -> String {
+    let function = value.downcast::<Closure>().map(|closure| closure.template.info().debug_name().to_string());
+    match (value.kind(), function.or_else(|| Some(value.as_object()?.native()?.path.into()))) {
+        _ if value.is_hole() => "<hole>".into(),
+        (_, Some(name)) => format!("<function {name}>"),
+        (None | Some(Kind::String), _) => value.describe().to_string(),
+        (Some(kind), _) => format!("<{kind:?}>"),
     }
 }

@@ -1,10 +1,11 @@
 //! Internal to minijs, with no stable API: the optimizing compiler, from bytecode and feedback to a scheduled graph.
 //!
-//! `pipeline` lists the phases. Everything here runs on the main thread; a [`Schedule`] can then go to another.
+//! `pipeline` lists the phases. [`specialize`] runs those that read the heap, and [`Compilation::schedule`] the rest.
 
 mod assembler;
 mod builder;
 mod calls;
+mod compilation;
 mod editor;
 mod fields;
 pub mod graph;
@@ -19,6 +20,7 @@ mod reducers;
 mod specialization;
 mod typer;
 
+pub use compilation::Compilation;
 pub use journal::Journal;
 pub use options::{Options, Request, Specialization, Speculation};
-pub use pipeline::{Assumptions, Schedule, optimize};
+pub use pipeline::{Assumptions, Schedule, specialize};

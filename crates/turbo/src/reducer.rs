@@ -1,7 +1,9 @@
 //! Runs reducers over the graph until none has anything left to do.
 
-use crate::editor::Editor;
+use std::ops::DerefMut;
+
 use crate::graph::{Graph, NodeId, Operator, Traits, Walk};
+use crate::journal::Journal;
 
 /// What a reducer did to a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,21 +28,27 @@ impl Reduction {
     }
 }
 
+/// What holds the graph: an [`Editor`](crate::editor::Editor) on the main thread, a [`Compilation`](crate::Compilation) after it.
+pub trait Host: DerefMut<Target = Graph> {
+    /// The journal, if one is kept.
+    fn journal(&mut self) -> Option<(&mut Journal, &Graph)>;
+}
+
 /// A set of local rewrites.
-pub trait Reducer {
+pub trait Reducer<H> {
     fn name(&self) -> &'static str;
 
     /// Rewrites a node whose inputs have been reduced, back edges aside.
-    fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction;
+    fn reduce(&mut self, editor: &mut H, node: NodeId) -> Reduction;
 
     /// Does what needs a view of the whole graph, once no reducer has a local rewrite left. Tells whether it did anything.
-    fn finish(&mut self, _editor: &mut Editor) -> bool {
+    fn finish(&mut self, _editor: &mut H) -> bool {
         false
     }
 }
 
 /// Reduces to the common fixpoint of the reducers.
-pub fn reduce_graph(editor: &mut Editor, reducers: &mut [&mut dyn Reducer]) {
+pub fn reduce_graph<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>]) {
     loop {
         while sweep(editor, reducers) {}
         if !reducers.iter_mut().any(|reducer| reducer.finish(editor)) {
@@ -49,7 +57,7 @@ pub fn reduce_graph(editor: &mut Editor, reducers: &mut [&mut dyn Reducer]) {
     }
 }
 
-fn offer(editor: &mut Editor, reducers: &mut [&mut dyn Reducer], node: NodeId) -> Reduction {
+fn offer<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>], node: NodeId) -> Reduction {
     editor.current_origin = editor.origin(node);
     let first_new = editor.node_count();
     // Only dead code elimination, which comes first, has anything to do to a frame state or a checkpoint.
@@ -59,7 +67,9 @@ fn offer(editor: &mut Editor, reducers: &mut [&mut dyn Reducer], node: NodeId) -
     for reducer in &mut reducers[..count] {
         let reduction = reducer.reduce(editor, node);
         if reduction != Reduction::Unchanged {
-            editor.note_reduction(reducer.name(), node, first_new);
+            if let Some((journal, graph)) = editor.journal() {
+                journal.note_reduction(graph, reducer.name(), node, first_new);
+            }
             return reduction;
         }
     }
@@ -71,7 +81,7 @@ fn offer(editor: &mut Editor, reducers: &mut [&mut dyn Reducer], node: NodeId) -
 }
 
 /// Offers every unsettled node to the reducers, and tells whether a node that it has passed may now have more to gain.
-fn sweep(editor: &mut Editor, reducers: &mut [&mut dyn Reducer]) -> bool {
+fn sweep<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>]) -> bool {
     let mut walk = Walk::new(editor);
     let mut cyclic = Vec::new();
     while let Some(node) = walk.next(editor) {

@@ -2,22 +2,22 @@
 
 use minijs_object::Value;
 
-use crate::editor::Editor;
 use crate::graph::{Element, Graph, MinusZero, NodeId, Operator, Parameter, Range, Rep, Role, Type, Types, Width};
-use crate::reducer::{Reducer, Reduction};
+use crate::reducer::{Host, Reducer, Reduction};
 
 /// Narrows a node's type when those of its inputs have narrowed.
 pub struct Typer;
 
-impl Reducer for Typer {
+impl<H: Host> Reducer<H> for Typer {
     fn name(&self) -> &'static str {
         "typer"
     }
 
-    fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
-        if follows_inputs(editor, node) {
-            let ty = type_of(editor, node).intersect(editor.ty(node));
-            editor.set_type(node, ty);
+    fn reduce(&mut self, host: &mut H, node: NodeId) -> Reduction {
+        let graph: &mut Graph = host;
+        if follows_inputs(graph, node) {
+            let ty = type_of(graph, node).intersect(graph.ty(node));
+            graph.set_type(node, ty);
         }
         Reduction::Unchanged
     }

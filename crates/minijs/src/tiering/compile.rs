@@ -25,7 +25,7 @@ pub(super) struct Label {
     pub kind: &'static str,
     pub osr_entry: Option<Pc>,
     pub urgency: Urgency,
-    /// What the compile took on the main thread and in the back end.
+    /// What the compile took in the phases that read the heap, and in the rest.
     pub times: [Duration; 2],
 }
 
@@ -52,10 +52,9 @@ impl Optimizer {
             verify: tuning.verify_graph || cfg!(debug_assertions),
             record: tuning.print_graph && is_listed,
         };
-        let (schedule, assumptions, journal) = minijs_turbo::optimize(vm, request, options);
+        let (compilation, assumptions) = minijs_turbo::specialize(vm, request, options);
         let times = [started.elapsed(), Duration::ZERO];
         let label = Label { kind: request.specialization.name(), osr_entry: request.osr_entry, urgency, times };
-        self.print_graph(template, label, &journal);
         let job =
             Job { template, closure: Rooted::new(&vm.heap, request.specialization.closure()), assumptions, label };
         let options = minijs_x64::Options {
@@ -65,7 +64,7 @@ impl Optimizer {
             listing: tuning.print_code && is_listed,
             ..Default::default()
         };
-        let task = Task { schedule, options };
+        let task = Task { compilation, options };
         // The frame moves on, so code that has folded it in cannot wait.
         let can_wait = urgency == Urgency::Hot && !matches!(request.specialization, Specialization::Frame(..));
         match self.background().filter(|_| can_wait) {
@@ -98,8 +97,9 @@ impl Optimizer {
     fn install(&self, vm: &mut Vm, job: Job, output: Output) -> Option<Gc<Code>> {
         let Job { template, closure, assumptions, mut label } = job;
         label.times[1] = output.time;
-        if !assumptions.dependencies.iter().all(|dependency| dependency.is_valid()) || template.tier.is_forbidden.get()
-        {
+        self.print_graph(template, label, &output.journal);
+        let dependencies = assumptions.dependencies(&output.stable_shapes);
+        if !dependencies.iter().all(|dependency| dependency.is_valid()) || template.tier.is_forbidden.get() {
             self.trace_abandoned(template, "an assumption was broken meanwhile");
             template.tier.invalidations.update(|count| count.saturating_add(1));
             return None;
@@ -113,7 +113,7 @@ impl Optimizer {
             unsafe { minijs_x64::install(vm, assembly, installation) }
         });
         let code = installed.inspect_err(|refusal| self.give_up(template, &refusal.to_string())).ok()?;
-        assumptions.dependencies.iter().for_each(|dependency| dependency.add_dependent(watchpoint));
+        dependencies.iter().for_each(|dependency| dependency.add_dependent(watchpoint));
         match (label.osr_entry, *closure) {
             (None, Some(closure)) => closure.install_code(vm, Some(code)),
             (None, None) => {

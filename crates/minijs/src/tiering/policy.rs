@@ -10,7 +10,7 @@ use super::Optimizer;
 use super::compile::Urgency;
 use crate::Tuning;
 
-const DEFAULT_BUDGET: u32 = 1000;
+const DEFAULT_BUDGET: u32 = 3000;
 /// How many events pass between two looks at the background thread, or at the cache of OSR code.
 const POLL_INTERVAL: u64 = 32;
 /// A template with more closures than this gets generic code, which they share.

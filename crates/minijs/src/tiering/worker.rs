@@ -1,17 +1,19 @@
-//! The background thread, which runs the back end. What it is given has no way to read the heap.
+//! The background thread, which runs the phases from load elimination to the back end. What it is given has no way to read the heap.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use minijs_turbo::Schedule;
+use minijs_turbo::{Compilation, Journal, Schedule};
 use minijs_x64::{Assembly, Refusal};
 
 pub(super) struct Task {
-    pub schedule: Schedule,
+    pub compilation: Compilation,
     pub options: minijs_x64::Options,
 }
 
 pub(super) struct Output {
+    pub stable_shapes: Vec<u32>,
+    pub journal: Journal,
     pub assembly: Result<Assembly, Refusal>,
     pub time: Duration,
 }
@@ -19,8 +21,9 @@ pub(super) struct Output {
 impl Task {
     pub fn run(self) -> Output {
         let started = Instant::now();
-        let assembly = minijs_x64::compile(&self.schedule.graph, &self.schedule.cfg, &self.options);
-        Output { assembly, time: started.elapsed() }
+        let Schedule { graph, cfg, stable_shapes, journal } = self.compilation.schedule();
+        let assembly = minijs_x64::compile(&graph, &cfg, &self.options);
+        Output { stable_shapes, journal, assembly, time: started.elapsed() }
     }
 }
 

@@ -11,6 +11,7 @@ use super::{Flags, Shape, ShapeProperty};
 use crate::{Attributes, Kind, Object, PropertyKey, Vm, Watchpoint};
 
 /// An object that gains more named properties than this, beyond its in-object ones, becomes a dictionary.
+/// One with many in-object slots was made by code that names its properties, and may gain eight times as many.
 const MAX_OUT_OF_LINE_FIELDS: u32 = 63;
 /// A shape with this many children is taken to be the start of tables with arbitrary keys.
 const MAX_TRANSITIONS: usize = 2048;
@@ -118,7 +119,7 @@ impl Shape {
     #[inline]
     pub fn try_with_property(&self, vm: &mut Vm, key: PropertyKey, attributes: Attributes) -> Option<Gc<Self>> {
         self.transitions.find((key, attributes)).or_else(|| {
-            let has_room = self.out_of_line_count() < MAX_OUT_OF_LINE_FIELDS
+            let has_room = self.out_of_line_count() < MAX_OUT_OF_LINE_FIELDS.max(8 * self.inline_capacity())
                 && self.transitions.others.borrow().len() < MAX_TRANSITIONS;
             (has_room && !self.is_dictionary()).then(|| self.add_child(vm, key, attributes))
         })

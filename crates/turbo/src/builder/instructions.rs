@@ -114,7 +114,13 @@ impl Builder<'_, '_, '_> {
 
     fn generic(&mut self, instruction: Instruction, inputs: &[NodeId]) -> NodeId {
         self.checkpoint();
-        self.asm.call_state = self.state_during(instruction);
+        // All that is live during an instruction was live before it. Only a call has operands worth letting go of.
+        let is_fresh = self.asm.origin(self.checkpoint) == self.origin() && inputs.len() <= 3;
+        self.asm.call_state = match instruction {
+            Instruction::Call { .. } | Instruction::Construct { .. } => self.state_during(instruction),
+            _ if is_fresh => self.asm.state(self.checkpoint),
+            _ => self.state_during(instruction),
+        };
         let node = self.with_handler(|this| this.asm.emit(Operator::Generic(instruction.opcode()), inputs));
         self.asm.typed(node, result_types(instruction))
     }

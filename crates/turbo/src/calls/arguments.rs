@@ -33,7 +33,7 @@ enum List {
     Frame(u32),
 }
 
-impl Reducer for ArgumentsElimination {
+impl Reducer<Editor<'_>> for ArgumentsElimination {
     fn name(&self) -> &'static str {
         "arguments elimination"
     }

@@ -44,7 +44,7 @@ struct Candidate {
     is_recursive: bool,
 }
 
-impl Reducer for Inlining {
+impl Reducer<Editor<'_>> for Inlining {
     fn name(&self) -> &'static str {
         "inlining"
     }

@@ -10,7 +10,7 @@ use crate::reducer::{Reducer, Reduction};
 
 pub struct CallReducer;
 
-impl Reducer for CallReducer {
+impl Reducer<Editor<'_>> for CallReducer {
     fn name(&self) -> &'static str {
         "call reducer"
     }

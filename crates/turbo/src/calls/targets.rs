@@ -13,7 +13,7 @@ use crate::reducer::{Reducer, Reduction};
 
 pub struct CallTargets;
 
-impl Reducer for CallTargets {
+impl Reducer<Editor<'_>> for CallTargets {
     fn name(&self) -> &'static str {
         "call targets"
     }

@@ -45,6 +45,17 @@ impl Graph {
         [false, true].into_iter().find(|&value| self.is(node, Value::boolean(value)))
     }
 
+    /// What a constant is as a condition.
+    pub fn truth_of(&self, node: NodeId) -> Option<bool> {
+        let of_number = self.as_number(node).map(|number| number != 0.0 && !number.is_nan());
+        of_number.or(self.as_boolean(node)).or_else(|| self.truths.get(&node).copied())
+    }
+
+    /// Records what a string or BigInt constant is as a condition.
+    pub fn set_truth(&mut self, node: NodeId, truth: bool) {
+        self.truths.insert(node, truth);
+    }
+
     pub fn as_int32(&self, node: NodeId) -> Option<i32> {
         match self.operator(node) {
             Operator::Constant(bits) if bits & Value::NUMBER_TAG == Value::NUMBER_TAG => Some(bits as i32),

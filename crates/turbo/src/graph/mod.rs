@@ -166,6 +166,9 @@ pub struct Graph {
     phis: FxHashMap<NodeId, Vec<NodeId>>,
     outcomes: FxHashMap<NodeId, Outcomes>,
     leaves: FxHashMap<Operator, NodeId>,
+    /// The first pure node with each operator and inputs.
+    numbered: FxHashMap<(Operator, [NodeId; 3]), NodeId>,
+    truths: FxHashMap<NodeId, bool>,
     /// Given to the nodes that are added.
     pub current_origin: Origin,
     pub units: Vec<Unit>,
@@ -183,6 +186,8 @@ impl Default for Graph {
             phis: FxHashMap::default(),
             outcomes: FxHashMap::default(),
             leaves: FxHashMap::default(),
+            numbered: FxHashMap::default(),
+            truths: FxHashMap::default(),
             current_origin: Origin::default(),
             units: Vec::new(),
             frame_states: Vec::new(),
@@ -293,8 +298,13 @@ impl Graph {
         self.links[node.index()].forwards[0].is_some()
     }
 
+    pub fn loops(&self) -> impl Iterator<Item = NodeId> + '_ {
+        let is_effect_phi = |&&root: &&NodeId| self.operator(root) == Operator::EffectPhi && !self.is_replaced(root);
+        self.roots.iter().filter(is_effect_phi).map(|&phi| self.control(phi))
+    }
+
     pub fn has_loops(&self) -> bool {
-        self.roots.iter().any(|&root| self.operator(root) == Operator::EffectPhi && !self.is_replaced(root))
+        self.loops().next().is_some()
     }
 
     pub fn outcomes(&self, node: NodeId) -> Option<Outcomes> {
@@ -370,6 +380,16 @@ impl Graph {
         let node = self.pure(operator, &[]);
         self.leaves.insert(operator, node);
         node
+    }
+
+    /// The node that stands for all with this pure node's operator and inputs.
+    pub fn first_with_same_inputs(&mut self, node: NodeId) -> NodeId {
+        let key = (self.operator(node), self.padded_inputs(node));
+        let first = self.numbered.entry(key).or_insert(node);
+        if self.links[first.index()].forwards[0].is_some() {
+            *first = node;
+        }
+        *first
     }
 
     /// Gives a call its two ways out.

@@ -5,8 +5,6 @@ use super::{BlockId, Cfg, Graph, NodeId, NodeMap, Operator, Rep, Traits};
 /// How far the pipeline has come, which decides what must hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
-    /// As it was built.
-    Raw,
     /// Checks resume at checkpoints, and representations are implicit.
     High,
     /// Every check has its state, and every input its representation.

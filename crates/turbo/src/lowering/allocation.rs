@@ -12,6 +12,8 @@ use crate::graph::{Class, Graph, MinusZero, NodeId, Operator, Reason, Rep, Role,
 const WORD: usize = size_of::<Value>();
 /// A cell with more values than this is left to the slow path.
 const MAX_VALUES: usize = 64;
+/// An empty array is mostly made to be added to.
+const FIRST_CAPACITY: usize = 4;
 
 /// What an instruction that creates a cell gives, unless it needs its slow path.
 pub fn creation(asm: &mut Assembler, instruction: Instruction, inputs: &[NodeId]) -> Option<NodeId> {
@@ -112,12 +114,12 @@ fn array_literal(asm: &mut Assembler, seen: Option<i32>, values: &[NodeId]) -> N
 /// An array of the running realm. The values fit the kind.
 pub fn allocate_array(asm: &mut Assembler, kind: ElementsKind, values: &[NodeId]) -> NodeId {
     let shape = asm.feedback(asm.current_origin).realm.shape(asm.vm, RealmShape::Array);
-    let elements = (!values.is_empty()).then(|| {
-        let length_and_capacity = asm.word(values.len() as u64 * (1 << 32 | 1));
-        let store = allocate_store(asm, &[&[length_and_capacity], values].concat(), 0);
-        asm.unary(Operator::Interior(layout::STORE_ELEMENTS), store)
-    });
-    allocate_with_shape(asm, shape, (kind, 0), elements, &[])
+    let capacity = if values.is_empty() { FIRST_CAPACITY } else { values.len() };
+    let mut words = [&[asm.word((capacity << 32 | values.len()) as u64)], values].concat();
+    words.resize(capacity + 1, asm.hole());
+    let store = allocate_store(asm, &words, 0);
+    let elements = asm.unary(Operator::Interior(layout::STORE_ELEMENTS), store);
+    allocate_with_shape(asm, shape, (kind, 0), Some(elements), &[])
 }
 
 fn allocate_store(asm: &mut Assembler, words: &[NodeId], size: usize) -> NodeId {

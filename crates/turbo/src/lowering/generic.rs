@@ -10,7 +10,7 @@ use crate::reducer::{Reducer, Reduction};
 
 pub struct GenericLowering;
 
-impl Reducer for GenericLowering {
+impl Reducer<Editor<'_>> for GenericLowering {
     fn name(&self) -> &'static str {
         "generic lowering"
     }

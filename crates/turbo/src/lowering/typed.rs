@@ -13,7 +13,7 @@ use crate::specialization::queries::outer_context;
 
 pub struct TypedLowering;
 
-impl Reducer for TypedLowering {
+impl Reducer<Editor<'_>> for TypedLowering {
     fn name(&self) -> &'static str {
         "typed lowering"
     }

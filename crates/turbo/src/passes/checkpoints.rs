@@ -5,8 +5,7 @@
 
 use crate::graph::{Cfg, Graph, NodeId, Operator, Traits};
 
-pub fn assign_frame_states(graph: &mut Graph) {
-    let cfg = Cfg::new(graph);
+pub fn assign_frame_states(graph: &mut Graph, cfg: &Cfg) {
     let mut at_end: Vec<NodeId> = Vec::with_capacity(cfg.blocks.len());
     for block in &cfg.blocks {
         // A back edge has no state yet, and so agrees with none.

@@ -6,20 +6,20 @@
 use rustc_hash::FxHashSet;
 
 use super::effects::loop_clobbers;
-use crate::editor::Editor;
+use crate::compilation::Compilation;
 use crate::fields;
 use crate::graph::{AliasClass, AliasSet, BlockId, Cfg, Flow, Graph, NodeId, NodeMap, Operator, Role, Traits};
 
 /// How deep a pure expression is searched for something that the loop changes.
 const MAX_DEPTH: u32 = 8;
 
-pub fn hoist_invariants(editor: &mut Editor) {
-    let mut cfg = Cfg::new(editor);
-    let written = loop_clobbers(editor, &cfg);
+pub fn hoist_invariants(graph: &mut Compilation) {
+    let mut cfg = Cfg::new(graph);
+    let written = loop_clobbers(graph, &cfg);
     // Inner loops come first, so that what leaves one can leave the next.
     for header in cfg.ids().rev() {
-        if cfg.is_loop_header(header) && editor.may_guess(editor.origin(cfg[header].head)) {
-            hoist_from_loop(editor, &mut cfg, header, written[header.index()]);
+        if cfg.is_loop_header(header) && graph.trusted_loops.contains(&cfg[header].head) {
+            hoist_from_loop(graph, &mut cfg, header, written[header.index()]);
         }
     }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::effects::{clobbers, loop_clobbers};
 use super::initial_words::initial_value;
-use crate::editor::Editor;
+use crate::compilation::Compilation;
 use crate::fields;
 use crate::graph::{
     AliasClass, AliasSet, BlockId, Cfg, Class, Element, Field, HelperKind, MinusZero, NodeId, Operator, Relation, Role,
@@ -48,8 +48,8 @@ struct Entry {
     fact: Fact,
 }
 
-struct LoadElimination<'a, 'vm> {
-    editor: &'a mut Editor<'vm>,
+struct LoadElimination<'a> {
+    graph: &'a mut Compilation,
     cfg: &'a Cfg,
     block: BlockId,
     versions: Versions,
@@ -59,11 +59,11 @@ struct LoadElimination<'a, 'vm> {
     times: FxHashMap<NodeId, Version>,
 }
 
-pub fn eliminate_loads(editor: &mut Editor) {
-    let cfg = Cfg::new(editor);
-    let written_in_loop = loop_clobbers(editor, &cfg);
+pub fn eliminate_loads(graph: &mut Compilation) {
+    let cfg = Cfg::new(graph);
+    let written_in_loop = loop_clobbers(graph, &cfg);
     let mut pass = LoadElimination {
-        editor,
+        graph,
         cfg: &cfg,
         block: BlockId::ENTRY,
         versions: [0; AliasClass::COUNT],
@@ -79,7 +79,7 @@ pub fn eliminate_loads(editor: &mut Editor) {
     }
 }
 
-impl LoadElimination<'_, '_> {
+impl LoadElimination<'_> {
     fn enter(&mut self, id: BlockId, at_end: &[Versions], written_in_loop: AliasSet) {
         self.block = id;
         let mut arriving = self.cfg[id].predecessors.iter().filter_map(|predecessor| at_end.get(predecessor.index()));
@@ -90,8 +90,8 @@ impl LoadElimination<'_, '_> {
         };
         self.clobber(arriving.map(differing).fold(written_in_loop, |all, classes| all | classes));
         let head = self.cfg[id].head;
-        if let arm @ (Operator::IfTrue | Operator::IfFalse) = self.editor.operator(head) {
-            self.learn_condition(self.editor.input(self.editor.control(head), 0), arm == Operator::IfTrue);
+        if let arm @ (Operator::IfTrue | Operator::IfFalse) = self.graph.operator(head) {
+            self.learn_condition(self.graph.input(self.graph.control(head), 0), arm == Operator::IfTrue);
         }
     }
 
@@ -121,7 +121,7 @@ impl LoadElimination<'_, '_> {
 
     fn value(&self, subject: Subject, class: AliasClass) -> Option<NodeId> {
         self.current(subject, class).find_map(|fact| match fact {
-            Fact::Value(value) => Some(self.editor.value(value)),
+            Fact::Value(value) => Some(self.graph.value(value)),
             _ => None,
         })
     }
@@ -131,16 +131,16 @@ impl LoadElimination<'_, '_> {
     }
 
     fn visit(&mut self, node: NodeId) {
-        let operator = self.editor.operator(node);
+        let operator = self.graph.operator(node);
         self.clobber(clobbers(operator));
-        let [first, second, _, fourth] = self.editor.padded_inputs(node);
+        let [first, second, _, fourth] = self.graph.padded_inputs(node);
         let replacement = match operator {
             Operator::Allocate(_) => return self.visit_allocation(node),
             Operator::LoadField(field) => self.visit_load(node, first, field),
             Operator::StoreField(field) => return self.visit_store(first, field, second),
             Operator::LoadElement(element) => {
                 let known = self.value(element_subject(first, second, element), element.class());
-                let known = known.filter(|&value| self.editor.ty(value).is(self.editor.ty(node).types));
+                let known = known.filter(|&value| self.graph.ty(value).is(self.graph.ty(node).types));
                 self.or_learn(known, element_subject(first, second, element), element.class(), node)
             }
             Operator::StoreElement(element @ (Element::Tagged(_) | Element::Int32 | Element::Float64)) => {
@@ -161,7 +161,7 @@ impl LoadElimination<'_, '_> {
             _ => None,
         };
         if let Some(value) = replacement {
-            self.editor.bypass(node, value);
+            self.graph.bypass(node, value);
         }
     }
 
@@ -175,7 +175,7 @@ impl LoadElimination<'_, '_> {
     fn visit_allocation(&mut self, node: NodeId) {
         self.times.insert(node, self.clock);
         for field in [fields::SHAPE, fields::TAG] {
-            if let Some(value) = initial_value(self.editor, node, field) {
+            if let Some(value) = initial_value(self.graph, node, field) {
                 self.visit_store(node, field, value);
             }
         }
@@ -184,17 +184,16 @@ impl LoadElimination<'_, '_> {
     fn visit_load(&mut self, node: NodeId, base: NodeId, field: Field) -> Option<NodeId> {
         let subject = Subject::Field(base, field.offset, field.width);
         let mut known = self.value(subject, field.class);
-        let cell =
-            if let Operator::Interior(_) = self.editor.operator(base) { self.editor.input(base, 0) } else { base };
+        let cell = if let Operator::Interior(_) = self.graph.operator(base) { self.graph.input(base, 0) } else { base };
         if known.is_none() && self.unwritten_since(cell, field.class) {
-            known = initial_value(self.editor, base, field);
+            known = initial_value(self.graph, base, field);
         }
         if field.role == Role::Shape {
             self.times.insert(node, self.clock);
             if let Some(&[shape]) =
                 self.known_shapes(base, |shapes| shapes.ids().len() == 1).as_ref().map(ShapeSet::ids)
             {
-                return Some(self.editor.int32(shape as i32));
+                return Some(self.graph.int32(shape as i32));
             }
         }
         self.or_learn(known, subject, field.class, node)
@@ -202,7 +201,7 @@ impl LoadElimination<'_, '_> {
 
     fn visit_store(&mut self, base: NodeId, field: Field, value: NodeId) {
         self.learn(Subject::Field(base, field.offset, field.width), field.class, Fact::Value(value));
-        match (field.role, self.editor.as_int32(value)) {
+        match (field.role, self.graph.as_int32(value)) {
             (Role::Shape, Some(shape)) if shape != 0 => self.learn_shapes(base, ShapeSet::new(&[shape as u32])),
             (Role::Tag, Some(tag)) => {
                 self.learn(Subject::Tag(base), AliasClass::TAG, Fact::Tag(TagTest::exactly(tag as u8)))
@@ -227,7 +226,7 @@ impl LoadElimination<'_, '_> {
             _ => None,
         })?;
         let is_current = version == self.versions[AliasClass::SHAPE.index()];
-        (is_current || self.editor.depend_on_stable_shapes(shapes.ids())).then_some(shapes)
+        (is_current || self.graph.depend_on_stable_shapes(shapes.ids())).then_some(shapes)
     }
 
     fn visit_shape_check(&mut self, object: NodeId, allowed: ShapeSet) -> bool {
@@ -252,7 +251,7 @@ impl LoadElimination<'_, '_> {
 
     fn is_in_class(&self, value: NodeId, class: Class) -> Option<bool> {
         let narrow = |types, entry: Entry| if let Fact::Types(known) = entry.fact { types & known } else { types };
-        is_in(self.dominating(Subject::Class(value)).fold(self.editor.ty(value).types, narrow).into(), class)
+        is_in(self.dominating(Subject::Class(value)).fold(self.graph.ty(value).types, narrow).into(), class)
     }
 
     fn visit_class_check(&mut self, value: NodeId, class: Class) -> bool {
@@ -266,7 +265,7 @@ impl LoadElimination<'_, '_> {
     }
 
     fn visit_computation(&mut self, node: NodeId) -> Option<NodeId> {
-        let (operator, inputs) = (self.editor.operator(node), self.editor.padded_inputs(node));
+        let (operator, inputs) = (self.graph.operator(node), self.graph.padded_inputs(node));
         let made_by = |operator| self.value(Subject::Computation(operator, inputs), AliasClass::IMMUTABLE);
         let converts =
             matches!(operator, Operator::CheckInt32(_) | Operator::CheckNumber(_) | Operator::CheckTruncateToInt32(_));
@@ -276,36 +275,36 @@ impl LoadElimination<'_, '_> {
 
     fn visit_branch(&mut self, branch: NodeId, condition: NodeId) {
         if let Some(outcome) = self.outcome(condition) {
-            let outcome = self.editor.boolean(outcome);
-            self.editor.set_input(branch, 0, outcome);
+            let outcome = self.graph.boolean(outcome);
+            self.graph.set_input(branch, 0, outcome);
         }
     }
 
     fn condition_subject(&self, condition: NodeId) -> Subject {
-        match self.editor.operator(condition) {
-            operator if operator.is_pure() => Subject::Computation(operator, self.editor.padded_inputs(condition)),
+        match self.graph.operator(condition) {
+            operator if operator.is_pure() => Subject::Computation(operator, self.graph.padded_inputs(condition)),
             _ => Subject::Computation(Operator::ToBoolean, [condition; 3]),
         }
     }
 
     fn outcome(&self, condition: NodeId) -> Option<bool> {
         let known = self.value(self.condition_subject(condition), AliasClass::IMMUTABLE);
-        known.and_then(|value| self.editor.as_boolean(value)).or_else(|| match self.editor.operator(condition) {
-            Operator::Is(class) => self.is_in_class(self.editor.input(condition, 0), class),
+        known.and_then(|value| self.graph.as_boolean(value)).or_else(|| match self.graph.operator(condition) {
+            Operator::Is(class) => self.is_in_class(self.graph.input(condition, 0), class),
             _ => None,
         })
     }
 
     fn learn_condition(&mut self, condition: NodeId, outcome: bool) {
-        let value = self.editor.boolean(outcome);
+        let value = self.graph.boolean(outcome);
         self.learn(self.condition_subject(condition), AliasClass::IMMUTABLE, Fact::Value(value));
-        let [left, right] = self.editor.padded_inputs(condition);
-        match self.editor.operator(condition) {
+        let [left, right] = self.graph.padded_inputs(condition);
+        match self.graph.operator(condition) {
             Operator::Not => self.learn_condition(left, !outcome),
             Operator::Is(class) if outcome => self.learn_types(left, class.types().1),
             Operator::Int32Compare(Relation::Equal) if outcome && self.unwritten_since(left, AliasClass::SHAPE) => {
-                if let Some(shape) = self.editor.as_int32(right) {
-                    self.learn_shapes(self.editor.input(left, 0), ShapeSet::new(&[shape as u32]));
+                if let Some(shape) = self.graph.as_int32(right) {
+                    self.learn_shapes(self.graph.input(left, 0), ShapeSet::new(&[shape as u32]));
                 }
             }
             _ => {}

@@ -1,30 +1,32 @@
 //! Lets a loop variable stay unboxed when only its first value is of unknown type, by checking that one before the loop.
 
 use super::hoisting::add_before_loop;
-use crate::editor::Editor;
+use crate::compilation::Compilation;
 use crate::graph::{Graph, MinusZero, NodeId, Operator, Rep, Types, Uses};
 
 /// How many phis are searched for the values that come around the loop.
 const MAX_PHIS: usize = 32;
 
-pub fn check_loop_entries(editor: &mut Editor) {
-    let live = editor.live_nodes();
+/// Tells whether any type has narrowed.
+pub fn check_loop_entries(graph: &mut Compilation) -> bool {
+    let live = graph.live_nodes();
     let is_candidate = |&phi: &NodeId| {
-        editor.operator(phi) == Operator::Phi(Rep::Tagged)
-            && editor.has_back_edge(phi)
-            && !editor.ty(phi).is(Types::NUMBER)
+        graph.operator(phi) == Operator::Phi(Rep::Tagged)
+            && graph.has_back_edge(phi)
+            && !graph.ty(phi).is(Types::NUMBER)
     };
     let mut phis: Vec<NodeId> = live.iter().copied().filter(is_candidate).collect();
     if phis.is_empty() {
-        return;
+        return false;
     }
     // An outer loop was built before those in it.
-    phis.sort_by_key(|&phi| editor.control(phi));
-    let uses = Uses::new(editor, &live);
+    phis.sort_by_key(|&phi| graph.control(phi));
+    let uses = Uses::new(graph, &live);
+    let mut has_narrowed = false;
     for phi in phis {
-        let (header, entry) = (editor.control(phi), editor.input(phi, 0));
-        let Some((types, web)) = types_around_loop(editor, phi) else { continue };
-        let users = web.iter().flat_map(|&phi| uses.of(phi)).map(|&user| editor.operator(user));
+        let (header, entry) = (graph.control(phi), graph.input(phi, 0));
+        let Some((types, web)) = types_around_loop(graph, phi) else { continue };
+        let users = web.iter().flat_map(|&phi| uses.of(phi)).map(|&user| graph.operator(user));
         let (mut as_int32, mut as_number) = (false, false);
         for operator in users {
             as_int32 |= matches!(operator, Operator::CheckInt32(_));
@@ -35,16 +37,18 @@ pub fn check_loop_entries(editor: &mut Editor) {
             _ if types != Types::INT32 && (as_int32 || as_number) => (Operator::CheckNumber(false), Types::NUMBER),
             _ => continue,
         };
-        let entry_type = editor.ty(entry);
+        let entry_type = graph.ty(entry);
         if !entry_type.is(wanted) {
-            if !entry_type.may_be(wanted) || !editor.may_guess(editor.origin(header)) {
+            if !entry_type.may_be(wanted) || !graph.trusted_loops.contains(&header) {
                 continue;
             }
-            let checked = add_before_loop(editor, header, check, &[entry]);
-            editor.set_input(phi, 0, checked);
+            let checked = add_before_loop(graph, header, check, &[entry]);
+            graph.set_input(phi, 0, checked);
         }
-        editor.set_type(phi, wanted.into());
+        graph.set_type(phi, wanted.into());
+        has_narrowed = true;
     }
+    has_narrowed
 }
 
 /// The types of the values that the loop assigns, if all are numbers, and the phis through which they come.

@@ -5,9 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::graph::{Graph, NodeId, Operator, Rep, Traits, Type, Types};
 
-pub fn select_representations(graph: &mut Graph) {
-    let live = graph.live_nodes();
-    for &node in &live {
+pub fn select_representations(graph: &mut Graph, live: &[NodeId]) {
+    for &node in live {
         match graph.operator(node) {
             Operator::Phi(Rep::Tagged) => graph.set_operator(node, Operator::Phi(phi_rep(graph, node))),
             Operator::Select(Rep::Tagged) if natural_rep(graph.ty(node)) != Rep::Float64 => {
@@ -17,7 +16,7 @@ pub fn select_representations(graph: &mut Graph) {
         }
     }
     let mut changes = Changes::default();
-    for &node in live.iter().filter(|&&node| node != NodeId::START) {
+    for &node in live.iter().filter(|&&node| !graph.operator(node).has(Traits::STATE)).collect::<Vec<_>>() {
         graph.current_origin = graph.origin(node);
         for index in 0..graph.input_count(node) {
             let input = graph.input(node, index);
@@ -53,7 +52,6 @@ fn phi_rep(graph: &Graph, phi: NodeId) -> Rep {
 fn wanted_rep(graph: &Graph, user: Operator, index: usize, input: NodeId) -> Rep {
     let rep = graph.rep(input);
     match user {
-        _ if user.has(Traits::STATE) => Rep::Any,
         Operator::Allocate(_) if rep != Rep::Word => Rep::Tagged,
         Operator::CheckInt32(_) | Operator::TruncateToInt32 if rep != Rep::Float64 => Rep::Tagged,
         Operator::ToBoolean if rep == Rep::Bit => Rep::Tagged,

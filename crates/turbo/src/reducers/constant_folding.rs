@@ -2,27 +2,27 @@
 
 use minijs_object::{Value, number};
 
-use crate::editor::Editor;
 use crate::graph::{Class, Graph, MinusZero, NodeId, Operator, Range, Relation, Rep, Rounding, Type, Types};
-use crate::reducer::{Reducer, Reduction};
+use crate::reducer::{Host, Reducer, Reduction};
 
 pub struct ConstantFolding;
 
-impl Reducer for ConstantFolding {
+impl<H: Host> Reducer<H> for ConstantFolding {
     fn name(&self) -> &'static str {
         "constant folding"
     }
 
-    fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
-        let operator = editor.operator(node);
+    fn reduce(&mut self, host: &mut H, node: NodeId) -> Reduction {
+        let graph: &mut Graph = host;
+        let operator = graph.operator(node);
         let value = match operator.output() {
-            _ if editor.input_count(node) == 0 => None,
-            Rep::Bit => fold_test(editor, node).map(|answer| editor.boolean(answer)),
-            Rep::Int32 | Rep::Float64 => fold_number(editor, node).map(|number| editor.number(number)),
-            Rep::None if check_passes(editor, node) => Some(NodeId::NONE),
+            _ if graph.input_count(node) == 0 => None,
+            Rep::Bit => fold_test(graph, node).map(|answer| graph.boolean(answer)),
+            Rep::Int32 | Rep::Float64 => fold_number(graph, node).map(|number| graph.number(number)),
+            Rep::None if check_passes(graph, node) => Some(NodeId::NONE),
             _ => None,
         };
-        Reduction::maybe(editor, node, value)
+        Reduction::maybe(graph, node, value)
     }
 }
 
@@ -46,24 +46,23 @@ fn decide(always: bool, never: bool) -> Option<bool> {
     (always != never).then_some(always)
 }
 
-fn fold_test(editor: &Editor, node: NodeId) -> Option<bool> {
-    let [left, right] = editor.padded_inputs(node);
-    let (left_type, right_type) = (editor.ty(left), editor.ty(right));
-    match editor.operator(node) {
-        Operator::Not => editor.as_boolean(left).map(|value| !value),
+fn fold_test(graph: &Graph, node: NodeId) -> Option<bool> {
+    let [left, right] = graph.padded_inputs(node);
+    let (left_type, right_type) = (graph.ty(left), graph.ty(right));
+    match graph.operator(node) {
+        Operator::Not => graph.as_boolean(left).map(|value| !value),
         Operator::Is(class) => is_in(left_type, class),
-        Operator::ToBoolean => match editor.value_of(left) {
-            Some(value) if left_type.is(Types::VALUE) => Some(value.to_boolean()),
-            _ => decide(left_type.is(Types::OBJECT | Types::SYMBOL), left_type.is(Types::NULLISH)),
-        },
+        Operator::ToBoolean => {
+            graph.truth_of(left).or(decide(left_type.is(Types::OBJECT | Types::SYMBOL), left_type.is(Types::NULLISH)))
+        }
         Operator::Identical => {
-            let constants = editor.operator(left).is_constant() && editor.operator(right).is_constant();
+            let constants = graph.operator(left).is_constant() && graph.operator(right).is_constant();
             decide(left == right, (constants && left != right) || !may_be_equal(left_type, right_type))
         }
         Operator::StrictEqual => (!may_be_equal(left_type, right_type)).then_some(false),
         Operator::Int32Compare(relation) => compare(relation, left_type.range, right_type.range),
         Operator::Uint32Compare(relation) => {
-            let exactly = |node| editor.as_int32(node).map(|bits| Range::exactly((bits as u32).into()));
+            let exactly = |node| graph.as_int32(node).map(|bits| Range::exactly((bits as u32).into()));
             let natural = |ty: Type| if ty.range.within(Range::NATURAL) { ty.range } else { Range::UINT32 };
             compare(
                 relation,
@@ -72,7 +71,7 @@ fn fold_test(editor: &Editor, node: NodeId) -> Option<bool> {
             )
         }
         Operator::Float64Compare(relation) => {
-            let (left, right) = (editor.as_number(left)?, editor.as_number(right)?);
+            let (left, right) = (graph.as_number(left)?, graph.as_number(right)?);
             Some(match relation {
                 Relation::Equal => left == right,
                 Relation::Less => left < right,

@@ -1,8 +1,7 @@
 //! Replaces operators with cheaper ones that give the same result for the types of their inputs.
 
-use crate::editor::Editor;
 use crate::graph::{Graph, MinusZero, NodeId, Operator, Range, Relation, Rep, Rounding, Types};
-use crate::reducer::{Reducer, Reduction};
+use crate::reducer::{Host, Reducer, Reduction};
 use crate::typer::{exact_result, product_may_be_minus_zero};
 
 /// What ToInt32 takes modulo 2^32, with no fraction to drop.
@@ -10,32 +9,33 @@ const WHOLE: Types = Types::INTEGER.union(Types::MINUS_ZERO);
 
 pub struct StrengthReduction;
 
-impl Reducer for StrengthReduction {
+impl<H: Host> Reducer<H> for StrengthReduction {
     fn name(&self) -> &'static str {
         "strength reduction"
     }
 
-    fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
-        let operator = editor.operator(node);
+    fn reduce(&mut self, host: &mut H, node: NodeId) -> Reduction {
+        let graph: &mut Graph = host;
+        let operator = graph.operator(node);
         let value = match operator {
-            Operator::CheckInt32(_) if editor.operator(editor.input(node, 0)) == Operator::Uint32ToFloat64 => {
-                let bits = editor.input(editor.input(node, 0), 0);
-                editor.set_input(node, 0, bits);
-                editor.set_operator(node, Operator::CheckedUint32ToInt32);
+            Operator::CheckInt32(_) if graph.operator(graph.input(node, 0)) == Operator::Uint32ToFloat64 => {
+                let bits = graph.input(graph.input(node, 0), 0);
+                graph.set_input(node, 0, bits);
+                graph.set_operator(node, Operator::CheckedUint32ToInt32);
                 return Reduction::Changed;
             }
             Operator::CheckInt32(_) | Operator::CheckNumber(_) | Operator::CheckTruncateToInt32(_) => {
-                reduce_number_check(editor, node)
+                reduce_number_check(graph, node)
             }
-            Operator::TruncateToInt32 => reduce_truncation(editor, node),
-            _ if operator.output() == Rep::Bit => reduce_test(editor, node),
-            _ if operator.input(0) == Rep::Float64 && operator.output() == Rep::Float64 => reduce_float64(editor, node),
+            Operator::TruncateToInt32 => reduce_truncation(graph, node),
+            _ if operator.output() == Rep::Bit => reduce_test(graph, node),
+            _ if operator.input(0) == Rep::Float64 && operator.output() == Rep::Float64 => reduce_float64(graph, node),
             _ if operator.input(0) == Rep::Int32 && operator.output() == Rep::Int32 => {
-                reduce_int32(editor, node).or_else(|| reduce_checked(editor, node))
+                reduce_int32(graph, node).or_else(|| reduce_checked(graph, node))
             }
             _ => None,
         };
-        Reduction::maybe(editor, node, value)
+        Reduction::maybe(graph, node, value)
     }
 }
 

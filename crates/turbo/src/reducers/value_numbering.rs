@@ -1,27 +1,22 @@
 //! Merges pure nodes that have the same operator and inputs.
 
-use crate::editor::Editor;
-use crate::graph::NodeId;
-use crate::reducer::{Reducer, Reduction};
+use crate::graph::{Graph, NodeId};
+use crate::reducer::{Host, Reducer, Reduction};
 
 pub struct ValueNumbering;
 
-impl Reducer for ValueNumbering {
+impl<H: Host> Reducer<H> for ValueNumbering {
     fn name(&self) -> &'static str {
         "value numbering"
     }
 
-    fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
-        let operator = editor.operator(node);
-        if !operator.is_pure() || operator.inspects_cell() || editor.input_count(node) == 0 {
+    fn reduce(&mut self, host: &mut H, node: NodeId) -> Reduction {
+        let graph: &mut Graph = host;
+        let operator = graph.operator(node);
+        if !operator.is_pure() || operator.inspects_cell() || graph.input_count(node) == 0 {
             return Reduction::Unchanged;
         }
-        let key = (operator, editor.padded_inputs(node));
-        let first = editor.numbered.entry(key).or_insert(node);
-        if *first == node || editor.graph.is_replaced(*first) {
-            *first = node;
-            return Reduction::Unchanged;
-        }
-        Reduction::to(&mut editor.graph, node, *first)
+        let first = graph.first_with_same_inputs(node);
+        Reduction::maybe(graph, node, (first != node).then_some(first))
     }
 }

@@ -10,7 +10,7 @@ use crate::reducer::{Reducer, Reduction};
 
 pub struct ContextSpecialization;
 
-impl Reducer for ContextSpecialization {
+impl Reducer<Editor<'_>> for ContextSpecialization {
     fn name(&self) -> &'static str {
         "context specialization"
     }

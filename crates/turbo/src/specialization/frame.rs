@@ -7,7 +7,7 @@ use crate::reducer::{Reducer, Reduction};
 
 pub struct FrameSpecialization;
 
-impl Reducer for FrameSpecialization {
+impl Reducer<Editor<'_>> for FrameSpecialization {
     fn name(&self) -> &'static str {
         "frame specialization"
     }

@@ -13,7 +13,7 @@ use crate::reducer::{Reducer, Reduction};
 
 pub struct GlobalObjectSpecialization;
 
-impl Reducer for GlobalObjectSpecialization {
+impl Reducer<Editor<'_>> for GlobalObjectSpecialization {
     fn name(&self) -> &'static str {
         "global object specialization"
     }

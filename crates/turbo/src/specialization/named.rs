@@ -14,6 +14,9 @@ use crate::assembler::{Arm, Assembler};
 use crate::graph::{Class, Helper, Likely, NodeId, Operator, Reason, Role, ShapeSet, Types};
 use crate::{fields, lowering};
 
+/// Growing more out-of-line slots than this is left to the slow path.
+const MAX_COPIED_SLOTS: u32 = 16;
+
 #[derive(Clone, Copy)]
 pub enum NamedAccess {
     /// A getter is called on `receiver`.
@@ -263,6 +266,7 @@ impl Site {
                 asm.store(fields::property(self.key, slot, Role::Property, Types::VALUE), self.object, base, value);
                 return Some(());
             }
+            StorePlan::Add { shape, grows: true, .. } if shape.out_of_line_count() > MAX_COPIED_SLOTS => return None,
             StorePlan::Add { shape, slot, grows, .. } => {
                 self.add(asm, shape, slot, grows, value);
                 return Some(());

@@ -16,7 +16,7 @@ use crate::reducer::{Reducer, Reduction};
 
 pub struct NativeContextSpecialization;
 
-impl Reducer for NativeContextSpecialization {
+impl Reducer<Editor<'_>> for NativeContextSpecialization {
     fn name(&self) -> &'static str {
         "native context specialization"
     }

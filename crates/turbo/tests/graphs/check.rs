@@ -30,7 +30,12 @@ pub fn compile_in(vm: &mut Vm, script: &str, for_one_closure: bool, options: Opt
     let closure = run(vm, script).downcast::<Closure>().expect("the script ends with a function");
     let feedback = closure.template.ensure_feedback(vm).unwrap();
     let specialization = if for_one_closure { Specialization::Context(closure) } else { Specialization::Generic };
-    Compile(minijs_turbo::optimize(vm, Request { feedback, osr_entry: None, specialization }, options).2)
+    Compile(
+        minijs_turbo::specialize(vm, Request { feedback, osr_entry: None, specialization }, options)
+            .0
+            .schedule()
+            .journal,
+    )
 }
 
 pub fn specialized(script: &str) -> Compile {
@@ -69,7 +74,7 @@ pub fn osr(script: &str, for_the_frame: bool) -> Compile {
                 Specialization::Generic
             };
             let request = Request { feedback: frame.feedback, osr_entry: Some(frame.pc), specialization };
-            journal.get_or_insert_with(|| minijs_turbo::optimize(vm, request, options()).2);
+            journal.get_or_insert_with(|| minijs_turbo::specialize(vm, request, options()).0.schedule().journal);
         });
         None
     };

@@ -42,7 +42,7 @@ fn optimize_all(vm: &mut Vm, template: Gc<Template>, seen: &mut HashSet<Opcode>)
     for osr_entry in bytecode.loops.iter().map(|range| range.header).chain(resumptions).map(Some).chain([None]) {
         for speculation in [Speculation::None, Speculation::WhereSeen, Speculation::Full] {
             let request = Request { feedback, osr_entry, specialization: Specialization::Generic };
-            minijs_turbo::optimize(vm, request, Options { speculation, ..options() });
+            minijs_turbo::specialize(vm, request, Options { speculation, ..options() }).0.schedule();
         }
     }
     seen.extend(bytecode.instructions.iter().map(|instruction| instruction.opcode()));
