@@ -84,8 +84,11 @@ fn offer<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>], node: No
 fn sweep<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>]) -> bool {
     let mut walk = Walk::new(editor);
     let mut cyclic = Vec::new();
+    let mut has_changed = false;
     while let Some(node) = walk.next(editor) {
-        if !editor.is_settled(node) && offer(editor, reducers, node) == Reduction::Changed {
+        let reduction = if editor.is_settled(node) { Reduction::Unchanged } else { offer(editor, reducers, node) };
+        has_changed |= reduction != Reduction::Unchanged;
+        if reduction == Reduction::Changed {
             walk.enter(editor, node);
         }
         if editor.has_back_edge(node) {
@@ -93,10 +96,11 @@ fn sweep<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>]) -> bool 
         }
     }
     // Only a loop or its phi is offered before all of its inputs.
-    cyclic.into_iter().any(|node| {
-        !editor.is_replaced(node) && {
-            let back = editor.input(node, 1);
-            back == NodeId::DEAD || crate::reducers::sole_input(editor, node).is_some()
-        }
-    })
+    has_changed
+        && cyclic.into_iter().any(|node| {
+            !editor.is_replaced(node) && {
+                let back = editor.input(node, 1);
+                back == NodeId::DEAD || crate::reducers::sole_input(editor, node).is_some()
+            }
+        })
 }
