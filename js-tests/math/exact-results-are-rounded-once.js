@@ -11,3 +11,7 @@ assertEquals(1 + 2 ** -10, Math.f16round(1 + 2 ** -11 + 2 ** -50));
 assertEquals(65504, Math.f16round(65519.99));
 assertEquals(Infinity, Math.f16round(65520));
 assertEquals(-0, Math.f16round(-(2 ** -25)));
+
+// The squares of many small terms must not be lost one at a time.
+assertEquals(1 + 2 ** -49, Math.hypot(1, ...Array(256).fill(2 ** -28)));
+assertEquals([7 * 2 ** 900, Infinity, NaN], [Math.hypot(2 ** 901, 3 * 2 ** 900, 3 * 2 ** 901), Math.hypot(NaN, 1, -Infinity), Math.hypot(NaN, 1, 2)]);

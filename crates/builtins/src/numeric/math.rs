@@ -9,6 +9,7 @@ use minijs_object::{Args, Definition, Intrinsic, JsResult, Value, Vm, float16};
 use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 use num_traits::float::FloatCore;
+use smallvec::SmallVec;
 
 /// A method that converts one argument to a number and gives a function of it.
 macro_rules! unary {
@@ -79,7 +80,16 @@ fn fold(vm: &mut Vm, args: Args, initial: f64, combine: fn(f64, f64) -> f64) -> 
 }
 
 fn hypot(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    fold(vm, args, 0.0, libm::hypot)
+    let numbers: SmallVec<[f64; 4]> = args.all().iter().map(|value| value.to_number(vm)).collect::<JsResult<_>>()?;
+    let largest = numbers.iter().fold(0.0, |largest, number| number.abs().max(largest));
+    if numbers.len() <= 2 || largest == 0.0 || largest.is_infinite() {
+        return Ok(numbers.into_iter().fold(0.0, libm::hypot).into());
+    }
+    // Scaling by a power of two is exact, and keeps the squares in range.
+    let (_, exponent) = libm::frexp(largest);
+    let mut sum = ExactSum::default();
+    numbers.iter().for_each(|&number| sum.add(libm::ldexp(number, -exponent).powi(2)));
+    Ok(libm::ldexp(sum.total().sqrt(), exponent).into())
 }
 
 fn sum_precise(vm: &mut Vm, args: Args) -> JsResult<Value> {
