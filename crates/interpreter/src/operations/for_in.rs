@@ -45,10 +45,12 @@ fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {
         let mut next = Some(object);
         while let Some(link) = next {
             for &key in link.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
-                if let Some(own) = link.get_own_property(vm, key)?
-                    && seen.insert(key)
-                    && own.attributes.is_enumerable()
-                {
+                // A proxy is asked about each key when its turn comes.
+                let is_enumerable = match link.kind() {
+                    Kind::Proxy => Some(true),
+                    _ => link.get_own_property(vm, key)?.map(|own| own.attributes.is_enumerable()),
+                };
+                if is_enumerable.is_some_and(|is_enumerable| seen.insert(key) && is_enumerable) {
                     keys.push(key);
                 }
             }
@@ -73,9 +75,22 @@ pub(crate) fn next(vm: &mut Vm, enumerator: Value) -> JsResult<Value> {
             return Ok(key);
         }
         let key = PropertyKey::from_value_quickly(key).expect("keys are interned");
-        if object.kind() == Kind::Proxy || object.has_property(vm, key)? {
+        if is_still_listed(vm, object, key)? {
             return Ok(key.to_value(vm));
         }
     }
     Ok(Value::HOLE)
+}
+
+/// Whether `key` is still on the chain, and is enumerable if it is a proxy that has it.
+fn is_still_listed(vm: &mut Vm, object: Gc<Object>, key: PropertyKey) -> JsResult<bool> {
+    let mut next = Some(object);
+    while let Some(link) = next {
+        if let Some(own) = link.get_own_property(vm, key)? {
+            return Ok(link.kind() != Kind::Proxy || own.attributes.is_enumerable());
+        }
+        next = link.get_prototype_of(vm)?;
+        vm.poll_interrupts()?;
+    }
+    Ok(false)
 }
