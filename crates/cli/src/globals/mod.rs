@@ -86,6 +86,8 @@ pub fn install(context: &mut Context, host: &Rc<Host>) -> Result<()> {
         context.install(global)?;
     }
     let global = context.global();
+    let tag = global.get::<Value>(context, "Symbol")?.get::<Value>(context, "toStringTag")?;
+    global.define(context, tag, "global")?;
     io::install(context, host, &global)?;
     timers::install(context, host, &global)?;
     realms::install(context, host, &global)?;

@@ -137,6 +137,8 @@ fn run_test(options: &Options, engine: &Path, test: &TestFile, variant: Variant)
     let harness = options.harness.as_deref().or(test.harness.as_deref());
     let mut command = Command::new(engine);
     command.args(&mode).args(directives.flags.iter().filter(|flag| is_engine_flag(flag)));
+    // A suite's harness may use natives whether or not a test asks for them.
+    command.args(harness.map(|_| "--allow-natives-syntax"));
     command.arg(harness.unwrap_or(Path::new("-"))).args(&directives.files);
     command.args(directives.is_module.then_some("--module")).arg(&test.path);
 
