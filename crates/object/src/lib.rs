@@ -42,7 +42,7 @@ pub use bigint::BigInt;
 pub use cell::{CellType, Kind, ValueArray};
 pub use code::*;
 pub use coroutine::*;
-pub use error::{CapturedFrame, CapturedStack, ErrorKind};
+pub use error::{CapturedFrame, CapturedStack, ErrorKind, FrameKind};
 pub use feedback::*;
 pub use frame::*;
 pub use function::native::{Args, Native, NativeFn, NativeRole, StepFn};

@@ -7,8 +7,8 @@ use std::cell::Cell;
 use minijs_heap::{Field, Gc, trace_fields};
 
 use crate::{
-    Args, Boxed, ElementsKind, Intrinsic, Job, JsResult, Kind, Native, Object, Protector, RealmShape, Shape, Value, Vm,
-    cell_type, payload,
+    Args, Boxed, CapturedFrame, Coroutine, ElementsKind, FrameKind, Intrinsic, Job, JsResult, Kind, Native, Object,
+    Protector, RealmShape, Shape, Value, Vm, cell_type, payload,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +43,20 @@ impl Handlers {
         Job { run, values: [first, second, third, result] }
     }
 }
+
+/// The values are the two functions and the derived promise's capability.
+static THEN: Handlers = Handlers {
+    fulfilled: |vm, [handler, _, derived, value]| run_handler(vm, handler, derived, Ok(value)),
+    rejected: |vm, [_, handler, derived, reason]| run_handler(vm, handler, derived, Err(reason)),
+};
+
+/// Tells stack traces who waits, if it is a reaction's last value and an element's index is the one before.
+pub struct CombinatorCall {
+    pub function: Gc<Object>,
+    pub promise: Value,
+}
+
+payload!(CombinatorCall, "CombinatorCall", { function, promise });
 
 struct Reaction {
     handlers: &'static Handlers,
@@ -196,12 +210,28 @@ impl Promise {
 
     /// PerformPromiseThen. A handler that is not callable passes the result on.
     pub fn then(&self, vm: &mut Vm, on_fulfilled: Value, on_rejected: Value, derived: Option<Capability>) {
-        static HANDLERS: Handlers = Handlers {
-            fulfilled: |vm, [handler, _, derived, value]| run_handler(vm, handler, derived, Ok(value)),
-            rejected: |vm, [_, handler, derived, reason]| run_handler(vm, handler, derived, Err(reason)),
-        };
         let derived = derived.map_or(Value::UNDEFINED, Capability::to_value);
-        self.react(vm, &HANDLERS, [on_fulfilled, on_rejected, derived]);
+        self.react(vm, &THEN, [on_fulfilled, on_rejected, derived]);
+    }
+
+    /// If just one thing waits for this promise: its frame, if it has one, and the promise that it will settle.
+    pub(crate) fn waiter(&self) -> Option<(Option<CapturedFrame>, Option<Gc<Self>>)> {
+        let reaction = self.slot.get().boxed::<Reaction>().filter(|reaction| reaction.link.get().is_undefined())?;
+        let [first, second, third] = reaction.values;
+        if std::ptr::eq(reaction.handlers, &THEN) {
+            return Some((None, third.downcast()));
+        }
+        if let Some(call) = third.boxed::<CombinatorCall>() {
+            let frame = CapturedFrame {
+                place: None,
+                callee: Some(call.function),
+                receiver: second,
+                kind: FrameKind::Combinator,
+            };
+            return Some((Some(frame), call.promise.downcast()));
+        }
+        let coroutine = first.downcast::<Coroutine>()?;
+        Some((coroutine.awaiting_frame(), coroutine.next_promise()))
     }
 
     /// CreateResolvingFunctions: a resolve and a reject function, of which only the first call counts.
@@ -234,6 +264,7 @@ fn take_promise(resolve: Value) -> Option<Gc<Promise>> {
 
 /// NewPromiseReactionJob.
 fn run_handler(vm: &mut Vm, handler: Value, derived: Value, settled: Result<Value, Value>) -> JsResult<()> {
+    vm.job_promise = derived.downcast();
     let result = match settled {
         Ok(argument) | Err(argument) if handler.is_callable() => vm.call(handler, Value::UNDEFINED, &[argument]),
         _ => settled.map_err(|reason| vm.throw(reason)),

@@ -118,6 +118,8 @@ pub enum Protector {
     Promise,
     /// `RegExp.prototype`'s `exec`, flag getters, symbol methods and `constructor`, and the species, are untouched.
     RegExp,
+    /// No function's `arguments` or `caller` has been read, so inlining a sloppy function hides nothing.
+    NoCallInspection,
     /// No array buffer has been detached.
     NoDetachedBuffer,
 }

@@ -41,6 +41,10 @@ impl Coroutine {
         self.first.get().boxed()
     }
 
+    pub(super) fn requested_promise(&self) -> Option<Gc<Promise>> {
+        self.oldest_request().map(|request| request.promise)
+    }
+
     /// Runs the body until it awaits, ends, or yields with no request waiting.
     pub(super) fn run_async_generator(&self, vm: &mut Vm, mut mode: ResumeMode, mut value: Value) -> JsResult<()> {
         loop {

@@ -13,7 +13,10 @@ use minijs_heap::{Field, Gc, Trace, Tracer};
 
 pub use self::async_from_sync::AsyncFromSyncIterator;
 use crate::cell::trailing_values;
-use crate::{Closure, ElementsKind, Handlers, Intrinsic, JsResult, Kind, Object, Promise, Shape, Value, Vm, cell_type};
+use crate::{
+    CapturedFrame, Closure, ElementsKind, FrameKind, Handlers, Intrinsic, JsResult, Kind, Object, Promise, Shape,
+    Value, Vm, cell_type,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CoroutineKind {
@@ -139,6 +142,24 @@ impl Coroutine {
         self.first.get().downcast().expect("an async function has a promise")
     }
 
+    /// The promise that its next return, or yield, will settle.
+    pub(crate) fn next_promise(&self) -> Option<Gc<Promise>> {
+        self.first.get().downcast().or_else(|| self.requested_promise())
+    }
+
+    /// Where it waits, for a stack trace.
+    pub(crate) fn awaiting_frame(&self) -> Option<CapturedFrame> {
+        let template = self.callee.template;
+        let pc = template.info().bytecode()?.suspend_points[self.point() as usize].pc;
+        let frame = CapturedFrame {
+            place: Some((template, pc)),
+            callee: Some(self.callee.object.gc()),
+            receiver: Value::UNDEFINED,
+            kind: FrameKind::Await,
+        };
+        (self.state() == CoroutineState::Suspended).then_some(frame)
+    }
+
     /// Says that the next suspension is a `yield*` that passes a result object on.
     pub fn mark_delegated_yield(&self) {
         self.is_special_suspension.set(true);
@@ -162,6 +183,7 @@ impl Coroutine {
 
     /// Goes on after an `await`.
     fn go_on(&self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<()> {
+        vm.job_promise = self.next_promise();
         if self.kind == CoroutineKind::AsyncGenerator {
             return self.run_async_generator(vm, mode, value);
         }

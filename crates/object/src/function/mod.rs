@@ -7,6 +7,7 @@ mod bound;
 mod call;
 mod constructor;
 mod context;
+mod inspection;
 pub(crate) mod native;
 mod template;
 

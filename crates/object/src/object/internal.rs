@@ -70,7 +70,10 @@ impl Object {
     #[inline]
     pub fn get_with_receiver(&self, vm: &mut Vm, key: PropertyKey, receiver: Value) -> JsResult<Value> {
         match self.find_along_chain(vm, key) {
-            Found::Property(property) => property.read(vm, receiver),
+            Found::Property(property) if !property.attributes.is_accessor() => Ok(property.value),
+            Found::Property(property) => {
+                vm.inspect_call(receiver, key, property).map_or_else(|| property.read(vm, receiver), Ok)
+            }
             Found::Exotic(holder) => holder.exotic_step(vm)?.get(vm, key, receiver),
             Found::Nothing => Ok(Value::UNDEFINED),
         }
@@ -145,12 +148,17 @@ impl Object {
             {
                 return Ok(true);
             }
-        } else if let Some(own) = self.find_own(vm, key).filter(|own| own.attributes.is_writable()) {
-            self.write_own(vm, own, value);
-            return Ok(true);
         }
-        if let Some(own) = self.ordinary_get_own_property(vm, key) {
-            return set_given(vm, Some(own), key, value, receiver);
+        let own = match (!key.is_index()).then(|| self.find_own(vm, key)) {
+            Some(Some(own)) if own.attributes.is_writable() => {
+                self.write_own(vm, own, value);
+                return Ok(true);
+            }
+            Some(None) if !self.is_array() => None,
+            _ => self.ordinary_get_own_property(vm, key),
+        };
+        if own.is_some() {
+            return set_given(vm, own, key, value, receiver);
         }
         match self.prototype().map_or(Found::Nothing, |parent| parent.find_along_chain(vm, key)) {
             Found::Exotic(holder) => holder.exotic_step(vm)?.set(vm, key, value, receiver),

@@ -65,6 +65,10 @@ impl Object {
             let info = closure.template.info();
             return info.source().utf16(info.source_range());
         }
-        format!("function {}() {{ [native code] }}", self.declared_name().unwrap_or_default()).encode_utf16().collect()
+        // The text must parse, and a name such as `get $&` would not.
+        let name = self
+            .declared_name()
+            .filter(|name| name.chars().all(|part| part.is_alphanumeric() || "_$ [].".contains(part)));
+        format!("function {}() {{ [native code] }}", name.unwrap_or_default()).encode_utf16().collect()
     }
 }

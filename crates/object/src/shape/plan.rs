@@ -71,6 +71,7 @@ impl Shape {
         }
         match self.kind {
             Kind::Proxy | Kind::Namespace => key.is_private(),
+            Kind::Closure => key != vm.names.arguments && key != vm.names.caller,
             Kind::TypedArray => !key.as_string().is_some_and(|name| may_be_numeric(vm, name)),
             _ => true,
         }

@@ -31,6 +31,7 @@ impl Client for Vm {
         self.protectors.trace(tracer);
         self.orphan_roots.trace(tracer);
         self.jobs.trace(tracer);
+        self.job_promise.trace(tracer);
         self.rejected_promises.trace(tracer);
         self.kept_objects.trace(tracer);
         self.cleanups.trace(tracer);

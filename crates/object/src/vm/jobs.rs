@@ -63,7 +63,9 @@ impl Vm {
     pub fn run_jobs(&mut self) -> JsResult<()> {
         loop {
             while let Some(job) = self.jobs.pop_front() {
-                (job.run)(self, job.values)?;
+                let result = (job.run)(self, job.values);
+                self.job_promise = None;
+                result?;
                 self.poll_interrupts()?;
             }
             self.kept_objects.clear();

@@ -62,6 +62,8 @@ pub struct Vm {
     /// The root shapes of objects with no prototype.
     pub(crate) orphan_roots: Vec<Gc<Shape>>,
     pub(crate) jobs: VecDeque<Job>,
+    /// The promise that the running job will settle, from which stack traces find who waits for it.
+    pub(crate) job_promise: Option<Gc<Promise>>,
     /// Promises that were rejected with no handler, some of which may have one by now.
     pub(crate) rejected_promises: Vec<Gc<Promise>>,
     /// The targets of weak references that the running job has touched.
@@ -112,6 +114,7 @@ impl Vm {
             symbol_registry: RefCell::default(),
             orphan_roots: Vec::new(),
             jobs: VecDeque::new(),
+            job_promise: None,
             rejected_promises: Vec::new(),
             kept_objects: FxHashSet::default(),
             cleanups: CleanupQueue::default(),

@@ -5,7 +5,7 @@
 
 use minijs_bytecode::Instruction;
 use minijs_heap::Gc;
-use minijs_object::{CallTarget, Closure, Feedback, Template, Value};
+use minijs_object::{CallTarget, Closure, Feedback, Protector, Template, Value};
 use rustc_hash::FxHashSet;
 
 use crate::assembler::{Arm, Assembler};
@@ -214,6 +214,7 @@ fn assess(editor: &Editor, call: NodeId, template: Gc<Template>) -> Result<Candi
     let refusals = [
         (template.tier.is_forbidden.get(), Refusal::Forbidden),
         (template.info().is_generator() || template.info().is_async(), Refusal::Suspends),
+        (template.is_inspectable() && !editor.vm.holds(Protector::NoCallInspection), Refusal::Inspected),
         (size > MAX_SIZE, Refusal::TooLarge),
         (editor.body(origin.unit).depth >= MAX_DEPTH, Refusal::TooDeep),
         (activations >= MAX_RECURSION, Refusal::Recursive),
@@ -232,6 +233,9 @@ fn note(editor: &mut Editor, call: NodeId, template: Option<Gc<Template>>, outco
 }
 
 fn inline(editor: &mut Editor, call: NodeId, feedback: Gc<Feedback>) -> Reduction {
+    if feedback.template.is_inspectable() && !editor.depend_on_protector(Protector::NoCallInspection) {
+        return Reduction::Unchanged;
+    }
     note(editor, call, Some(feedback.template), Ok(()));
     let origin = editor.origin(call);
     let mut inputs: Vec<NodeId> = editor.inputs(call).collect();

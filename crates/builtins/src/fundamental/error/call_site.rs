@@ -1,7 +1,7 @@
 //! The objects that describe frames to `Error.prepareStackTrace`.
 
 use minijs_object::definition::method;
-use minijs_object::{Args, CapturedFrame, Definition, Intrinsic, JsResult, Value, Vm, payload};
+use minijs_object::{Args, CapturedFrame, Definition, FrameKind, Intrinsic, JsResult, Value, Vm, payload};
 
 struct CallSite(CapturedFrame);
 
@@ -23,19 +23,20 @@ pub static PROTOTYPE: Definition = Definition::object(Intrinsic::CallSitePrototy
     "getColumnNumber" => |_, frame| frame.line_column().map_or(Value::NULL, |place| place.column.into()),
     "getEvalOrigin" => |vm, frame| if frame.is_eval() { file_name(vm, frame) } else { Value::UNDEFINED },
     "getFileName" => |vm, frame| file_name(vm, frame),
-    "getFunction" => |_, frame| frame.callee.filter(|_| is_sloppy(frame)).map_or(Value::UNDEFINED, Value::from),
+    "getFunction" => |_, frame| frame.callee.filter(|_| is_sloppy(frame) || frame.kind == FrameKind::Combinator).map_or(Value::UNDEFINED, Value::from),
     "getFunctionName" => |vm, frame| text_or_null(vm, frame.function_name()),
     "getLineNumber" => |_, frame| frame.line_column().map_or(Value::NULL, |place| place.line.into()),
     "getMethodName" => |vm, frame| text_or_null(vm, frame.function_name().filter(|_| is_method_call(frame))),
+    "getPromiseIndex" => |_, frame| if frame.kind == FrameKind::Combinator { frame.receiver } else { Value::NULL },
     "getScriptNameOrSourceURL" => |vm, frame| file_name(vm, frame),
     "getThis" => |vm, frame| receiver(vm, frame),
     "getTypeName" => |vm, frame| type_name(vm, frame),
-    "isAsync" => |_, _| Value::FALSE,
-    "isConstructor" => |_, frame| frame.is_constructor.into(),
+    "isAsync" => |_, frame| matches!(frame.kind, FrameKind::Await | FrameKind::Combinator).into(),
+    "isConstructor" => |_, frame| (frame.kind == FrameKind::Construct).into(),
     "isEval" => |_, frame| frame.is_eval().into(),
     "isNative" => |_, frame| frame.place.is_none().into(),
-    "isPromiseAll" => |_, _| Value::FALSE,
-    "isToplevel" => |_, frame| (!is_method_call(frame) && !frame.is_constructor).into(),
+    "isPromiseAll" => |_, frame| (frame.kind == FrameKind::Combinator && frame.function_name().as_deref() == Some("all")).into(),
+    "isToplevel" => |_, frame| (!is_method_call(frame) && frame.kind != FrameKind::Construct).into(),
     "toString" => |vm, frame| vm.string(&frame.to_string()).into(),
 });
 
@@ -58,7 +59,9 @@ fn is_sloppy(frame: CapturedFrame) -> bool {
 }
 
 fn is_method_call(frame: CapturedFrame) -> bool {
-    !frame.is_constructor && !frame.receiver.is_nullish() && frame.receiver.kind() != Some(minijs_object::Kind::Global)
+    frame.kind == FrameKind::Call
+        && !frame.receiver.is_nullish()
+        && frame.receiver.kind() != Some(minijs_object::Kind::Global)
 }
 
 fn receiver(vm: &mut Vm, frame: CapturedFrame) -> Value {

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use minijs_object::{
-    Args, Attributes, Boxed, Capability, ErrorKind, Gc, Handlers, Intrinsic, JsResult, Native, Object, Promise,
-    Protector, Value, Vm, payload,
+    Args, Attributes, Boxed, Capability, CombinatorCall, ErrorKind, Gc, Handlers, Intrinsic, JsResult, Native, Object,
+    Promise, Protector, Value, Vm, payload,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,12 +33,19 @@ pub(super) fn combine(vm: &mut Vm, args: Args, combinator: Combinator) -> JsResu
     let (capability, [resolve, reject]) = Capability::new(vm, constructor.into())?.with_functions(vm);
     let (promise, results) = (capability.promise(), vm.new_array());
     let state = Boxed::new(vm, Combination { combinator, resolve, reject, results, remaining: Cell::new(1) });
-    let started = start(vm, state, constructor, args.get(0));
+    let call = Boxed::new(vm, CombinatorCall { function: args.callee(), promise });
+    let started = start(vm, state, call.into(), constructor, args.get(0));
     vm.catch(started)?.or_else(|error| capability.reject(vm, error).map(drop))?;
     Ok(promise)
 }
 
-fn start(vm: &mut Vm, state: Gc<Boxed<Combination>>, constructor: Gc<Object>, iterable: Value) -> JsResult<()> {
+fn start(
+    vm: &mut Vm,
+    state: Gc<Boxed<Combination>>,
+    call: Value,
+    constructor: Gc<Object>,
+    iterable: Value,
+) -> JsResult<()> {
     let promise_resolve = constructor.get(vm, vm.names.resolve)?;
     if !promise_resolve.is_callable() {
         return Err(vm.type_error("Promise resolve or reject function is not callable"));
@@ -53,7 +60,7 @@ fn start(vm: &mut Vm, state: Gc<Boxed<Combination>>, constructor: Gc<Object>, it
             vm.call(promise_resolve, constructor.into(), &[element])?
         };
         state.remaining.update(|remaining| remaining + 1);
-        let captured = [state.into(), index.into(), Value::UNDEFINED];
+        let captured = [state.into(), index.into(), call];
         match next.downcast::<Promise>().filter(|next| is_intrinsic && next.is_pristine(vm)) {
             Some(next) => next.react(vm, &REPORT, captured),
             None => {
