@@ -1,3 +1,4 @@
+/* global hoisted, late, self, inner -- made by eval and with */
 (function evalDeclaresInItsCaller() {
   const read = () => typeof late;
   assertEquals("undefined", read());

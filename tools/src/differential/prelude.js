@@ -1,5 +1,6 @@
 // Runs once before a batch of generated programs. They pass values to `see`, and end with `report`, which prints one
 // line that depends on all of them.
+/* exported see, cut, caught, report */
 
 var seen = [];
 

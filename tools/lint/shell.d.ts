@@ -1,0 +1,10 @@
+// What the checked scripts use of the shell's globals and of V8's extensions.
+
+declare function print(...values: unknown[]): void;
+declare function setTimeout(callback: () => void, delay?: number): unknown;
+declare function quit(status?: number): never;
+declare const console: { log(...values: unknown[]): void };
+
+interface ErrorConstructor {
+  captureStackTrace(target: object, above?: Function): void;
+}
