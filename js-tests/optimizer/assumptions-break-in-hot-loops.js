@@ -1,5 +1,6 @@
 // Flags: --allow-natives-syntax
 // In each case a loop is entered by OSR with an assumption, which its own body then breaks.
+/* global shadowed, redefined -- made as properties of globalThis */
 
 // Sums read() over ten turns, and calls change() before the seventh. A fresh copy has fresh feedback.
 function sumAround(read, change) {

@@ -31,7 +31,11 @@ export default [
   { ignores: ["target/", "crates/cli/src/test_runner/mjsunit.js"] },
   {
     ignores: [TESTS],
-    rules: { ...js.configs.recommended.rules, "no-unused-vars": ["error", { varsIgnorePattern: "^_$" }] },
+    rules: {
+      ...js.configs.recommended.rules,
+      "no-redeclare": ["error", { builtinGlobals: false }],
+      "no-unused-vars": ["error", { varsIgnorePattern: "^_$" }],
+    },
   },
   { linterOptions: { reportUnusedDisableDirectives: "error" }, languageOptions: { globals: shellGlobals } },
   { files: ["**/*.js"], languageOptions: { sourceType: "script" } },
