@@ -15,6 +15,7 @@ mod slow_path;
 
 pub use deoptimize::{FrameDescription, Resumption, finish_deoptimized, rewrite_osr_frame};
 use minijs_object::Hooks;
+pub use operations::for_in::EnumeratorLayout;
 pub use slow_path::{SlowPath, slow_path};
 
 /// The hooks that make an engine run source text.

@@ -262,9 +262,9 @@ pub(crate) fn copy_bytes(vm: &mut Vm, target: impl FnOnce(&mut Vm) -> &mut [u8],
 /// The part of a buffer that a view asked for.
 #[derive(Clone, Copy)]
 pub struct Window {
-    offset: u32,
+    pub(crate) offset: u32,
     /// In bytes. [`Window::TO_THE_END`] makes the view follow the buffer's length.
-    length: u32,
+    pub(crate) length: u32,
 }
 
 impl Window {

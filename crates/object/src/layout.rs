@@ -47,6 +47,14 @@ offsets! {
     ELEMENTS_CAPACITY = offset_of!(ElementsHeader, capacity).wrapping_sub(size_of::<ElementsHeader>());
     /// A `usize` that fits an int32.
     TYPED_ARRAY_LENGTH = offset_of!(crate::TypedArray, length);
+    DATA_VIEW_BUFFER = offset_of!(crate::DataView, buffer);
+    DATA_VIEW_OFFSET = offset_of!(crate::DataView, window.offset);
+    DATA_VIEW_LENGTH = offset_of!(crate::DataView, window.length);
+    BUFFER_DATA = offset_of!(crate::ArrayBuffer, data);
+    /// A `usize` that fits an int32.
+    BUFFER_LENGTH = offset_of!(crate::ArrayBuffer, length);
+    /// Where a [`Boxed`](crate::Boxed) cell's data starts, if that is aligned to a word.
+    BOXED_DATA = size_of::<crate::Boxed<()>>();
     /// An object, or null.
     SHAPE_PROTOTYPE = offset_of!(Shape, prototype);
 

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use minijs_bytecode::Instruction;
 use minijs_heap::{Gc, Rooted};
 use minijs_object::{CallTarget, CellType, Feedback, Hint, Kind, Protector, Shape, Value, Vm, Watchpoint};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builder::reads_arguments;
 use crate::compilation::Compilation;
@@ -42,8 +42,10 @@ pub struct Editor<'vm> {
     bodies: Vec<Body>,
     /// Whom the feedback expects each call with an unknown callee to reach. A single one has been checked.
     targets: FxHashMap<NodeId, Vec<CallTarget>>,
-    /// The arguments objects and rest arrays that have to be made.
-    kept_arguments: Vec<NodeId>,
+    /// The nodes that are not to be reduced: arguments objects that have to be made, and calls that are a last resort.
+    kept: FxHashSet<NodeId>,
+    /// The enumerator that each key of a `for...in` loop comes from.
+    enumerators: FxHashMap<NodeId, NodeId>,
     /// Keeps alive every cell that the compile has looked at.
     cells: Rooted<Vec<Value>>,
     values: FxHashMap<u64, Value>,
@@ -76,7 +78,8 @@ impl<'vm> Editor<'vm> {
             journal: Journal::default(),
             bodies: Vec::new(),
             targets: FxHashMap::default(),
-            kept_arguments: Vec::new(),
+            kept: FxHashSet::default(),
+            enumerators: FxHashMap::default(),
             cells: Rooted::new(&vm.heap, Vec::new()),
             values: FxHashMap::default(),
             shapes: FxHashMap::default(),
@@ -246,7 +249,7 @@ impl Editor<'_> {
     }
 }
 
-/// What the reducers of calls tell each other.
+/// What the reducers tell each other.
 impl Editor<'_> {
     pub fn expect_targets(&mut self, call: NodeId, targets: &[CallTarget]) {
         for &target in targets {
@@ -264,13 +267,23 @@ impl Editor<'_> {
 
     /// Whether the node makes an arguments object or a rest array that may yet be done without.
     pub fn is_undecided_arguments(&self, node: NodeId) -> bool {
-        self.options.call_reducer
-            && self.generic(node).as_ref().is_some_and(reads_arguments)
-            && !self.kept_arguments.contains(&node)
+        self.options.call_reducer && self.generic(node).as_ref().is_some_and(reads_arguments) && !self.is_kept(node)
     }
 
-    pub fn keep_arguments(&mut self, node: NodeId) {
-        self.kept_arguments.push(node);
+    pub fn note_enumerated_key(&mut self, key: NodeId, enumerator: NodeId) {
+        self.enumerators.insert(key, enumerator);
+    }
+
+    pub fn enumerator_of(&self, key: NodeId) -> Option<NodeId> {
+        self.enumerators.get(&key).map(|&enumerator| self.value(enumerator))
+    }
+
+    pub fn keep_as_it_is(&mut self, node: NodeId) {
+        self.kept.insert(node);
+    }
+
+    pub fn is_kept(&self, node: NodeId) -> bool {
+        self.kept.contains(&node)
     }
 }
 

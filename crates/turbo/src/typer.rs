@@ -146,6 +146,7 @@ fn constant_types(bits: u64) -> Types {
 fn element_type(element: Element) -> Type {
     Type::integers(match element {
         Element::Tagged(types) => return types.into(),
+        Element::Property => return Types::VALUE.into(),
         Element::Float32 | Element::Float64 => return Types::NUMBER.into(),
         Element::Int8 => Range::new(-128, 127),
         Element::Uint8 => Range::new(0, 255),

@@ -1,8 +1,10 @@
 //! The enumerator behind `for (key in object)`.
 
 use std::cell::Cell;
+use std::mem::offset_of;
 
 use minijs_heap::Gc;
+use minijs_object::layout::BOXED_DATA;
 use minijs_object::{Boxed, JsResult, Kind, Object, PropertyKey, Shape, Value, ValueArray, Vm, payload};
 use rustc_hash::FxHashSet;
 
@@ -12,7 +14,23 @@ struct Enumerator {
     keys: Gc<ValueArray>,
     /// If the keys are exactly this shape's, they are all still present while the object has it.
     shape: Option<Gc<Shape>>,
-    position: Cell<usize>,
+    /// That shape's id, if each key is a data property in the slot at the key's position. Zero otherwise.
+    field_shape: u32,
+    inline_count: u32,
+    position: Cell<u32>,
+}
+
+/// Where optimized code finds the fields of an enumerator.
+pub struct EnumeratorLayout;
+
+impl EnumeratorLayout {
+    pub const OBJECT: i32 = BOXED_DATA + offset_of!(Enumerator, object) as i32;
+    pub const KEYS: i32 = BOXED_DATA + offset_of!(Enumerator, keys) as i32;
+    /// Its low half is the shape's id.
+    pub const SHAPE: i32 = BOXED_DATA + offset_of!(Enumerator, shape) as i32;
+    pub const FIELD_SHAPE: i32 = BOXED_DATA + offset_of!(Enumerator, field_shape) as i32;
+    pub const INLINE_COUNT: i32 = BOXED_DATA + offset_of!(Enumerator, inline_count) as i32;
+    pub const POSITION: i32 = BOXED_DATA + offset_of!(Enumerator, position) as i32;
 }
 
 payload!(Enumerator, "Enumerator", { object, keys, shape });
@@ -25,7 +43,14 @@ pub(crate) fn prepare(vm: &mut Vm, value: Value) -> JsResult<Value> {
         Some((object, None)) => (collect_keys(vm, object)?, None),
         None => (ValueArray::new(vm, &[]), None),
     };
-    Ok(Boxed::new(vm, Enumerator { object, keys, shape, position: Cell::new(0) }).to_value())
+    let lists_only_keys = |shape: &Gc<Shape>| {
+        shape.count() as usize == keys.len()
+            && shape.kind() != Kind::Global
+            && shape.properties().all(|own| !own.attributes.is_accessor())
+    };
+    let (field_shape, inline_count) =
+        shape.filter(lists_only_keys).map_or((0, 0), |shape| (shape.id(), shape.inline_capacity()));
+    Ok(Boxed::new(vm, Enumerator { object, keys, shape, field_shape, inline_count, position: Cell::new(0) }).to_value())
 }
 
 fn inherits_nothing(vm: &mut Vm, object: Gc<Object>) -> bool {
@@ -69,7 +94,7 @@ fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {
 pub(crate) fn next(vm: &mut Vm, enumerator: Value) -> JsResult<Value> {
     let enumerator = enumerator.boxed::<Enumerator>().expect("made by `prepare`");
     let Some(object) = enumerator.object else { return Ok(Value::HOLE) };
-    while let Some(key) = enumerator.keys.fields().get(enumerator.position.get()).map(|field| field.get()) {
+    while let Some(key) = enumerator.keys.fields().get(enumerator.position.get() as usize).map(|field| field.get()) {
         enumerator.position.update(|position| position + 1);
         if enumerator.shape == Some(object.shape()) {
             return Ok(key);

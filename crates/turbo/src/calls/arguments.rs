@@ -57,7 +57,7 @@ impl Reducer<Editor<'_>> for ArgumentsElimination {
             if !is_stale && !editor.is_replaced(object) {
                 is_stale = eliminate(editor, object, uses.of(object)).is_some()
                     && editor.inputs(object).any(|value| editor.is_undecided_arguments(value));
-                editor.keep_arguments(object);
+                editor.keep_as_it_is(object);
             }
         }
         true

@@ -3,6 +3,7 @@
 mod arguments;
 mod array;
 mod construct;
+mod data_view;
 mod function;
 mod inlining;
 mod iteration;

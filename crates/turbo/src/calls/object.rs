@@ -1,17 +1,20 @@
 //! Builtins that ask a simple question about a value.
 
-use minijs_object::{ElementsKind, Kind};
+use minijs_heap::Gc;
+use minijs_object::{ElementsKind, Kind, NativeFunction};
 
 use super::Call;
 use crate::assembler::Assembler;
 use crate::fields;
 use crate::graph::{Class, Likely, NodeId, Operator, Reason, Relation, Rounding, Types};
-use crate::specialization::typed_array_storage;
+use crate::specialization::{has_own_enumerated, typed_array_storage};
 
-pub(super) fn reduce(asm: &mut Assembler, path: &str, call: Call) -> Option<NodeId> {
-    let value = call.argument(asm, 0);
+pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
+    let (path, value) = (builtin.native.path, call.argument(asm, 0));
     let may_guess = asm.may_guess(asm.current_origin);
     match path {
+        "Object.prototype.hasOwnProperty" => has_own(asm, builtin, call, [call.receiver, value]),
+        "Object.hasOwn" => call.arguments.get(1).and_then(|&key| has_own(asm, builtin, call, [value, key])),
         "Array.isArray" if may_guess => Some(is_array(asm, value)),
         "TypedArray.prototype.length" if may_guess => Some(typed_array_length(asm, call.receiver)),
         "isNaN" | "Number.isNaN" | "isFinite" | "Number.isFinite" | "Number.isInteger"
@@ -22,6 +25,15 @@ pub(super) fn reduce(asm: &mut Assembler, path: &str, call: Call) -> Option<Node
         }
         _ => None,
     }
+}
+
+fn has_own(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call, [object, key]: [NodeId; 2]) -> Option<NodeId> {
+    has_own_enumerated(asm, object, key, |asm| {
+        let callee = asm.constant(builtin);
+        let answer = asm.emit(Operator::Call, &[&[callee, call.receiver], call.arguments].concat());
+        asm.keep_as_it_is(answer);
+        asm.typed(answer, Types::BOOLEAN)
+    })
 }
 
 fn test_number(asm: &mut Assembler, path: &str, number: NodeId) -> NodeId {
@@ -40,7 +52,7 @@ fn test_number(asm: &mut Assembler, path: &str, number: NodeId) -> NodeId {
     asm.binary(equal, difference, 0)
 }
 
-fn has_kind(asm: &mut Assembler, object: NodeId, kind: Kind) -> NodeId {
+pub(super) fn has_kind(asm: &mut Assembler, object: NodeId, kind: Kind) -> NodeId {
     let found = asm.load(fields::KIND, object);
     asm.binary(Operator::Int32Compare(Relation::Equal), found, kind as i32)
 }

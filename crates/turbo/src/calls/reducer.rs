@@ -2,7 +2,7 @@
 
 use minijs_object::{BoundFunction, NativeFunction};
 
-use super::{Call, array, function, iteration, math, object, string};
+use super::{Call, array, data_view, function, iteration, math, object, string};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
 use crate::graph::{NodeId, Operator};
@@ -16,7 +16,7 @@ impl Reducer<Editor<'_>> for CallReducer {
     }
 
     fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
-        if editor.operator(node) != Operator::Call {
+        if editor.operator(node) != Operator::Call || editor.is_kept(node) {
             return Reduction::Unchanged;
         }
         let callee = editor.input(node, 0);
@@ -33,13 +33,14 @@ impl Reducer<Editor<'_>> for CallReducer {
                 let (family, member) = builtin.native.path.rsplit_once('.').unwrap_or(("", builtin.native.path));
                 match family {
                     "Function.prototype" | "Reflect" => function::reduce(asm, builtin.native.path, call),
+                    "DataView.prototype" => data_view::reduce(asm, member, call),
                     "Math" => math::reduce(asm, builtin.native.path, call),
                     "String" | "String.prototype" => string::reduce(asm, member, call),
                     "Array.prototype" => array::reduce(asm, builtin, member, call),
                     _ if std::ptr::eq(builtin.native, &iteration::DEFINE_ELEMENT) => {
                         iteration::define_element(asm, call)
                     }
-                    _ => object::reduce(asm, builtin.native.path, call),
+                    _ => object::reduce(asm, builtin, call),
                 }
             }
         })

@@ -22,7 +22,9 @@ impl AliasClass {
     pub const BYTES: Self = Self(6);
     /// Written by calls alone.
     pub const OTHER: Self = Self(7);
-    const FIRST_HASHED: u64 = 8;
+    /// The position of a `for...in` loop.
+    pub const POSITION: Self = Self(8);
+    const FIRST_HASHED: u64 = 9;
     /// All that a call may write.
     pub const MUTABLE: AliasSet = !1;
 
@@ -103,6 +105,8 @@ impl Field {
 pub enum Element {
     /// A boxed value, of one of these types.
     Tagged(Types),
+    /// A named property's slot, whichever name it has. Such a load is never reused or moved.
+    Property,
     Int8,
     Uint8,
     Int16,
@@ -116,7 +120,7 @@ pub enum Element {
 impl Element {
     pub fn rep(self) -> Rep {
         match self {
-            Self::Tagged(_) => Rep::Tagged,
+            Self::Tagged(_) | Self::Property => Rep::Tagged,
             Self::Float32 | Self::Float64 => Rep::Float64,
             _ => Rep::Int32,
         }

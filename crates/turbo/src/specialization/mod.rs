@@ -2,6 +2,7 @@
 
 mod context;
 mod elements;
+mod for_in;
 mod frame;
 mod global_object;
 mod instance_of;
@@ -12,6 +13,7 @@ mod receivers;
 
 pub use context::ContextSpecialization;
 pub use elements::{DenseStore, dense_test, string_element, typed_array_storage};
+pub use for_in::has_own_enumerated;
 pub use frame::FrameSpecialization;
 pub use global_object::GlobalObjectSpecialization;
 pub use native_context::NativeContextSpecialization;

@@ -25,6 +25,8 @@ pub enum NamedAccess {
     },
     Store(NodeId),
     Define(NodeId),
+    /// `in`.
+    Has,
 }
 
 #[derive(Clone, Copy)]
@@ -133,7 +135,9 @@ impl Site {
 
     fn plan(&self, asm: &mut Assembler, receiver: Receiver) -> Option<Plan> {
         let plan = match (receiver, self.access) {
-            (Receiver::Shape(shape), NamedAccess::Load { .. }) => Plan::Load(shape.plan_load(asm.vm, self.key)?),
+            (Receiver::Shape(shape), NamedAccess::Load { .. } | NamedAccess::Has) => {
+                Plan::Load(shape.plan_load(asm.vm, self.key)?)
+            }
             (Receiver::Shape(shape), NamedAccess::Store(_)) => Plan::Store(shape.plan_store(asm.vm, self.key)?),
             (Receiver::Shape(shape), NamedAccess::Define(_)) => Plan::Store(shape.plan_define(asm.vm, self.key)?),
             (Receiver::Primitive(Primitive::String), NamedAccess::Load { .. }) if self.key == asm.vm.names.length => {
@@ -196,6 +200,7 @@ impl Site {
     fn apply(&self, asm: &mut Assembler, plan: Plan) -> Option<NodeId> {
         depend_on_plan(asm, plan)?;
         match (plan, self.access) {
+            (Plan::Load(plan), NamedAccess::Has) => Some(asm.boolean(!matches!(plan, LoadPlan::Absent { .. }))),
             (Plan::StringLength, _) => Some(asm.load(fields::STRING_LENGTH, self.object)),
             (Plan::Load(plan), NamedAccess::Load { receiver }) => self.load(asm, plan, receiver),
             (Plan::Store(plan), NamedAccess::Store(value) | NamedAccess::Define(value)) => {

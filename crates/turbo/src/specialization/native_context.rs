@@ -5,6 +5,7 @@ use minijs_bytecode::{Instruction, ValueTest};
 use minijs_object::{Hint, KeyedFlags, KeyedSite, NativeFunction, PropertyFeedback, PropertyKey, Protector};
 
 use super::elements::{self, ElementAccess};
+use super::for_in;
 use super::instance_of::instance_of;
 use super::named::{self, NamedAccess};
 use super::queries::native_context_of;
@@ -47,6 +48,12 @@ fn specialize(
         Instruction::GetSuper { site, .. } => named(site, NamedAccess::Load { receiver: second }),
         Instruction::SetNamed { site, .. } => named(site, NamedAccess::Store(second)),
         Instruction::DefineNamed { site, .. } => named(site, NamedAccess::Define(second)),
+        Instruction::ForInNext { .. } => Some(for_in::next_key(asm, instruction, first)),
+        Instruction::GetKeyed { site, .. }
+            if asm.enumerator_of(second).is_some() && !feedback.keyed[site as usize].is_unreached() =>
+        {
+            for_in::load_enumerated(asm, instruction, first, second)
+        }
         Instruction::GetKeyed { site, .. } | Instruction::GetPrivate { site, .. } => {
             keyed(asm, first, second, &feedback.keyed[site as usize], NamedAccess::Load { receiver: first })
         }
@@ -56,9 +63,7 @@ fn specialize(
         Instruction::DefineKeyed { site, .. } | Instruction::DefinePrivate { site, .. } => {
             keyed(asm, first, second, &feedback.keyed[site as usize], NamedAccess::Define(third))
         }
-        Instruction::In { site, .. } => {
-            elements::access(asm, second, first, ElementAccess::Has, &feedback.keyed[site as usize])
-        }
+        Instruction::In { site, .. } => keyed(asm, second, first, &feedback.keyed[site as usize], NamedAccess::Has),
         Instruction::InstanceOf { site, .. } => {
             instance_of(asm, node, first, second, &feedback.call_sites[site as usize])
         }
@@ -93,6 +98,7 @@ fn keyed(asm: &mut Assembler, object: NodeId, key: NodeId, site: &KeyedSite, acc
     let access = match access {
         NamedAccess::Load { .. } => ElementAccess::Load,
         NamedAccess::Store(value) => ElementAccess::Store(value),
+        NamedAccess::Has => ElementAccess::Has,
         NamedAccess::Define(_) => return None,
     };
     elements::access(asm, object, key, access, site)

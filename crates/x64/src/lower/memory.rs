@@ -28,7 +28,7 @@ fn size_of_element(element: Element) -> Size {
         Element::Int8 | Element::Uint8 => Byte,
         Element::Int16 | Element::Uint16 => Word,
         Element::Int32 | Element::Uint32 | Element::Float32 => Dword,
-        Element::Tagged(_) | Element::Float64 => Qword,
+        Element::Tagged(_) | Element::Property | Element::Float64 => Qword,
     }
 }
 
@@ -44,7 +44,7 @@ impl Lowering<'_> {
         };
         let ([base, index, owner], shift) = (self.graph.operands(access), size_of_element(element) as u8);
         // A pointer into dense elements keeps them alive by itself; one into a buffer does not.
-        if !matches!(element, Element::Tagged(_)) {
+        if !matches!(element, Element::Tagged(_) | Element::Property) {
             self.anywhere(owner);
         }
         match self.int32_constant(index).filter(|index| (0..MAX_FOLDED_INDEX).contains(index)) {

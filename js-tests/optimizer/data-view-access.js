@@ -1,0 +1,19 @@
+// Flags: --allow-natives-syntax
+
+function roundTrip(view, at, value) {
+  view.setInt32(at, value);
+  const big = [view.getUint32(at), view.getInt16(at), view.getUint16(at + 2, true), view.getInt8(at + 3)];
+  view.setUint16(at, value, true);
+  return [...big, view.getInt32(at, true)];
+}
+const buffer = new ArrayBuffer(16, { maxByteLength: 16 });
+const [fixed, following] = [new DataView(buffer, 2, 12), new DataView(buffer, 2)];
+const expected = [0xfedcba98, -292, 0x98ba, -104, 0x98baba98 | 0];
+assertEquals(expected, roundTrip(fixed, 1, 0xfedcba98));
+%OptimizeFunctionOnNextCall(roundTrip);
+assertEquals(expected, roundTrip(fixed, 8, 0xfedcba98));
+assertEquals(expected, roundTrip(following, 10, 0xfedcba98));
+buffer.resize(10);
+assertThrows(() => roundTrip(fixed, 0, 0), TypeError);
+%OptimizeFunctionOnNextCall(roundTrip);
+assertThrows(() => roundTrip(following, 5, 0), RangeError);
