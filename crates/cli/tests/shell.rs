@@ -79,6 +79,12 @@ fn flags_are_spelled_as_in_d8() {
 }
 
 #[test]
+fn bytecode_is_listed_for_the_chosen_function() {
+    let outcome = run(&["--print-bytecode", "--turbo-filter=half", "-e", "const half = x => x / 2; half(half(1) * 3)"]);
+    assert_eq!((outcome.stdout.matches("Div").count(), outcome.stdout.matches("Mul").count()), (1, 0));
+}
+
+#[test]
 fn unreadable_files_are_named() {
     run(&["missing.js"]).fails(2, &["missing.js", "No such file"]);
     Folder::new(&[("latin.js", b"\n'\xE9'")]).run(&["latin.js"]).fails(2, &["latin.js", "not UTF-8 (line 2)"]);

@@ -17,13 +17,11 @@ pub(crate) struct State {
     /// The panic of a host function, on its way out through the script's frames.
     pub panic: Cell<Option<Box<dyn Any + Send>>>,
     pub thrown: ThrownValues,
-    /// The last error with a place that the host threw, to be handed back if nothing catches it.
-    pub located: Cell<Option<Error>>,
 }
 
 impl State {
     pub fn new(watchdog: Option<Watchdog>) -> Self {
-        State { watchdog, panic: Cell::new(None), thrown: ThrownValues::default(), located: Cell::new(None) }
+        State { watchdog, panic: Cell::new(None), thrown: ThrownValues::default() }
     }
 }
 
@@ -133,8 +131,9 @@ impl Context {
         self.run(|vm| work(vm).map(|value| Value::hold(vm, value.into())))
     }
 
-    pub(crate) fn parse(&self, name: &str, source: String, kind: ProgramKind) -> Result<Rc<Program>> {
-        minijs_parser::parse(Source::new(name, source), kind, self.vm().parser_options).map_err(Error::from_parse_error)
+    pub(crate) fn parse(&mut self, name: &str, source: String, kind: ProgramKind) -> Result<Rc<Program>> {
+        minijs_parser::parse(Source::new(name, source), kind, self.vm().parser_options)
+            .map_err(|error| self.syntax_error(error))
     }
 
     /// Runs a script in the current realm, and converts the value of its last statement. Its promise reactions wait

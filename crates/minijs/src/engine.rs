@@ -5,6 +5,7 @@ use crate::watchdog::Watchdog;
 use crate::{Context, Error, ErrorKind, Options, Result, Tuning};
 use minijs_heap::HeapOptions;
 use minijs_object::Vm;
+use std::io::Write;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::rc::Rc;
@@ -63,7 +64,15 @@ fn install_tuning(vm: &mut Vm, tuning: &Tuning) {
         vm.parser_options.natives = Some(|name| minijs_bytecode::Runtime::native_named(name).is_some());
     }
     if tuning.trace_gc {
-        vm.hooks.on_collection = |event| eprintln!("[gc] {event}");
+        vm.hooks.on_collection = |event| _ = writeln!(std::io::stderr(), "[gc] {event}");
+    }
+    if tuning.print_bytecode {
+        let filter = tuning.filter.clone();
+        vm.on_first_run = Some(Box::new(move |function| {
+            if filter.as_ref().is_none_or(|name| *name == function.debug_name().to_string()) {
+                _ = writeln!(std::io::stdout(), "{}", function.disassemble());
+            }
+        }));
     }
 }
 

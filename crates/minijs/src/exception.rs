@@ -4,6 +4,7 @@ use crate::context::State;
 use crate::error::Details;
 use crate::{Context, Error, ErrorKind, Location, Result, Value};
 use minijs_object::{self as js, JsResult, Kind, Termination, Throw, Vm};
+use minijs_parser::ParseError;
 use minijs_web::InspectOptions;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -63,27 +64,11 @@ impl State {
             (_, Some("SyntaxError")) => js::ErrorKind::SyntaxError,
             _ => js::ErrorKind::Error,
         };
-        let object = vm.new_error(kind, error.message());
-        let value = Value::hold(vm, object.into());
-        // A syntax error in a loaded file keeps its place on the way through the script that loaded it.
-        if error.location().is_some() {
-            self.thrown.insert(error, value);
-            self.located.set(Some(error.clone()));
-        }
-        vm.throw(object.into())
+        vm.throw_error(kind, error.message())
     }
 
     /// The error for a thrown value.
     pub fn error_from(&self, vm: &mut Vm, thrown: js::Value) -> JsResult<Error> {
-        let is_same = |error: &Error| {
-            self.thrown
-                .get(error)
-                .and_then(|value| value.raw(vm).ok())
-                .is_some_and(|value| value.bits() == thrown.bits())
-        };
-        if let Some(original) = self.located.take().filter(is_same) {
-            return Ok(original);
-        }
         let location = thrown_location(vm, thrown);
         let shown = match thrown.as_string() {
             Some(text) => text.to_rust_string(),
@@ -141,6 +126,16 @@ impl Context {
             }
             _ => Error::of_kind(ErrorKind::Interrupted, "the script was interrupted"),
         }
+    }
+
+    /// The error for source that did not parse. Should a script see it, it is of the current realm and has its place.
+    pub(crate) fn syntax_error(&mut self, error: ParseError) -> Error {
+        let thrown = self.make(|vm| {
+            vm.throw_parse_error(&error);
+            vm.take_exception()
+        });
+        let error = Error::from_parse_error(error);
+        thrown.map(|value| self.state().thrown.insert(&error, value)).err().unwrap_or(error)
     }
 
     /// An error that throws `value` when a host function returns it.

@@ -112,7 +112,8 @@ fn limits_end_a_script_and_spare_the_engine() -> Result<()> {
 #[test]
 fn recursion_through_the_host_is_safe_on_a_small_thread() {
     let work = || {
-        let mut engine = Engine::new();
+        // Each poll for background code nests the interpreter, whose frame is huge in an unoptimized build.
+        let mut engine = engine_with(|options| options.tuning.concurrent_compilation = false);
         let again = engine.new_variadic_function("again", |context, _| context.eval::<()>("again()"))?;
         engine.set_global("again", again)?;
         ["again()", "({ get a() { return this.a } }).a", "eval('['.repeat(1e6))"]

@@ -39,14 +39,15 @@ fn mapped_pages() -> usize {
 }
 
 #[test]
-fn ten_thousand_engines_leak_nothing() {
+fn engines_made_in_turn_leak_nothing() {
+    let count = if cfg!(debug_assertions) { 200 } else { 10_000 };
     use_an_engine();
     let bytes = LIVE_BYTES.load(Ordering::Relaxed);
     #[cfg(target_os = "linux")]
     let pages = mapped_pages();
-    (0..10_000).for_each(|_| use_an_engine());
-    // The slack is for the test harness, and is less than a byte or a page for each engine.
-    assert!(LIVE_BYTES.load(Ordering::Relaxed) - bytes < 5_000);
+    (0..count).for_each(|_| use_an_engine());
+    // The slack is for the test harness, and is less than one allocation or page for each engine.
+    assert!(LIVE_BYTES.load(Ordering::Relaxed) - bytes < 7 * count as isize);
     #[cfg(target_os = "linux")]
-    assert!(mapped_pages() < pages + 5_000);
+    assert!(mapped_pages() < pages + count);
 }

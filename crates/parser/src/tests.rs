@@ -155,6 +155,8 @@ fn errors_are_worded_and_placed() {
     check_error("'use strict'; f() = 1", "1:15: Invalid left-hand side in assignment");
     check_error("x = /(/g", "1:5: Invalid regular expression: /(/g: Unterminated group");
     check_error("({ ...a, } = b)", "1:7: Rest element must be last element");
+    check_error("for (({ x }) of y);", "1:7: Invalid left-hand side in for-loop");
+    check_error("function* yield() { 'use strict' }", "1:11: Unexpected strict mode reserved word");
     check_error("return", "1:1: Illegal return statement");
 }
 

@@ -16,7 +16,7 @@ log(new Pixel(), Point, Pixel, class {}, { a: { b: { c: new Point() } } });
 log(function named() {}, () => {}, async function* both() {}, Math.max, Object.assign(function f() {}, { a: 1 }));
 log(Object.create(null), Object.assign(Object.create(null), { a: 1 }), Math, new (class List extends Array {})(2));
 log(new Number(1), new String('ab'), Object(1n), new Date(0), new Date(NaN), /a\/b/gu);
-log(new Map([[{ k: 1 }, new Set([1, 'b'])]]), new Map(), new WeakSet(), new WeakRef(Point.prototype));
+log(new Map([[{ k: 1 }, new Set([1, 'b'])]]), new Map(), new WeakSet());
 log(new Uint8Array(3), new Float64Array([0.5]), new ArrayBuffer(2), new DataView(new ArrayBuffer(1)));
 log(Promise.resolve(1), new Promise(() => {}), (function* () {})(), [].values(), new Proxy({ a: 1 }, {}));
 (function () { log(arguments); })(1, 2);

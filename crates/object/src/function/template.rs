@@ -98,6 +98,7 @@ impl Template {
             return Ok(feedback);
         }
         let bytecode = self.info.compile().map_err(|error| vm.range_error(error.to_string()))?;
+        vm.on_first_run.as_ref().inspect(|listener| listener(&self.info));
         let feedback = vm.in_realm(self.realm, |vm| Feedback::new(vm, self.gc(), bytecode))?;
         self.feedback.set(self, Some(feedback));
         Ok(feedback)

@@ -27,6 +27,8 @@ use crate::{
     Definitions, Frame, JsString, Object, Promise, Protector, Realm, Shape, Symbol, Tiering, Value, Watchpoint,
 };
 
+type FunctionListener = Box<dyn Fn(&minijs_bytecode::FunctionInfo)>;
+
 /// One engine: a heap, its realms, and what is running in them. It stays at one address, in its box.
 #[repr(C)]
 pub struct Vm {
@@ -45,6 +47,8 @@ pub struct Vm {
     pub symbols: Symbols,
     pub private_keys: PrivateKeys,
     pub hooks: Hooks,
+    /// Told of each function as it is about to run for the first time.
+    pub on_first_run: Option<FunctionListener>,
     /// Where the machine code of hot regular expressions goes. Without it they are only interpreted.
     pub regexp_code: Option<minijs_heap::CodeArena>,
     pub tiering: Tiering,
@@ -101,6 +105,7 @@ impl Vm {
             symbols: Symbols::default(),
             private_keys: PrivateKeys::default(),
             hooks,
+            on_first_run: None,
             regexp_code: None,
             tiering: Tiering::default(),
             optimizer: None,

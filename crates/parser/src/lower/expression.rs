@@ -26,12 +26,17 @@ impl Lowering<'_> {
         self.each(expressions, Self::expression)
     }
 
+    /// Whether a target was written in parentheses, which boa drops.
+    pub(super) fn is_parenthesized(&self, target: &impl Spanned) -> bool {
+        let end = self.tree.positions.of(target.span().end());
+        Scanner::new(self.tree.source, end).next().is_some_and(|token| token.is(")"))
+    }
+
     /// Lowers a value that is stored in `target`, which names it unless the target is in parentheses.
     pub(super) fn assigned_value(&mut self, value: &Expression, target: Identifier) -> Lowered<ExprId> {
         let takes_name =
             FunctionParts::of(value.flatten()).is_some() || matches!(value.flatten(), Expression::ClassExpression(_));
-        let end = self.tree.positions.of(target.span().end());
-        if !takes_name || Scanner::new(self.tree.source, end).next().is_some_and(|token| token.is(")")) {
+        if !takes_name || self.is_parenthesized(&target) {
             return self.expression(value);
         }
         let name = self.name(target.sym());

@@ -169,14 +169,28 @@ impl Lowering<'_> {
 
     pub(super) fn hoisted_function(&mut self, parts: FunctionParts<'_>, name: Name) -> Lowered<FunctionId> {
         let function = self.function(parts, name, None)?;
+        self.check_function_name(parts, function)?;
         self.resolver.scope_facts(self.resolver.arenas[function].scope).timing = Timing::Hoisted;
         Ok(function)
+    }
+
+    /// A function's own name is held to the rules of its body, which boa has not seen when it reads the name.
+    fn check_function_name(&mut self, parts: FunctionParts<'_>, function: FunctionId) -> Lowered<()> {
+        let is_strict = self.resolver.arenas[function].strict;
+        let Some(name) = parts.name.filter(|name| is_strict && name.sym().is_strict_reserved_identifier()) else {
+            return Ok(());
+        };
+        self.start(&name);
+        self.error("Unexpected strict mode reserved word")
     }
 
     /// Lowers a function expression, which is called `name` unless it has a name of its own.
     pub(super) fn function_expression(&mut self, parts: FunctionParts<'_>, name: Name) -> Lowered<ExprId> {
         let name = parts.name.filter(|_| parts.binds_name).map_or(name, |own| self.name(own.sym()));
         let function = self.function(parts, name, None)?;
+        if parts.binds_name {
+            self.check_function_name(parts, function)?;
+        }
         let position = self.resolver.arenas[function].source_range.start;
         Ok(self.add_expression(ExprKind::Function(function), position, false))
     }

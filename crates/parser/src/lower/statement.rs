@@ -186,6 +186,10 @@ impl Lowering<'_> {
         let target = match head {
             IterableLoopInitializer::Identifier(identifier) => Target::Identifier(*identifier),
             IterableLoopInitializer::Access(access) => Target::Access(access),
+            IterableLoopInitializer::Pattern(pattern) if self.is_parenthesized(pattern) => {
+                self.start(pattern);
+                return self.error("Invalid left-hand side in for-loop");
+            }
             IterableLoopInitializer::Pattern(pattern) => Target::Pattern(pattern),
             IterableLoopInitializer::Var(variable) => {
                 return self.loop_binding(DeclarationKind::Var, variable.binding());

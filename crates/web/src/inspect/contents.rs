@@ -3,10 +3,8 @@
 use super::Inspector;
 use super::layout::{Alignment, Listing};
 use super::primitive::{Style, more};
-use crate::support::{call_original, class_of, collection_items};
-use minijs_object::{
-    ArrayBuffer, DataView, Gc, Intrinsic, JsResult, Kind, Object, Promise, PropertyKey, TypedArray, Value,
-};
+use crate::support::{class_of, collection_items};
+use minijs_object::{ArrayBuffer, DataView, Gc, JsResult, Kind, Object, Promise, PropertyKey, TypedArray, Value};
 
 impl Inspector<'_> {
     /// The length of an object that is shown as a list of elements.
@@ -17,7 +15,7 @@ impl Inspector<'_> {
 
     pub(super) fn has_contents(&mut self, object: Gc<Object>) -> JsResult<bool> {
         Ok(match (object.kind(), class_of(object)) {
-            (Kind::Promise | Kind::ArrayBuffer | Kind::DataView, _) | (_, "WeakMap" | "WeakSet" | "WeakRef") => true,
+            (Kind::Promise | Kind::ArrayBuffer | Kind::DataView, _) | (_, "WeakMap" | "WeakSet") => true,
             (_, "Map" | "Set") => collection_items(self.vm, object, 0)?.1 > 0,
             _ => self.list_length(object).is_some_and(|length| length > 0),
         })
@@ -47,10 +45,6 @@ impl Inspector<'_> {
             match class_of(object) {
                 "Map" | "Set" => self.collection_entries(object)?,
                 "WeakMap" | "WeakSet" => vec![self.paint("<items unknown>", Style::Special)],
-                "WeakRef" => {
-                    let target = call_original(self.vm, Intrinsic::WeakRefPrototype, "deref", object, &[])?;
-                    vec![self.nested(target)?]
-                }
                 _ => Vec::new(),
             }
         };
