@@ -17,9 +17,11 @@ const POLL_INTERVAL: u64 = 32;
 const FEW_CLOSURES: u16 = 4;
 /// This many activations of a function get code of their own whatever it costs.
 const FREE_FRAMES: u16 = 2;
-/// Beyond those, one does only if the last ran this many times as long as it took to compile, and if all such compiles
-/// have taken no more than that fraction of the engine's life.
+/// Beyond those, one does only if the last ran this many times as long as it took to compile.
 const PAYBACK: u32 = 8;
+/// And only while all such compiles have taken no more than this time, and one part in so many of the engine's life.
+const FREE_TIME: Duration = Duration::from_millis(15);
+const SHARE: u32 = 25;
 /// After this many exits at sites that had never run, such sites get generic code.
 const MAX_SOFT_EXITS: u16 = 10;
 /// After this many invalidations a function's code makes no assumptions.
@@ -106,7 +108,7 @@ impl Optimizer {
             return None;
         }
         let request = |specialization| Request { feedback, osr_entry: Some(frame.pc), specialization };
-        if is_long && self.tuning.osr && self.may_specialize_frame(frame) {
+        if is_long && self.tuning.osr && self.may_specialize_frame(frame, urgency) {
             return self.compile_for_frame(vm, request(Specialization::Frame(frame.callee, frame.registers)), urgency);
         }
         let wants_osr_code = (is_long || suspends_in(frame)) && self.tuning.osr;
@@ -137,20 +139,18 @@ impl Optimizer {
         Thresholds::of(&self.tuning).back_edges * (100 + feedback.bytecode().instructions.len() as u64) / 100
     }
 
-    fn may_specialize_frame(&self, frame: &LiveFrame) -> bool {
+    fn may_specialize_frame(&self, frame: &LiveFrame, urgency: Urgency) -> bool {
         let (tier, info) = (&frame.callee.template.tier, frame.callee.template.info());
         if !self.tuning.frame_specialization || !self.tuning.context_specialization || suspends_in(frame) {
             return false;
         }
-        let Some(last) = tier.last_frame_compile.get() else { return true };
-        // A coroutine's code ends at each suspension, so one activation may ask for it without end.
-        let is_coroutine = info.is_generator() || info.is_async();
+        let Some(last) = tier.last_frame_compile.get().filter(|_| urgency == Urgency::Hot) else { return true };
         let activations = u32::try_from(frame.feedback.calls.count() - last.calls).unwrap_or(u32::MAX);
-        let has_paid = last.finished.elapsed() / activations.max(1) >= last.duration * PAYBACK
-            && self.frame_compile_time.get() * PAYBACK <= self.started.elapsed() + Duration::from_millis(50);
-        (activations == 0 && !is_coroutine)
-            || (activations <= 1 && tier.specialized_frames.get() < FREE_FRAMES)
-            || has_paid
+        // A coroutine's code ends at each suspension, so one activation may ask for it without end.
+        let has_deoptimized = activations == 0 && !info.is_generator() && !info.is_async();
+        let has_paid = last.finished.elapsed() / activations.max(1) >= last.duration * PAYBACK;
+        let is_affordable = self.frame_compile_time.get() <= FREE_TIME + self.started.elapsed() / SHARE;
+        (activations <= 1 && tier.specialized_frames.get() < FREE_FRAMES) || (is_affordable && (has_deoptimized || has_paid))
     }
 
     fn compile_for_frame(&self, vm: &mut Vm, request: Request, urgency: Urgency) -> Option<Gc<Code>> {
