@@ -32,28 +32,27 @@ macro_rules! dispatch {
             $(Instruction::$value { dst, $($value_field,)* $($value_use,)* .. } => {
                 $(let $value_use = $machine.get($value_use);)*
                 let ($at, $vm) = ($machine.site(), &mut *$machine.vm);
-                let result = $value_result;
-                $machine.finish(dst, result)
+                let result: JsResult<Value> = $value_result;
+                $machine.put(dst, result?)
             })*
             $(Instruction::$effect { $($effect_field,)* $($effect_use,)* } => {
                 $(let $effect_use = $machine.get($effect_use);)*
                 let ($at, $vm) = ($machine.site(), &mut *$machine.vm);
                 let result: JsResult<()> = $effect_result;
-                result.and_then(|()| $machine.advance())
+                result?;
+                $machine.advance()
             })*
             $(Instruction::$branch { when, target, $($branch_field,)* $($branch_use,)* } => {
                 $(let $branch_use = $machine.get($branch_use);)*
                 let ($at, $vm) = ($machine.site(), &mut *$machine.vm);
-                match $condition {
-                    Ok(condition) => $machine.branch(condition == when, target),
-                    Err(throw) => Err(throw),
-                }
+                let condition = $condition?;
+                $machine.branch(condition == when, target)
             })*
             $(Instruction::$window { dst, base, $size, $($window_field,)* } => {
                 let $slice = $machine.window(base, usize::from($size) + $extra);
                 let ($at, $vm) = ($machine.site(), &mut *$machine.vm);
-                let result = $window_result;
-                $machine.finish(dst, result)
+                let result: JsResult<Value> = $window_result;
+                $machine.put(dst, result?)
             })*
             $($own)*
         }
@@ -64,23 +63,37 @@ macro_rules! dispatch {
 ///
 /// # Safety
 /// `vm.top_frame` is the topmost interpreted frame, and its live registers hold what its pc expects.
-#[allow(unused_variables, reason = "not every entry of the table needs the engine and the site")]
 pub(crate) unsafe fn run(vm: &mut Vm) -> Value {
-    let mut m = Machine::at_top_frame(vm);
+    let mut machine = Machine::at_top_frame(vm);
+    loop {
+        if let Ok(result) = run_until_throw(&mut machine) {
+            return result;
+        }
+        let frame = machine.publish();
+        match control::unwind(machine.vm, frame) {
+            Next::Exit(result) => return result,
+            Next::TopFrame => machine.load_top_frame(),
+        }
+    }
+}
+
+#[inline(always)]
+#[allow(unused_variables, reason = "not every entry of the table needs the engine and the site")]
+fn run_until_throw(m: &mut Machine) -> JsResult<Value> {
     // Goes on where an out-of-line step says.
     macro_rules! follow {
         ($next:expr) => {
             match $next {
-                Next::Exit(result) => return result,
+                Next::Exit(result) => return Ok(result),
                 Next::TopFrame => {
-                    m = Machine::at_top_frame(m.vm);
+                    m.load_top_frame();
                     continue;
                 }
             }
         };
     }
     loop {
-        let outcome: JsResult<()> = with_operations!(dispatch! { m;
+        with_operations!(dispatch! { m;
             Instruction::Move { dst, src } => m.put(dst, m.get(src)),
             Instruction::LoadInt { dst, value } => m.put(dst, Value::int32(value)),
             Instruction::LoadConst { dst, constant } => m.put(dst, *m.site().constant(constant)),
@@ -105,17 +118,18 @@ pub(crate) unsafe fn run(vm: &mut Vm) -> Value {
             Instruction::Switch { src, table } => m.switch(src, table),
             Instruction::JumpLoop { target, .. } => {
                 if m.feedback.back_edges.tick() || m.vm.is_stack_check_due() {
+                    std::hint::cold_path();
                     let frame = m.publish();
                     follow!(control::back_edge(m.vm, frame, target));
                 }
                 m.jump(target)
             }
 
-            Instruction::Call { dst, base, argc, site } => m.call(dst, base, argc.into(), site),
-            Instruction::Construct { dst, base, argc, site } => m.construct(dst, base, argc.into(), site),
+            Instruction::Call { dst, base, argc, site } => m.call(dst, base, argc.into(), site)?,
+            Instruction::Construct { dst, base, argc, site } => m.construct(dst, base, argc.into(), site)?,
             Instruction::Return { src } => match m.try_return(m.get(src)) {
-                None => Ok(()),
-                Some((frame, result)) if frame.is_entry() => return result,
+                None => {}
+                Some((frame, result)) if frame.is_entry() => return Ok(result),
                 Some((frame, result)) => follow!(control::leave(m.vm, frame, result)),
             },
             Instruction::Suspend { coroutine, value, point, .. } => {
@@ -139,10 +153,6 @@ pub(crate) unsafe fn run(vm: &mut Vm) -> Value {
                 m.put(dst, array)
             }
         });
-        if outcome.is_err() {
-            let frame = m.publish();
-            follow!(control::unwind(m.vm, frame));
-        }
     }
 }
 
@@ -154,6 +164,12 @@ impl<'vm> Machine<'vm> {
         // SAFETY: `run` and `Next::TopFrame` both promise an interpreted frame on top.
         let frame = unsafe { InterpretedFrame::top(vm) };
         Self { vm, ip: frame.instruction(), registers: frame.registers(), feedback: frame.feedback() }
+    }
+
+    #[inline(always)]
+    fn load_top_frame(&mut self) {
+        let top = Machine::at_top_frame(self.vm);
+        (self.ip, self.registers, self.feedback) = (top.ip, top.registers, top.feedback);
     }
 
     #[inline(always)]
@@ -207,30 +223,29 @@ impl<'vm> Machine<'vm> {
     }
 
     #[inline(always)]
-    fn advance(&mut self) -> JsResult<()> {
+    fn advance(&mut self) {
         self.ip = self.ip.wrapping_add(1);
-        Ok(())
     }
 
     #[inline(always)]
-    fn put(&mut self, dst: Reg, value: Value) -> JsResult<()> {
+    fn put(&mut self, dst: Reg, value: Value) {
         self.set(dst, value);
         self.advance()
     }
 
     #[inline(always)]
     fn finish(&mut self, dst: Reg, result: JsResult<Value>) -> JsResult<()> {
-        self.put(dst, result?)
-    }
-
-    #[inline(always)]
-    fn jump(&mut self, target: Pc) -> JsResult<()> {
-        self.ip = self.feedback.instructions.wrapping_add(target as usize);
+        self.put(dst, result?);
         Ok(())
     }
 
     #[inline(always)]
-    fn branch(&mut self, is_taken: bool, target: Pc) -> JsResult<()> {
+    fn jump(&mut self, target: Pc) {
+        self.ip = self.feedback.instructions.wrapping_add(target as usize);
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, is_taken: bool, target: Pc) {
         if is_taken {
             // This keeps the choice a branch, which the processor can predict, and not a conditional move.
             std::hint::black_box(());
@@ -241,7 +256,7 @@ impl<'vm> Machine<'vm> {
     }
 
     #[inline(always)]
-    fn switch(&mut self, src: Reg, table: u32) -> JsResult<()> {
+    fn switch(&mut self, src: Reg, table: u32) {
         let value = self.get(src);
         // Adding zero turns negative zero into the zero that it equals.
         let case = value.as_int32().or_else(|| Value::number(value.as_double()? + 0.0).as_int32());
@@ -252,14 +267,14 @@ impl<'vm> Machine<'vm> {
     }
 
     #[inline(always)]
-    fn load_slot(&mut self, dst: Reg, context: Reg, depth: u16, slot: u32) -> JsResult<()> {
+    fn load_slot(&mut self, dst: Reg, context: Reg, depth: u16, slot: u32) {
         // SAFETY: the resolver found the slot at this depth.
         let value = unsafe { self.cell::<Context>(context).slot_unchecked(depth, slot).1.get() };
         self.put(dst, value)
     }
 
     #[inline(always)]
-    fn store_slot(&mut self, value: Reg, context: Reg, depth: u16, slot: u32) -> JsResult<()> {
+    fn store_slot(&mut self, value: Reg, context: Reg, depth: u16, slot: u32) {
         let context = self.cell::<Context>(context);
         // SAFETY: the resolver found the slot at this depth.
         let (owner, field) = unsafe { context.slot_unchecked(depth, slot) };
@@ -300,7 +315,7 @@ impl<'vm> Machine<'vm> {
             return Ok(());
         }
         let result = self.enter(closure, argv, new_target)?;
-        self.put(dst, if result.is_object() { result } else { receiver })
+        self.finish(dst, Ok(if result.is_object() { result } else { receiver }))
     }
 
     /// Calls a closure through its entry.

@@ -86,14 +86,18 @@ impl Value {
     /// Boxes a number as a double even if it is integral. Any NaN becomes the canonical one.
     #[inline(always)]
     pub const fn double(value: f64) -> Self {
-        let value = if value.is_nan() { f64::NAN } else { value };
+        if value.is_nan() {
+            std::hint::cold_path();
+            return Self(f64::NAN.to_bits() + Self::DOUBLE_OFFSET);
+        }
         Self(value.to_bits().wrapping_add(Self::DOUBLE_OFFSET))
     }
 
     /// Boxes a number, as an int32 if it is one.
     #[inline(always)]
     pub const fn number(value: f64) -> Self {
-        let truncated = value as i32;
+        // The sum has an int32's bits at its low end, and takes less work than a cast, which saturates.
+        let truncated = (value + (3u64 << 51) as f64).to_bits() as i32;
         if (truncated as f64).to_bits() == value.to_bits() { Self::int32(truncated) } else { Self::double(value) }
     }
 

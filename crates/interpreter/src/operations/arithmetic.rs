@@ -81,8 +81,7 @@ pub(crate) fn binary<O: Operator>(vm: &mut Vm, at: Site, left: Value, right: Val
         at.add_hint(Hint::NUMBER);
         return Ok(O::on_doubles(left, right));
     }
-    std::hint::cold_path();
-    general::<O>(vm, at.publish(), left, right)
+    general::<O>(vm, at.miss(), left, right)
 }
 
 #[inline(always)]

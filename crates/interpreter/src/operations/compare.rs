@@ -24,7 +24,7 @@ pub(crate) fn order(
         at.add_hint(Hint::NUMBER);
         return Ok(left.partial_cmp(&right).is_some_and(holds));
     }
-    Ok(general_order(vm, at.publish(), left, right)?.is_some_and(holds))
+    Ok(general_order(vm, at.miss(), left, right)?.is_some_and(holds))
 }
 
 #[inline(never)]
@@ -37,14 +37,19 @@ fn general_order(vm: &mut Vm, origin: Origin, left: Value, right: Value) -> JsRe
 #[inline(always)]
 fn identical(at: Site, left: Value, right: Value) -> Option<bool> {
     if !(left.is_int32() && right.is_int32()) {
-        (left.is_object() && right.is_object()).then(|| at.add_hint(Hint::OBJECT))?;
+        let is_interned = |value: Value| value.as_string().is_some_and(|string| string.is_interned());
+        if left.is_object() && right.is_object() {
+            at.add_hint(Hint::OBJECT);
+        } else {
+            (is_interned(left) && is_interned(right)).then(|| at.add_hint(Hint::STRING))?;
+        }
     }
     Some(left == right)
 }
 
 #[inline(always)]
 pub(crate) fn strict_equal(vm: &mut Vm, at: Site, left: Value, right: Value) -> JsResult<bool> {
-    Ok(identical(at, left, right).unwrap_or_else(|| general_strict_equal(vm, at.publish(), left, right)))
+    Ok(identical(at, left, right).unwrap_or_else(|| general_strict_equal(vm, at.miss(), left, right)))
 }
 
 #[inline(never)]
@@ -55,7 +60,7 @@ fn general_strict_equal(vm: &mut Vm, origin: Origin, left: Value, right: Value) 
 
 #[inline(always)]
 pub(crate) fn equal(vm: &mut Vm, at: Site, left: Value, right: Value) -> JsResult<bool> {
-    identical(at, left, right).map_or_else(|| general_equal(vm, at.publish(), left, right), Ok)
+    identical(at, left, right).map_or_else(|| general_equal(vm, at.miss(), left, right), Ok)
 }
 
 #[inline(never)]

@@ -11,7 +11,7 @@ pub(crate) fn load(vm: &mut Vm, at: Site, site: u32, must_exist: bool) -> JsResu
     let site = at.global(site);
     match site.cell.get().and_then(|cell| cell.get().present()) {
         Some(value) => Ok(value),
-        None => look_up(vm, at.publish(), site, must_exist),
+        None => look_up(vm, at.miss(), site, must_exist),
     }
 }
 
@@ -40,7 +40,7 @@ pub(crate) fn store(vm: &mut Vm, at: Site, site: u32, value: Value, strict: bool
     // A store's site holds only cells that can be written.
     match site.cell.get().filter(|cell| !cell.get().is_hole()) {
         Some(cell) if cell.try_set_quietly(value) => Ok(()),
-        _ => store_slowly(vm, at.publish(), site, value, strict),
+        _ => store_slowly(vm, at.miss(), site, value, strict),
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) fn get(vm: &mut Vm, at: Site, site: u32, target: Value, key: Value) -
             return Ok(value);
         }
     }
-    get_slowly(vm, at.publish(), site, target, key)
+    get_slowly(vm, at.miss(), site, target, key)
 }
 
 /// Records what kind of key this is, and gives it if it is an array index.
@@ -115,7 +115,7 @@ pub(crate) fn set(vm: &mut Vm, at: Site, site: u32, [target, key, value]: [Value
             return Ok(());
         }
     }
-    write(vm, at.publish(), site, [target, key, value], Write::assign(strict))
+    write(vm, at.miss(), site, [target, key, value], Write::assign(strict))
 }
 
 /// Assigns to or defines a property under any key.

@@ -37,11 +37,11 @@ pub(crate) fn get_named(vm: &mut Vm, at: Site, site: u32, object: Value) -> JsRe
     let site = at.property(site);
     match try_cached(site, object) {
         Some(value) => Ok(value),
-        None => load(vm, at.publish(), site, object, object),
+        None => load(vm, at.miss(), site, object, object),
     }
 }
 
-/// Reads the site's key from `holder`, for `receiver`, through any handler, and makes one if there is none.
+/// Reads the site's key from `holder`, for `receiver`. This first step calls nothing, and so saves no registers.
 #[inline(never)]
 pub(crate) fn load(
     vm: &mut Vm,
@@ -50,15 +50,32 @@ pub(crate) fn load(
     holder: Value,
     receiver: Value,
 ) -> JsResult<Value> {
+    let quick = if let Some(object) = holder.as_object() {
+        let shared = site.is_megamorphic().then(|| vm.load_cache.find(object.shape_id(), site.key())).flatten();
+        // SAFETY: the handler was found under the object's shape.
+        shared.and_then(|handler| unsafe { try_handler(&handler, object) })
+    } else {
+        holder.as_string().and_then(|string| match site.find(Primitive::String as u32)?.get() {
+            Handler { action: Action::StringLength, .. } => Some(Value::int32(string.len() as i32)),
+            handler => (handler.action == Action::Constant && handler.is_valid()).then_some(handler.target),
+        })
+    };
+    quick.map_or_else(|| load_slowly(vm, origin, site, holder, receiver), Ok)
+}
+
+/// Reads through any handler, and makes one if there is none.
+#[inline(never)]
+fn load_slowly(vm: &mut Vm, origin: Origin, site: &PropertySite, holder: Value, receiver: Value) -> JsResult<Value> {
     let key = site.key();
     let Some(shape) = cache_shape(holder) else {
         site.give_up();
         return holder.get(vm, key);
     };
-    let cached = site
-        .find(shape)
-        .map(|place| place.get())
-        .or_else(|| (site.is_megamorphic() && holder.is_object()).then(|| vm.load_cache.find(shape, key)).flatten());
+    let own = site.find(shape).map(|place| place.get());
+    if own.is_none() && site.is_megamorphic() && !holder.is_object() {
+        return holder.get(vm, key);
+    }
+    let cached = own.or_else(|| site.is_megamorphic().then(|| vm.load_cache.find(shape, key)).flatten());
     if let Some(handler) = cached.filter(Handler::is_valid)
         // SAFETY: the handler was found under the holder's shape.
         && let Some(result) = unsafe { apply(vm, &handler, key, holder, receiver) }
@@ -123,19 +140,18 @@ fn uncached(vm: &mut Vm, key: PropertyKey, holder: Value, receiver: Value) -> Js
 #[inline(never)]
 fn miss(vm: &mut Vm, origin: Origin, site: &PropertySite, holder: Value, receiver: Value) -> JsResult<Value> {
     let key = site.key();
-    let is_table = |object: Gc<Object>| object.shape().is_dictionary() && object.shape().lookup(key).is_some();
     // Caching would have each of many tables change its shape whenever it grows, to save just one lookup.
-    if !(site.is_megamorphic() && holder.as_object().is_some_and(is_table)) {
-        let handler = make_handler(vm, key, holder);
-        if !site.insert(origin.feedback, handler) && holder.is_object() {
-            vm.load_cache.insert(key, handler);
-        }
-        // SAFETY: the handler was just made for the holder.
-        if let Some(result) = unsafe { apply(vm, &handler, key, holder, receiver) } {
-            return result;
-        }
+    if let Some(table) = holder.as_object().filter(|object| site.is_megamorphic() && object.shape().is_dictionary())
+        && let Some(own) = table.shape().lookup(key)
+    {
+        return table.read_own(vm, own).read(vm, receiver);
     }
-    uncached(vm, key, holder, receiver)
+    let handler = make_handler(vm, key, holder);
+    if !site.insert(origin.feedback, handler) && holder.is_object() {
+        vm.load_cache.insert(key, handler);
+    }
+    // SAFETY: the handler was just made for the holder.
+    unsafe { apply(vm, &handler, key, holder, receiver) }.unwrap_or_else(|| uncached(vm, key, holder, receiver))
 }
 
 fn make_handler(vm: &mut Vm, key: PropertyKey, holder: Value) -> Handler {

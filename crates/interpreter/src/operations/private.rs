@@ -23,7 +23,7 @@ fn spelling(key: PropertyKey) -> String {
 pub(crate) fn get(vm: &mut Vm, at: Site, site: u32, object: Value, name: Value) -> JsResult<Value> {
     let site = at.keyed(site);
     let cached = cache_for(site, name).and_then(|cache| load::try_cached(cache, object));
-    cached.map_or_else(|| get_slowly(vm, at.publish(), site, object, key_of(name)), Ok)
+    cached.map_or_else(|| get_slowly(vm, at.miss(), site, object, key_of(name)), Ok)
 }
 
 #[inline(never)]

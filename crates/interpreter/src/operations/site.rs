@@ -62,6 +62,13 @@ impl Site {
         Origin { feedback: self.feedback, pc }
     }
 
+    /// [`publish`](Self::publish), on the way out of a fast path that did not apply.
+    #[inline(always)]
+    pub(crate) fn miss(self) -> Origin {
+        std::hint::cold_path();
+        self.publish()
+    }
+
     /// Runs a rare operation outside the dispatch loop, which it would only crowd.
     #[inline(always)]
     pub(crate) fn outline<T>(self, vm: &mut Vm, operation: impl FnOnce(&mut Vm, Origin) -> T) -> T {

@@ -73,7 +73,7 @@ unsafe fn try_field(handler: &Handler, object: Gc<Object>, value: Value) -> Opti
 #[inline(always)]
 pub(crate) fn set_named(vm: &mut Vm, at: Site, site: u32, target: Value, value: Value, write: Write) -> JsResult<()> {
     let site = at.property(site);
-    try_cached(site, target, value).map_or_else(|| store(vm, at.publish(), site, target, value, write), Ok)
+    try_cached(site, target, value).map_or_else(|| store(vm, at.miss(), site, target, value, write), Ok)
 }
 
 /// Writes the site's key through any handler, and makes one if there is none.

@@ -162,7 +162,8 @@ impl PropertySite {
         if self.first.get().shape == shape {
             return Some(&self.first);
         }
-        self.others.get()?.iter().find(|place| place.get().shape == shape)
+        std::hint::cold_path();
+        self.others.get().filter(|_| !self.is_megamorphic())?.iter().find(|place| place.get().shape == shape)
     }
 
     #[inline]
@@ -172,6 +173,9 @@ impl PropertySite {
 
     /// Adds or replaces the handler for a shape. If there is no room the site is megamorphic, and this gives false.
     pub fn insert(&self, owner: impl Owner, handler: Handler) -> bool {
+        if self.is_megamorphic() && self.first.get().shape != handler.shape {
+            return false;
+        }
         let is_free = |place: &&Cell<Handler>| {
             place.get().is_empty() || place.get().shape_near(self.key()).is_some_and(|shape| shape.is_retired())
         };

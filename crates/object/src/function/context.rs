@@ -57,15 +57,16 @@ impl Context {
     /// # Safety
     /// The context and the slot exist.
     #[inline(always)]
-    pub unsafe fn slot_unchecked(&self, depth: u16, slot: u32) -> (&Self, &Field<Value>) {
-        // SAFETY: by the caller's promise. The reads are volatile so that this short loop is not unrolled.
-        unsafe {
-            let mut context = self;
-            for _ in 0..depth {
-                context = &*(&raw const context.parent).read_volatile().unwrap_unchecked().as_ptr();
-            }
-            (context, context.slots().get_unchecked(slot as usize))
+    pub unsafe fn slot_unchecked(&self, mut depth: u16, slot: u32) -> (&Self, &Field<Value>) {
+        let mut context = self;
+        // With a second way out, this short loop is not unrolled.
+        while depth > 0
+            && let Some(parent) = &context.parent
+        {
+            (context, depth) = (parent, depth - 1);
         }
+        // SAFETY: by the caller's promise.
+        (context, unsafe { context.slots().get_unchecked(slot as usize) })
     }
 
     /// The realm whose native context ends this chain.

@@ -37,9 +37,13 @@ pub fn to_rust_string(number: f64) -> String {
 #[inline]
 pub fn to_int32(number: f64) -> i32 {
     const TWO_TO_THE_32: f64 = (1u64 << 32) as f64;
+    if number.abs() < i64::MAX as f64 {
+        // SAFETY: the number is finite and within range.
+        return unsafe { number.to_int_unchecked::<i64>() } as i32;
+    }
+    std::hint::cold_path();
     // A cast saturates, so a large number is first reduced, which is exact. Infinities become NaN, and so zero.
-    let reduced = if number.abs() < i64::MAX as f64 { number } else { number % TWO_TO_THE_32 };
-    reduced as i64 as i32
+    (number % TWO_TO_THE_32) as i64 as i32
 }
 
 /// The `%` operator.
