@@ -85,3 +85,15 @@ check("less", (leave) => {
   const small = { valueOf() { leave(); return 1; } };
   return () => (small < 2 ? "less" : "not less");
 });
+
+{
+  const leaveGap = (value, seen) => {
+    const array = [];
+    seen.count = 0;
+    array[array.length + 2] = 1;
+    return value * 2 + array.length;
+  };
+  leaveGap(1, {});
+  %OptimizeFunctionOnNextCall(leaveGap);
+  assertEquals([5, 4], [leaveGap(1, {}), leaveGap(0.5, {})]);
+}

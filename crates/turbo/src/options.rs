@@ -12,6 +12,8 @@ pub struct Options {
     pub inlining: bool,
     pub escape_analysis: bool,
     pub speculation: Speculation,
+    /// Fold the properties of constant dictionaries, which a script may add and delete without end.
+    pub trusts_dictionaries: bool,
     /// Verify the graph after every phase.
     pub verify: bool,
     /// Keep the graph of every phase, and what each reducer did, in the [`Journal`](crate::Journal).
@@ -26,6 +28,7 @@ impl Default for Options {
             inlining: true,
             escape_analysis: true,
             speculation: Speculation::Full,
+            trusts_dictionaries: true,
             verify: cfg!(debug_assertions),
             record: false,
         }

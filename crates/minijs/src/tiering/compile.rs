@@ -49,6 +49,7 @@ impl Optimizer {
             inlining: tuning.inlining,
             escape_analysis: tuning.escape_analysis,
             speculation: self.speculation_for(&request),
+            trusts_dictionaries: super::policy::trusts_dictionaries(template),
             verify: tuning.verify_graph || cfg!(debug_assertions),
             record: tuning.print_graph && is_listed,
         };

@@ -150,7 +150,8 @@ impl Optimizer {
         let has_deoptimized = activations == 0 && !info.is_generator() && !info.is_async();
         let has_paid = last.finished.elapsed() / activations.max(1) >= last.duration * PAYBACK;
         let is_affordable = self.frame_compile_time.get() <= FREE_TIME + self.started.elapsed() / SHARE;
-        (activations <= 1 && tier.specialized_frames.get() < FREE_FRAMES) || (is_affordable && (has_deoptimized || has_paid))
+        (activations <= 1 && tier.specialized_frames.get() < FREE_FRAMES)
+            || (is_affordable && (has_deoptimized || has_paid))
     }
 
     fn compile_for_frame(&self, vm: &mut Vm, request: Request, urgency: Urgency) -> Option<Gc<Code>> {
@@ -188,7 +189,7 @@ impl Optimizer {
         let tier = &request.feedback.template.tier;
         // A script leaves the code of each of its loops at the next, and that is no reason to compile those blindly.
         let is_failing = request.osr_entry.is_none() && tier.soft_exits.get() >= MAX_SOFT_EXITS;
-        if tier.invalidations.get().saturating_sub(tier.soft_exits.get()) >= MAX_INVALIDATIONS {
+        if lost_bets(request.feedback.template) >= MAX_INVALIDATIONS {
             Speculation::None
         } else if self.tuning.always_optimize || is_failing || tier.soft_exits.get() >= 20 * MAX_SOFT_EXITS {
             Speculation::WhereSeen
@@ -196,6 +197,14 @@ impl Optimizer {
             Speculation::Full
         }
     }
+}
+
+pub(super) fn trusts_dictionaries(template: Gc<Template>) -> bool {
+    lost_bets(template) < MAX_INVALIDATIONS / 10
+}
+
+fn lost_bets(template: Gc<Template>) -> u16 {
+    template.tier.invalidations.get().saturating_sub(template.tier.soft_exits.get())
 }
 
 pub(super) fn has_code(closure: Gc<Closure>) -> bool {

@@ -318,6 +318,10 @@ impl DenseStore {
         let appended = std::mem::replace(&mut asm.flow, beyond);
         let stored = asm.call_helper(Helper::PutDense, &[self.object, self.index, self.value]);
         asm.check(stored, Reason::OutOfBounds);
+        // The helper has set this already, but only a store in the graph keeps later checks from running it again.
+        let (elements, length) =
+            (asm.load(fields::ELEMENTS, self.object), asm.binary(Operator::Int32Add, self.index, 1));
+        asm.store(fields::LENGTH, self.object, elements, length);
         asm.merge(&[inside, appended, asm.flow]);
     }
 

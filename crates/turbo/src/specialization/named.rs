@@ -120,6 +120,8 @@ impl Site {
         }
         if object.shape().is_dictionary() && object.kind() != Kind::Global && !self.key.is_private() {
             let plan = object.plan_inherited_load(asm.vm, self.key)?;
+            let is_function = matches!(plan, LoadPlan::Constant { value, .. } if value.is_callable());
+            (is_function || asm.options.trusts_dictionaries).then_some(())?;
             return self.apply(asm, Plan::Load(plan));
         }
         match object.plan_load(asm.vm, self.key)? {
