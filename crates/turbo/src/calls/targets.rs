@@ -4,10 +4,10 @@ use minijs_bytecode::Instruction;
 use minijs_object::{CallSite, CallTarget, Value};
 
 use super::construct::construct;
-use crate::assembler::Assembler;
+use crate::assembler::{Arm, Assembler};
 use crate::editor::Editor;
 use crate::fields;
-use crate::graph::{Class, NodeId, Operator, Reason, Types};
+use crate::graph::{Class, Likely, NodeId, Operator, Reason, Types};
 use crate::lowering::allocated_closure;
 use crate::reducer::{Reducer, Reduction};
 
@@ -64,8 +64,31 @@ fn call_by_feedback(asm: &mut Assembler, site: &CallSite, mut inputs: Vec<NodeId
 }
 
 fn construct_by_feedback(asm: &mut Assembler, site: &CallSite, inputs: &[NodeId]) -> Option<NodeId> {
-    let callee = pin_callee(asm, site, inputs[0]);
-    construct(asm, callee, if inputs[1] == inputs[0] { callee } else { inputs[1] }, &inputs[2..])
+    let state = asm.call_state;
+    let construct_with = |asm: &mut Assembler, callee| {
+        asm.call_state = state;
+        construct(asm, callee, if inputs[1] == inputs[0] { callee } else { inputs[1] }, &inputs[2..])
+    };
+    if asm.value_of(inputs[0]).is_some() || !asm.may_speculate(asm.current_origin) {
+        return construct_with(asm, inputs[0]);
+    }
+    let function =
+        |target| if let CallTarget::Function(function) = target { Some(Value::from(function)) } else { None };
+    let mut targets: Vec<Value> = site.targets()?.into_iter().map(function).collect::<Option<_>>()?;
+    targets.iter().for_each(|&target| asm.keep(target));
+    let last = targets.pop()?;
+    let mut arms: Vec<Arm> = Vec::new();
+    for target in targets {
+        let (is_target, target) = (asm.identical(inputs[0], target), asm.constant(target));
+        let otherwise = asm.branch(is_target, Likely::Either);
+        let object = construct_with(asm, target)?;
+        arms.push((std::mem::replace(&mut asm.flow, otherwise), object));
+    }
+    asm.check_identical(inputs[0], last, Reason::WrongTarget);
+    let last = asm.constant(last);
+    let object = construct_with(asm, last)?;
+    arms.push((asm.flow, object));
+    Some(asm.join(arms))
 }
 
 /// Calls `[callee, this, arguments...]` through the callee's entry.

@@ -80,6 +80,7 @@ fn reduce_truncation(graph: &mut Graph, node: NodeId) -> Option<NodeId> {
     let exact = || within(Range::SAFE) && graph.ty(input).is(WHOLE);
     let operator = match graph.operator(input) {
         Operator::Uint32ToFloat64 => return Some(left),
+        Operator::Phi(_) => return truncate_phi(graph, input),
         Operator::Float64Round(Rounding::TowardZero) => return Some(truncate(graph, left)),
         Operator::Float64Negate => {
             let zero = graph.int32(0);
@@ -95,6 +96,17 @@ fn reduce_truncation(graph: &mut Graph, node: NodeId) -> Option<NodeId> {
         _ => return None,
     };
     Some(truncated_pair(graph, operator, left, right))
+}
+
+/// Carries an unsigned value such as `hash >>> 0` around a loop as its bits.
+fn truncate_phi(graph: &mut Graph, phi: NodeId) -> Option<NodeId> {
+    let is_unsigned = |input: NodeId| graph.operator(input) == Operator::Uint32ToFloat64;
+    let is_free =
+        |input: NodeId| is_unsigned(input) || graph.as_number(input).is_some() || graph.ty(input).is(Types::INT32);
+    (graph.inputs(phi).any(is_unsigned) && graph.inputs(phi).all(is_free)).then_some(())?;
+    let inputs: Vec<NodeId> = graph.inputs(phi).collect();
+    let inputs: Vec<NodeId> = inputs.into_iter().map(|input| truncate(graph, input)).collect();
+    Some(graph.pinned(Operator::Phi(Rep::Int32), &inputs, graph.control(phi)))
 }
 
 fn reduce_float64(graph: &mut Graph, node: NodeId) -> Option<NodeId> {

@@ -40,6 +40,14 @@ fn each_target_of_a_polymorphic_call_inlines() {
 }
 
 #[test]
+fn each_target_of_a_polymorphic_new_inlines() {
+    specialized("function f(C) { return new C(); } f(class {}); f(class {}); f")
+        .scheduled()
+        .has_times("Allocate", 2)
+        .lacks("= Call");
+}
+
+#[test]
 fn a_megamorphic_call_does_not() {
     let script = "function f(g) { return g(); } [() => 1, () => 2, () => 3, () => 4, () => 5, () => 6].forEach(f); f";
     specialized(script).scheduled().has("Call v");

@@ -67,6 +67,12 @@ fn truncated_arithmetic_stays_in_integers() {
 }
 
 #[test]
+fn an_unsigned_loop_variable_is_carried_as_its_bits() {
+    let hash = "n => { let h = 4e9; for (let i = 0; i < n; i++) h = Math.imul(h ^ i, 16777619) >>> 0; return h; }";
+    optimized(hash, "9").lacks("Truncate");
+}
+
+#[test]
 fn a_loop_variable_with_an_unknown_first_value_is_unboxed() {
     optimized("(x, n) => { while (n-- > 0) x = x * 0.5; return x; }", "1.5, 3").has("Phi(Float64)").has("Phi(Int32)");
 }
