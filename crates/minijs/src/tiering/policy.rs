@@ -86,7 +86,11 @@ impl Optimizer {
         let code = self.code_for_frame(vm, frame);
         let expects_code = template.tier.is_queued.get() || cached_code(template, frame).is_some();
         let patience = self.patience(template, Thresholds::of(&self.tuning).back_edges);
-        feedback.back_edges.fire_after(if expects_code { POLL_INTERVAL.min(patience) } else { patience });
+        // A coroutine's back edges and resume points share the counter, so a fixed interval could always hit the same.
+        let jitter =
+            if suspends_in(frame) { feedback.back_edges.count().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 61 } else { 0 };
+        let interval = if expects_code { POLL_INTERVAL.min(patience) } else { patience };
+        feedback.back_edges.fire_after(interval.saturating_add(jitter));
         if let Some(code) = code {
             self.trace_osr(frame, code);
         }
