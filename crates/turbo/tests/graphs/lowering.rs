@@ -17,7 +17,7 @@ const SCRIPT: &str = "
         a = [a == b, a === b, a < b, a <= b, a > b, a >= b, typeof a == 'string', a in b, a instanceof b, delete a[b]];
         if (a == b || a === b || a < b || a <= b || a > b || a >= b || typeof a == 'number') a = null;
         if (a === 1 || a < 1 || a <= 1 || a > 1 || a >= 1 || a === null || a === undefined || a == null) a = true;
-        if (a || !b) a = false;
+        if (a || !b) a = a && false;
         switch (a) { case 0: case 1: case 2: case 3: case 4: case 5: return 1.5; }
         a[b] += a.b = missing = typeof missing + missing;
         return [this, arguments, { a, [b]: a, ...a, b }, [...a, b], /a/, a(...b), new a(...b), new a(), a()];
