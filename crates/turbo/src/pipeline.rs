@@ -97,8 +97,8 @@ fn simplify_with<H: Host>(host: &mut H, others: &mut [&mut dyn Reducer<H>]) {
         &mut Typer,
         &mut CommonOperators,
         &mut ConstantFolding,
-        &mut StrengthReduction,
         &mut ValueNumbering,
+        &mut StrengthReduction,
     ];
     let others = others.iter_mut().map(|other| &mut **other as &mut dyn Reducer<H>);
     reduce_graph(host, &mut standard.into_iter().chain(others).collect::<Vec<_>>());

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use minijs_bytecode::{LoopRange, Pc};
 use minijs_heap::Gc;
 use minijs_object::{Closure, Code, Feedback, LiveFrame, Template, Vm};
 use minijs_turbo::{Request, Specialization, Speculation};
@@ -26,9 +27,9 @@ const SHARE: u32 = 25;
 const MAX_SOFT_EXITS: u16 = 10;
 /// After this many invalidations a function's code makes no assumptions.
 const MAX_INVALIDATIONS: u16 = 60;
-/// A function beyond either of these stays in the interpreter.
+/// A function stays in the interpreter if it has more instructions than this, or more registers over all of them.
 const MAX_INSTRUCTIONS: usize = 60_000;
-const MAX_REGISTERS: u16 = 2000;
+const MAX_REGISTER_STATES: usize = 6_000_000;
 /// What a compile may need of the native stack.
 const STACK_ROOM: usize = 192 << 10;
 
@@ -66,7 +67,7 @@ impl Optimizer {
 
     fn compile_entry(&self, vm: &mut Vm, closure: Gc<Closure>, feedback: Gc<Feedback>, urgency: Urgency) {
         let (template, tier) = (closure.template, &closure.template.tier);
-        if !may_compile(vm, feedback) || has_code(closure) || template.code.get().is_some() {
+        if !may_compile(vm, feedback, None) || has_code(closure) || template.code.get().is_some() {
             return;
         }
         // Optimized code does not count the closures that it makes, so the compiles are counted too.
@@ -108,7 +109,7 @@ impl Optimizer {
         let run_length =
             if feedback.calls.count() == calls_before { feedback.back_edges.count() - edges_before } else { 0 };
         let is_long = run_length >= self.warm_up(feedback) || urgency == Urgency::Asked || self.tuning.always_optimize;
-        if !may_compile(vm, feedback) {
+        if !may_compile(vm, feedback, Some(frame.pc)) {
             return None;
         }
         let request = |specialization| Request { feedback, osr_entry: Some(frame.pc), specialization };
@@ -215,9 +216,14 @@ pub(super) fn has_code(closure: Gc<Closure>) -> bool {
     closure.code.get().is_some_and(|code| code.is_valid())
 }
 
-fn may_compile(vm: &Vm, feedback: Gc<Feedback>) -> bool {
+fn may_compile(vm: &Vm, feedback: Gc<Feedback>, osr_entry: Option<Pc>) -> bool {
     let (bytecode, tier) = (feedback.bytecode(), &feedback.template.tier);
-    if bytecode.instructions.len() > MAX_INSTRUCTIONS || bytecode.register_count > MAX_REGISTERS {
+    // OSR builds each loop around its entry twice.
+    let encloses_entry = |range: &&LoopRange| osr_entry.is_some_and(|pc| range.header < pc && pc <= range.back_edge);
+    let peeled: usize =
+        bytecode.loops.iter().filter(encloses_entry).map(|range| (range.back_edge - range.header) as usize).sum();
+    let size = bytecode.instructions.len().max(peeled);
+    if size > MAX_INSTRUCTIONS || size * usize::from(bytecode.register_count) > MAX_REGISTER_STATES {
         tier.is_forbidden.set(true);
     }
     !tier.is_forbidden.get() && minijs_heap::stack_pointer().saturating_sub(vm.stack_limit()) >= STACK_ROOM

@@ -382,14 +382,11 @@ impl Graph {
         node
     }
 
-    /// The node that stands for all with this pure node's operator and inputs.
+    /// What stands for the first node that had this pure node's operator and inputs, so that each is reduced only once.
     pub fn first_with_same_inputs(&mut self, node: NodeId) -> NodeId {
         let key = (self.operator(node), self.padded_inputs(node));
-        let first = self.numbered.entry(key).or_insert(node);
-        if self.links[first.index()].forwards[0].is_some() {
-            *first = node;
-        }
-        *first
+        let first = *self.numbered.entry(key).or_insert(node);
+        self.value(first)
     }
 
     /// Gives a call its two ways out.

@@ -67,6 +67,12 @@ fn truncated_arithmetic_stays_in_integers() {
 }
 
 #[test]
+fn a_truncation_is_pushed_into_a_shared_sum_only_once() {
+    let doublings = "a = a + a;".repeat(20);
+    optimized(&format!("a => {{ a = a >>> 0; {doublings} return a | 0; }}"), "-1").has_times("Int32Add", 20);
+}
+
+#[test]
 fn an_unsigned_loop_variable_is_carried_as_its_bits() {
     let hash = "n => { let h = 4e9; for (let i = 0; i < n; i++) h = Math.imul(h ^ i, 16777619) >>> 0; return h; }";
     optimized(hash, "9").lacks("Truncate");

@@ -12,6 +12,8 @@ use simulation::Simulation;
 
 /// Removing an object can free those that were stored in it, for the next round.
 const MAX_ROUNDS: usize = 3;
+/// The work grows faster than their number, and code with this many is building data that it means to keep.
+const MAX_ALLOCATIONS: usize = 600;
 
 /// Removes allocations; `simplify` is called after each round that removed any.
 pub fn remove_allocations<G: std::ops::DerefMut<Target = Graph>>(editor: &mut G, mut simplify: impl FnMut(&mut G)) {
@@ -31,7 +33,7 @@ fn run_round(graph: &mut Graph, first_number: u32) -> u32 {
     let is_allocation = |graph: &Graph, node: NodeId| matches!(graph.operator(node), Operator::Allocate(_));
     let cfg = Cfg::new(graph);
     let allocations: Vec<NodeId> = cfg.live.iter().copied().filter(|&node| is_allocation(graph, node)).collect();
-    if allocations.is_empty() {
+    if allocations.is_empty() || allocations.len() > MAX_ALLOCATIONS {
         return 0;
     }
     let mut candidates = Candidates::new(graph, &Uses::new(graph, &cfg.live), allocations);
