@@ -23,4 +23,5 @@ mod typer;
 pub use compilation::Compilation;
 pub use journal::Journal;
 pub use options::{Options, Request, Specialization, Speculation};
+pub use passes::schedule;
 pub use pipeline::{Assumptions, Schedule, specialize};

@@ -1,1 +1,79 @@
 //! Encodings, checked against a disassembler.
+
+use iced_x86::{Decoder, DecoderOptions, Formatter};
+
+use super::Size::{Byte, Dword, Qword, Word};
+use super::*;
+
+const MODERN: Features = Features { avx: true, bmi: true };
+const OLD: Features = Features { avx: false, bmi: false };
+
+/// Checks the instructions, which are separated by semicolons, and their length.
+#[track_caller]
+fn check(features: Features, assemble: impl Fn(&mut Assembler), expected: &str, length: usize) {
+    let mut draft = Assembler::new(features, None);
+    assemble(&mut draft);
+    let mut asm = Assembler::new(features, Some(draft.short_jumps()));
+    assemble(&mut asm);
+    let (end, code, mut formatter) = (asm.offset(), asm.finish(), crate::listing::formatter());
+    let format = |instruction| {
+        let mut text = String::new();
+        formatter.format(&instruction, &mut text);
+        text
+    };
+    let found: Vec<String> = Decoder::new(64, &code[..end], DecoderOptions::NONE).into_iter().map(format).collect();
+    assert_eq!((found.join("; ").as_str(), end), (expected, length));
+}
+
+#[test]
+fn addresses_take_their_shortest_form() {
+    let absolute = Mem { base: None, index: Some((R9, 2)), offset: 64 };
+    for (address, text, length) in [
+        (RAX.at(0), "[rax]", 2),
+        (RBP.at(0), "[rbp]", 3),
+        (VM.at(0), "[r13]", 4),
+        (RSP.at(8), "[rsp+8]", 4),
+        (R12.at(0), "[r12]", 4),
+        (RSI.at(-128), "[rsi-0x80]", 3),
+        (RSI.at(128), "[rsi+0x80]", 6),
+        (RBP.indexed(R12, 3), "[rbp+r12*8]", 5),
+        (absolute, "[r9*4+0x40]", 8),
+    ] {
+        check(MODERN, |asm| asm.mov(Dword, RCX, address), &format!("mov ecx, {text}"), length);
+    }
+}
+
+#[test]
+fn constants_take_their_shortest_form() {
+    check(MODERN, |asm| asm.mov(Dword, RAX, -1), "mov eax, 0xffffffff", 5);
+    check(MODERN, |asm| asm.mov(Qword, R8, minijs_object::Value::int32(5)), "lea r8, [r14+5]", 4);
+    check(MODERN, |asm| asm.mov(Qword, RAX, Operand::bits(1 << 32)), "mov rax, 0x100000000", 10);
+    check(MODERN, |asm| asm.alu(Alu::Add, Dword, RBX, 127), "add ebx, 0x7f", 3);
+    check(MODERN, |asm| asm.cmp(Qword, RBX, 0), "test rbx, rbx", 3);
+    check(MODERN, |asm| asm.cmp(Qword, RBX, Operand::bits(1 << 32)), "cmp rbx, [8]", 7);
+}
+
+#[test]
+fn narrow_stores_name_the_low_byte() {
+    check(MODERN, |asm| asm.store(Byte, RAX.at(0), RSI), "mov [rax], sil", 3);
+    check(MODERN, |asm| asm.store(Word, RAX.at(0), 0x1_0002), "mov word ptr [rax], 2", 5);
+    check(MODERN, |asm| asm.test(Dword, RDI, 1), "test dil, 1", 4);
+}
+
+#[test]
+fn without_avx_an_operand_in_the_target_is_kept() {
+    let subtract = |asm: &mut Assembler| asm.float(FloatOp::Sub, Xmm(1), Xmm(9), Xmm(1));
+    check(MODERN, subtract, "vsubsd xmm1, xmm9, xmm1", 4);
+    check(OLD, subtract, "movaps xmm15, xmm1; movaps xmm1, xmm9; subsd xmm1, xmm15", 13);
+}
+
+#[test]
+fn a_near_jump_is_short() {
+    let skip = |asm: &mut Assembler| {
+        let over = asm.label();
+        asm.jump_if(Cond::LESS, over);
+        asm.mov(Dword, RAX, RCX);
+        asm.bind(over);
+    };
+    check(MODERN, skip, "jl 4; mov eax, ecx", 4);
+}
