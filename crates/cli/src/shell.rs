@@ -132,7 +132,7 @@ impl Shell {
     /// Ends the engine. The process is about to end too, so freeing the heap cell by cell would be a waste.
     pub fn close(self) {
         let tuning = self.host.flags.engine_options().tuning;
-        if tuning.graph_viewer.is_none() && tuning.cpu_profile.is_none() && !tuning.perf_map {
+        if tuning.graph_viewer.is_none() && tuning.cpu_profile.is_none() {
             std::mem::forget(self);
         }
     }

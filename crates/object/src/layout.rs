@@ -4,6 +4,7 @@ use std::mem::offset_of;
 
 use minijs_heap::{Header, SizeClass};
 
+use crate::feedback::CacheEntry;
 use crate::function::Callable;
 use crate::object::ElementsHeader;
 use crate::{
@@ -88,6 +89,15 @@ offsets! {
     COROUTINE_STATE = offset_of!(Coroutine, state);
     COROUTINE_MODE = offset_of!(Coroutine, mode);
     COROUTINE_REGISTERS = size_of::<Coroutine>();
+
+    /// An entry of a megamorphic cache.
+    CACHE_KEY = offset_of!(CacheEntry, key);
+    CACHE_SHAPE = offset_of!(CacheEntry, handler.shape);
+    CACHE_INDEX = offset_of!(CacheEntry, handler.index);
+    CACHE_ACTION = offset_of!(CacheEntry, handler.action);
+    CACHE_GUARD = offset_of!(CacheEntry, handler.guard);
+    CACHE_TARGET = offset_of!(CacheEntry, handler.target);
+    CACHE_ENTRY_SIZE = size_of::<CacheEntry>();
 
     FRAME_CALLER = offset_of!(Frame, caller);
     FRAME_ARGV = offset_of!(Frame, argv);

@@ -26,9 +26,10 @@ pub struct SavedRegisters {
 }
 
 /// Calls the function in `r11` with the engine and the arguments, and leaves its result in `r11` and `xmm15`. No other
-/// register changes. Those that the function might not save lie on the stack, where the collector sees them.
+/// general register changes, nor with `KEEPS_FLOATS` any other at all. Those that the function might not save lie on the
+/// stack, where the collector sees them.
 #[unsafe(naked)]
-pub unsafe extern "C" fn preserving_stub() {
+pub unsafe extern "C" fn preserving_stub<const KEEPS_FLOATS: bool>() {
     naked_asm!(
         "sub rsp, {size}",
         ".set .Lsaved, 0",
@@ -36,9 +37,11 @@ pub unsafe extern "C" fn preserving_stub() {
         "mov [rsp + .Lsaved], \\register",
         ".set .Lsaved, .Lsaved + 8",
         ".endr",
+        ".if {keeps_floats}",
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14",
         "movsd [rsp + 64 + 8 * \\n], xmm\\n",
         ".endr",
+        ".endif",
         "lea rax, [rsp + {size} + 8]",
         "mov [r13 + {top_frame}], rax",
         "mov rdi, r13",
@@ -52,16 +55,66 @@ pub unsafe extern "C" fn preserving_stub() {
         "call r11",
         "mov r11, rax",
         "movaps xmm15, xmm0",
+        ".if {keeps_floats}",
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14",
         "movsd xmm\\n, [rsp + 64 + 8 * \\n]",
         ".endr",
+        ".endif",
         ".irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10",
         "pop \\register",
         ".endr",
         "add rsp, {size} - 64",
         "ret",
-        size = const ((8 + 15 + WORD_ARGUMENTS + FLOAT_ARGUMENTS) * 8) | 8,
+        keeps_floats = const KEEPS_FLOATS as u8,
+        size = const ((8 + 15 * KEEPS_FLOATS as usize + WORD_ARGUMENTS + FLOAT_ARGUMENTS) * 8) | 8,
         top_frame = const layout::VM_TOP_FRAME,
+    )
+}
+
+/// Takes two strings of the same length as [`preserving_stub`] takes arguments, and leaves in `r11` whether they are
+/// equal. It compares flat Latin-1 strings by itself, from the end, and keeps what it needs in the red zone.
+#[unsafe(naked)]
+pub unsafe extern "C" fn equal_strings_stub() {
+    naked_asm!(
+        ".irp argument, 8, 16",
+        "mov r11, [rsp - \\argument]",
+        "test byte ptr [r11 + {flags}], {not_plain}",
+        "jnz 7f",
+        ".endr",
+        "mov [rsp - 24], rax",
+        "mov [rsp - 32], rcx",
+        "mov [rsp - 40], rdx",
+        "mov rax, [rsp - 8]",
+        "mov ecx, [rax + {length}]",
+        "mov rax, [rax + {chars}]",
+        "mov r11, [r11 + {chars}]",
+        "2: cmp ecx, 8",
+        "jb 4f",
+        "sub ecx, 8",
+        "mov rdx, [rax + rcx]",
+        "cmp rdx, [r11 + rcx]",
+        "je 2b",
+        "jmp 5f",
+        "3: sub ecx, 1",
+        "movzx edx, byte ptr [rax + rcx]",
+        "cmp dl, [r11 + rcx]",
+        "jne 5f",
+        "4: test ecx, ecx",
+        "jnz 3b",
+        "5: sete dl",
+        "movzx r11d, dl",
+        "mov rax, [rsp - 24]",
+        "mov rcx, [rsp - 32]",
+        "mov rdx, [rsp - 40]",
+        "ret",
+        "7: lea r11, [rip + {in_rust}]",
+        "jmp {preserving}",
+        flags = const layout::HEADER_FLAGS,
+        not_plain = const JsString::ROPE | JsString::TWO_BYTE,
+        length = const layout::STRING_LENGTH,
+        chars = const layout::STRING_CHARS,
+        in_rust = sym strict_equals,
+        preserving = sym preserving_stub::<true>,
     )
 }
 

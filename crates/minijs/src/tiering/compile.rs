@@ -115,6 +115,7 @@ impl Optimizer {
         });
         let code = installed.inspect_err(|refusal| self.give_up(template, &refusal.to_string())).ok()?;
         dependencies.iter().for_each(|dependency| dependency.add_dependent(watchpoint));
+        self.add_to_perf_map(code, label);
         match (label.osr_entry, *closure) {
             (None, Some(closure)) => closure.install_code(vm, Some(code)),
             (None, None) => {

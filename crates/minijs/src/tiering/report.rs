@@ -1,6 +1,7 @@
 //! The traces and listings of the optimizer. A closed output is no reason to stop the script, so errors are dropped.
 
 use std::fmt::Arguments;
+use std::fs::File;
 use std::io::Write;
 
 use minijs_bytecode::Pc;
@@ -53,6 +54,15 @@ impl Optimizer {
         });
         if let Some(listing) = &assembly.listing {
             print(format_args!("--- {}\n{listing}", title(template, label)));
+        }
+    }
+
+    /// Names the code for Linux `perf`, in the file where that looks for such names.
+    pub(super) fn add_to_perf_map(&self, code: Gc<Code>, label: Label) {
+        if self.tuning.perf_map {
+            let (path, addresses) = (format!("/tmp/perf-{}.map", std::process::id()), minijs_x64::addresses(&code));
+            let line = format!("{:x} {:x} {}\n", addresses.start, addresses.len(), title(code.template(), label));
+            _ = File::options().create(true).append(true).open(path).and_then(|mut map| map.write_all(line.as_bytes()));
         }
     }
 

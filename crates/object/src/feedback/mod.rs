@@ -18,8 +18,10 @@ use minijs_heap::{ExternalBytes, Field, Gc, Header, Survivors, Trace, Tracer};
 pub use self::call::{CallSite, CallTarget};
 pub use self::hint::Hint;
 pub use self::keyed::{KeyedFlags, KeyedSite};
+pub(crate) use self::property::CacheEntry;
 pub use self::property::{
-    Action, Handler, MAX_POLYMORPHISM, MegamorphicCache, Primitive, PropertyFeedback, PropertySite, Receiver,
+    Action, CacheProbe, Handler, MAX_POLYMORPHISM, MegamorphicCache, Primitive, PropertyFeedback, PropertySite,
+    Receiver,
 };
 use crate::{Code, Kind, PropertyCell, PropertyKey, Realm, Template, Value, cell_type};
 

@@ -221,10 +221,38 @@ impl WeakEntries for PropertySite {
 
 const CACHE_BITS: u32 = 11;
 
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct CacheEntry {
+    pub(crate) key: PropertyKey,
+    pub(crate) handler: Handler,
+}
+
+type CacheEntries = [Cell<CacheEntry>; 1 << CACHE_BITS];
+
+/// What machine code needs to look up one key in a [`MegamorphicCache`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CacheProbe {
+    /// The address of the first entry.
+    pub entries: u64,
+    pub key: u64,
+}
+
+impl CacheProbe {
+    /// A shape's entry is at `(shape ^ key_hash) * MULTIPLIER >> SHIFT`, in 32 bits.
+    pub const MULTIPLIER: u32 = 0x9e37_79b1;
+    pub const SHIFT: u32 = 32 - CACHE_BITS;
+
+    #[inline(always)]
+    pub fn key_hash(key: u64) -> u32 {
+        (key as u32).rotate_left(11)
+    }
+}
+
 /// The handlers of all megamorphic sites of one kind, by shape and key. A collision replaces the older entry.
 #[derive(Default)]
 pub struct MegamorphicCache {
-    entries: OnceCell<Box<[Cell<(PropertyKey, Handler)>; 1 << CACHE_BITS]>>,
+    entries: OnceCell<Box<CacheEntries>>,
     /// Where entries were written since the last collection.
     young: RefCell<Vec<u16>>,
 }
@@ -232,24 +260,36 @@ pub struct MegamorphicCache {
 impl MegamorphicCache {
     #[inline(always)]
     fn position(shape: u32, key: PropertyKey) -> usize {
-        ((shape ^ (key.bits() as u32).rotate_left(11)).wrapping_mul(0x9e37_79b1) >> (32 - CACHE_BITS)) as usize
+        ((shape ^ CacheProbe::key_hash(key.bits())).wrapping_mul(CacheProbe::MULTIPLIER) >> CacheProbe::SHIFT) as usize
     }
 
     /// The handler for a shape and key. It may no longer be valid.
     #[inline(always)]
     pub fn find(&self, shape: u32, key: PropertyKey) -> Option<Handler> {
-        let (found, handler) = self.entries.get()?[Self::position(shape, key)].get();
+        let CacheEntry { key: found, handler } = self.entries.get()?[Self::position(shape, key)].get();
         (handler.shape == shape && found == key).then_some(handler)
     }
 
-    pub fn insert(&mut self, key: PropertyKey, handler: Handler) {
-        let entries = self.entries.get_or_init(|| {
-            let entries = vec![Cell::new((key, Handler::EMPTY)); 1 << CACHE_BITS];
+    /// The entries are made when first needed, and `key` fills the empty ones.
+    fn entries(&self, key: PropertyKey) -> &CacheEntries {
+        self.entries.get_or_init(|| {
+            let entries = vec![Cell::new(CacheEntry { key, handler: Handler::EMPTY }); 1 << CACHE_BITS];
             entries.try_into().ok().expect("the length is right")
-        });
+        })
+    }
+
+    /// Has a megamorphic site keep all its shapes here from now on, where machine code looks for them.
+    pub fn probe_for(&self, site: &PropertySite) -> CacheProbe {
+        debug_assert!(site.is_megamorphic());
+        let holds_shape = |place: &&Cell<Handler>| place.get().shape_near(site.key()).is_some();
+        site.places().filter(holds_shape).for_each(|place| place.set(Handler::EMPTY));
+        CacheProbe { entries: self.entries(site.key()).as_ptr() as u64, key: site.key().bits() }
+    }
+
+    pub fn insert(&mut self, key: PropertyKey, handler: Handler) {
         let position = Self::position(handler.shape, key);
-        entries[position].set((key, handler));
-        if self.young.get_mut().len() < entries.len() {
+        self.entries(key)[position].set(CacheEntry { key, handler });
+        if self.young.get_mut().len() < 1 << CACHE_BITS {
             self.young.get_mut().push(position as u16);
         }
     }
@@ -257,10 +297,10 @@ impl MegamorphicCache {
     /// Forgets the entries that name a cell for which `is_live` says no.
     pub(crate) fn sweep(&self, is_full: bool, mut is_live: impl FnMut(u64) -> bool) {
         let Some(entries) = self.entries.get() else { return };
-        let mut sweep = |entry: &Cell<(PropertyKey, Handler)>| {
-            let (key, handler) = entry.get();
-            if !handler.is_empty() && !(is_live(key.bits()) && handler.is_kept(key, &mut is_live)) {
-                entry.set((key, Handler::EMPTY));
+        let mut sweep = |entry: &Cell<CacheEntry>| {
+            let CacheEntry { key, handler } = entry.get();
+            if !(handler.is_empty() || is_live(key.bits()) && handler.is_kept(key, &mut is_live)) {
+                entry.set(CacheEntry { key, handler: Handler::EMPTY });
             }
         };
         let mut young = self.young.borrow_mut();

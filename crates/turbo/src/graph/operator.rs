@@ -3,6 +3,7 @@
 
 use bitflags::bitflags;
 use minijs_bytecode::Opcode;
+use minijs_object::CacheProbe;
 
 use super::{Class, ContextAccess, Element, Field, FrameStateId, Helper, Reason, ShapeSet, TagTest};
 
@@ -251,6 +252,10 @@ operators! {
     StoreElement(Element): [Any, Int32, Any, Any] -> None, STORE;
     /// `[owner, value]`, after a store.
     WriteBarrier: [Tagged, Tagged] -> None, EFFECT;
+    /// A property of the input, if the megamorphic cache knows how to read it without a call; else the hole.
+    ProbeLoadCache(CacheProbe): [Tagged] -> Tagged, LOAD;
+    /// `[object, value]`: as that, for an assignment and its barrier. Tells whether it could.
+    ProbeStoreCache(CacheProbe): [Tagged, Tagged] -> Bit, STORE;
     /// The code unit of a string at an index in bounds. Flattens a rope.
     StringCharCode: [Tagged, Int32] -> Int32, ALLOCATE;
     /// `===` on any two values.

@@ -7,6 +7,7 @@ pub fn clobbers(operator: Operator) -> AliasSet {
         Operator::StoreField(field) => field.clobbers(),
         Operator::StoreElement(element) => element.class().set(),
         Operator::CallHelper(helper) if !operator.has(Traits::CALLS) => helper.clobbers(),
+        Operator::ProbeStoreCache(_) => AliasClass::MUTABLE,
         _ if operator.has(Traits::CALLS) => AliasClass::MUTABLE,
         _ => 0,
     }

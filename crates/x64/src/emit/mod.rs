@@ -58,6 +58,17 @@ pub struct Emitted {
     pub marks: Vec<(usize, NodeId)>,
 }
 
+/// The instruction that is being assembled, or to which a slow case belongs.
+#[derive(Clone, Copy)]
+struct Current {
+    node: NodeId,
+    has_live_floats: bool,
+}
+
+impl Current {
+    const NONE: Self = Self { node: NodeId::NONE, has_live_floats: false };
+}
+
 pub struct Emitter {
     assembler: Assembler,
     pub frame: FrameLayout,
@@ -70,8 +81,8 @@ pub struct Emitter {
     next_block: Option<Label>,
     /// Returns what is in `rax`.
     pub epilogue: Label,
-    node: NodeId,
-    slow_cases: Vec<(Label, NodeId, SlowCase)>,
+    current: Current,
+    slow_cases: Vec<(Label, Current, SlowCase)>,
     jump_tables: Vec<(Label, Vec<Label>)>,
     marks: Vec<(usize, NodeId)>,
     landmarks: Landmarks,
@@ -109,7 +120,7 @@ impl Emitter {
             exit_offsets: vec![0; function.lir.exits.len()],
             next_block: None,
             epilogue: assembler.label(),
-            node: NodeId::NONE,
+            current: Current::NONE,
             slow_cases: Vec::new(),
             jump_tables: Vec::new(),
             marks: Vec::new(),
@@ -145,7 +156,7 @@ impl Emitter {
         // This also sets the site, which follows the count, to the first: the function's start.
         const { assert!(frame::SITE.offset == frame::ARGC.offset + 4) };
         self.store(Qword, frame::ARGC, RDX);
-        dynasm!(self.ops; .arch x64; mov Rq(SCRATCH.0), QWORD 0);
+        dynasm!(self.ops; .arch x64; mov r11, QWORD 0);
         self.landmarks.cell = self.offset() - 8;
         self.store(Qword, frame::CODE, SCRATCH);
     }
@@ -175,23 +186,23 @@ impl Emitter {
         let Some(assemble) = &instruction.assemble else {
             return self.go_to(self.block_labels[function.lir.blocks[block.index()].successors[0].index()]);
         };
-        self.mark(instruction.node);
+        self.start(Current { node: instruction.node, has_live_floats: function.allocated.has_live_floats(inst) });
         let frame = self.frame;
         self.operands.clear();
         self.operands.extend(function.allocated.output.inst_allocs(inst).iter().map(|&at| place(frame, at)));
         assemble(self);
     }
 
-    fn mark(&mut self, node: NodeId) {
-        if std::mem::replace(&mut self.node, node) != node {
-            self.marks.push((self.assembler.offset(), node));
+    fn start(&mut self, current: Current) {
+        if std::mem::replace(&mut self.current, current).node != current.node {
+            self.marks.push((self.assembler.offset(), current.node));
         }
     }
 
     fn slow_cases(&mut self) {
         while !self.slow_cases.is_empty() {
-            for (label, node, assemble) in std::mem::take(&mut self.slow_cases) {
-                self.mark(node);
+            for (label, owner, assemble) in std::mem::take(&mut self.slow_cases) {
+                self.start(owner);
                 self.bind(label);
                 assemble(self);
             }
@@ -200,7 +211,7 @@ impl Emitter {
 
     /// The deoptimizer tells the exits apart by their return addresses. It gives the function's result.
     fn exits(&mut self, lir: &Lir) {
-        self.mark(NodeId::NONE);
+        self.start(Current::NONE);
         let (deoptimize, epilogue) = (self.label(), self.epilogue);
         self.landmarks.deoptimize = self.offset();
         self.bind(deoptimize);
@@ -230,7 +241,7 @@ impl Emitter {
     /// The label of code that lies after all the blocks, and does not fall through.
     pub fn out_of_line(&mut self, assemble: impl FnOnce(&mut Self) + 'static) -> Label {
         let label = self.label();
-        self.slow_cases.push((label, self.node, Box::new(assemble)));
+        self.slow_cases.push((label, self.current, Box::new(assemble)));
         label
     }
 

@@ -115,7 +115,14 @@ impl Emitter {
             self.store_word(stubs::argument_place(index), argument);
         }
         self.mov(Qword, SCRATCH, Operand::bits(function as u64));
-        self.call(Operand::bits(stubs::preserving_stub as *const () as u64));
+        let stub =
+            if self.current.has_live_floats { stubs::preserving_stub::<true> } else { stubs::preserving_stub::<false> };
+        self.call(Operand::bits(stub as *const () as u64));
+    }
+
+    pub fn write_barrier(&mut self, owner: Gpr) {
+        self.cmp(Size::Byte, owner.at(layout::HEADER_STATE), 0);
+        self.rarely(Cond::NOT_ZERO, move |emitter| emitter.call_preserving(stubs::remember as _, &[owner.into()], &[]));
     }
 
     /// Tells stack traces which call site the frame is at.

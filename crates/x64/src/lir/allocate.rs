@@ -51,6 +51,8 @@ pub struct Allocated {
     pub output: Output,
     /// Where each virtual register's ranges start in the output's sorted list of them.
     first_ranges: Vec<u32>,
+    /// For each instruction, how many ranges of doubles reach into it.
+    live_floats: Vec<i32>,
 }
 
 /// With `check`, a fault in the allocator's input or output is a panic.
@@ -73,10 +75,33 @@ pub fn allocate(lir: &Lir, check: bool) -> Result<Allocated, Refusal> {
     let mut first_ranges = vec![0; lir.defining_blocks.len() + 1];
     output.debug_locations.iter().for_each(|range| first_ranges[range.0 as usize + 1] += 1);
     (1..first_ranges.len()).for_each(|value| first_ranges[value] += first_ranges[value - 1]);
-    Ok(Allocated { output, first_ranges })
+    let mut allocated = Allocated { output, first_ranges, live_floats: Vec::new() };
+    allocated.live_floats = allocated.count_live_floats(lir);
+    Ok(allocated)
 }
 
 impl Allocated {
+    fn ranges(&self, value: VReg) -> &[(u32, ProgPoint, ProgPoint, Allocation)] {
+        let [first, end] = [0, 1].map(|next| self.first_ranges[value.vreg() + next] as usize);
+        &self.output.debug_locations[first..end]
+    }
+
+    /// Spilled doubles count too, since the allocator drops a reload into a register that it believes unchanged.
+    fn count_live_floats(&self, lir: &Lir) -> Vec<i32> {
+        let mut counts = vec![0; lir.instructions.len() + 1];
+        let doubles = lir.tracked.iter().map(|tracked| tracked.0).filter(|value| value.class() == RegClass::Float);
+        for &(_, from, to, _) in doubles.flat_map(|value| self.ranges(value)) {
+            counts[from.inst().index()] += 1;
+            counts[to.prev().inst().index() + 1] -= 1;
+        }
+        (1..counts.len()).for_each(|index| counts[index] += counts[index - 1]);
+        counts
+    }
+
+    pub fn has_live_floats(&self, inst: Inst) -> bool {
+        self.live_floats[inst.index()] != 0
+    }
+
     /// The place of a value in the state of an instruction's exit.
     pub fn place_at_exit(&self, lir: &Lir, inst: Inst, time: ExitTime, value: VReg) -> Allocation {
         if time == ExitTime::Undone(value) {
@@ -85,8 +110,7 @@ impl Allocated {
             return self.output.inst_allocs(inst)[result.expect("what is undone has a result")];
         }
         let point = if time == ExitTime::Early { ProgPoint::before(inst) } else { ProgPoint::after(inst) };
-        let [first, end] = [0, 1].map(|next| self.first_ranges[value.vreg() + next] as usize);
-        let ranges = &self.output.debug_locations[first..end];
+        let ranges = self.ranges(value);
         // Ranges overlap where a value is both in its spill slot and, for one use, in a register.
         let started = &ranges[..ranges.partition_point(|range| range.1 <= point)];
         started.iter().rfind(|range| point < range.2).expect("the values of a state are kept alive").3

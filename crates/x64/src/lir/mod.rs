@@ -80,7 +80,7 @@ pub struct Lir {
     pub exits: Vec<Exit>,
     /// For each state, the values that the deoptimizer takes from the machine, in its order.
     pub state_values: Vec<Vec<VReg>>,
-    /// The values in states, whose places the allocator is asked to report.
+    /// The values in states and the doubles, whose places the allocator is asked to report.
     tracked: Vec<(VReg, Inst, Inst, u32)>,
 }
 

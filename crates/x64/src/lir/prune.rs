@@ -5,7 +5,7 @@
 //! it is not known to live, and its place at each exit is read from the ranges that the allocator reports.
 
 use minijs_turbo::graph::{BlockId, Cfg};
-use regalloc2::{Inst, Operand, OperandConstraint, OperandKind, OperandPos, VReg};
+use regalloc2::{Inst, Operand, OperandConstraint, OperandKind, OperandPos, RegClass, VReg};
 
 use super::{Effect, ExitTime, Instruction, Lir};
 
@@ -68,7 +68,7 @@ impl Lir {
             }
         }
         self.retain(&needed);
-        self.track_state_values();
+        self.track_values();
     }
 
     fn retain(&mut self, needed: &[bool]) {
@@ -82,9 +82,18 @@ impl Lir {
         self.instructions.retain(|_| needed.next() == Some(&true));
     }
 
-    fn track_state_values(&mut self) {
+    fn track_values(&mut self) {
         let mut tracked = vec![None; self.defining_blocks.len()];
-        self.state_values.iter().flatten().for_each(|&value| tracked[value.vreg()] = Some(value));
+        let operands =
+            self.instructions.iter().flat_map(|instruction| &instruction.operands).map(|operand| operand.vreg());
+        let phis = self.blocks.iter().flat_map(|block| &block.parameters).copied();
+        let doubles = operands.chain(phis).filter(|value| value.class() == RegClass::Float);
+        self.state_values
+            .iter()
+            .flatten()
+            .copied()
+            .chain(doubles)
+            .for_each(|value| tracked[value.vreg()] = Some(value));
         let everywhere = |value: VReg| (value, Inst::new(0), Inst::new(self.instructions.len()), value.vreg() as u32);
         self.tracked = tracked.into_iter().flatten().map(everywhere).collect();
     }

@@ -1,7 +1,7 @@
 //! The checks that give no value.
 
-use minijs_object::layout;
-use minijs_turbo::graph::{Class, NodeId, Reason, ShapeSet, TagTest, Types};
+use minijs_object::{Value, layout};
+use minijs_turbo::graph::{Class, NodeId, Operator, Reason, ShapeSet, TagTest, Traits, Types};
 
 use super::Lowering;
 use super::classes::jump_unless_cell;
@@ -10,6 +10,9 @@ use crate::asm::Size::{Byte, Dword};
 use crate::asm::{Alu, Cond, Extend, Gpr, SCRATCH, VM};
 use crate::emit::Emitter;
 use crate::lir::{Effect, ExitTime};
+
+/// How many nodes ahead a check looks for another that makes it needless.
+const CHECK_LOOKAHEAD: usize = 16;
 
 impl Lowering<'_> {
     fn require(&mut self, condition: Condition) {
@@ -27,6 +30,42 @@ impl Lowering<'_> {
             asm.cmp(Dword, count, interval.get() as i32);
             asm.jump_if(Cond::ABOVE_EQUAL, exit);
         });
+    }
+
+    /// Whether the current node is a check for the hole or for an object, and the next thing to look at its value is
+    /// a check with the same state that fails whenever this one would.
+    pub(super) fn is_repeated_by_next_check(&self) -> bool {
+        let (graph, operator) = (self.graph, self.graph.operator(self.node));
+        let value = match operator {
+            Operator::CheckClass(Class::Object) => graph.input(self.node, 0),
+            Operator::Check(Reason::Hole, false)
+                if graph.operator(graph.input(self.node, 0)) == Operator::Identical =>
+            {
+                let [value, hole] = graph.operands(graph.input(self.node, 0));
+                if !graph.is(hole, Value::HOLE) {
+                    return false;
+                }
+                value
+            }
+            _ => return false,
+        };
+        let mut following = self.cfg[self.block].nodes[self.position + 1..].iter().take(CHECK_LOOKAHEAD);
+        let matters = |&&node: &&NodeId| {
+            let is_other_state = graph.state(node).is_some() && graph.state(node) != graph.state(self.node);
+            is_other_state || graph.operator(node).has(Traits::WRITES) || graph.inputs(node).any(|input| input == value)
+        };
+        let Some(&next) = following.find(matters) else { return false };
+        let repeats = match graph.operator(next) {
+            Operator::CheckShape(_) => matches!(operator, Operator::CheckClass(_)),
+            Operator::CheckInt32(_)
+            | Operator::CheckNumber(_)
+            | Operator::CheckTruncateToInt32(_)
+            | Operator::CheckClass(Class::Number) => {
+                matches!(operator, Operator::Check(..)) && self.types(value).contains(Types::HOLE)
+            }
+            _ => false,
+        };
+        repeats && graph.input(next, 0) == value && graph.state(next) == graph.state(self.node)
     }
 
     pub(super) fn lower_check(&mut self, expected: bool) {

@@ -126,7 +126,7 @@ impl Lowering<'_> {
             }
             asm.cmp(Dword, index, targets.len() as i32);
             asm.jump_if(Cond::ABOVE_EQUAL, otherwise);
-            dynasm!(asm.ops; .arch x64; lea Rq(SCRATCH.0), [=>table]);
+            dynasm!(asm.ops; .arch x64; lea r11, [=>table]);
             asm.sign_extend(distance, SCRATCH.indexed(index, 2));
             asm.alu(Alu::Add, Qword, distance, SCRATCH);
             asm.jump_indirect(distance);

@@ -5,7 +5,7 @@ use minijs_turbo::graph::{MinusZero, NodeId, Rep, Types};
 
 use super::Lowering;
 use crate::asm::Size::{Dword, Qword};
-use crate::asm::{Alu, Cond, FLOAT_SCRATCH, Gpr, Label, NUMBER_TAG, SCRATCH, Xmm};
+use crate::asm::{Alu, Cond, FLOAT_SCRATCH, Gpr, Label, NUMBER_TAG, Operand, SCRATCH, Xmm};
 use crate::emit::{Emitter, ExitId};
 use crate::lir::{Effect, ExitTime};
 
@@ -107,20 +107,22 @@ impl Lowering<'_> {
         let operands = (self.gpr(value), self.xmm_result(), self.exit_unless_number(value, check));
         self.emit(operands, move |asm, (value, result, exit)| {
             let done = asm.label();
-            let int32 = asm.out_of_line(move |asm| {
+            let other = asm.out_of_line(move |asm| {
+                if let Some(exit) = exit {
+                    let non_numbers = NonNumbers { exit, takes_oddballs: check == Some(true) };
+                    non_numbers.divert(asm, value, done, move |asm, number| match number {
+                        Some(number) => asm.int_to_float(Dword, result, number),
+                        None => asm.float_mov(result, f64::NAN),
+                    });
+                }
                 asm.int_to_float(Dword, result, value);
                 asm.jump(done);
             });
-            asm.cmp(Qword, value, NUMBER_TAG);
-            asm.jump_if(Cond::ABOVE_EQUAL, int32);
-            if let Some(exit) = exit {
-                let non_numbers = NonNumbers { exit, takes_oddballs: check == Some(true) };
-                non_numbers.divert(asm, value, done, move |asm, number| match number {
-                    Some(number) => asm.int_to_float(Dword, result, number),
-                    None => asm.float_mov(result, f64::NAN),
-                });
-            }
-            asm.unbox_double(result, value);
+            // Whatever is no double unboxes to more than any double does.
+            asm.lea(Qword, SCRATCH, NUMBER_TAG.indexed(value, 0));
+            asm.cmp(Qword, SCRATCH, Operand::bits(Value::NUMBER_TAG - Value::DOUBLE_OFFSET));
+            asm.jump_if(Cond::ABOVE_EQUAL, other);
+            asm.float_mov(result, SCRATCH);
             asm.bind(done);
         });
     }

@@ -1,4 +1,4 @@
-//! `===` on values of unknown types. Only doubles, BigInts and strings of the same length reach Rust.
+//! `===` on values of unknown types. Only doubles, BigInts, ropes and two-byte strings reach Rust.
 
 use minijs_object::{JsString, Kind, layout};
 use minijs_turbo::graph::{NodeId, Types};
@@ -7,7 +7,7 @@ use super::Lowering;
 use super::classes::{compare_kind, jump_unless_cell};
 use super::conditions::{Answers, Condition};
 use crate::asm::Size::{Byte, Dword, Qword};
-use crate::asm::{Alu, Cond, Gpr, NUMBER_TAG, SCRATCH};
+use crate::asm::{Alu, Cond, Gpr, NUMBER_TAG, Operand, SCRATCH};
 use crate::emit::Emitter;
 use crate::stubs;
 
@@ -86,7 +86,13 @@ fn compare_with_primitive(asm: &mut Emitter, left: Gpr, right: Gpr, answers: Ans
 
 /// The values are different strings.
 fn compare_strings(asm: &mut Emitter, left: Gpr, right: Gpr, answers: Answers) -> Cond {
-    let characters = asm.out_of_line(move |asm| compare_in_rust(asm, left, right, answers));
+    let characters = asm.out_of_line(move |asm| {
+        asm.store(Qword, stubs::argument_place(0), left);
+        asm.store(Qword, stubs::argument_place(1), right);
+        asm.call(Operand::bits(stubs::equal_strings_stub as *const () as u64));
+        asm.cmp(Dword, SCRATCH, 0);
+        answers.give(asm, Cond::NOT_ZERO);
+    });
     asm.mov(Dword, SCRATCH, left.at(layout::STRING_LENGTH));
     asm.cmp(Dword, SCRATCH, right.at(layout::STRING_LENGTH));
     asm.jump_if(Cond::NOT_EQUAL, answers.no);

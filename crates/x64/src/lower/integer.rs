@@ -201,6 +201,14 @@ impl Lowering<'_> {
         let may_be_minus_zero = |zero, negative| self.range(zero).contains(0) && self.range(negative).min < 0;
         let checks_zero =
             minus_zero == MinusZero::Fails && (may_be_minus_zero(left, right) || may_be_minus_zero(right, left));
+        if !checks_zero && self.constant(right).is_some() {
+            let operands =
+                (self.register_or_memory(left), self.anywhere(right), self.gpr_result(), self.exit(ExitTime::Late));
+            return self.emit(operands, |asm, (left, right, result, exit)| {
+                asm.imul(Dword, result, left, right);
+                asm.jump_if(Cond::OVERFLOW, exit);
+            });
+        }
         let operands = (self.gpr(left), self.readable(right), self.gpr_result(), self.exit(ExitTime::Early));
         self.emit(operands, move |asm, (left, right, result, exit)| {
             asm.imul(Dword, SCRATCH, left, right);

@@ -145,8 +145,7 @@ impl Lowering<'_> {
         self.emit(operands, |asm, (owner, value)| {
             let done = asm.label();
             value.inspect(|&value| jump_unless_cell(asm, value, done));
-            asm.cmp(Byte, owner.at(layout::HEADER_STATE), 0);
-            asm.rarely(Cond::NOT_ZERO, move |asm| asm.call_preserving(stubs::remember as _, &[owner.into()], &[]));
+            asm.write_barrier(owner);
             asm.bind(done);
         });
     }

@@ -3,6 +3,7 @@
 //! Every node is selected for its own sake, and a user that can do better looks through it: a branch compares again, a
 //! compare loads again, an address adds again. What is then left without a use is pruned afterwards.
 
+mod caches;
 mod calls;
 mod checks;
 mod classes;
@@ -56,6 +57,8 @@ struct Lowering<'a> {
     pending: Pending,
     block: BlockId,
     node: NodeId,
+    /// The node's index in its block.
+    position: usize,
     values: NodeMap<Option<VReg>>,
     use_counts: NodeMap<u32>,
     /// Changes at each block, store and possible collection. A load may be repeated within its epoch.
@@ -84,6 +87,7 @@ pub fn lower(graph: &Graph, cfg: &Cfg, options: &Options, features: Features) ->
         pending: Pending::default(),
         block: BlockId::ENTRY,
         node: NodeId::START,
+        position: 0,
         values: NodeMap::new(graph, None),
         use_counts,
         epoch: 0,
@@ -114,7 +118,10 @@ impl Lowering<'_> {
             self.lower_entry();
         }
         self.learn_from_branch();
-        block.body().for_each(|node| self.lower_node(node));
+        for (position, node) in block.body().enumerate() {
+            self.position = position;
+            self.lower_node(node);
+        }
         let arguments = if block.end.is_some() { Vec::new() } else { self.lower_jump() };
         let numbers = |ids: &[BlockId]| ids.iter().map(|id| Block::new(id.index())).collect();
         self.lir.blocks.push(LirBlock {
@@ -130,6 +137,9 @@ impl Lowering<'_> {
     fn lower_node(&mut self, node: NodeId) {
         self.node = node;
         let operator = self.graph.operator(node);
+        if self.is_repeated_by_next_check() {
+            return;
+        }
         if operator.has(Traits::CHECKS) && self.cfg[self.block].end != node {
             self.count_toward_forced_exit();
         }
@@ -177,6 +187,8 @@ impl Lowering<'_> {
             LoadElement(element) => self.lower_load_element(element),
             StoreElement(element) => self.lower_store_element(element),
             WriteBarrier => self.lower_write_barrier(),
+            ProbeLoadCache(probe) => self.lower_load_probe(probe),
+            ProbeStoreCache(probe) => self.lower_store_probe(probe),
             StringCharCode => self.lower_char_code(),
             StrictEqual | Is(_) | Identical | ToBoolean | Not | Int32Compare(_) | Uint32Compare(_)
             | Float64Compare(_) => self.lower_test(),

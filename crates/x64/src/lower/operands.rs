@@ -143,7 +143,14 @@ impl Lowering<'_> {
 
     /// As [`Self::anywhere`], or the memory that the value is loaded from.
     pub(super) fn readable(&mut self, node: NodeId) -> Input {
-        if self.can_fold_load(node) { Input::Memory(self.address_of_access(node)) } else { self.anywhere(node) }
+        if self.can_fold_load(node) {
+            Input::Memory(self.address_of_access(node))
+        } else if self.epochs[node] == self.epoch {
+            // It was only just computed, and is better not sent through memory.
+            self.register_or_constant(node)
+        } else {
+            self.anywhere(node)
+        }
     }
 
     /// As [`Self::readable`], but never a constant.
@@ -201,6 +208,12 @@ impl Lowering<'_> {
         let value = self.unshared_value(input);
         let input = self.operand(Operand::reg_use(value));
         GprSlot(self.result(OperandConstraint::Reuse(input.into())))
+    }
+
+    /// A register that no input is in, so that it can be written at any time.
+    pub(super) fn early_gpr_result(&mut self) -> GprSlot {
+        let value = self.define_value(self.node);
+        GprSlot(self.operand(Operand::reg_def_at_start(value)))
     }
 
     fn temporary(&mut self, class: RegClass) -> u16 {

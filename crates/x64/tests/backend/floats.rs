@@ -40,7 +40,9 @@ fn check_unary(operator: Operator, unboxes: bool, expected: impl Fn(f64) -> Valu
             let value = if unboxes { builder.float_argument(0) } else { builder.argument(0) };
             builder.add(operator, &[value])
         });
-        for (value, boxed) in EDGES.into_iter().flat_map(|value| [(value, Value::number(value)), (value, Value::double(value))]) {
+        for (value, boxed) in
+            EDGES.into_iter().flat_map(|value| [(value, Value::number(value)), (value, Value::double(value))])
+        {
             let found = engine.call(&compiled, &[boxed]);
             assert_eq!(canonical(found), canonical(expected(value)), "{operator:?} {value}\n{}", compiled.listing);
         }
@@ -75,7 +77,8 @@ fn no_relation_holds_for_nan() {
 
 #[test]
 fn rounding_and_signs() {
-    let check = |operator, expected: fn(f64) -> f64| check_unary(operator, true, |value| Value::number(expected(value)));
+    let check =
+        |operator, expected: fn(f64) -> f64| check_unary(operator, true, |value| Value::number(expected(value)));
     check(Operator::Float64Negate, |value| -value);
     check(Operator::Float64Abs, f64::abs);
     check(Operator::Float64Sqrt, f64::sqrt);

@@ -33,7 +33,10 @@ fn an_exit_restores_more_values_than_there_are_registers() {
         let (integer, float) = (builder.int32_argument(0), builder.float_argument(1));
         let pair = |offset| {
             let addends = [builder.int32(offset), builder.float(offset.into())];
-            [builder.add(Operator::Int32Add, &[integer, addends[0]]), builder.add(Operator::Float64Add, &[float, addends[1]])]
+            [
+                builder.add(Operator::Int32Add, &[integer, addends[0]]),
+                builder.add(Operator::Float64Add, &[float, addends[1]]),
+            ]
         };
         let values: Vec<NodeId> = (0..20).flat_map(pair).collect();
         builder.checkpoint(&values);
@@ -95,7 +98,8 @@ fn registers_survive_a_collection_at_each_allocation() {
     let (words, innermost) = (object_words(engine), engine.eval("o => o.self.self.self"));
     let compiled = engine.compile(|builder| {
         let header = words.map(|word| builder.graph.word(word));
-        let wrap = |builder: &mut Builder, value| builder.add(Operator::Allocate(32), &[&header[..], &[value]].concat());
+        let wrap =
+            |builder: &mut Builder, value| builder.add(Operator::Allocate(32), &[&header[..], &[value]].concat());
         let (first, second) = (builder.argument(0), builder.argument(1));
         wrap(builder, second);
         (0..3).fold(first, |value, _| wrap(builder, value))
@@ -143,7 +147,8 @@ fn a_switch_reaches_each_case_by_comparisons_or_a_table() {
         let compiled = engine.compile(|builder| {
             let value = builder.int32_argument(0);
             builder.graph.switch_tables.push(table.clone());
-            let (switch, effect) = (builder.graph.pinned(Operator::Switch(0), &[value], builder.flow.control), builder.flow.effect);
+            let (switch, effect) =
+                (builder.graph.pinned(Operator::Switch(0), &[value], builder.flow.control), builder.flow.effect);
             for case in (0..=*table.cases.iter().max().unwrap()).rev() {
                 builder.flow = Flow { effect, control: builder.graph.pinned(Operator::IfCase(case), &[], switch) };
                 let result = builder.constant(Value::int32(case as i32));

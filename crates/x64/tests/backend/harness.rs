@@ -6,7 +6,8 @@ use minijs_bytecode::{ProgramKind, Reg, Source};
 use minijs_heap::{CodeArena, HeapOptions, Rooted};
 use minijs_object::{Closure, Gc, JsResult, Value, Vm, Watchpoint};
 use minijs_turbo::graph::{
-    Cfg, Flow, FrameState, FrameStateId, Graph, Likely, MinusZero, NodeId, Operator, Origin, Parameter, Rep, Traits, Unit,
+    Cfg, Flow, FrameState, FrameStateId, Graph, Likely, MinusZero, NodeId, Operator, Origin, Parameter, Rep, Traits,
+    Unit,
 };
 use minijs_x64::{Features, Installation, Options};
 
@@ -168,7 +169,8 @@ impl Builder {
     /// Ends the block with a branch, and gives the start of each way out, the true one first.
     pub fn branch(&mut self, condition: NodeId) -> [Flow; 2] {
         let branch = self.graph.pinned(Operator::Branch(Likely::Either), &[condition], self.flow.control);
-        [Operator::IfTrue, Operator::IfFalse].map(|way| Flow { control: self.graph.pinned(way, &[], branch), ..self.flow })
+        [Operator::IfTrue, Operator::IfFalse]
+            .map(|way| Flow { control: self.graph.pinned(way, &[], branch), ..self.flow })
     }
 
     /// Returns the value, boxed.
@@ -184,12 +186,15 @@ pub fn canonical(value: Value) -> u64 {
     value.as_number().map_or(value, Value::number).bits()
 }
 
+/// How to get a `T` into a graph as an argument or as a constant, and how to box one.
+type Operands<T> = (fn(&mut Builder, u32) -> NodeId, fn(&mut Builder, T) -> NodeId, fn(T) -> Value);
+
 /// Runs a binary operator on each pair of `edges`: with both operands in registers, with either a constant, and with
 /// one value on both sides.
 pub fn check_binary<T: Copy + std::fmt::Debug>(
     operator: Operator,
     edges: &[T],
-    (argument, constant, boxed): (fn(&mut Builder, u32) -> NodeId, fn(&mut Builder, T) -> NodeId, fn(T) -> Value),
+    (argument, constant, boxed): Operands<T>,
     expected: impl Fn(T, T) -> Value,
 ) {
     for mut engine in Engine::for_each_processor() {
@@ -206,7 +211,11 @@ pub fn check_binary<T: Copy + std::fmt::Debug>(
             for (left, right) in pairs {
                 let found = engine.call(&compiled, &[boxed(left), boxed(right)]);
                 let listing = &compiled.listing;
-                assert_eq!(canonical(found), canonical(expected(left, right)), "{operator:?} {left:?} {right:?}\n{listing}");
+                assert_eq!(
+                    canonical(found),
+                    canonical(expected(left, right)),
+                    "{operator:?} {left:?} {right:?}\n{listing}"
+                );
             }
         };
         let all = || edges.iter().copied();

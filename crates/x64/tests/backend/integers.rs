@@ -63,7 +63,8 @@ fn checked_division_exits_unless_the_result_is_an_int32() {
 
 #[test]
 fn comparisons_with_and_without_sign() {
-    let comparison = |operator, expected: fn(i32, i32) -> bool| check(operator, |left, right| Value::boolean(expected(left, right)));
+    let comparison =
+        |operator, expected: fn(i32, i32) -> bool| check(operator, |left, right| Value::boolean(expected(left, right)));
     comparison(Operator::Int32Compare(Relation::Equal), |left, right| left == right);
     comparison(Operator::Int32Compare(Relation::Less), |left, right| left < right);
     comparison(Operator::Int32Compare(Relation::LessEqual), |left, right| left <= right);
@@ -82,7 +83,12 @@ fn check_unary(
         build(builder, value)
     });
     for value in EDGES.into_iter().chain([0x1234_5680, -0x1234_5680]) {
-        assert_eq!(engine.call(&compiled, &[Value::int32(value)]), Value::int32(expected(value)), "{value}\n{}", compiled.listing);
+        assert_eq!(
+            engine.call(&compiled, &[Value::int32(value)]),
+            Value::int32(expected(value)),
+            "{value}\n{}",
+            compiled.listing
+        );
     }
     compiled
 }
@@ -126,15 +132,20 @@ fn pairs_of_shifts_become_rotations_and_extensions() {
 #[test]
 fn leading_zeros_are_counted() {
     for engine in &mut Engine::for_each_processor() {
-        check_unary(engine, |builder, value| builder.add(Operator::Int32Clz, &[value]), |value| value.leading_zeros() as i32);
+        check_unary(
+            engine,
+            |builder, value| builder.add(Operator::Int32Clz, &[value]),
+            |value| value.leading_zeros() as i32,
+        );
     }
 }
 
 #[test]
 fn a_select_on_a_comparison_is_a_conditional_move() {
     let at_most_nine = |builder: &mut Builder, value| {
-        let (is_less, nine) = (with_constant(builder, Operator::Int32Compare(Relation::Less), value, 9), builder.int32(9));
+        let (is_less, nine) =
+            (with_constant(builder, Operator::Int32Compare(Relation::Less), value, 9), builder.int32(9));
         builder.add(Operator::Select(Rep::Int32), &[is_less, value, nine])
     };
-    assert_eq!(check_unary(&mut Engine::new(), at_most_nine, |value| value.min(9)).count("cmovl"), 1);
+    assert_eq!(check_unary(&mut Engine::new(), at_most_nine, |value| value.min(9)).count("cmovge"), 1);
 }

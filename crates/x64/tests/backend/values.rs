@@ -6,8 +6,28 @@ use minijs_turbo::graph::{Class, Operator, Reason, Types};
 use crate::harness::{EXITED, Engine, canonical};
 
 const SAMPLES: [&str; 22] = [
-    "undefined", "null", "true", "false", "0", "7", "-0", "3.5 * 2", "NaN", "''", "'ab'", "'a' + String('b')", "'ac'",
-    "'x'.repeat(20) + 'y'.repeat(20)", "'\\u0100b'", "Symbol()", "0n", "5n", "2n + 3n", "[]", "Math.abs", "(() => {})",
+    "undefined",
+    "null",
+    "true",
+    "false",
+    "0",
+    "7",
+    "-0",
+    "3.5 * 2",
+    "NaN",
+    "''",
+    "'ab'",
+    "'a' + String('b')",
+    "'ac'",
+    "'x'.repeat(20) + 'y'.repeat(20)",
+    "'\\u0100b'",
+    "Symbol()",
+    "0n",
+    "5n",
+    "2n + 3n",
+    "[]",
+    "Math.abs",
+    "(() => {})",
 ];
 
 fn samples(engine: &mut Engine) -> Vec<(&'static str, Value)> {
@@ -26,7 +46,12 @@ fn check(operator: Operator, expected: &str, types: &[Types]) {
         });
         for &(text, value) in samples.iter().filter(|sample| types.contains(type_of(sample.1))) {
             let wanted = engine.vm.call(expected, Value::UNDEFINED, &[value]).unwrap();
-            assert_eq!(canonical(engine.call(&compiled, &[value])), canonical(wanted), "{operator:?} {text}\n{}", compiled.listing);
+            assert_eq!(
+                canonical(engine.call(&compiled, &[value])),
+                canonical(wanted),
+                "{operator:?} {text}\n{}",
+                compiled.listing
+            );
         }
     }
 }
@@ -115,8 +140,27 @@ fn a_code_unit_is_read_from_any_kind_of_string() {
         let inputs = [builder.argument(0), builder.int32_argument(1)];
         builder.add(Operator::StringCharCode, &inputs)
     });
-    for (text, unit) in [("'a\\xe9'", 0xE9), ("'a\\u0100'", 0x100), ("'a' + 'b'.repeat(30)", 98), ("'a' + '\\u0101'.repeat(30)", 0x101)] {
+    for (text, unit) in
+        [("'a\\xe9'", 0xE9), ("'a\\u0100'", 0x100), ("'a' + 'b'.repeat(30)", 98), ("'a' + '\\u0101'.repeat(30)", 0x101)]
+    {
         let string = engine.eval(text);
         assert_eq!(engine.call(&compiled, &[string, Value::int32(1)]), Value::int32(unit), "{text}");
+    }
+}
+
+#[test]
+fn strings_of_one_length_differ_wherever_a_character_does() {
+    let engine = &mut Engine::new();
+    let compiled = engine.compile(|builder| {
+        let inputs = [builder.argument(0), builder.argument(1)];
+        builder.add(Operator::StrictEqual, &inputs)
+    });
+    for length in [1, 7, 8, 9, 17] {
+        let mut marked_at =
+            |at| engine.eval(&format!("Array.from({{ length: {length} }}, (_, i) => i == {at} ? 1 : 0).join('')"));
+        let (plain, others) = (marked_at(length), (0..=length).map(&mut marked_at).collect::<Vec<_>>());
+        for (at, other) in others.into_iter().enumerate() {
+            assert_eq!(engine.call(&compiled, &[plain, other]), Value::boolean(at == length), "{at} of {length}");
+        }
     }
 }

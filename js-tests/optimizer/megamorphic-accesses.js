@@ -1,0 +1,63 @@
+// Flags: --allow-natives-syntax
+// Optimized code probes the shared caches in line. It must see every change that the interpreter would.
+
+function warm(f, ...calls) {
+  for (let round = 0; round < 2; round++) for (const args of calls) f(...args);
+  %OptimizeFunctionOnNextCall(f);
+}
+
+function withPadding(count) {
+  const object = {};
+  for (let i = 0; i < count; i++) object["p" + i] = i;
+  return object;
+}
+
+const paddings = [0, 1, 2, 3, 5, 9, 12];
+
+(function loads() {
+  const load = (object) => object.x;
+  const prototype = { x: "inherited" };
+  const heir = Object.create(prototype);
+  const owners = paddings.map((count) => Object.assign(withPadding(count), { x: count }));
+  const without = { y: 1 };
+  const getter = { get x() { return "got"; } };
+  warm(load, ...[...owners, heir, without, getter].map((object) => [object]));
+
+  for (let round = 0; round < 2; round++) {
+    assertEquals(paddings, owners.map(load));
+    assertEquals(["inherited", undefined, "got"], [heir, without, getter].map(load));
+    assertEquals([undefined, undefined, undefined], ["text", 1.5, Symbol()].map(load));
+  }
+  prototype.x = "changed";
+  assertEquals("changed", load(heir));
+  Object.prototype.x = "added";
+  assertEquals("added", load(without));
+  delete Object.prototype.x;
+  assertThrows(() => load(null), TypeError);
+})();
+
+(function stores() {
+  function store(object, value) {
+    "use strict";
+    object.z = value;
+  }
+  const fresh = () => paddings.map(withPadding);
+  warm(store, ...fresh().map((object) => [object, 0]));
+
+  for (let round = 0; round < 3; round++) {
+    for (const object of fresh()) {
+      store(object, { first: round });
+      assertEquals({ first: round }, object.z);
+      store(object, [round]);
+      assertEquals([round], object.z);
+    }
+  }
+  assertThrows(() => store(Object.freeze({ z: 1 }), 2), TypeError);
+  assertThrows(() => store("text", 2), TypeError);
+
+  let intercepted = 0;
+  Object.defineProperty(Object.prototype, "z", { set(value) { intercepted += value; }, configurable: true });
+  for (const object of fresh()) store(object, 1);
+  delete Object.prototype.z;
+  assertEquals(paddings.length, intercepted);
+})();
