@@ -47,6 +47,9 @@ impl Engine {
             vm.stack = minijs_object::ValueStack::with_size(bytes);
         }
         install_tuning(&mut vm, tuning);
+        if let Some(path) = &tuning.cpu_profile {
+            crate::profiler::install(&mut vm, path)?;
+        }
         let watchdog =
             options.time_limit.map(|limit| Watchdog::start(limit, vm.interrupt_handle().clone())).transpose()?;
         Ok(Engine(Parts { vm: NonNull::from(Box::leak(vm)), state: Rc::new(State::new(watchdog)) }))

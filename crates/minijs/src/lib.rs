@@ -27,6 +27,7 @@ mod module;
 mod names;
 mod object;
 mod options;
+mod profiler;
 mod promise;
 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
 mod tiering;

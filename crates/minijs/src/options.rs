@@ -84,7 +84,7 @@ pub struct Tuning {
 
     /// Write a page that shows every compile to this file.
     pub graph_viewer: Option<PathBuf>,
-    /// Write a sampling profile to this file, in the `.cpuprofile` format.
+    /// Write a sampling profile to this file, in the `.cpuprofile` format, when the engine is dropped.
     pub cpu_profile: Option<PathBuf>,
     /// Write a map of the machine code for Linux `perf`.
     pub perf_map: bool,

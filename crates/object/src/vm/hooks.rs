@@ -14,8 +14,6 @@ pub struct Hooks {
     pub resume: fn(&mut Vm, Gc<Coroutine>, Value) -> JsResult<Value>,
     /// Called when a piece of code's watchpoint fires. It must not allocate or run JavaScript.
     pub invalidate_code: fn(&mut Vm, Gc<Code>),
-    /// Called at the first poll after [`InterruptHandle::request_callback`](crate::InterruptHandle::request_callback).
-    pub on_interrupt: fn(&mut Vm),
     /// Compiles a regular expression literal, given its source and flags, to a cell that its site can keep.
     pub compile_regexp: fn(&mut Vm, Gc<JsString>, Gc<JsString>) -> JsResult<Value>,
     /// Makes a RegExp object from what `compile_regexp` gave.
@@ -31,7 +29,6 @@ impl Default for Hooks {
             interpreter_entry: entry_for!(|vm: &mut Vm, _| Err(vm.type_error(NO_INTERPRETER))),
             resume: |vm, _, _| Err(vm.type_error(NO_INTERPRETER)),
             invalidate_code: |_, _| {},
-            on_interrupt: |_| {},
             compile_regexp: |vm, _, _| Err(vm.type_error("This engine has no regular expressions")),
             new_regexp: |_, compiled| compiled,
             on_collection: |_| {},

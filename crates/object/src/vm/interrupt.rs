@@ -37,7 +37,7 @@ impl InterruptHandle {
         self.0.is_terminating.store(false, Ordering::SeqCst);
     }
 
-    /// Has the `on_interrupt` hook called on the engine's thread.
+    /// Has [`Vm::on_interrupt`] called on the engine's thread.
     pub fn request_callback(&self) {
         self.request(CALLBACK);
     }
@@ -123,7 +123,7 @@ impl Vm {
         self.stack_limit.store(self.real_stack_limit, Ordering::SeqCst);
         let requests = self.interrupts.0.requests.swap(0, Ordering::SeqCst);
         if requests & CALLBACK != 0 {
-            (self.hooks.on_interrupt)(self);
+            self.on_interrupt.as_ref().inspect(|listener| listener(self));
         }
         match requests {
             _ if requests & TERMINATE != 0 => {

@@ -27,6 +27,7 @@ use crate::{
     Definitions, Frame, JsString, Object, Promise, Protector, Realm, Shape, Symbol, Tiering, Value, Watchpoint,
 };
 
+type InterruptListener = Box<dyn Fn(&Vm)>;
 type FunctionListener = Box<dyn Fn(&minijs_bytecode::FunctionInfo)>;
 
 /// One engine: a heap, its realms, and what is running in them. It stays at one address, in its box.
@@ -47,6 +48,8 @@ pub struct Vm {
     pub symbols: Symbols,
     pub private_keys: PrivateKeys,
     pub hooks: Hooks,
+    /// Called at the first poll after [`InterruptHandle::request_callback`].
+    pub on_interrupt: Option<InterruptListener>,
     /// Told of each function as it is about to run for the first time.
     pub on_first_run: Option<FunctionListener>,
     /// Where the machine code of hot regular expressions goes. Without it they are only interpreted.
@@ -105,6 +108,7 @@ impl Vm {
             symbols: Symbols::default(),
             private_keys: PrivateKeys::default(),
             hooks,
+            on_interrupt: None,
             on_first_run: None,
             regexp_code: None,
             tiering: Tiering::default(),
