@@ -17,3 +17,13 @@ buffer.resize(10);
 assertThrows(() => roundTrip(fixed, 0, 0), TypeError);
 %OptimizeFunctionOnNextCall(roundTrip);
 assertThrows(() => roundTrip(following, 5, 0), RangeError);
+
+function readAll(view, at, isLittleEndian) {
+  return [view.getFloat64(at, isLittleEndian), view.getFloat32(at, isLittleEndian), view.getInt16(at, isLittleEndian)];
+}
+const patterns = new DataView(Uint8Array.of(0xc0, 9, 0x21, 0xfb, 0x54, 0x44, 0x2d, 0x18, ...Array(8).fill(255)).buffer);
+const readEach = () => [[0, false], [0, 1], [3, "yes"], [8, undefined]].map(([at, order]) => readAll(patterns, at, order));
+const interpreted = readEach();
+assertEquals([-Math.PI, NaN], [interpreted[0][0], interpreted[3][0]]);
+%OptimizeFunctionOnNextCall(readAll);
+assertEquals(interpreted, readEach());

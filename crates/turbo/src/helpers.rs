@@ -64,6 +64,9 @@ macro_rules! helpers {
 helpers! {
     Pow: Math [Float64, Float64] -> Float64 NUMBER = power;
     Atan2: Math [Float64, Float64] -> Float64 NUMBER = number::math::atan2;
+    Float32FromBits: Math [Int32] -> Float64 NUMBER = float32_from_bits;
+    /// `[low half, high half]`.
+    Float64FromBits: Math [Int32, Int32] -> Float64 NUMBER = float64_from_bits;
     /// The value if it is an int32, however it is boxed, and else the second operand.
     Int32Or: Math [Tagged, Int32] -> Int32 INT32 = int32_or;
     /// Of two strings that are not too long together.
@@ -113,6 +116,19 @@ impl Helper {
 
 extern "C" fn power(base: f64, exponent: f64) -> f64 {
     number::power(base, exponent)
+}
+
+extern "C" fn float32_from_bits(bits: u32) -> f64 {
+    canonical(f32::from_bits(bits).into())
+}
+
+extern "C" fn float64_from_bits(low: u32, high: u32) -> f64 {
+    canonical(f64::from_bits(u64::from(high) << 32 | u64::from(low)))
+}
+
+/// Any other NaN could not be boxed.
+fn canonical(number: f64) -> f64 {
+    if number.is_nan() { f64::NAN } else { number }
 }
 
 extern "C" fn int32_or(value: Value, otherwise: i32) -> i32 {

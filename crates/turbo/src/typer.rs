@@ -114,7 +114,7 @@ fn type_of(graph: &Graph, node: NodeId) -> Type {
         Operator::CallHelper(helper) => helper.result_types().into(),
         Operator::StringCharCode => Type::integers(Range::new(0, 0xFFFF)),
         Operator::CheckInt32(minus_zero) => {
-            let zero = minus_zero == MinusZero::IsZero && input(0).may_be(Types::MINUS_ZERO);
+            let zero = minus_zero != MinusZero::Fails && input(0).may_be(Types::MINUS_ZERO);
             let range = input(0).range.intersect(Range::INT32);
             Type::integers(if zero { range.union(Range::exactly(0)) } else { range })
         }

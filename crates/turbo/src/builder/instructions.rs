@@ -128,9 +128,9 @@ impl Builder<'_, '_, '_> {
     fn arithmetic(&mut self, instruction: Instruction, inputs: &[NodeId]) -> Option<NodeId> {
         let (operation, immediate) = Operation::of(instruction)?;
         let right = immediate.map_or(inputs[inputs.len() - 1], |immediate| self.asm.int32(immediate));
-        let is_truncated = operation.can_be_truncated() && self.result_is_truncated();
+        let demand = self.demand(operation);
         self.checkpoint();
-        lowering::arithmetic(self.asm, operation, [inputs[0], right], is_truncated)
+        lowering::arithmetic(self.asm, operation, [inputs[0], right], demand)
     }
 
     /// An instruction that usually leaves its first operand as it is, and needs its slow path otherwise.
@@ -153,7 +153,10 @@ impl Builder<'_, '_, '_> {
             _ => self.asm.is_in(Class::Object, value),
         };
         let is_usual = if usual == Types::OBJECT { test } else { self.asm.not(test) };
-        if ty.may_be(usual) && self.asm.may_guess(self.origin()) {
+        // Where this very function has a path that leaves the variable out, there is no reason to bet against it.
+        let is_optional =
+            instruction.opcode() == Opcode::CheckInitialized && matches!(self.asm.operator(value), Operator::Phi(_));
+        if ty.may_be(usual) && !is_optional && self.asm.may_guess(self.origin()) {
             self.checkpoint();
             match usual {
                 Types::OBJECT => self.asm.check_class(Class::Object, value),

@@ -5,9 +5,9 @@
 //! back and builds that loop in full. So what is left of each loop around the entry is peeled, and the graph is reducible.
 
 mod control;
+mod demand;
 mod frame_states;
 mod instructions;
-mod truncation;
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! The methods of `DataView` that read and write integers.
+//! The methods of `DataView` that read numbers and write integers.
 
 use minijs_object::{Kind, layout};
 
@@ -6,7 +6,7 @@ use super::Call;
 use super::object::has_kind;
 use crate::assembler::Assembler;
 use crate::graph::{
-    AliasClass, Class, Element, Field, MinusZero, NodeId, Operator, Reason, Relation, Rep, Role, Types, Width,
+    AliasClass, Class, Element, Field, Helper, MinusZero, NodeId, Operator, Reason, Relation, Rep, Role, Types, Width,
 };
 
 const fn field(offset: i32, width: Width, class: AliasClass, types: Types) -> Field {
@@ -20,51 +20,74 @@ const LENGTH: Field = Field { offset: layout::DATA_VIEW_LENGTH, ..OFFSET };
 const BYTES: Field = field(layout::BUFFER_DATA, Width::Word, AliasClass::OTHER, Types::RAW);
 const BYTE_COUNT: Field = field(layout::BUFFER_LENGTH, Width::Uint32, AliasClass::OTHER, Types::INT32);
 
-/// The bytes of one integer in a buffer.
+/// The bytes of one number in a buffer.
 struct Place {
     buffer: NodeId,
     bytes: NodeId,
     start: NodeId,
+    size: i32,
+    is_little_endian: NodeId,
+}
+
+impl Place {
+    /// The index of a byte, counted from the least significant one.
+    fn index(&self, asm: &mut Assembler, byte: i32) -> NodeId {
+        let position = asm.select(Rep::Int32, self.is_little_endian, byte, self.size - 1 - byte);
+        asm.binary(Operator::Int32Add, self.start, position)
+    }
+
+    /// Up to four bytes as an integer.
+    fn read(&self, asm: &mut Assembler, bytes: std::ops::Range<i32>, is_signed: bool) -> NodeId {
+        bytes.clone().fold(asm.int32(0), |bits, byte| {
+            let element = if is_signed && byte == bytes.end - 1 { Element::Int8 } else { Element::Uint8 };
+            let index = self.index(asm, byte);
+            let part = asm.emit(Operator::LoadElement(element), &[self.bytes, index, self.buffer]);
+            let part = asm.binary(Operator::Int32Shl, part, 8 * (byte - bytes.start));
+            asm.binary(Operator::Int32Or, part, bits)
+        })
+    }
+
+    fn write(&self, asm: &mut Assembler, value: NodeId) {
+        let value = asm.unary(Operator::CheckTruncateToInt32(true), value);
+        for byte in 0..self.size {
+            let (index, part) = (self.index(asm, byte), asm.binary(Operator::Int32Sar, value, 8 * byte));
+            asm.emit(Operator::StoreElement(Element::Uint8), &[self.bytes, index, self.buffer, part]);
+        }
+    }
 }
 
 pub(super) fn reduce(asm: &mut Assembler, name: &str, call: Call) -> Option<NodeId> {
     let (verb, element) = name.split_at_checked(3)?;
-    let (size, is_signed) = match element {
-        "Int8" | "Uint8" => (1, element == "Int8"),
-        "Int16" | "Uint16" => (2, element == "Int16"),
-        "Int32" | "Uint32" => (4, element == "Int32"),
+    let size = match (verb, element) {
+        (_, "Int8" | "Uint8") => 1,
+        (_, "Int16" | "Uint16") => 2,
+        (_, "Int32" | "Uint32") | ("get", "Float32") => 4,
+        ("get", "Float64") => 8,
         _ => return None,
     };
+    // Nearly every failure here is a throw, which says nothing that would make a second guess better.
+    asm.has_never_failed(asm.current_origin).then_some(())?;
     let order = call.argument(asm, if verb == "set" { 2 } else { 1 });
-    let is_little_endian = asm.truth_of(order).or(asm.ty(order).is(Types::NULLISH).then_some(false))?;
-    asm.may_guess(asm.current_origin).then_some(())?;
-    let place = locate(asm, call, size);
-    // The position of each byte, from the least significant up.
-    let positions = (0..size).map(|byte| if is_little_endian { byte } else { size - 1 - byte });
+    let place = locate(asm, call, size, order);
     if verb == "set" {
         let value = call.argument(asm, 1);
-        let value = asm.unary(Operator::CheckTruncateToInt32(true), value);
-        for (byte, position) in (0..).zip(positions) {
-            let (index, part) = (
-                asm.binary(Operator::Int32Add, place.start, position),
-                asm.binary(Operator::Int32Sar, value, 8 * byte),
-            );
-            asm.emit(Operator::StoreElement(Element::Uint8), &[place.bytes, index, place.buffer, part]);
-        }
+        place.write(asm, value);
         return Some(asm.undefined());
     }
-    let bits = (0..).zip(positions).fold(asm.int32(0), |bits, (byte, position)| {
-        let element = if is_signed && byte == size - 1 { Element::Int8 } else { Element::Uint8 };
-        let index = asm.binary(Operator::Int32Add, place.start, position);
-        let part = asm.emit(Operator::LoadElement(element), &[place.bytes, index, place.buffer]);
-        let part = asm.binary(Operator::Int32Shl, part, 8 * byte);
-        asm.binary(Operator::Int32Or, part, bits)
-    });
-    Some(if element == "Uint32" { asm.unary(Operator::Uint32ToFloat64, bits) } else { bits })
+    let bits = place.read(asm, 0..size.min(4), element.starts_with("Int"));
+    Some(match element {
+        "Uint32" => asm.unary(Operator::Uint32ToFloat64, bits),
+        "Float32" => asm.call_helper(Helper::Float32FromBits, &[bits]),
+        "Float64" => {
+            let high = place.read(asm, 4..8, false);
+            asm.call_helper(Helper::Float64FromBits, &[bits, high])
+        }
+        _ => bits,
+    })
 }
 
-/// Checks that the view lies within its buffer, and the integer within the view.
-fn locate(asm: &mut Assembler, call: Call, size: i32) -> Place {
+/// Checks that the view lies within its buffer, and the number within the view.
+fn locate(asm: &mut Assembler, call: Call, size: i32, order: NodeId) -> Place {
     asm.check_class(Class::Object, call.receiver);
     let is_view = has_kind(asm, call.receiver, Kind::DataView);
     asm.check(is_view, Reason::WrongType);
@@ -81,5 +104,6 @@ fn locate(asm: &mut Assembler, call: Call, size: i32) -> Place {
     let index = asm.check_int32(index, MinusZero::IsZero);
     let last = asm.binary(Operator::Int32Add, index, size - 1);
     [index, last].into_iter().for_each(|index| _ = asm.binary(Operator::CheckBounds, index, length));
-    Place { buffer, bytes: asm.load(BYTES, buffer), start: asm.binary(Operator::Int32Add, offset, index) }
+    let (bytes, start) = (asm.load(BYTES, buffer), asm.binary(Operator::Int32Add, offset, index));
+    Place { buffer, bytes, start, size, is_little_endian: asm.unary(Operator::ToBoolean, order) }
 }

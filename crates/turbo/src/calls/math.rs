@@ -24,8 +24,10 @@ pub(super) fn reduce(asm: &mut Assembler, path: &'static str, call: Call) -> Opt
         "atan2" => return numbers(asm, call, 2).map(|operands| asm.call_helper(Helper::Atan2, &operands)),
         _ => number::math::by_path(path).map(|_| Operator::CallHelper(Helper::Unary(path)))?,
     };
-    let operands = numbers(asm, call, 1)?;
-    Some(asm.emit(unary, &operands))
+    let rounds = matches!(unary, Operator::Float64Round(_) | Operator::Float64RoundHalfUp);
+    let operand =
+        if rounds { numbers(asm, call, 1)?[0] } else { asm.check_number(plain_arguments(asm, call, 1)?[0], true) };
+    Some(asm.unary(unary, operand))
 }
 
 /// The first `count` arguments, if converting them can be checked to run no JavaScript.
@@ -37,6 +39,7 @@ fn plain_arguments<'a>(asm: &Assembler, call: Call<'a>, count: usize) -> Option<
     call.arguments.get(..count).filter(|arguments| arguments.iter().all(is_plain))
 }
 
+/// Arguments that have been int32s are kept so, for the functions that can then do without doubles.
 fn numbers(asm: &mut Assembler, call: Call, count: usize) -> Option<Vec<NodeId>> {
     let (origin, arguments) = (asm.current_origin, plain_arguments(asm, call, count)?);
     let saw_only_int32s = asm.hint(origin) == Hint::empty() && asm.may_guess(origin) && asm.has_run(origin);

@@ -23,6 +23,11 @@ pub(super) fn reduce(asm: &mut Assembler, name: &str, call: Call) -> Option<Node
             let unit = asm.binary(Operator::Int32And, bits, 0xFFFF);
             Some(lowering::string_of_unit(asm, unit))
         }
+        ("fromCodePoint", &[code]) if asm.has_never_failed(asm.current_origin) && asm.ty(code).may_be(Types::INT32) => {
+            let unit = asm.check_int32(code, MinusZero::IsZero);
+            asm.binary(Operator::CheckBounds, unit, 0x10000);
+            Some(lowering::string_of_unit(asm, unit))
+        }
         _ => None,
     }
 }

@@ -95,6 +95,9 @@ pub enum Rounding {
 pub enum MinusZero {
     Fails,
     IsZero,
+    /// For `CheckInt32` only: either will do. Load elimination reuses an earlier check, or else makes it `Fails`,
+    /// which later checks of both kinds can reuse.
+    Either,
 }
 
 /// Which way a branch is expected to go; the other side is laid out of line.

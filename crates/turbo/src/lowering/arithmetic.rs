@@ -7,6 +7,7 @@ use super::equality;
 use crate::assembler::Assembler;
 use crate::fields;
 use crate::graph::{Class, Helper, MinusZero, NodeId, Operator, Reason, Relation, Types};
+use crate::typer::product_may_be_minus_zero;
 
 /// What an instruction computes, whichever form it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +78,18 @@ impl Operation {
     }
 }
 
+/// What the users of a result need of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Demand {
+    Exact,
+    /// The exact value, which is about to be taken as a double.
+    Double,
+    /// All but the sign of a zero.
+    UnsignedZero,
+    /// It only flows, through additions, into a bitwise operator.
+    LowBits,
+}
+
 /// What the operands are taken to be. Each includes those before it, but for the last two.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operands {
@@ -112,21 +125,15 @@ pub(super) fn classify(asm: &Assembler, operands: [NodeId; 2]) -> Operands {
 }
 
 /// The result of an operation, unless it needs its slow path. A unary one has its operand on both sides.
-/// `is_truncated` says that the result only flows, through additions, into a bitwise operator.
-pub fn arithmetic(
-    asm: &mut Assembler,
-    operation: Operation,
-    operands: [NodeId; 2],
-    is_truncated: bool,
-) -> Option<NodeId> {
-    let class = classify(asm, operands);
+pub fn arithmetic(asm: &mut Assembler, operation: Operation, operands: [NodeId; 2], demand: Demand) -> Option<NodeId> {
+    let (class, is_truncated) = (classify(asm, operands), demand == Demand::LowBits);
     match (operation, class) {
         (Operation::StrictEqual, _) => Some(equality::strict(asm, class, operands)),
         (Operation::Equal, _) => equality::loose(asm, class, operands),
         (_, Operands::String) => on_strings(asm, operation, operands),
         (_, Operands::Other) => None,
         (Operation::Order(relation, swap), _) => {
-            let [left, right] = unbox(asm, class, operands);
+            let [left, right] = unbox_to_compare(asm, class, operands);
             Some(compare(asm, class, relation, if swap { [right, left] } else { [left, right] }))
         }
         (Operation::Bitwise(operator), _) => Some(bitwise(asm, operator, class, operands, is_truncated)),
@@ -137,18 +144,31 @@ pub fn arithmetic(
         _ => {
             let operands = unbox(asm, class, operands);
             let stays_int32 = class == Operands::Int32 && usable_hint(asm).is_some_and(|hint| hint.is_empty());
-            let is_exact_anyway = is_truncated && operation != Operation::Mul;
-            Some(match stays_int32 && !is_exact_anyway {
-                true => on_int32s(asm, operation, operands, is_truncated),
+            let [left, right] = operands.map(|operand| asm.ty(operand).range);
+            let needs_no_check = match operation {
+                Operation::Mul => demand == Demand::Double && product_may_be_minus_zero(left, right),
+                _ => is_truncated,
+            };
+            Some(match stays_int32 && !needs_no_check {
+                true => on_int32s(asm, operation, operands, demand),
                 false => on_doubles(asm, operation, operands),
             })
         }
     }
 }
 
-pub(super) fn unbox(asm: &mut Assembler, class: Operands, [left, right]: [NodeId; 2]) -> [NodeId; 2] {
+fn unbox(asm: &mut Assembler, class: Operands, operands: [NodeId; 2]) -> [NodeId; 2] {
+    unbox_with(asm, class, operands, MinusZero::Fails)
+}
+
+/// No comparison tells -0 from 0.
+pub(super) fn unbox_to_compare(asm: &mut Assembler, class: Operands, operands: [NodeId; 2]) -> [NodeId; 2] {
+    unbox_with(asm, class, operands, MinusZero::Either)
+}
+
+fn unbox_with(asm: &mut Assembler, class: Operands, [left, right]: [NodeId; 2], minus_zero: MinusZero) -> [NodeId; 2] {
     let mut unbox = |operand| match class {
-        Operands::Int32 => asm.check_int32(operand, MinusZero::Fails),
+        Operands::Int32 => asm.check_int32(operand, minus_zero),
         _ => asm.check_number(operand, class == Operands::NumberOrOddball),
     };
     let first = unbox(left);
@@ -196,14 +216,16 @@ fn bitwise(
     }
 }
 
-fn on_int32s(asm: &mut Assembler, operation: Operation, operands: [NodeId; 2], is_truncated: bool) -> NodeId {
+fn on_int32s(asm: &mut Assembler, operation: Operation, operands: [NodeId; 2], demand: Demand) -> NodeId {
+    let minus_zero =
+        if matches!(demand, Demand::Exact | Demand::Double) { MinusZero::Fails } else { MinusZero::IsZero };
     let operator = match operation {
         Operation::Add | Operation::NumericAdd => Operator::CheckedInt32Add,
         Operation::Sub => Operator::CheckedInt32Sub,
-        Operation::Mul => Operator::CheckedInt32Mul(if is_truncated { MinusZero::IsZero } else { MinusZero::Fails }),
+        Operation::Mul => Operator::CheckedInt32Mul(minus_zero),
         Operation::Div => Operator::CheckedInt32Div,
         Operation::Mod => Operator::CheckedInt32Mod,
-        Operation::Negate => return asm.binary(Operator::CheckedInt32Mul(MinusZero::Fails), operands[0], -1),
+        Operation::Negate => return asm.binary(Operator::CheckedInt32Mul(minus_zero), operands[0], -1),
         _ => {
             let result = on_doubles(asm, operation, operands);
             return asm.check_int32(result, MinusZero::Fails);

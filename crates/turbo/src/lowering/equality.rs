@@ -3,13 +3,13 @@
 use minijs_bytecode::ValueTest;
 use minijs_object::{Hint, Value};
 
-use super::arithmetic::{Operands, compare, unbox, usable_hint};
+use super::arithmetic::{Operands, compare, unbox_to_compare, usable_hint};
 use crate::assembler::Assembler;
 use crate::graph::{Class, NodeId, Operator, Reason, Relation, Rep, Types};
 
 pub(super) fn strict(asm: &mut Assembler, class: Operands, operands @ [left, right]: [NodeId; 2]) -> NodeId {
     if let Operands::Int32 | Operands::Number = class {
-        let operands = unbox(asm, class, operands);
+        let operands = unbox_to_compare(asm, class, operands);
         return compare(asm, class, Relation::Equal, operands);
     }
     let hint = usable_hint(asm).filter(|hint| !hint.is_empty()).unwrap_or(Hint::all());
@@ -18,7 +18,8 @@ pub(super) fn strict(asm: &mut Assembler, class: Operands, operands @ [left, rig
         // Its bits say all.
     } else if hint == Hint::STRING && both_may_be(Types::INTERNED_STRING) {
         operands.into_iter().for_each(|operand| asm.check_class(Class::InternedString, operand));
-    } else if (Hint::OBJECT | Hint::SYMBOL | Hint::ODDBALL).contains(hint) {
+    } else if (Hint::OBJECT | Hint::SYMBOL | Hint::ODDBALL).contains(hint) && hint != Hint::ODDBALL {
+        // Two int32s leave no hint, and a site that sees only oddballs besides is likely to be one that sees anything.
         asm.check_class(if hint == Hint::OBJECT { Class::Object } else { Class::Unique }, right);
     } else {
         return asm.emit(Operator::StrictEqual, &operands);
@@ -34,13 +35,14 @@ pub(super) fn loose(asm: &mut Assembler, class: Operands, operands @ [left, righ
             return Some(strict(asm, class, operands));
         }
         Operands::NumberOrOddball => {
-            let numbers = unbox(asm, class, operands);
+            let numbers = unbox_to_compare(asm, class, operands);
             let are_equal = compare(asm, class, Relation::Equal, numbers);
             let right_is_nullish = asm.is_in(Class::Nullish, right);
             asm.select(Rep::Bit, right_is_nullish, Value::FALSE, are_equal)
         }
-        Operands::Other if usable_hint(asm)? == Hint::OBJECT => {
-            operands.into_iter().for_each(|operand| asm.check_class(Class::Object, operand));
+        Operands::Other if [Hint::OBJECT, Hint::SYMBOL].contains(&usable_hint(asm)?) => {
+            let class = if usable_hint(asm)? == Hint::OBJECT { Class::Object } else { Class::Symbol };
+            operands.into_iter().for_each(|operand| asm.check_class(class, operand));
             return Some(asm.identical(left, right));
         }
         Operands::Other if usable_hint(asm)? == Hint::OBJECT | Hint::ODDBALL && asm.may_guess(asm.current_origin) => {

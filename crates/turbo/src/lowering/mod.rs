@@ -11,7 +11,7 @@ pub use allocation::{
     allocate_array, allocate_object, allocated_closure, allocated_context_parent, allocated_header, creation,
     elements_bits, grow_slots,
 };
-pub use arithmetic::{Operation, arithmetic, power};
+pub use arithmetic::{Demand, Operation, arithmetic, power};
 pub use coroutine::{resume_mode, suspend};
 pub use equality::type_test;
 pub use generic::{GenericLowering, slow_path_of};

@@ -3,7 +3,7 @@
 use minijs_bytecode::Instruction;
 use minijs_object::{ElementsKind, Vm, layout};
 
-use super::{Operation, allocate_array, arithmetic};
+use super::{Demand, Operation, allocate_array, arithmetic};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
 use crate::fields;
@@ -52,7 +52,7 @@ fn lower_by_types(asm: &mut Assembler, node: NodeId) -> Option<NodeId> {
         _ => {
             let (operation, immediate) = Operation::of(instruction)?;
             let right = immediate.map_or(inputs[inputs.len() - 1], |immediate| asm.int32(immediate));
-            arithmetic(asm, operation, [inputs[0], right], false)
+            arithmetic(asm, operation, [inputs[0], right], Demand::Exact)
         }
     }
 }

@@ -268,6 +268,12 @@ impl LoadElimination<'_> {
     fn visit_computation(&mut self, node: NodeId) -> Option<NodeId> {
         let (operator, inputs) = (self.graph.operator(node), self.graph.padded_inputs(node));
         let made_by = |operator| self.value(Subject::Computation(operator, inputs), AliasClass::IMMUTABLE);
+        if operator == Operator::CheckInt32(MinusZero::Either) {
+            return made_by(Operator::CheckInt32(MinusZero::IsZero)).or_else(|| {
+                self.graph.set_operator(node, Operator::CheckInt32(MinusZero::Fails));
+                self.visit_computation(node)
+            });
+        }
         let converts =
             matches!(operator, Operator::CheckInt32(_) | Operator::CheckNumber(_) | Operator::CheckTruncateToInt32(_));
         let known = made_by(operator).or_else(|| made_by(Operator::CheckInt32(MinusZero::Fails)).filter(|_| converts));

@@ -107,7 +107,7 @@ fn fold_number(graph: &Graph, node: NodeId) -> Option<f64> {
     let exact = |number: f64| Value::number(number).as_int32().map(f64::from);
     match operator {
         Operator::CheckInt32(MinusZero::Fails) => exact(left),
-        Operator::CheckInt32(MinusZero::IsZero) => exact(left + 0.0),
+        Operator::CheckInt32(_) => exact(left + 0.0),
         Operator::CheckedInt32Add => exact(left + right),
         Operator::CheckedInt32Sub => exact(left - right),
         Operator::CheckedInt32Mul(_) => exact(left * right),

@@ -44,7 +44,7 @@ fn reduce_number_check(graph: &mut Graph, node: NodeId) -> Option<NodeId> {
     let ty = graph.ty(input);
     match graph.operator(node) {
         _ if ty.is(Types::INT32) => Some(input),
-        Operator::CheckInt32(MinusZero::IsZero) if ty.is(Types::INT32 | Types::MINUS_ZERO) => {
+        Operator::CheckInt32(MinusZero::IsZero | MinusZero::Either) if ty.is(Types::INT32 | Types::MINUS_ZERO) => {
             Some(truncate(graph, input))
         }
         Operator::CheckNumber(_) if ty.is(Types::NUMBER) => Some(input),
