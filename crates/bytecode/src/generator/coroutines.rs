@@ -55,11 +55,6 @@ impl Generator<'_> {
             self.await_value(dst, value);
             value = dst;
         }
-        self.yield_value(dst, value);
-    }
-
-    /// Suspends a generator, and obeys the `throw` or `return` that may resume it.
-    pub(super) fn yield_value(&mut self, dst: Reg, value: Reg) {
         let mode = self.temporary();
         self.suspend(dst, mode, value);
         self.unless(if_mode(mode, Mode::Next), |this| {

@@ -142,10 +142,9 @@ impl Generator<'_> {
         let create = if self.function.is_async { Runtime::CreateAsyncGenerator } else { Runtime::CreateGenerator };
         let generator = self.runtime_value(create, [Reg::CALLEE.into()]);
         self.coroutine = Some(generator);
-        self.with_temporaries(|this| {
-            let sent = this.temporary();
-            this.yield_value(sent, generator);
-        });
+        // Only `next` resumes a generator that has not started, and what it sends is dropped.
+        let dst = self.with_temporaries(Self::temporary);
+        self.emit(Suspend { dst, coroutine: generator, value: generator, point: 0 });
     }
 
     /// The body of a derived class's default constructor, which passes its arguments on without iterating them.
