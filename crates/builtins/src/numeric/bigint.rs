@@ -41,11 +41,12 @@ fn this_bigint(vm: &mut Vm, args: Args, method: &str) -> JsResult<Gc<BigInt>> {
 }
 
 fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let digits = this_bigint(vm, args, "toLocaleString")?.to_string_in_radix(10);
+    let digits = this_bigint(vm, args, "toLocaleString")?.to_digits(vm, 10)?;
     vm.try_string(&group_thousands(&digits)).map(Value::from)
 }
 
 fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let digits = this_bigint(vm, args, "toString")?.to_string_in_radix(to_radix(vm, args.get(0))?);
+    let (bigint, radix) = (this_bigint(vm, args, "toString")?, to_radix(vm, args.get(0))?);
+    let digits = bigint.to_digits(vm, radix)?;
     vm.try_string(&digits).map(Value::from)
 }

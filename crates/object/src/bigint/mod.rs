@@ -3,6 +3,7 @@
 //! Arithmetic is done in `i128` where that holds the operands and the result, and by `num-bigint` otherwise.
 
 mod arithmetic;
+mod digits;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -136,14 +137,6 @@ impl BigInt {
     /// The nearest double.
     pub fn to_f64(&self) -> f64 {
         self.to_i128().map_or_else(|| self.to_num().to_f64().expect("too large is infinite"), |small| small as f64)
-    }
-
-    /// The digits in `radix`, which is from 2 to 36, after a minus sign if need be.
-    pub fn to_string_in_radix(&self, radix: u32) -> String {
-        match self.to_i128() {
-            Some(small) if radix == 10 => small.to_string(),
-            _ => self.to_num().to_str_radix(radix),
-        }
     }
 
     #[inline]

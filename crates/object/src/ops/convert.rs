@@ -132,7 +132,7 @@ impl Value {
             Unpacked::Number(number) => Ok(number::to_js_string(vm, number)),
             Unpacked::String(string) => Ok(string),
             Unpacked::Symbol(_) => Err(vm.type_error("Cannot convert a Symbol value to a string")),
-            Unpacked::BigInt(bigint) => vm.try_string(&bigint.to_string_in_radix(10)),
+            Unpacked::BigInt(bigint) => bigint.to_digits(vm, 10).and_then(|digits| vm.try_string(&digits)),
             Unpacked::Object(object) => object.to_primitive(vm, PreferredType::String)?.to_js_string(vm),
         }
     }
