@@ -19,6 +19,8 @@ const EVAL_SOURCE_NAME: &str = "<anonymous>";
 const MAX_CACHED_EVALS: usize = 256;
 /// Longer eval code is not cached.
 const MAX_CACHED_LENGTH: usize = 16 << 10;
+/// An estimate of what a syntax tree takes.
+const TREE_BYTES_PER_SOURCE_BYTE: usize = 12;
 
 /// The place in a source that an error is about, when that is not where the error was made.
 pub struct SourceLocation {
@@ -76,6 +78,14 @@ impl Vm {
         Template::new(self, FunctionInfo::top_level(program), self.realm(), referrer)
     }
 
+    /// The top level of code that a script made from a string. Its tree counts toward the heap limit.
+    fn generated_template(&mut self, program: Rc<Program>, referrer: Value) -> JsResult<Gc<Template>> {
+        let bytes = size_of::<Program>() + program.source.bytes().len() * TREE_BYTES_PER_SOURCE_BYTE;
+        self.check_external_allocation(bytes)?;
+        program.companion.get_or_init(|| Box::new(self.heap.external_bytes(bytes)));
+        Ok(self.top_level_template(program, referrer))
+    }
+
     fn run_top_level(&mut self, template: Gc<Template>, context: Gc<Context>) -> JsResult<Value> {
         let closure = Closure::new(self, template, context);
         self.call(closure.into(), self.global_object().into(), &[])
@@ -87,7 +97,7 @@ impl Vm {
         let referrer = self.running_referrer();
         let template = self.cached_eval(code, referrer, Value::UNDEFINED, |vm, source| {
             let program = vm.parse(source, ProgramKind::Eval)?;
-            Ok(vm.top_level_template(program, referrer))
+            vm.generated_template(program, referrer)
         })?;
         self.run_top_level(template, self.realm().context())
     }
@@ -106,7 +116,7 @@ impl Vm {
             let parsed = minijs_parser::parse_direct_eval(source, caller.info().program(), scope, vm.parser_options);
             let program = parsed.map_err(|error| vm.throw_parse_error(&error))?;
             let referrer = vm.referrer_of(caller);
-            Ok(vm.top_level_template(program, referrer))
+            vm.generated_template(program, referrer)
         })?;
         self.run_top_level(template, context)
     }
@@ -153,7 +163,7 @@ impl Vm {
         let parsed = minijs_parser::parse_dynamic_function(function, self.parser_options);
         let program = parsed.map_err(|error| self.throw_parse_error(&error))?;
         let referrer = self.running_referrer();
-        let template = self.top_level_template(program, referrer);
+        let template = self.generated_template(program, referrer)?;
         let closure = self.run_top_level(template, self.realm().context())?;
 
         if let Some(new_target) = args.new_target().filter(|&target| target != args.callee()) {

@@ -111,6 +111,8 @@ pub struct Program {
     pub declarations: OuterDeclarations,
     /// Empty unless it is a module.
     pub module: ModuleEntries,
+    /// Something of the engine's that must last just as long as the program does.
+    pub companion: std::cell::OnceCell<Box<dyn std::any::Any>>,
     pub(crate) arenas: Arenas,
     pub(crate) eval_sites: rustc_hash::FxHashMap<ScopeId, crate::lower::EvalSite>,
 }

@@ -149,7 +149,7 @@ impl Vm {
         self.heap.allocate(size)
     }
 
-    fn make_room(&mut self, has_room: impl Fn(&minijs_heap::Heap) -> bool) -> bool {
+    pub(super) fn make_room(&mut self, has_room: impl Fn(&minijs_heap::Heap) -> bool) -> bool {
         has_room(&self.heap) || {
             self.collect_garbage(Collection::Full);
             has_room(&self.heap)

@@ -8,6 +8,9 @@ use rustc_hash::FxHashSet;
 
 use crate::{JsResult, Value, Vm};
 
+/// A queue with room for more jobs than this counts toward the heap limit, and is cut back when it empties.
+const LONG_QUEUE: usize = 4096;
+
 /// Something to do once the stack is empty: a Rust function, and the values to give it.
 #[derive(Clone, Copy)]
 pub struct Job {
@@ -53,6 +56,20 @@ impl Vm {
     #[inline]
     pub fn enqueue_job(&mut self, job: Job) {
         self.jobs.push_back(job);
+        if self.jobs.len() == self.jobs.capacity() && self.jobs.len() >= LONG_QUEUE {
+            self.grow_job_queue();
+        }
+    }
+
+    /// A script can fill the queue without allocating a cell, so its growth is checked against the heap limit.
+    #[cold]
+    fn grow_job_queue(&mut self) {
+        let bytes = self.jobs.len() * size_of::<Job>();
+        if !self.make_room(|heap| heap.has_room_for_external(bytes)) {
+            return self.interrupts.report_heap_limit();
+        }
+        self.jobs.reserve(self.jobs.len());
+        self.jobs_memory = Some(self.heap.external_bytes(self.jobs.capacity() * size_of::<Job>()));
     }
 
     pub fn has_jobs(&self) -> bool {
@@ -71,6 +88,7 @@ impl Vm {
             self.kept_objects.clear();
             self.jobs.extend(self.cleanups.0.borrow_mut().drain().map(Job::calling));
             if self.jobs.is_empty() {
+                self.clear_jobs();
                 return Ok(());
             }
         }
@@ -79,5 +97,8 @@ impl Vm {
     /// Drops the jobs that are waiting, as a host may after a termination.
     pub fn clear_jobs(&mut self) {
         self.jobs.clear();
+        if self.jobs_memory.take().is_some() {
+            self.jobs.shrink_to(LONG_QUEUE);
+        }
     }
 }

@@ -69,6 +69,8 @@ pub struct Vm {
     /// The root shapes of objects with no prototype.
     pub(crate) orphan_roots: Vec<Gc<Shape>>,
     pub(crate) jobs: VecDeque<Job>,
+    /// Counts the queue of jobs toward the heap limit, once it is long.
+    jobs_memory: Option<minijs_heap::ExternalBytes>,
     /// The promise that the running job will settle, from which stack traces find who waits for it.
     pub(crate) job_promise: Option<Gc<Promise>>,
     /// Promises that were rejected with no handler, some of which may have one by now.
@@ -123,6 +125,7 @@ impl Vm {
             symbol_registry: RefCell::default(),
             orphan_roots: Vec::new(),
             jobs: VecDeque::new(),
+            jobs_memory: None,
             job_promise: None,
             rejected_promises: Vec::new(),
             kept_objects: FxHashSet::default(),

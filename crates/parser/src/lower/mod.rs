@@ -181,6 +181,7 @@ impl<'a> Lowering<'a> {
             names: self.names,
             declarations,
             module: self.module.finish(&exports, &arenas),
+            companion: Default::default(),
             arenas,
             eval_sites: self.eval_sites,
         }
