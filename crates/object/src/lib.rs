@@ -45,7 +45,7 @@ pub use coroutine::*;
 pub use error::{CapturedFrame, CapturedStack, ErrorKind, FrameKind};
 pub use feedback::*;
 pub use frame::*;
-pub use function::native::{Args, Native, NativeFn, NativeRole, StepFn};
+pub use function::native::{Args, Native, NativeFn, NativeRole, QueryFn, StepFn};
 pub use function::{BoundFunction, Closure, Context, MAX_ARGUMENTS, NativeFunction, Template};
 pub use key::PropertyKey;
 pub use minijs_bytecode::ResumeMode;

@@ -33,6 +33,8 @@ macro_rules! helpers {
         pub enum Helper {
             /// The `Math` function of one number that has this path.
             Unary(&'static str),
+            /// The [`QueryFn`](minijs_object::QueryFn) at this address.
+            Query(usize),
             $($(#[$doc])* $name,)*
         }
 
@@ -40,6 +42,7 @@ macro_rules! helpers {
             pub fn signature(self) -> Signature {
                 match self {
                     Self::Unary(_) => Signature { kind: HelperKind::Math, parameters: &[Rep::Float64], result: Rep::Float64 },
+                    Self::Query(_) => Signature { kind: HelperKind::Leaf, parameters: &[Rep::Tagged; 2], result: Rep::Tagged },
                     $(Self::$name => Signature { kind: HelperKind::$kind, parameters: &[$(Rep::$parameter),*], result: Rep::$result },)*
                 }
             }
@@ -47,6 +50,7 @@ macro_rules! helpers {
             pub fn address(self) -> usize {
                 match self {
                     Self::Unary(path) => number::math::by_path(path).expect("the reducer has looked it up") as usize,
+                    Self::Query(address) => address,
                     $(Self::$name => $function as *const () as usize,)*
                 }
             }
@@ -54,6 +58,7 @@ macro_rules! helpers {
             pub fn result_types(self) -> Types {
                 match self {
                     Self::Unary(_) => Types::NUMBER,
+                    Self::Query(_) => Types::VALUE | Types::HOLE,
                     $(Self::$name => Types::$types,)*
                 }
             }

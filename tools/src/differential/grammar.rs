@@ -131,7 +131,7 @@ pub const ANYTHING: Table = &[
     (1, "$g($n, $n).next().value"),
     (3, "arguments[$i]"),
     (1, "this?.$k"),
-    (1, "$(table@.get($a)¦table@.has($n))"),
+    (2, "$(table@.get($n & 7)¦table@.get($a)¦table@.has($n)¦table@.size)"),
     (6, "(yield $a)"),
     (1, "see($a)"),
 ];

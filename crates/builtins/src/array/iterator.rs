@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use minijs_heap::{Field, Gc};
 use minijs_object::definition::{next_method, to_string_tag};
-use minijs_object::{Args, Definition, Intrinsic, JsResult, Object, TypedArray, Value, Vm, payload};
+use minijs_object::{Args, Definition, Instance, Intrinsic, JsResult, Object, TypedArray, Value, Vm, payload};
 
 use super::ArrayLike;
 
@@ -58,6 +58,19 @@ pub fn iterate(vm: &mut Vm, args: Args, yields: Yields) -> JsResult<Value> {
 fn step(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
     let iterator = iterator.this_payload::<ArrayIterator>(vm, NEXT)?;
     let Some(target) = iterator.target.get() else { return Ok(None) };
+    let index = iterator.index.get();
+    let ready = u32::try_from(index).ok().and_then(|index| match target.downcast::<TypedArray>() {
+        Some(typed) => typed.get_element(vm, index as usize),
+        None => target.fast_element(index).filter(|_| target.is_array()),
+    });
+    let Some(value) = ready else { return step_slowly(vm, iterator, target) };
+    iterator.index.set(index + 1);
+    Ok(Some(iterator.yields.select(vm, index.into(), value)))
+}
+
+/// For the end, a hole, or an object that is not an array.
+#[inline(never)]
+fn step_slowly(vm: &mut Vm, iterator: Gc<Instance<ArrayIterator>>, target: Gc<Object>) -> JsResult<Option<Value>> {
     let index = iterator.index.get();
     let array = match target.downcast::<TypedArray>() {
         Some(typed) if typed.is_out_of_bounds() => return Err(vm.detached_buffer(NEXT)),

@@ -60,8 +60,9 @@ static ARRAY: Definition = Definition::class(
     method("Array.prototype.slice", 2, copy::slice),
     method("Array.prototype.sort", 1, sort::sort),
     method("Array.prototype.splice", 2, mutate::splice),
-    method("Array.prototype.includes", 1, search::includes),
-    method("Array.prototype.indexOf", 1, |vm, args| search::index_of(vm, args, Direction::Forward)),
+    method("Array.prototype.includes", 1, search::includes).with_query(search::includes_query),
+    method("Array.prototype.indexOf", 1, |vm, args| search::index_of(vm, args, Direction::Forward))
+        .with_query(search::index_of_query),
     method("Array.prototype.join", 1, join::join),
     method("Array.prototype.keys", 0, |vm, args| iterator::iterate(vm, args, Yields::Keys)),
     method("Array.prototype.entries", 0, |vm, args| iterator::iterate(vm, args, Yields::Entries)),

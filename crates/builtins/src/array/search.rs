@@ -113,12 +113,34 @@ pub fn index_of(vm: &mut Vm, args: Args, direction: Direction) -> JsResult<Value
     Ok(NOT_FOUND)
 }
 
+/// [`scan`] for the whole of a value that is a flat array.
+#[inline(always)]
+fn scan_array(vm: &Vm, array: Value, wanted: Value) -> Result<Option<usize>, ()> {
+    let array = array.as_array().filter(|array| array.inherits_no_elements(vm));
+    scan(array.and_then(|array| array.flat_elements(vm)).ok_or(())?, wanted, Direction::Forward)
+}
+
+pub extern "C" fn index_of_query(vm: &mut Vm, array: Value, wanted: Value) -> Value {
+    wanted.as_string().inspect(|string| _ = string.flat(vm));
+    scan_array(vm, array, wanted).map_or(Value::HOLE, |found| found.map_or(NOT_FOUND, Value::from))
+}
+
+pub extern "C" fn includes_query(vm: &mut Vm, array: Value, wanted: Value) -> Value {
+    let index = if is_included_as_found(wanted) { index_of_query(vm, array, wanted) } else { Value::HOLE };
+    index.present().map_or(Value::HOLE, |index| (index != NOT_FOUND).into())
+}
+
+/// Whether `includes` agrees with `indexOf` on a value, as it does unless that is NaN or could be read from a hole.
+#[inline(always)]
+fn is_included_as_found(wanted: Value) -> bool {
+    !wanted.is_undefined() && !wanted.as_number().is_some_and(f64::is_nan)
+}
+
 pub fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (array, wanted) = (ArrayLike::of(vm, args.this())?, args.get(0));
     let mut range = search_range(vm, args, array.length, Direction::Forward)?;
     let matches_holes = wanted.is_undefined();
-    if !matches_holes
-        && !wanted.as_number().is_some_and(f64::is_nan)
+    if is_included_as_found(wanted)
         && let Ok(found) = scan_flat(vm, array, &range, wanted, Direction::Forward)
     {
         return Ok(found.is_some().into());

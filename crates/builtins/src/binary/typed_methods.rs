@@ -26,6 +26,10 @@ fn clip(range: Range<u64>, array: Gc<TypedArray>) -> Range<usize> {
     (range.start as usize).min(array.len())..(range.end as usize).min(array.len())
 }
 
+pub extern "C" fn byte_length_query(_: &mut Vm, this: Value, _: Value) -> Value {
+    this.downcast::<TypedArray>().map_or(Value::HOLE, |array| array.byte_length().into())
+}
+
 pub fn byte_offset(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let array = this_array(vm, args)?;
     Ok(if array.is_out_of_bounds() { 0 } else { array.window().offset() }.into())

@@ -65,7 +65,8 @@ static TYPED_ARRAY: Definition = Definition::class(
 ])
 .members(&[
     getter("TypedArray.prototype.buffer", |vm, args| Ok(this_array(vm, args)?.buffer(vm).into())),
-    getter("TypedArray.prototype.byteLength", |vm, args| Ok(this_array(vm, args)?.byte_length().into())),
+    getter("TypedArray.prototype.byteLength", |vm, args| Ok(this_array(vm, args)?.byte_length().into()))
+        .with_query(methods::byte_length_query),
     getter("TypedArray.prototype.byteOffset", methods::byte_offset),
     getter("TypedArray.prototype.length", |vm, args| Ok(this_array(vm, args)?.len().into())),
     method("TypedArray.prototype.entries", 0, |vm, args| methods::iterate(vm, args, Yields::Entries)),

@@ -3,12 +3,12 @@
 use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
 use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm};
 
-use super::ordered::{Ordered, Table};
+use super::ordered::{Mapped, Ordered, Table};
 use super::ordered_table::Key;
 use super::{Items, construct};
 use crate::array::Yields;
 
-type Map = Ordered<Value>;
+pub type Map = Ordered<Value>;
 
 pub static MAP: Definition = Definition::class(
     Intrinsic::Map,
@@ -19,15 +19,15 @@ pub static MAP: Definition = Definition::class(
 )
 .statics(&[method("Map.groupBy", 2, group_by), species("Map[Symbol.species]")])
 .members(&[
-    method("Map.prototype.get", 1, get),
+    method("Map.prototype.get", 1, get).with_query(get_query),
     method("Map.prototype.set", 2, set),
-    method("Map.prototype.has", 1, Map::has_method),
+    method("Map.prototype.has", 1, Map::has_method).with_query(Map::has_query),
     method("Map.prototype.delete", 1, Map::delete_method),
     method("Map.prototype.clear", 0, Map::clear_method),
     method("Map.prototype.entries", 0, |vm, args| Map::iterate(vm, args, Yields::Entries)),
     method("Map.prototype.forEach", 1, Map::for_each_method),
     method("Map.prototype.keys", 0, |vm, args| Map::iterate(vm, args, Yields::Keys)),
-    getter("Map.prototype.size", Map::size_getter),
+    getter("Map.prototype.size", Map::size_getter).with_query(Map::size_query),
     method("Map.prototype.values", 0, |vm, args| Map::iterate(vm, args, Yields::Values)),
     method("Map.prototype.getOrInsert", 2, get_or_insert),
     method("Map.prototype.getOrInsertComputed", 2, get_or_insert_computed),
@@ -35,20 +35,16 @@ pub static MAP: Definition = Definition::class(
     alias("[Symbol.iterator]", "entries"),
 ]);
 
-const NEXT: &str = "Map Iterator.prototype.next";
-
-pub static MAP_ITERATOR: Definition =
-    Definition::object(Intrinsic::MapIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
-        next_method(NEXT, |vm, args| step(vm, args.this()).map(|item| vm.step_result(item)), step),
-        to_string_tag("Map Iterator"),
-    ]);
-
-fn step(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
-    Map::step(vm, iterator, NEXT)
-}
+pub static MAP_ITERATOR: Definition = Definition::object(Intrinsic::MapIteratorPrototype)
+    .inherits(Intrinsic::IteratorPrototype)
+    .members(&[next_method(Value::NEXT, Map::next_method, Map::step), to_string_tag("Map Iterator")]);
 
 fn get(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(Map::this(vm, args)?.get(vm, args.get(0)).unwrap_or_default())
+}
+
+extern "C" fn get_query(vm: &mut Vm, this: Value, key: Value) -> Value {
+    Map::from_value(this).map_or(Value::HOLE, |map| map.get(vm, key).unwrap_or_default())
 }
 
 fn set(vm: &mut Vm, args: Args) -> JsResult<Value> {

@@ -10,7 +10,7 @@ mod weak;
 mod weak_ref;
 
 use minijs_heap::Gc;
-use minijs_object::{Args, Definition, Intrinsic, JsResult, Object, Payload, PropertyKey, Value, Vm};
+use minijs_object::{Args, Definition, Intrinsic, IteratorRecord, JsResult, Object, Payload, PropertyKey, Value, Vm};
 
 pub(crate) static DEFINITIONS: &[&Definition] = &[
     &map::MAP,
@@ -47,7 +47,15 @@ fn add_all(vm: &mut Vm, collection: Gc<Object>, iterable: Value, items: Items) -
         .get(vm, if items == Items::Entries { vm.names.set } else { vm.names.add })?
         .require_callable(vm)?
         .value();
-    iterable.iterate(vm, |vm, item| {
+    let source = IteratorRecord::from_iterable(vm, iterable)?;
+    let adder_path = adder.as_object().and_then(|adder| adder.native()).map(|adder| adder.path);
+    match (adder_path, set::Set::from_value(collection.into()), map::Map::from_value(collection.into())) {
+        (Some("Set.prototype.add"), Some(set), _) if set.take_all(vm, source) => return Ok(()),
+        (Some("Set.prototype.add"), Some(set), _) => return source.for_each(vm, |vm, item| set.insert(vm, item, ())),
+        (Some("Map.prototype.set"), _, Some(map)) if map.take_all(vm, source) => return Ok(()),
+        _ => {}
+    }
+    source.for_each(vm, |vm, item| {
         if items == Items::Values {
             return vm.call(adder, collection.into(), &[item]).map(drop);
         }

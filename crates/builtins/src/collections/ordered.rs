@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use minijs_heap::{Field, Gc, Owner, Trace};
-use minijs_object::{Args, Instance, Intrinsic, JsResult, Payload, Value, Vm, payload};
+use minijs_object::{Args, Instance, Intrinsic, IteratorRecord, JsResult, Payload, Value, Vm, payload};
 
 use super::ordered_table::{Cursor, Key, OrderedTable};
 use crate::array::Yields;
@@ -11,6 +11,10 @@ use crate::array::Yields;
 /// What an entry has beside its key: a [`Value`] in a `Map`, and nothing in a `Set`.
 pub trait Mapped: Copy + Default + Trace + 'static {
     const ITERATOR_PROTOTYPE: Intrinsic;
+    /// The path of the iterator's `next` method.
+    const NEXT: &str;
+    /// What the constructor takes from its iterable.
+    const ITEMS: Yields;
 
     /// The value that iteration reports for the entry.
     fn or_key(self, key: Value) -> Value;
@@ -18,6 +22,8 @@ pub trait Mapped: Copy + Default + Trace + 'static {
 
 impl Mapped for Value {
     const ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::MapIteratorPrototype;
+    const NEXT: &str = "Map Iterator.prototype.next";
+    const ITEMS: Yields = Yields::Entries;
 
     fn or_key(self, _: Value) -> Value {
         self
@@ -26,6 +32,8 @@ impl Mapped for Value {
 
 impl Mapped for () {
     const ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::SetIteratorPrototype;
+    const NEXT: &str = "Set Iterator.prototype.next";
+    const ITEMS: Yields = Yields::Values;
 
     fn or_key(self, key: Value) -> Value {
         key
@@ -50,6 +58,11 @@ where
     pub fn new(vm: &mut Vm, prototype: Intrinsic) -> Self {
         let prototype = vm.intrinsic(prototype);
         Self(vm.new_payload(prototype, Table::default()))
+    }
+
+    #[inline(always)]
+    pub fn from_value(value: Value) -> Option<Self> {
+        value.payload().map(Self)
     }
 
     /// The receiver of the running method.
@@ -105,6 +118,29 @@ where
         copy
     }
 
+    /// Takes all that `source` would give at once, if this is unused and that is a built-in iterator at the start of a
+    /// collection like this one. Tells whether it did.
+    pub fn take_all(self, vm: &Vm, source: IteratorRecord) -> bool {
+        let Some(iterator) = source.iterator.payload::<OrderedIterator<V>>() else { return false };
+        let gives_all = source.next.as_object().and_then(|next| next.native()).is_some_and(|next| next.path == V::NEXT)
+            && iterator.yields == V::ITEMS
+            && iterator.cursor.get() == Cursor::default();
+        let original = iterator.collection.get().filter(|&original| gives_all && original != self.0);
+        let Some(original) = original.filter(|_| self.0.0.borrow().is_unused()) else { return false };
+        self.0.0.borrow_mut().copy_from(vm, &original.0.borrow());
+        self.0.barrier();
+        iterator.collection.set(iterator, None);
+        true
+    }
+
+    pub extern "C" fn has_query(vm: &mut Vm, this: Value, key: Value) -> Value {
+        Self::from_value(this).map_or(Value::HOLE, |collection| collection.contains(vm, key).into())
+    }
+
+    pub extern "C" fn size_query(_: &mut Vm, this: Value, _: Value) -> Value {
+        Self::from_value(this).map_or(Value::HOLE, |collection| collection.len().into())
+    }
+
     pub fn has_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
         Ok(Self::this(vm, args)?.contains(vm, args.get(0)).into())
     }
@@ -138,10 +174,12 @@ where
         Ok(vm.new_payload(prototype, OrderedIterator { collection, cursor: Cell::default(), yields }).to_value())
     }
 
-    /// Advances an iterator, whose `next` method is at `path`.
-    #[inline]
-    pub fn step(vm: &mut Vm, iterator: Value, path: &str) -> JsResult<Option<Value>> {
-        let iterator = iterator.this_payload::<OrderedIterator<V>>(vm, path)?;
+    pub fn next_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
+        Self::step(vm, args.this()).map(|item| vm.step_result(item))
+    }
+
+    pub fn step(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
+        let iterator = iterator.this_payload::<OrderedIterator<V>>(vm, V::NEXT)?;
         let mut cursor = iterator.cursor.get();
         let Some((key, value)) = iterator.collection.get().and_then(|table| Self(table).advance(&mut cursor)) else {
             iterator.collection.set(iterator, None);

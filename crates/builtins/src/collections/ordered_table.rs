@@ -73,6 +73,7 @@ struct Entry<V> {
     /// The hole, once the entry is deleted.
     key: Value,
     value: V,
+    /// Rises along the entries. Its low byte is that of the key's hash, which spares a small table most comparisons.
     serial: u64,
 }
 
@@ -84,7 +85,7 @@ struct Link {
 }
 
 /// A place in a table's order, which stays right however the table changes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Cursor {
     /// The serial number of the last entry that was passed, or zero.
     passed: u64,
@@ -119,7 +120,10 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
     #[inline(always)]
     fn find(&self, key: Key) -> Option<usize> {
         if self.entries.len() <= MAX_UNINDEXED {
-            return self.entries.iter().position(|entry| key.matches(entry.key));
+            return self
+                .entries
+                .iter()
+                .position(|entry| entry.serial as u8 == key.hash as u8 && key.matches(entry.key));
         }
         let is_match = |link: &Link| link.hash == key.hash && key.matches(self.entries[link.position as usize].key);
         self.index.find(widen(key.hash), is_match).map(|link| link.position as usize)
@@ -148,7 +152,7 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
         }
         let position = self.entries.len();
         self.len += 1;
-        self.last_serial += 1;
+        self.last_serial = (self.last_serial | 0xFF) + 1 + u64::from(key.hash as u8);
         self.entries.push(Entry { key: key.value, value, serial: self.last_serial });
         if position == MAX_UNINDEXED {
             self.build_index(vm);
@@ -254,7 +258,12 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
         passed.max(self.first_live)
     }
 
-    /// Makes this, which is empty, a copy of `other`.
+    /// Whether it has never had an entry, so that no cursor has moved.
+    pub fn is_unused(&self) -> bool {
+        self.last_serial == 0
+    }
+
+    /// Makes this, which [is unused](Self::is_unused), a copy of `other`.
     pub fn copy_from(&mut self, vm: &Vm, other: &Self) {
         let (entries, index) = (other.entries.clone(), other.index.clone());
         let accounted = Some(vm.heap.external_bytes(0));

@@ -3,7 +3,7 @@
 use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
 use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm};
 
-use super::ordered::{Ordered, Table};
+use super::ordered::{Mapped, Ordered, Table};
 use super::{Items, construct, set_algebra};
 use crate::array::Yields;
 
@@ -16,13 +16,13 @@ pub static SET: Definition = Definition::class(
 )
 .statics(&[species("Set[Symbol.species]")])
 .members(&[
-    method("Set.prototype.has", 1, Set::has_method),
+    method("Set.prototype.has", 1, Set::has_method).with_query(Set::has_query),
     method("Set.prototype.add", 1, add),
     method("Set.prototype.delete", 1, Set::delete_method),
     method("Set.prototype.clear", 0, Set::clear_method),
     method("Set.prototype.entries", 0, |vm, args| Set::iterate(vm, args, Yields::Entries)),
     method("Set.prototype.forEach", 1, Set::for_each_method),
-    getter("Set.prototype.size", Set::size_getter),
+    getter("Set.prototype.size", Set::size_getter).with_query(Set::size_query),
     method("Set.prototype.values", 0, |vm, args| Set::iterate(vm, args, Yields::Values)),
     alias("keys", "values"),
     method("Set.prototype.union", 1, set_algebra::union),
@@ -36,17 +36,9 @@ pub static SET: Definition = Definition::class(
     alias("[Symbol.iterator]", "values"),
 ]);
 
-const NEXT: &str = "Set Iterator.prototype.next";
-
-pub static SET_ITERATOR: Definition =
-    Definition::object(Intrinsic::SetIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
-        next_method(NEXT, |vm, args| step(vm, args.this()).map(|item| vm.step_result(item)), step),
-        to_string_tag("Set Iterator"),
-    ]);
-
-fn step(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
-    Set::step(vm, iterator, NEXT)
-}
+pub static SET_ITERATOR: Definition = Definition::object(Intrinsic::SetIteratorPrototype)
+    .inherits(Intrinsic::IteratorPrototype)
+    .members(&[next_method(<()>::NEXT, Set::next_method, Set::step), to_string_tag("Set Iterator")]);
 
 fn add(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Set::this(vm, args)?.insert(vm, args.get(0), ())?;

@@ -18,9 +18,9 @@ pub static WEAK_MAP: Definition = Definition::class(
 )
 .members(&[
     method("WeakMap.prototype.delete", 1, delete::<true>),
-    method("WeakMap.prototype.get", 1, get),
+    method("WeakMap.prototype.get", 1, get).with_query(get_query),
     method("WeakMap.prototype.set", 2, insert::<true>),
-    method("WeakMap.prototype.has", 1, has::<true>),
+    method("WeakMap.prototype.has", 1, has::<true>).with_query(has_query::<true>),
     method("WeakMap.prototype.getOrInsert", 2, |vm, args| get_or_insert(vm, args, false)),
     method("WeakMap.prototype.getOrInsertComputed", 2, |vm, args| get_or_insert(vm, args, true)),
     to_string_tag("WeakMap"),
@@ -35,7 +35,7 @@ pub static WEAK_SET: Definition = Definition::class(
 )
 .members(&[
     method("WeakSet.prototype.delete", 1, delete::<false>),
-    method("WeakSet.prototype.has", 1, has::<false>),
+    method("WeakSet.prototype.has", 1, has::<false>).with_query(has_query::<false>),
     method("WeakSet.prototype.add", 1, insert::<false>),
     to_string_tag("WeakSet"),
 ]);
@@ -118,6 +118,17 @@ where
     WeakTable<IS_MAP>: Payload,
 {
     Ok(args.this_payload::<WeakTable<IS_MAP>>(vm)?.get(args.get(0)).is_some().into())
+}
+
+extern "C" fn has_query<const IS_MAP: bool>(_: &mut Vm, this: Value, key: Value) -> Value
+where
+    WeakTable<IS_MAP>: Payload,
+{
+    this.payload::<WeakTable<IS_MAP>>().map_or(Value::HOLE, |table| table.get(key).is_some().into())
+}
+
+extern "C" fn get_query(_: &mut Vm, this: Value, key: Value) -> Value {
+    this.payload::<WeakMap>().map_or(Value::HOLE, |map| map.get(key).unwrap_or_default())
 }
 
 fn delete<const IS_MAP: bool>(vm: &mut Vm, args: Args) -> JsResult<Value>

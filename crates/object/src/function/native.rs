@@ -10,6 +10,10 @@ pub type NativeFn = fn(&mut Vm, Args) -> JsResult<Value>;
 /// Advances the iterator that is given, as its `next` would, and gives the value, or `None` at the end.
 pub type StepFn = fn(&mut Vm, Value) -> JsResult<Option<Value>>;
 
+/// Gives what a built-in function returns for a receiver and one argument, or the hole if that takes more than looking.
+/// It may allocate, but runs no JavaScript, does not throw and changes nothing, so optimized code calls it directly.
+pub type QueryFn = extern "C" fn(&mut Vm, Value, Value) -> Value;
+
 /// How a built-in function is used, which decides its `name` and whether `new` works on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NativeRole {
@@ -27,12 +31,13 @@ pub struct Native {
     pub length: u8,
     pub role: NativeRole,
     pub step: Option<StepFn>,
+    pub query: Option<QueryFn>,
 }
 
 impl Native {
     /// A function that is not a constructor. An empty path makes it anonymous.
     pub const fn function(path: &'static str, length: u8, call: NativeFn) -> Self {
-        Self { call, path, length, role: NativeRole::Function, step: None }
+        Self { call, path, length, role: NativeRole::Function, step: None, query: None }
     }
 
     /// A function that can be called with `new` as well as without: see [`Args::new_target`].

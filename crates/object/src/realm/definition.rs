@@ -10,7 +10,7 @@
 
 use minijs_heap::Gc;
 
-use crate::{Attributes, Intrinsic, Native, NativeFn, Object, StepFn, Vm};
+use crate::{Attributes, Intrinsic, Native, NativeFn, Object, QueryFn, StepFn, Vm};
 
 /// One property of a built-in object.
 pub struct Member {
@@ -31,6 +31,14 @@ pub(super) enum MemberValue {
 impl Member {
     const fn new(path: &'static str, value: MemberValue, attributes: Attributes) -> Self {
         Self { path, value, attributes }
+    }
+
+    /// Gives a method or a getter a [`QueryFn`].
+    pub const fn with_query(mut self, query: QueryFn) -> Self {
+        if let MemberValue::Method(native) | MemberValue::Accessor { getter: native, .. } = &mut self.value {
+            native.query = Some(query);
+        }
+        self
     }
 
     /// Replaces a method's `length`.

@@ -19,6 +19,7 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, name: &st
             let (elements, length) = dense_elements(asm, call.receiver)?;
             Some(DenseStore { object: call.receiver, index: length, value, widens: true }.append(asm, elements))
         }
+        ("at", &[index]) if asm.ty(index).may_be(Types::INT32) => element_at(asm, call.receiver, index),
         ("pop", _) => {
             let (elements, length) = dense_elements(asm, call.receiver)?;
             let is_empty = asm.binary(Operator::Int32Compare(Relation::Equal), length, 0);
@@ -43,14 +44,31 @@ fn dense_elements(asm: &mut Assembler, array: NodeId) -> Option<(NodeId, NodeId)
     Some((elements, asm.load(fields::LENGTH, elements)))
 }
 
-fn take_last(asm: &mut Assembler, array: NodeId, elements: NodeId, length: NodeId) -> NodeId {
-    let element = Element::Tagged(Types::VALUE | Types::HOLE);
-    let (index, hole) = (asm.binary(Operator::Int32Sub, length, 1), asm.hole());
-    let value = asm.emit(Operator::LoadElement(element), &[elements, index, elements]);
-    asm.emit(Operator::StoreElement(element), &[elements, index, elements, hole]);
-    asm.store(fields::LENGTH, array, elements, index);
-    let is_hole = asm.identical(value, hole);
+fn element_at(asm: &mut Assembler, array: NodeId, relative: NodeId) -> Option<NodeId> {
+    let (elements, length) = dense_elements(asm, array)?;
+    let relative = asm.check_int32(relative, MinusZero::IsZero);
+    let is_negative = asm.binary(Operator::Int32Compare(Relation::Less), relative, 0);
+    let from_end = asm.binary(Operator::Int32Add, length, relative);
+    let index = asm.select(Rep::Int32, is_negative, from_end, relative);
+    let is_inside = asm.binary(Operator::Uint32Compare(Relation::Less), index, length);
+    Some(asm.if_else(is_inside, Likely::Either, |asm| read_element(asm, elements, index), |asm| asm.undefined()))
+}
+
+const ELEMENT_OR_HOLE: Element = Element::Tagged(Types::VALUE.union(Types::HOLE));
+
+/// The element at an index in bounds, with `undefined` for a hole.
+fn read_element(asm: &mut Assembler, elements: NodeId, index: NodeId) -> NodeId {
+    let value = asm.emit(Operator::LoadElement(ELEMENT_OR_HOLE), &[elements, index, elements]);
+    let is_hole = asm.identical(value, Value::HOLE);
     asm.select(Rep::Tagged, is_hole, Value::UNDEFINED, value)
+}
+
+fn take_last(asm: &mut Assembler, array: NodeId, elements: NodeId, length: NodeId) -> NodeId {
+    let (index, hole) = (asm.binary(Operator::Int32Sub, length, 1), asm.hole());
+    let value = read_element(asm, elements, index);
+    asm.emit(Operator::StoreElement(ELEMENT_OR_HOLE), &[elements, index, elements, hole]);
+    asm.store(fields::LENGTH, array, elements, index);
+    value
 }
 
 /// `new Array(...)`, with the constructor of the running realm.

@@ -9,6 +9,7 @@ mod inlining;
 mod iteration;
 mod math;
 mod object;
+mod query;
 mod reducer;
 mod string;
 mod targets;

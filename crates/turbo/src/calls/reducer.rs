@@ -2,7 +2,7 @@
 
 use minijs_object::{BoundFunction, NativeFunction};
 
-use super::{Call, array, data_view, function, iteration, math, object, string};
+use super::{Call, array, data_view, function, iteration, math, object, query, string};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
 use crate::graph::{NodeId, Operator};
@@ -30,6 +30,9 @@ impl Reducer<Editor<'_>> for CallReducer {
             Some(bound) => function::call_bound(asm, bound, call),
             None => {
                 let builtin = builtin?;
+                if let Some(function) = builtin.native.query {
+                    return query::reduce(asm, function, call);
+                }
                 let (family, member) = builtin.native.path.rsplit_once('.').unwrap_or(("", builtin.native.path));
                 match family {
                     "Function.prototype" | "Reflect" => function::reduce(asm, builtin.native.path, call),
