@@ -32,7 +32,7 @@ pub const EVENTS: [&str; 3] = ["[opt]", "[osr]", "[deopt]"];
 const NODE_LOADER: &str = "for (const f of process.argv.slice(1)) vm.runInThisContext(fs.readFileSync(f, 'utf8'), f)";
 
 const BASE_TIME_LIMIT: Duration = Duration::from_secs(10);
-const TIME_LIMIT_PER_PROGRAM: Duration = Duration::from_secs(1);
+const TIME_LIMIT_PER_PROGRAM: Duration = Duration::from_secs(4);
 
 pub struct Engine {
     pub name: &'static str,

@@ -10,6 +10,8 @@ const HOT_SHARE: u32 = 16;
 const TAMPERING_SHARE: u32 = 12;
 /// No loop or call is added where it would bring one call of a function above this cost.
 const MAX_CALL_COST: u64 = 3_000;
+/// What the body of a long activation's loop is taken to cost, before it is made.
+const LOOP_BODY_COST: u64 = 150;
 const SHORT_LIST_LENGTH: u64 = 6;
 const MAX_STATEMENT_DEPTH: u32 = 3;
 const MAX_EXPRESSION_DEPTH: u32 = 3;
@@ -45,6 +47,15 @@ struct Scope {
 }
 
 impl Scope {
+    /// The scope inside a [`function_template`].
+    fn with_locals(&self) -> Scope {
+        let mut scope = self.clone();
+        // Twice, so that locals are chosen more often than globals.
+        scope.numbers.extend(["a", "b", "m", "n"].repeat(2).into_iter().map(String::from));
+        scope.anything.extend(["c", "v"].repeat(2).into_iter().map(String::from));
+        scope
+    }
+
     fn enter_function(&mut self, marker: char) {
         self.in_loop = false;
         self.in_function = true;
@@ -94,26 +105,18 @@ impl Generator {
             let placeholder = ['f', 'f', 'f', 'g', 'K'][self.random.usize(..5)];
             parts.push(Part::Node(self.define(placeholder, &globals)));
         }
-        parts.push(Part::Node(self.define('f', &globals)));
         parts.extend(self.driver(&globals));
+        parts.push(Part::Node(self.instantiate(Sort::Statement, grammar::SEE_STATE, &globals)));
         parts.extend(self.expand(&format!("{close}{restore}report(@);\n"), &globals));
         Program { seed: self.seed, root: Node { sort: Sort::Statement, parts }, tampers: self.tampers }
     }
 
     fn define(&mut self, placeholder: char, globals: &Scope) -> Node {
         let name = format!("{placeholder}{}_{}", self.definitions.len(), self.seed);
-        let mut scope = globals.clone();
-        let template = if placeholder == 'K' {
-            grammar::CLASS.replace("$x", &name)
-        } else {
-            // Twice, so that locals are chosen more often than globals.
-            scope.numbers.extend(["a", "b", "m", "n"].repeat(2).into_iter().map(String::from));
-            scope.anything.extend(["c", "v"].repeat(2).into_iter().map(String::from));
-            let (star, marker, start) = if placeholder == 'g' { ("*", "$G", "yield a;\n") } else { ("", "$M", "") };
-            format!(
-                "function{star} {name}(a, b, c$(¦¦¦ = 2¦, ...rest)) {{\n$(let¦var) m = $(0¦1¦a), n = $(1¦0.5¦b), v;\n\
-                 {marker}{start}$S$Ssee(m); see(n); see(v);\nreturn $($n¦$a);\n}}"
-            )
+        let (template, scope) = match placeholder {
+            'K' => (grammar::CLASS.replace("$x", &name), globals.clone()),
+            'g' => (function_template(&format!("* {name}"), "$Gyield a;\n$S$S"), globals.with_locals()),
+            _ => (function_template(&name, "$M$S$S"), globals.with_locals()),
         };
         self.cost = 1;
         let node = self.instantiate(Sort::Statement, &template, &scope);
@@ -121,23 +124,41 @@ impl Generator {
         node
     }
 
-    /// The loop that calls the last function until it is hot, with upheavals on the way.
-    fn driver(&mut self, globals: &Scope) -> Vec<Part> {
-        let main = self.definitions.last().expect("a function was just defined");
-        let budget = if self.random.u32(..HOT_SHARE) == 0 { HOT_RUN_COST } else { RUN_COST };
-        let rounds = (budget / main.cost).clamp(8, budget / 200);
-        let call = format!("see({}($(round¦$n), $n, $a));\n", main.name);
-        let scope = Scope { counters: vec!["round".into()], expression_depth: 2, ..globals.clone() };
-
-        let mut parts = self.expand(&format!("for ($(let¦var) round = 0; round < {rounds}; round++) try {{\n"), &scope);
-        parts.extend(self.expand(&format!("tick@ = Math.trunc(round * 16 / {rounds});\n"), &scope));
+    /// A loop around `body` that runs until it is hot, with upheavals on the way.
+    fn hot_loop(&mut self, body: &str, cost: u64, budget: u64, scope: &Scope) -> Vec<Part> {
+        let rounds = (budget / cost).clamp(8, budget / 100);
+        let scope = Scope { counters: vec!["round".into()], expression_depth: 2, ..scope.clone() };
+        let start = format!("for ($(let¦var) round = 0; round < {rounds}; round++) try {{\n");
+        let mut parts = self.expand(&format!("{start}tick@ = Math.trunc(round * 16 / {rounds});\n"), &scope);
         for _ in 0..self.random.u32(..4) {
             let template = format!("if (round === {}) {}", self.random.u64(2..rounds), self.upheaval(&scope));
             parts.push(Part::Node(self.instantiate(Sort::Statement, &template, &scope)));
         }
-        parts.extend(self.expand(&format!("{call}}} catch (error) {{ see(caught(error)); }}\n"), &scope));
-        let state = "see([count@, scale@, held@, plain@, point@, ints@, doubles@, holey@, words@, bytes@, floats@]);";
-        parts.push(Part::Node(self.instantiate(Sort::Statement, state, globals)));
+        self.cost = 1;
+        parts.extend(self.expand(&format!("{body}}} catch (error) {{ see(caught(error)); }}\n"), &scope));
+        parts
+    }
+
+    /// Either many calls of one function, or two long activations, which enter by OSR with their frames folded in.
+    fn driver(&mut self, globals: &Scope) -> Vec<Part> {
+        let budget = if self.random.u32(..HOT_SHARE) == 0 { HOT_RUN_COST } else { RUN_COST };
+        if self.random.bool() {
+            let mut parts = vec![Part::Node(self.define('f', globals))];
+            let main = self.definitions.last().expect("a function was just defined");
+            let (call, cost) = (format!("see({}($(round¦$n), $n, $a));\n", main.name), main.cost);
+            parts.extend(self.hot_loop(&call, cost, budget, globals));
+            return parts;
+        }
+        // With no `return` in it, the loop runs to its end.
+        let scope = Scope { has_arguments: true, ..globals.with_locals() };
+        let template = function_template("main@", "$S");
+        let (start, end) = template.split_once("$S").expect("it was put there");
+        let mut parts = self.expand(start, &scope);
+        parts.extend(self.hot_loop("$S$S", LOOP_BODY_COST, budget / 2, &scope));
+        parts.extend(self.expand(&format!("{end}\n"), &scope));
+        parts.extend(
+            self.expand(&"try { see(main@($n, $n, $a)); } catch (error) { see(caught(error)); }\n".repeat(2), globals),
+        );
         parts
     }
 
@@ -226,10 +247,10 @@ impl Generator {
         Node { sort, parts: self.expand(template, scope) }
     }
 
-    fn expand(&mut self, template: &str, scope: &Scope) -> Vec<Part> {
+    fn expand(&mut self, template: &str, outer: &Scope) -> Vec<Part> {
         self.names += 1;
         let fresh_name = format!("t{}", self.names);
-        let mut scope = scope.clone();
+        let mut scope = outer.clone();
         let mut parts = Vec::new();
         let mut rest = template.replace('@', &self.seed.to_string());
         while let Some((text, tail)) = rest.split_once('$') {
@@ -238,6 +259,9 @@ impl Generator {
             rest = if placeholder == '(' {
                 let (alternatives, tail) = split_alternatives(&tail[1..]);
                 alternatives[self.random.usize(..alternatives.len())].to_owned() + tail
+            } else if placeholder == '.' {
+                scope = outer.clone();
+                tail[1..].to_owned()
             } else {
                 self.fill(placeholder, &fresh_name, &mut scope, &mut parts);
                 tail[1..].to_owned()
@@ -308,6 +332,13 @@ impl Generator {
             _ => format!("({late})"),
         }
     }
+}
+
+fn function_template(name: &str, body: &str) -> String {
+    format!(
+        "function {name}(a, b, c$(¦¦¦ = 2¦, ...rest)) {{\n$(let¦var) m = $(0¦1¦a), n = $(1¦0.5¦b), v;\n\
+         {body}see(m); see(n); see(v);\nreturn $($n¦$a);\n}}"
+    )
 }
 
 /// Splits `a¦b)rest` into its alternatives and the rest.

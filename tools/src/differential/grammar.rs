@@ -18,6 +18,7 @@
 //! | Marker | Meaning |
 //! |---|---|
 //! | `$=` `$?` `$#` | `$x` is in scope as a number, as anything, as a counter that is never assigned |
+//! | `$.` | the markers before this one end here |
 //! | `$*` | this runs once for each element of a short list |
 //! | `$F` `$M` `$G` | this is inside a new arrow function, ordinary function, generator |
 //!
@@ -57,11 +58,14 @@ pub const NUMBERS: Table = &[
     (2, "$s.$(charCodeAt¦codePointAt)($i)"),
     (1, "$A.$(indexOf¦lastIndexOf)($a)"),
     (1, "Number(BigInt.asIntN(32, BigInt($n | 0) * 65537n))"),
-    (1, "view@.$(getInt8¦getUint16¦getInt32¦getUint32)($n & 7, $b)"),
+    (2, "view@.$(getInt8¦getUint8¦getInt16¦getUint16¦getInt32¦getUint32¦getFloat32¦getFloat64)($n & 7$(¦, true¦, $b))"),
+    (2, "Math.$(floor¦trunc)(($n & 255) / $(3¦4¦(($n & 7) + 1)¦($n & 7)))"),
+    (2, "(($n >>> $(0¦0¦1¦$n)) $(%¦/¦+¦*) $(3¦10¦($n >>> 0)))"),
+    (2, "(($n + $n $(+¦-) $n $(+¦-¦*) $n) $(| 0¦>>> 0))"),
     (7, "(+$f($n, $n, $a))"),
-    (2, "[$n, $n, $n].reduce(($x, item) => $*$F$=(item $(+¦^¦-) $n), $n)"),
+    (2, "[$n, $n, $n].reduce(($x, item) => $*$F$=(item $(+¦^¦-) $n), $.$n)"),
     (2, "({ x: $n, y: $n }).$(x¦y)"),
-    (2, "(($x) => $F$=$n)($n)"),
+    (2, "(($x) => $F$=$n)($.$n)"),
     (1, "Math.max(...[$n, $n])"),
     (2, "arguments.length"),
     (2, "see($n)"),
@@ -70,7 +74,7 @@ pub const NUMBERS: Table = &[
 pub const CONDITIONS: Table = &[
     (14, "($n $(<¦<=¦>¦>=¦===¦!==¦==¦!=) $n)"),
     (6, "($a $(<¦>=¦===¦!==¦==¦!=) $a)"),
-    (2, "($s $(<¦===¦!==) $s)"),
+    (3, "($s $(<¦===¦===¦!==¦==) $s)"),
     (4, "$((!$a)¦(!!$n)¦(!$b))"),
     (3, "($b $(&&¦||) $b)"),
     (3, "(typeof $a $(===¦!==) '$(number¦string¦object¦undefined¦function¦boolean¦bigint)')"),
@@ -110,6 +114,7 @@ pub const ANYTHING: Table = &[
     (3, "$V?.$k"),
     (6, "$A[$($i¦$i¦$n)]"),
     (1, "$s[$i]"),
+    (2, "(($x) => $F$?$x == null ? 0 : $x$(.length¦.$k¦[0]))($.$a)"),
     (3, "cut($a + $a)"),
     (1, "$((- $a)¦($V++)¦(--$V))"),
     (3, "($b ? $a : $a)"),
@@ -145,7 +150,7 @@ pub const STATEMENTS: Table = &[
     (1, "if (typeof $V === 'object') Object($V).$k = $a;"),
     (5, "$A[$i] = $($n¦$n¦$a);"),
     (5, "$T[$i] $(=¦=¦+=) $n;"),
-    (1, "view@.$(setInt8¦setUint16¦setInt32)($n & 7, $n, $b);"),
+    (2, "view@.$(setInt8¦setUint16¦setInt32¦setFloat32¦setFloat64)($n & 7, $n || 0$(¦, true¦, $b));"),
     (2, "if (ints@.length + mixed@.length < 24) $(ints@¦mixed@).push($($n¦$a));"),
     (1, "table@.set($n & 7, $a);"),
     (8, "if ($b) {\n$S}"),
@@ -162,6 +167,40 @@ pub const STATEMENTS: Table = &[
     (3, "for (let $x of $($A¦$A¦$T¦[$a, $a]¦'ab€'¦table@.keys())) {\n$*$?$L}"),
     (3, "for (let $x of $g($n, $n)) {\n$*$?$L}"),
     (1, "for (let $x in $(plain@¦point@¦holey@)) {\n$*$?see($x);\n$N = $n;\n}"),
+    (
+        2,
+        "{ const $x = $o; for (const key in $x) { if ($(true¦$x.hasOwnProperty(key)¦key in plain@)) $V = $x[key]; see(key);\nif ($!) delete $x.$k; } }",
+    ),
+    (
+        5,
+        "{ const $x = $(($! ? $a : $o)¦($b ? $A : $s)¦$V); for (let turn = 0; turn < 3; turn++) {\n$*$?if ($(typeof $x !== 'string'¦!Array.isArray($x)¦typeof $x !== 'object' || !$x¦!($x instanceof Point@)¦$x == null || $b)) break;\n$V = $x$(.length¦.$k¦[1]¦[turn]);\n$L} }",
+    ),
+    (
+        3,
+        "for (let $x = $(0¦1¦$n & 3), end = $A.length; $x < end && $x < 9; $x++) {\n$*$#$A[$x] = $A[$x$(¦ - 1)] $(-¦|¦*) $n;\n$L}",
+    ),
+    (2, "for (let $x = $($A¦$T).length$(¦ - 1); $x >= 0; $x -= 2) {\n$*$#see($($A¦$T)[$x]);\n$L}"),
+    (
+        3,
+        "{ const $x = $({ x: 0, y: $n }¦new Point@(1, $n)¦[0, $n]); for (let turn = 0; turn < 3; turn++) {\n$*if ($b) $x$(.x¦.z¦[0]) = $a; else $x$(.y¦[1]) -= $n;\n$Sif ($!) see({ ...$x }); } see($x$(.x¦.y¦[0]¦[1])); }",
+    ),
+    (
+        2,
+        "{ let $x = { x: $n }; const first = $x; for (let turn = 0; turn < 3; turn++) {\n$*if ($b) $x = { x: $x.x - $n, y: first }; first.x--;\n$S} see($x.x); see($x === first); }",
+    ),
+    (2, "{ const $x = [$n]; $x.push($a);\n$Sif ($b) $x.$(pop()¦push($n)¦length = 1); see($x[1]); see($x.length); }"),
+    (
+        2,
+        "{ const $x = { x: $n }; try { $x.x = $n; see($a); $x.x = $a; see(+sly@); $x.y = 1; } catch { see($x); } see($x.x); }",
+    ),
+    (
+        2,
+        "see((function ($x, other) {\n$M$=$(¦const bump = () => $x++; bump();\n)$Sreturn $(arguments[0]¦callback@.apply(this, arguments)¦Math.max(...arguments)¦arguments.length - $x); })($.$($n¦$n, $n¦$n, $n, $n)));",
+    ),
+    (
+        2,
+        "see(((first, ...$x) => {\n$F$Sreturn $($x[$i]¦$x.length¦callback@(...$x)¦new Point@(...$x)¦($! ? $x : first)); })($.$a$(¦, $n¦, $n, $n)));",
+    ),
     (2, "$A.forEach(($x) => {\n$*$F$?$S});"),
     (4, "if ($b) $(break¦continue);"),
     (
@@ -178,7 +217,7 @@ pub const STATEMENTS: Table = &[
     (1, "{ const $x = { x: $n }, outer = { inner: $x, y: [$x, $n] }; $x.y = outer;\n$Sif ($!) see(outer); }"),
     (3, "{ let $x = $n; const step = () => $x $(+=¦^=) 3;\n$=$Ssee(step()); }"),
     (2, "{ let $x = $n; callback@ = (n) => $x $(+¦*¦-=) n;\n$=$S}"),
-    (2, "(function ($x) {\n$M$=$S}).call($o, $n, $a);"),
+    (2, "(function ($x) {\n$M$=$S}).call($.$o, $n, $a);"),
     (2, "$([$V, $V = $a] = $A¦({ x: $V, y: $V = $a } = $o)¦[$N, $N] = [$n, $n]);"),
     (2, "arguments[$(0¦1)] = $n;"),
     (2, "see($f.apply(this, arguments));"),
@@ -250,8 +289,11 @@ pub const SETUP: &[&str] = &[
     "$(var¦let) words@ = new $(Int32¦Uint32¦Int16¦Uint16)Array([1, -2, 3, 2e9, 5, 6, 7, 8]);",
     "const bytes@ = new $(Int8¦Uint8¦Uint8Clamped)Array(8), floats@ = new $(Float32¦Float64)Array([0.1, -0, 2, 3]);",
     "const resizable@ = new ArrayBuffer(16, { maxByteLength: 32 }), tracking@ = new Int16Array(resizable@$(¦, 2¦, 2, 4));",
-    "const view@ = new DataView(new ArrayBuffer(10)), table@ = new Map([[1, 2]]);",
+    "const view@ = new DataView($(new ArrayBuffer(16)¦new ArrayBuffer(16), 3¦resizable@¦resizable@, 1, 12)), table@ = new Map([[1, 2]]);",
 ];
+
+pub const SEE_STATE: &str =
+    "see([count@, scale@, held@, plain@, point@, ints@, doubles@, holey@, words@, bytes@, floats@]);";
 
 pub const OBJECTS: &str =
     "$(plain@¦plain@¦point@¦point@¦child@¦guarded@¦$(proxy@¦($b ? plain@ : point@)¦($! ? child@ : point@)))";

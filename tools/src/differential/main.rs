@@ -39,6 +39,9 @@ struct Options {
     /// How many programs to try
     #[arg(long, default_value_t = 1000)]
     count: u64,
+    /// Start no more batches after this many seconds
+    #[arg(long, value_parser = parse_seconds)]
+    duration: Option<Duration>,
     /// The modes to compare with the interpreter [default: all]
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(MODES.iter().map(|mode| mode.0)))]
     modes: Vec<String>,
@@ -79,6 +82,7 @@ struct Tester {
     modes: Vec<Engine>,
     node: Option<Engine>,
     next_batch: AtomicU64,
+    started: Instant,
     totals: Mutex<Totals>,
     progress: ProgressBar,
 }
@@ -112,6 +116,7 @@ impl Tester {
             modes: wanted.map(|(name, flags)| Engine::minijs(&options.minijs, name, flags)).collect(),
             node: options.node.as_deref().map(Engine::node),
             next_batch: AtomicU64::new(0),
+            started: Instant::now(),
             totals: Mutex::default(),
             progress: ProgressBar::new(options.count),
             options,
@@ -122,15 +127,16 @@ impl Tester {
         self.totals.lock().expect("a worker panicked")
     }
 
-    fn has_failed_enough(&self) -> bool {
+    fn should_stop(&self) -> bool {
         self.totals().failures >= self.options.max_failures
+            || self.options.duration.is_some_and(|duration| self.started.elapsed() > duration)
     }
 
     fn work(&self) -> Result<()> {
         let Options { seed, count, batch, rotate, .. } = self.options;
         loop {
             let number = self.next_batch.fetch_add(1, Ordering::Relaxed);
-            if number * batch >= count || self.has_failed_enough() {
+            if number * batch >= count || self.should_stop() {
                 return Ok(());
             }
             let offsets = number * batch..count.min((number + 1) * batch);
