@@ -38,6 +38,7 @@ const LIBRARIES: [(&str, &str); 4] = [
 pub enum Group {
     Octane,
     Kernels,
+    MoreKernels,
     Libraries,
     Modern,
     Startup,
@@ -72,6 +73,7 @@ impl Group {
         match self {
             Self::Octane => "Octane (score)",
             Self::Kernels => "Kernels (whole process)",
+            Self::MoreKernels => "More kernels (whole process)",
             Self::Libraries => "Libraries (whole process)",
             Self::Modern => "Programs in today's style (whole process)",
             Self::Startup => "Start-up (whole process)",
@@ -83,6 +85,7 @@ impl Group {
             Self::Octane => Ok(OCTANE.iter().map(|(name, files)| octane(name, files, sources)).collect()),
             Self::Libraries => Ok(LIBRARIES.iter().map(|(name, bundle)| library(name, bundle, sources)).collect()),
             Self::Kernels => programs_with_outputs(&sources.benches.join("kernels")),
+            Self::MoreKernels => programs_with_outputs(&sources.benches.join("more-kernels")),
             Self::Modern => programs_with_outputs(&sources.benches.join("modern")),
             Self::Startup => programs_with_outputs(&sources.benches.join("startup")),
         }
