@@ -1,4 +1,5 @@
 // Flags: --expose-gc
+/* global property -- made on globalThis */
 // A new value survives when its only reference is in something that a collection has made old.
 
 class Holder {

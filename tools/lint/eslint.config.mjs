@@ -4,7 +4,7 @@ import { runInNewContext } from "node:vm";
 import js from "@eslint/js";
 import globals from "globals";
 
-const TESTS = "js-tests/*/**/*.{js,mjs}";
+const TESTS = "{js-tests/*,crates/*/tests}/**/*.{js,mjs}";
 
 const readonly = (names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
 
