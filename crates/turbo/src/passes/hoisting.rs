@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::effects::loop_clobbers;
 use crate::compilation::Compilation;
 use crate::fields;
-use crate::graph::{AliasClass, AliasSet, BlockId, Cfg, Flow, Graph, NodeId, NodeMap, Operator, Role, Traits};
+use crate::graph::{AliasClass, AliasSet, BlockId, Cfg, Flow, Graph, NodeId, NodeMap, Operator, Role, Traits, Types};
 
 /// How deep a pure expression is searched for something that the loop changes.
 const MAX_DEPTH: u32 = 8;
@@ -84,19 +84,20 @@ fn note_guards(graph: &Graph, node: NodeId, guarded: &mut FxHashSet<NodeId>) {
         Operator::Branch(_) | Operator::Check(..) => vec![graph.input(node, 0)],
         _ => return,
     };
-    for _ in 0..MAX_DEPTH {
-        let Some(test) = tested.pop() else { return };
-        match graph.operator(test) {
+    let mut seen = FxHashSet::default();
+    while let Some(test) = tested.pop() {
+        let operator = graph.operator(test);
+        let operands = graph.inputs(test).filter(|&input| !graph.operator(input).is_constant());
+        match operator {
+            _ if !seen.insert(test) => {}
             Operator::Is(_) | Operator::Identical => {
-                guarded.extend(graph.inputs(test).filter(|&input| !graph.operator(input).is_constant()));
-                tested.extend(graph.inputs(test));
+                guarded.extend(operands.inspect(|&operand| tested.push(operand)));
             }
             Operator::LoadField(field) if matches!(field.role, Role::Shape | Role::Tag | Role::Internal) => {
                 guarded.insert(graph.input(test, 0));
             }
-            Operator::Not | Operator::Int32Compare(_) | Operator::Uint32Compare(_) | Operator::Int32And => {
-                tested.extend(graph.inputs(test).filter(|&input| !graph.operator(input).is_constant()));
-            }
+            Operator::Int32And => tested.extend(operands),
+            _ if graph.ty(test).is(Types::BOOLEAN) => tested.extend(operands),
             _ => {}
         }
     }
