@@ -27,3 +27,15 @@ const interpreted = readEach();
 assertEquals([-Math.PI, NaN], [interpreted[0][0], interpreted[3][0]]);
 %OptimizeFunctionOnNextCall(readAll);
 assertEquals(interpreted, readEach());
+
+function writeFloats(value, isLittleEndian) {
+  const view = new DataView(new ArrayBuffer(13));
+  view.setFloat64(1, value, isLittleEndian);
+  view.setFloat32(9, value, isLittleEndian);
+  return Array.from(new Uint8Array(view.buffer));
+}
+const writeEach = () => [[-Math.PI, false], [1e40, true], [7, true], [NaN, false]].map((pair) => writeFloats(...pair));
+const written = writeEach();
+assertEquals([0, 0xc0, 9, 0x21, 0xfb, 0x54, 0x44, 0x2d, 0x18, 0xc0, 0x49, 0x0f, 0xdb], written[0]);
+%OptimizeFunctionOnNextCall(writeFloats);
+assertEquals(written, writeEach());

@@ -69,6 +69,9 @@ macro_rules! helpers {
 helpers! {
     Pow: Math [Float64, Float64] -> Float64 NUMBER = power;
     Atan2: Math [Float64, Float64] -> Float64 NUMBER = number::math::atan2;
+    Float32Bits: Math [Float64] -> Int32 INT32 = float32_bits;
+    Float64LowBits: Math [Float64] -> Int32 INT32 = float64_bits::<0>;
+    Float64HighBits: Math [Float64] -> Int32 INT32 = float64_bits::<32>;
     Float32FromBits: Math [Int32] -> Float64 NUMBER = float32_from_bits;
     /// `[low half, high half]`.
     Float64FromBits: Math [Int32, Int32] -> Float64 NUMBER = float64_from_bits;
@@ -121,6 +124,14 @@ impl Helper {
 
 extern "C" fn power(base: f64, exponent: f64) -> f64 {
     number::power(base, exponent)
+}
+
+extern "C" fn float32_bits(number: f64) -> u32 {
+    (canonical(number) as f32).to_bits()
+}
+
+extern "C" fn float64_bits<const SHIFT: u32>(number: f64) -> u32 {
+    (canonical(number).to_bits() >> SHIFT) as u32
 }
 
 extern "C" fn float32_from_bits(bits: u32) -> f64 {

@@ -1,4 +1,4 @@
-//! The methods of `DataView` that read numbers and write integers.
+//! The methods of `DataView` that read and write numbers.
 
 use minijs_object::{Kind, layout};
 
@@ -47,22 +47,33 @@ impl Place {
         })
     }
 
-    fn write(&self, asm: &mut Assembler, value: NodeId) {
-        let value = asm.unary(Operator::CheckTruncateToInt32(true), value);
-        for byte in 0..self.size {
-            let (index, part) = (self.index(asm, byte), asm.binary(Operator::Int32Sar, value, 8 * byte));
+    /// Writes up to four bytes from an integer.
+    fn write(&self, asm: &mut Assembler, bytes: std::ops::Range<i32>, bits: NodeId) {
+        for byte in bytes.clone() {
+            let (index, part) = (self.index(asm, byte), asm.binary(Operator::Int32Sar, bits, 8 * (byte - bytes.start)));
             asm.emit(Operator::StoreElement(Element::Uint8), &[self.bytes, index, self.buffer, part]);
         }
     }
 }
 
+/// The bits of a value as an element, 32 at a time from the least significant up.
+fn encode(asm: &mut Assembler, element: &str, value: NodeId) -> Vec<NodeId> {
+    let helpers: &[Helper] = match element {
+        "Float32" => &[Helper::Float32Bits],
+        "Float64" => &[Helper::Float64LowBits, Helper::Float64HighBits],
+        _ => return vec![asm.unary(Operator::CheckTruncateToInt32(true), value)],
+    };
+    let number = asm.check_number(value, true);
+    helpers.iter().map(|&helper| asm.call_helper(helper, &[number])).collect()
+}
+
 pub(super) fn reduce(asm: &mut Assembler, name: &str, call: Call) -> Option<NodeId> {
     let (verb, element) = name.split_at_checked(3)?;
-    let size = match (verb, element) {
-        (_, "Int8" | "Uint8") => 1,
-        (_, "Int16" | "Uint16") => 2,
-        (_, "Int32" | "Uint32") | ("get", "Float32") => 4,
-        ("get", "Float64") => 8,
+    let size = match element {
+        "Int8" | "Uint8" => 1,
+        "Int16" | "Uint16" => 2,
+        "Int32" | "Uint32" | "Float32" => 4,
+        "Float64" => 8,
         _ => return None,
     };
     // Nearly every failure here is a throw, which says nothing that would make a second guess better.
@@ -71,7 +82,9 @@ pub(super) fn reduce(asm: &mut Assembler, name: &str, call: Call) -> Option<Node
     let place = locate(asm, call, size, order);
     if verb == "set" {
         let value = call.argument(asm, 1);
-        place.write(asm, value);
+        for (first, bits) in [0, 4].into_iter().zip(encode(asm, element, value)) {
+            place.write(asm, first..size.min(first + 4), bits);
+        }
         return Some(asm.undefined());
     }
     let bits = place.read(asm, 0..size.min(4), element.starts_with("Int"));
