@@ -30,6 +30,8 @@ pub(crate) struct Block {
     pub(crate) class: Cell<SizeClass>,
     /// Whether the pages may have been touched since they were last given back.
     pub(crate) resident: Cell<bool>,
+    /// How many free runs were handed out since the last collection. It saturates.
+    pub(crate) runs: Cell<u8>,
     /// The size of each cell; for a continuation, the distance back to the cell's first block.
     pub(crate) cell_size: Cell<u32>,
     /// 2^32 / `cell_size`, rounded up, which divides an offset exactly.

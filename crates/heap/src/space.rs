@@ -11,6 +11,11 @@ use crate::{Collection, SizeClass};
 /// Fills freed cells when the heap is verified. As a value it is a pointer into the first page, and so faults.
 pub(crate) const POISON: u64 = 0xdea0;
 
+/// Free runs with fewer cells than this, on average, make allocation take its slow path too often.
+const MIN_CELLS_PER_RUN: usize = 12;
+/// Blocks are set aside for their short runs only while those in use take less than this plus twice the old cells.
+const FRAGMENTATION_ALLOWANCE: usize = 24 << 20;
+
 #[derive(Default)]
 struct ClassBlocks {
     /// The block that the class's cursor is in.
@@ -58,6 +63,7 @@ impl Space {
                 if let Some(run) = block.next_free_run(block.allocated_through.get().into()) {
                     let end = run.end.min(run.start + most);
                     block.allocated_through.set(end as u16);
+                    block.runs.update(|runs| runs.saturating_add(1));
                     let start = self.region.address_of(index);
                     return Some(start + run.start..start + end);
                 }
@@ -140,12 +146,15 @@ impl Space {
     pub(crate) fn sweep(&mut self, collection: Collection, poison: bool) {
         let mut young = std::mem::take(&mut self.young);
         young.sort_unstable_by(|a, b| b.cmp(a));
+        let old_blocks = self.used_blocks.saturating_sub(young.len());
+        let is_roomy = old_blocks * BLOCK_SIZE < 2 * self.old_bytes + FRAGMENTATION_ALLOWANCE;
+        let favours_speed = collection == Collection::Young && is_roomy;
         let mut freed = 0..0;
         for index in young.drain(..) {
             if poison {
                 self.poison(index, collection);
             }
-            let Some(run) = self.sweep_block(index) else { continue };
+            let Some(run) = self.sweep_block(index, favours_speed) else { continue };
             if run.end == freed.start {
                 freed.start = run.start;
             } else {
@@ -157,17 +166,22 @@ impl Space {
     }
 
     /// Returns the blocks to free, if nothing survived.
-    fn sweep_block(&mut self, index: u32) -> Option<Range<u32>> {
+    fn sweep_block(&mut self, index: u32, favours_speed: bool) -> Option<Range<u32>> {
         let block = self.region.block(index);
         let (survivors, size) = (block.count_marks(), block.cell_size.get() as usize);
-        self.old_bytes += (survivors - block.survivors.replace(survivors as u16) as usize) * size;
+        let (earlier, runs) = (usize::from(block.survivors.replace(survivors as u16)), usize::from(block.runs.take()));
+        self.old_bytes += (survivors - earlier) * size;
         block.allocated_through.set(0);
         if survivors == 0 {
             return Some(index..index + size.div_ceil(BLOCK_SIZE) as u32);
         }
-        // The free runs of a fuller block are too short to be worth the trips to the slow path.
-        if block.usage.get() == Usage::Small && survivors * 4 <= block.capacity() * 3 {
-            self.classes[block.class.get().index()].recyclable.push(index);
+        if block.usage.get() == Usage::Small {
+            let (capacity, room) = (block.capacity(), block.capacity() - earlier);
+            // Short-lived cells would crawl through the same small gaps in every cycle, and never fill them.
+            let is_futile = runs > 4 && runs * MIN_CELLS_PER_RUN > room && (survivors - earlier) * 16 < room;
+            if survivors * 4 <= capacity * 3 && !(favours_speed && is_futile) {
+                self.classes[block.class.get().index()].recyclable.push(index);
+            }
         }
         None
     }

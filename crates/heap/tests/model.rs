@@ -252,3 +252,17 @@ fn external_bytes_count_toward_the_limit_until_dropped() {
     world.heap.collect(Collection::Full, &world);
     assert!(!world.heap.is_over_limit() && world.heap.has_room_for(64));
 }
+
+#[test]
+fn short_lived_cells_stop_using_the_gaps_between_old_ones() {
+    let mut world = World::exact();
+    let cells: Vec<_> = (0..2000).map(|_| world.allocate(0)).collect();
+    world.roots.extend(cells.iter().step_by(2).copied().map(Some));
+    let mut neighbours_after_collection = || {
+        world.heap.collect(Collection::Young, &world);
+        let addresses: Vec<_> = (0..1000).map(|_| world.allocate(0).address()).collect();
+        addresses.windows(2).filter(|pair| pair[1] == pair[0] + size_of::<Node>()).count()
+    };
+    assert!(neighbours_after_collection() < 300, "the gaps get one chance to be filled");
+    assert!(neighbours_after_collection() > 900);
+}

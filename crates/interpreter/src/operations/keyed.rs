@@ -1,7 +1,7 @@
 //! Accesses with a computed key.
 
 use minijs_heap::{Gc, HeapCell};
-use minijs_object::{JsResult, KeyedFlags, KeyedSite, Object, PropertyKey, Throw, TypedArray, Value, Vm};
+use minijs_object::{JsResult, KeyedFlags, KeyedSite, Kind, Object, PropertyKey, Throw, TypedArray, Value, Vm};
 
 use super::store::Write;
 use super::{Origin, Site, load, store, typed};
@@ -17,7 +17,20 @@ pub(crate) fn get(vm: &mut Vm, at: Site, site: u32, target: Value, key: Value) -
             return Ok(value);
         }
     }
-    get_slowly(vm, at.miss(), site, target, key)
+    get_by_name(vm, at.miss(), site, target, key)
+}
+
+/// Reads an own field at a site that uses objects as tables, and passes anything else on.
+#[inline(never)]
+fn get_by_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, target: Value, key: Value) -> JsResult<Value> {
+    if site.flags().contains(KeyedFlags::MANY_NAMES)
+        && let Some(object) = target.as_object().filter(|object| object.kind() == Kind::Ordinary)
+        && let Some(name) = PropertyKey::from_value_quickly(key).filter(|key| !key.is_index())
+        && let Some(own) = object.shape().lookup(name).filter(|own| !own.attributes.is_accessor())
+    {
+        return Ok(object.slot(own.index));
+    }
+    get_slowly(vm, origin, site, target, key)
 }
 
 /// Records what kind of key this is, and gives it if it is an array index.

@@ -22,8 +22,12 @@ fn spelling(key: PropertyKey) -> String {
 #[inline(always)]
 pub(crate) fn get(vm: &mut Vm, at: Site, site: u32, object: Value, name: Value) -> JsResult<Value> {
     let site = at.keyed(site);
-    let cached = cache_for(site, name).and_then(|cache| load::try_cached(cache, object));
-    cached.map_or_else(|| get_slowly(vm, at.miss(), site, object, key_of(name)), Ok)
+    if let Some(cache) = cache_for(site, name)
+        && let Some(value) = load::try_cached(cache, object)
+    {
+        return Ok(value);
+    }
+    get_slowly(vm, at.miss(), site, object, key_of(name))
 }
 
 #[inline(never)]
@@ -43,7 +47,9 @@ fn get_slowly(vm: &mut Vm, origin: Origin, site: &KeyedSite, object: Value, key:
 #[inline(always)]
 pub(crate) fn set(vm: &mut Vm, at: Site, site: u32, [object, name, value]: [Value; 3], write: Write) -> JsResult<()> {
     let site = at.keyed(site);
-    if cache_for(site, name).and_then(|cache| store::try_cached(cache, object, value)).is_some() {
+    if let Some(cache) = cache_for(site, name)
+        && store::try_cached(cache, object, value).is_some()
+    {
         return Ok(());
     }
     at.outline(vm, move |vm, origin| match site.record_name(origin.feedback, key_of(name)) {
