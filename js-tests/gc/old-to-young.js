@@ -32,6 +32,6 @@ for (let round = 0; round < 3; round++) {
   map.set(0, { round });
   // Enough garbage for a young collection, in few allocations.
   for (let i = 0; i < 40; i++) new Array(10000).fill(0);
-  const kept = [captured, property, object.field, object["added" + round], array[0], array.at(-1), holder.get()];
-  for (const value of [...kept, generator.next().value, map.get(0)]) assertEquals({ round }, value);
+  const kept = [captured, globalThis.property, object.field, object["added" + round], array[0], array.at(-1)];
+  for (const value of [...kept, holder.get(), generator.next().value, map.get(0)]) assertEquals({ round }, value);
 }
