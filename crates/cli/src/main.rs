@@ -1,5 +1,6 @@
 //! The `minijs` shell. It uses nothing but the embedding API of the `minijs` crate.
 
+mod allocator;
 mod files;
 mod flags;
 mod globals;
@@ -14,13 +15,11 @@ use report::Failure;
 use shell::Shell;
 use std::process::ExitCode;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// A stack limit up to this is left to the main thread.
 const MAIN_THREAD_STACK: usize = 4 << 20;
 
 fn main() -> ExitCode {
+    allocator::use_huge_pages_when_large();
     if std::env::args_os().nth(1).is_some_and(|command| command == "test") {
         return test_runner::main(std::env::args_os().skip(2));
     }
