@@ -1,6 +1,6 @@
 //! The entry, and the ends of blocks.
 
-use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
+use dynasmrt::{DynasmLabelApi, dynasm};
 use minijs_object::{Value, layout};
 use minijs_turbo::graph::{BlockId, NodeId, Operator, Parameter};
 use regalloc2::{Operand, RegClass, VReg};
