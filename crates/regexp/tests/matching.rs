@@ -106,6 +106,7 @@ fn malformed_patterns_are_refused() {
         (r"[^\q{ab}]", "v", PatternError::NegatedStrings),
         ("[a-z&&b]", "v", PatternError::InvalidSetOperation),
         (&"(".repeat(100_000), "", PatternError::TooDeep),
+        (&["(?:".repeat(900), "(a)".repeat(9000), ")*".repeat(900)].concat(), "", PatternError::TooLarge),
         (&"[".repeat(100_000), "v", PatternError::TooDeep),
     ] {
         assert_eq!(parse(source, flags).err(), Some(error), "{source:.40}");

@@ -20,6 +20,7 @@ impl Parser<'_> {
         if let Some((_, direction, negated)) = looks.into_iter().find(|look| self.eat(look.0)) {
             let first_group = self.group_count;
             let body = self.group_body()?;
+            self.charge((self.group_count - first_group) as usize)?;
             return Ok(Node::Look(Box::new(Look { body, direction, negated, groups: first_group..self.group_count })));
         }
         if self.eat("(?<") {

@@ -20,7 +20,7 @@ type Parsed<T> = Result<T, PatternError>;
 
 /// How deeply groups, and classes under `v`, may nest.
 const MAX_DEPTH: u32 = 1000;
-/// Bounds the memory of the tree, in terms and ranges of characters.
+/// Bounds the memory and time of parsing and compiling. It counts mostly terms and ranges of characters.
 const MAX_SIZE: usize = 1 << 22;
 
 pub(crate) fn parse(source: &[u16], flags: Flags) -> Parsed<Pattern> {
@@ -99,13 +99,15 @@ impl<'a> Parser<'a> {
     }
 
     fn term(&mut self) -> Parsed<Node> {
-        self.charge(1)?;
+        // The compiler looks at a term again for each level around it.
+        self.charge(1 + self.depth as usize / 8)?;
         if let Some(assertion) = self.assertion()? {
             return Ok(assertion);
         }
         let first_group = self.group_count;
         let body = self.atom()?;
         let Some((min, max)) = self.quantifier()? else { return Ok(body) };
+        self.charge((self.group_count - first_group) as usize)?;
         let greedy = !self.eat("?");
         Ok(Node::Repeat(Box::new(Repeat { body, min, max, greedy, groups: first_group..self.group_count })))
     }
