@@ -2,7 +2,7 @@
 
 use minijs_object::{Closure, Kind, Value};
 
-use crate::graph::{Graph, NodeId, Origin};
+use crate::graph::{BlockId, Cfg, Graph, Listing, NodeId, Origin, Unit};
 
 /// Why a call was not inlined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,26 @@ pub struct Phase {
     pub name: &'static str,
     /// Without frame states and types.
     pub listing: String,
+    pub blocks: Vec<BlockRecord>,
+}
+
+/// A block of a phase, with the nodes that its listing shows.
+pub struct BlockRecord {
+    pub head: String,
+    pub cold: bool,
+    pub successors: Vec<BlockId>,
+    pub nodes: Vec<NodeRecord>,
+}
+
+/// A node of a phase, under the id that it keeps through all phases and in the machine code's listing.
+pub struct NodeRecord {
+    pub id: NodeId,
+    pub text: String,
+    /// Empty if it has no value.
+    pub ty: String,
+    /// The values that it uses, other than constants and frame states.
+    pub inputs: Vec<NodeId>,
+    pub origin: Origin,
 }
 
 /// One rewrite by one reducer.
@@ -48,6 +68,12 @@ pub struct Rewrite {
     pub phase: usize,
     pub node: NodeId,
     pub origin: Origin,
+    /// The name of the operator that the node had.
+    pub before: &'static str,
+    /// What now stands for its value: itself, another node or none.
+    pub result: Option<NodeId>,
+    /// The result's text, if it is a constant.
+    pub constant: Option<String>,
     /// The indices of the nodes that it added.
     pub added: std::ops::Range<usize>,
 }
@@ -63,12 +89,42 @@ pub struct Journal {
     pub phases: Vec<Phase>,
     pub rewrites: Vec<Rewrite>,
     pub inlining: Vec<InliningDecision>,
+    /// The function bodies that origins refer to.
+    pub units: Vec<Unit>,
 }
 
 impl Journal {
-    pub(crate) fn note_reduction(&mut self, graph: &Graph, reducer: &'static str, node: NodeId, first_new: usize) {
+    pub(crate) fn note_reduction(
+        &mut self,
+        graph: &Graph,
+        reducer: &'static str,
+        node: NodeId,
+        before: &'static str,
+        first_new: usize,
+    ) {
         let (phase, added) = (self.phases.len(), first_new..graph.node_count());
-        self.rewrites.push(Rewrite { reducer, phase, node, origin: graph.origin(node), added });
+        let (origin, value) = (graph.origin(node), graph.value(node));
+        let result = Some(value).filter(|&value| value != NodeId::DEAD && !graph.is_replaced(value));
+        self.rewrites.push(Rewrite { reducer, phase, node, origin, before, result, constant: None, added });
+    }
+
+    /// Ends a phase. `describe` names a cell constant, given its address.
+    pub(crate) fn note_phase(
+        &mut self,
+        name: &'static str,
+        graph: &Graph,
+        cfg: &Cfg,
+        describe: &dyn Fn(u64) -> String,
+    ) {
+        let mut listing = Listing::new(graph, describe, false);
+        let blocks = listing.records(cfg);
+        let phase = self.phases.len();
+        for rewrite in self.rewrites.iter_mut().rev().take_while(|rewrite| rewrite.phase == phase) {
+            let constant = rewrite.result.filter(|&result| graph.operator(result).is_constant());
+            rewrite.constant = constant.map(|constant| listing.operator(constant));
+        }
+        self.phases.push(Phase { name, listing: listing.into_text(), blocks });
+        self.units.clone_from(&graph.units);
     }
 
     pub(crate) fn note_inlining(&mut self, call: Origin, callee: String, outcome: Result<(), Refusal>) {

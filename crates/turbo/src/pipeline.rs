@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::calls::{ArgumentsElimination, CallReducer, CallTargets, Inlining};
 use crate::compilation::Compilation;
 use crate::editor::Editor;
-use crate::graph::{Cfg, Graph, Listing, Stage, verify};
-use crate::journal::{Journal, Phase};
+use crate::graph::{Cfg, Graph, Stage, verify};
+use crate::journal::Journal;
 use crate::lowering::{GenericLowering, TypedLowering};
 use crate::options::{Options, Request};
 use crate::reducer::{Host, Reducer, reduce_graph};
@@ -175,6 +175,6 @@ fn finish_phase(
 fn record(host: &mut impl Host, name: &'static str, cfg: &Cfg, descriptions: &FxHashMap<u64, String>) {
     if let Some((journal, graph)) = host.journal() {
         let describe = |bits| descriptions.get(&bits).cloned().unwrap_or_default();
-        journal.phases.push(Phase { name, listing: Listing::new(graph, &describe, false).of_blocks(cfg) });
+        journal.note_phase(name, graph, cfg, &describe);
     }
 }

@@ -68,7 +68,7 @@ fn offer<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>], node: No
         let reduction = reducer.reduce(editor, node);
         if reduction != Reduction::Unchanged {
             if let Some((journal, graph)) = editor.journal() {
-                journal.note_reduction(graph, reducer.name(), node, first_new);
+                journal.note_reduction(graph, reducer.name(), node, operator.name(), first_new);
             }
             return reduction;
         }

@@ -27,6 +27,8 @@ pub(super) struct Label {
     pub urgency: Urgency,
     /// What the compile took in the phases that read the heap, and in the rest.
     pub times: [Duration; 2],
+    /// The compile's number in the graph viewer, if it is shown there.
+    pub viewed_as: Option<usize>,
 }
 
 /// A compile between the optimizer and the installation of its code.
@@ -51,18 +53,24 @@ impl Optimizer {
             speculation: self.speculation_for(&request),
             trusts_dictionaries: super::policy::trusts_dictionaries(template),
             verify: tuning.verify_graph || cfg!(debug_assertions),
-            record: tuning.print_graph && is_listed,
+            record: (tuning.print_graph || self.viewer.is_some()) && is_listed,
         };
         let (compilation, assumptions) = minijs_turbo::specialize(vm, request, options);
         let times = [started.elapsed(), Duration::ZERO];
-        let label = Label { kind: request.specialization.name(), osr_entry: request.osr_entry, urgency, times };
+        let label = Label {
+            kind: request.specialization.name(),
+            osr_entry: request.osr_entry,
+            urgency,
+            times,
+            viewed_as: None,
+        };
         let job =
             Job { template, closure: Rooted::new(&vm.heap, request.specialization.closure()), assumptions, label };
         let options = minijs_x64::Options {
             is_osr: request.osr_entry.is_some(),
             deopt_every_n_times: tuning.deoptimize_every,
             verify: tuning.verify_graph,
-            listing: tuning.print_code && is_listed,
+            listing: (tuning.print_code || self.viewer.is_some()) && is_listed,
             ..Default::default()
         };
         let task = Task { compilation, options };
@@ -80,7 +88,8 @@ impl Optimizer {
     }
 
     fn background(&self) -> Option<&Worker> {
-        let is_allowed = self.tuning.concurrent_compilation && !self.tuning.always_optimize;
+        // The viewer would miss a compile that is still on the worker when the script ends.
+        let is_allowed = self.tuning.concurrent_compilation && !self.tuning.always_optimize && self.viewer.is_none();
         is_allowed.then(|| self.worker.get_or_init(Worker::start).as_ref()).flatten()
     }
 
@@ -99,6 +108,7 @@ impl Optimizer {
         let Job { template, closure, assumptions, mut label } = job;
         label.times[1] = output.time;
         self.print_graph(template, label, &output.journal);
+        label.viewed_as = self.view_compile(template, label, &output, &assumptions.cells);
         let dependencies = assumptions.dependencies(&output.stable_shapes);
         if !dependencies.iter().all(|dependency| dependency.is_valid()) || template.tier.is_forbidden.get() {
             self.trace_abandoned(template, "an assumption was broken meanwhile");

@@ -4,6 +4,7 @@ mod compile;
 mod natives;
 mod policy;
 mod report;
+mod viewer;
 mod worker;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -24,6 +25,7 @@ struct Optimizer {
     /// The compiles on the worker, oldest first.
     queued: RefCell<std::collections::VecDeque<compile::Job>>,
     started: Instant,
+    viewer: Option<RefCell<viewer::Viewer>>,
     /// The time spent on code for single activations.
     frame_compile_time: Cell<Duration>,
 }
@@ -45,6 +47,7 @@ pub(crate) fn install(vm: &mut Vm, tuning: &Tuning) {
         worker: OnceCell::new(),
         queued: RefCell::default(),
         started: Instant::now(),
+        viewer: tuning.graph_viewer.clone().map(|path| RefCell::new(viewer::Viewer::new(path))),
         frame_compile_time: Cell::default(),
     }));
 }

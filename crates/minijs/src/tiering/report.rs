@@ -6,12 +6,14 @@ use std::io::Write;
 
 use minijs_bytecode::Pc;
 use minijs_heap::Gc;
-use minijs_object::{Code, Deoptimization, LiveFrame, Template};
+use minijs_object::{Code, Deoptimization, LiveFrame, Template, Value};
 use minijs_turbo::Journal;
 use minijs_x64::Assembly;
 
 use super::Optimizer;
 use super::compile::{Label, Urgency};
+use super::viewer::Compile;
+use super::worker::Output;
 
 /// `name (file:line:column)`.
 fn place(template: Gc<Template>, pc: Pc) -> String {
@@ -52,7 +54,7 @@ impl Optimizer {
             let [front, back] = label.times.map(|time| time.as_secs_f64() * 1e3);
             format!("{}, {reason}, {} bytes in {front:.2} + {back:.2} ms", title(template, label), assembly.size())
         });
-        if let Some(listing) = &assembly.listing {
+        if let Some(listing) = assembly.listing.as_ref().filter(|_| self.tuning.print_code) {
             print(format_args!("--- {}\n{listing}", title(template, label)));
         }
     }
@@ -80,7 +82,29 @@ impl Optimizer {
         });
     }
 
+    /// Adds a compile to the graph viewer, if there is one that wants it.
+    pub(super) fn view_compile(
+        &self,
+        template: Gc<Template>,
+        label: Label,
+        output: &Output,
+        cells: &[Value],
+    ) -> Option<usize> {
+        let viewer = self.viewer.as_ref().filter(|_| self.is_listed(template))?;
+        let code = &match &output.assembly {
+            Ok(assembly) => assembly.listing.clone().unwrap_or_default(),
+            Err(refusal) => format!("No code, since {refusal}"),
+        };
+        let (Label { kind, osr_entry, .. }, journal) = (label, &output.journal);
+        Some(viewer.borrow_mut().add_compile(&Compile { template, kind, osr_entry, journal, cells, code }))
+    }
+
     pub(super) fn trace_deoptimization(&self, exit: &Deoptimization) {
+        if let Some(viewer) = &self.viewer
+            && let Some(compile) = minijs_x64::label::<Label>(&exit.code).and_then(|label| label.viewed_as)
+        {
+            viewer.borrow_mut().add_deoptimization(compile, exit);
+        }
         self.trace(self.tuning.trace_deoptimization, "deopt", || {
             let outermost = exit.code.template();
             let inlined =
@@ -95,6 +119,9 @@ impl Optimizer {
     }
 
     pub(super) fn print_graph(&self, template: Gc<Template>, label: Label, journal: &Journal) {
+        if !self.tuning.print_graph {
+            return;
+        }
         for decision in &journal.inlining {
             let outcome = decision
                 .outcome

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::{Cfg, Graph, NodeId, NodeMap, Operator, Rep, Traits};
+use crate::journal::{BlockRecord, NodeRecord};
 
 /// Names a cell constant, given its address.
 pub type Describe<'a> = &'a dyn Fn(u64) -> String;
@@ -18,6 +19,8 @@ pub struct Listing<'a> {
     next_number: u32,
     shapes: FxHashMap<u32, usize>,
     written: NodeMap<bool>,
+    /// The nodes that have a line in each block so far.
+    placed: Vec<Vec<NodeId>>,
     text: String,
 }
 
@@ -31,13 +34,48 @@ impl<'a> Listing<'a> {
             next_number: 0,
             shapes: FxHashMap::default(),
             written: NodeMap::new(graph, false),
+            placed: Vec::new(),
             text: String::new(),
         }
     }
 
     /// Lists every block. A floating node stands before its first use.
     pub fn of_blocks(mut self, cfg: &Cfg) -> String {
+        self.write_blocks(cfg);
+        self.into_text()
+    }
+
+    /// Lists every block, and also gives the same blocks and nodes as data.
+    pub(crate) fn records(&mut self, cfg: &Cfg) -> Vec<BlockRecord> {
+        self.write_blocks(cfg);
+        let placed = std::mem::take(&mut self.placed);
+        let record = |(block, nodes): (&super::Block, Vec<NodeId>)| BlockRecord {
+            head: self.operator(block.head),
+            cold: block.cold,
+            successors: block.successors.to_vec(),
+            nodes: nodes.into_iter().map(|node| self.record(node)).collect(),
+        };
+        cfg.blocks.iter().zip(placed).map(record).collect()
+    }
+
+    fn record(&mut self, id: NodeId) -> NodeRecord {
+        let (graph, mut inputs) = (self.graph, self.used(id));
+        let is_constant = |node: NodeId| graph.operator(node).is_constant();
+        let name = |&used: &NodeId| if is_constant(used) { self.operator(used) } else { format!("n{}", used.index()) };
+        let operands = inputs.iter().map(name).collect::<Vec<_>>().join(", ");
+        let text = format!("n{} {} {operands}", id.index(), self.operator(id)).trim_end().to_owned();
+        let ty = if graph.operator(id).output() == Rep::None { String::new() } else { graph.ty(id).to_string() };
+        inputs.retain(|&used| !is_constant(used));
+        NodeRecord { id, text, ty, inputs, origin: graph.origin(id) }
+    }
+
+    pub(crate) fn into_text(self) -> String {
+        self.text
+    }
+
+    fn write_blocks(&mut self, cfg: &Cfg) {
         for id in cfg.ids() {
+            self.placed.push(Vec::new());
             let block = &cfg[id];
             let head = self.operator(block.head);
             let _ = write!(self.text, "B{} {head}", id.0);
@@ -56,7 +94,6 @@ impl<'a> Listing<'a> {
             }
             body.into_iter().for_each(|node| self.tree(cfg, node));
         }
-        self.text
     }
 
     /// Writes the floating nodes that `root` needs, and then `root`.
@@ -87,6 +124,7 @@ impl<'a> Listing<'a> {
 
     fn line(&mut self, node: NodeId) {
         self.written[node] = true;
+        self.placed.last_mut().expect("a line is in a block").push(node);
         let operator = self.graph.operator(node);
         let mut line = self.operator(node);
         for (index, used) in self.used(node).into_iter().enumerate() {
