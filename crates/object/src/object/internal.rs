@@ -142,12 +142,11 @@ impl Object {
     #[inline]
     fn set_own_or_add(&self, vm: &mut Vm, key: PropertyKey, value: Value) -> JsResult<bool> {
         let receiver = self.value();
-        if let Some(index) = key.as_index() {
-            if self.overwrite_dense(vm, index, value)
-                || (self.inherits_no_elements(vm) && self.put_dense(vm, index, value)?)
-            {
-                return Ok(true);
-            }
+        if let Some(index) = key.as_index()
+            && (self.overwrite_dense(vm, index, value)
+                || (self.inherits_no_elements(vm) && self.put_dense(vm, index, value)?))
+        {
+            return Ok(true);
         }
         let own = match (!key.is_index()).then(|| self.find_own(vm, key)) {
             Some(Some(own)) if own.attributes.is_writable() => {
