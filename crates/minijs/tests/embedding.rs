@@ -1,6 +1,7 @@
 //! The embedding API, used as a host uses it.
 
 use minijs::{Engine, Error, ErrorKind, FromJs, ModuleLoader, Options, PromiseState, Result, Serde, Value};
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -89,6 +90,15 @@ fn a_panic_skips_the_script_and_reaches_the_host() -> Result<()> {
     let panic = catch_unwind(AssertUnwindSafe(|| engine.eval::<()>(script))).unwrap_err();
     assert_eq!(panic.downcast_ref(), Some(&"boom"));
     assert!(!engine.eval::<bool>("ran")?);
+    Ok(())
+}
+
+#[test]
+fn a_host_function_can_take_a_backtrace_from_any_tier() -> Result<()> {
+    let mut engine = engine_with(|options| options.tuning.interrupt_budget = Some(10));
+    let trace = engine.new_function("trace", || Backtrace::force_capture().status() == BacktraceStatus::Captured)?;
+    engine.set_global("trace", trace)?;
+    assert!(engine.eval::<bool>("let all = true; for (let i = 0; i < 100; i++) all &&= trace(); all")?);
     Ok(())
 }
 

@@ -12,6 +12,11 @@ fn constants_and_branches_fold() {
 }
 
 #[test]
+fn a_loop_variable_that_never_changes_needs_no_phi() {
+    optimized("(x, n) => { while (n--) { const y = x; x = y; } return x; }", "1, 3").has_times("Phi", 1);
+}
+
+#[test]
 fn equal_computations_are_done_once() {
     optimized("(x, y) => (x ^ y) + (x ^ y)", "1, 2").has_times("Int32Xor", 1).has_times("CheckInt32", 2);
 }
