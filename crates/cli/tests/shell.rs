@@ -144,7 +144,7 @@ fn modules_load_relative_to_their_importer() {
     folder.run(&["main.mjs"]).prints("1 2\n");
     folder.run(&["lost.mjs"]).fails(1, &["lost.mjs:2:8", "Cannot find module './gone.mjs'"]);
     folder.run(&["bare.mjs"]).fails(1, &["bare.mjs:1:8", "'lodash'"]);
-    folder.run(&["name.mjs"]).fails(1, &["name.mjs:1:10", "'c'"]);
+    folder.run(&["name.mjs"]).fails(1, &["name.mjs:1:10", "\nSyntaxError: ", "'c'"]);
     folder.run(&["stuck.mjs"]).fails(1, &["never finished"]);
 }
 

@@ -81,7 +81,11 @@ impl State {
             Some(error) => {
                 let keys = [vm.names.name, vm.names.message];
                 let [name, message] = keys.map(|key| error.peek(vm, key).map(js::Value::describe));
-                (name.or_else(|| Some("Error".into())), message.unwrap_or_default(), Some(shown))
+                let (name, message) = (name.unwrap_or_else(|| "Error".into()), message.unwrap_or_default());
+                // Inspection brackets an error that has no frames, such as one from linking a module.
+                let heading = format!("{name}: {message}");
+                let bare = shown.strip_prefix(&format!("[{heading}]")).map(|rest| heading + rest);
+                (Some(name), message, Some(bare.unwrap_or(shown)))
             }
             None => (None, shown, None),
         };
