@@ -34,15 +34,24 @@ impl KnownFailures {
         Ok(Self { names })
     }
 
-    /// Whether `name` is listed. An entry with no ` [variant]` suffix covers every variant of its test.
+    /// Whether `name` is listed. An entry with no ` [variant]` suffix covers every variant of its test, and a name with
+    /// none is of the default variant.
     pub fn contains(&self, name: &str) -> bool {
-        self.names.contains(name) || name.rsplit_once(" [").is_some_and(|(test, _)| self.names.contains(test))
+        let other_entry =
+            name.rsplit_once(" [").map_or_else(|| format!("{name} [default]"), |(test, _)| test.to_owned());
+        self.names.contains(name) || self.names.contains(&other_entry)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_entry_for_the_default_variant_covers_no_other() {
+        let list = KnownFailures::parse("# cause\na.js [default]").unwrap();
+        assert!(list.contains("a.js") && !list.contains("a.js [stress]"));
+    }
 
     #[test]
     fn an_entry_covers_all_variants_unless_it_names_one() {

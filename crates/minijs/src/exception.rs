@@ -80,7 +80,9 @@ impl State {
         let (name, message, stack) = match thrown.as_object().filter(|object| object.kind() == Kind::Error) {
             Some(error) => {
                 let keys = [vm.names.name, vm.names.message];
-                let [name, message] = keys.map(|key| error.peek(vm, key).map(js::Value::describe));
+                let whole =
+                    |part: js::Value| part.as_string().map_or_else(|| part.describe(), |text| text.to_rust_string());
+                let [name, message] = keys.map(|key| error.peek(vm, key).map(whole));
                 let (name, message) = (name.unwrap_or_else(|| "Error".into()), message.unwrap_or_default());
                 // Inspection brackets an error that has no frames, such as one from linking a module.
                 let heading = format!("{name}: {message}");
