@@ -316,6 +316,10 @@ impl Graph {
         self.phis.get(&merge).into_iter().flatten().copied().filter(|&phi| !self.is_replaced(phi))
     }
 
+    pub fn effect_phi(&self, merge: NodeId) -> Option<NodeId> {
+        self.phis(merge).find(|&phi| self.operator(phi) == Operator::EffectPhi)
+    }
+
     #[inline]
     fn input_edge(operator: &Operator) -> Edge {
         match operator {

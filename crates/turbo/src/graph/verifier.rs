@@ -80,7 +80,7 @@ fn verify_blocks(graph: &Graph, cfg: &Cfg) -> Result<(), Fault> {
             operator => block.successors.len() == if operator.is_exit() { 0 } else { 2 },
         };
         require(fits, (block.head, "heads a block with the wrong number of successors"))?;
-        let mut effect = match effect_phi(graph, block.head) {
+        let mut effect = match graph.effect_phi(block.head) {
             _ if id == BlockId::ENTRY || graph.operator(block.head) == Operator::IfException => block.head,
             Some(phi) => phi,
             None => last_effects[block.predecessors[0].index()],
@@ -93,15 +93,11 @@ fn verify_blocks(graph: &Graph, cfg: &Cfg) -> Result<(), Fault> {
     }
     for block in &cfg.blocks {
         let arriving = |edge: usize| last_effects[block.predecessors[edge].index()];
-        let phi = effect_phi(graph, block.head);
+        let phi = graph.effect_phi(block.head);
         let joins = |edge| arriving(edge) == phi.map_or(arriving(0), |phi| graph.input(phi, edge));
         require((0..block.predecessors.len()).all(joins), (block.head, "drops an effect"))?;
     }
     Ok(())
-}
-
-fn effect_phi(graph: &Graph, merge: NodeId) -> Option<NodeId> {
-    graph.phis(merge).find(|&phi| graph.operator(phi) == Operator::EffectPhi)
 }
 
 /// Every value is made on each path to its uses.

@@ -26,8 +26,7 @@ pub fn hoist_invariants(graph: &mut Compilation) {
 
 /// Adds a node just before a loop, where it is counted against the loop.
 pub fn add_before_loop(graph: &mut Graph, header: NodeId, operator: Operator, inputs: &[NodeId]) -> NodeId {
-    let effect_phi = graph.phis(header).find(|&phi| graph.operator(phi) == Operator::EffectPhi);
-    let effect_phi = effect_phi.expect("a loop has an effect phi");
+    let effect_phi = graph.effect_phi(header).expect("a loop has an effect phi");
     graph.current_origin = graph.origin(header);
     let node =
         graph.add(operator, inputs, Flow { effect: graph.input(effect_phi, 0), control: graph.input(header, 0) });
