@@ -132,7 +132,7 @@ impl Context {
     }
 
     pub(crate) fn parse(&mut self, name: &str, source: String, kind: ProgramKind) -> Result<Rc<Program>> {
-        minijs_parser::parse(Source::new(name, source), kind, self.vm().parser_options)
+        minijs_parser::parse(Source::new(name, source), kind, self.vm().parser_options())
             .map_err(|error| self.syntax_error(error))
     }
 

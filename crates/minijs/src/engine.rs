@@ -64,7 +64,7 @@ fn install_tuning(vm: &mut Vm, tuning: &Tuning) {
         crate::tiering::install(vm, tuning);
     }
     if tuning.natives_syntax {
-        vm.parser_options.natives = Some(|name| minijs_bytecode::Runtime::native_named(name).is_some());
+        vm.natives = Some(|name| minijs_bytecode::Runtime::native_named(name).is_some());
     }
     if tuning.trace_gc {
         vm.hooks.on_collection = |event| _ = writeln!(std::io::stderr(), "[gc] {event}");

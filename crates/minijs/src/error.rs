@@ -111,6 +111,7 @@ impl Error {
             ParseErrorKind::Syntax => (ErrorKind::Syntax, "SyntaxError"),
             ParseErrorKind::Incomplete => (ErrorKind::IncompleteInput, "SyntaxError"),
             ParseErrorKind::TooLarge => (ErrorKind::Syntax, "RangeError"),
+            ParseErrorKind::Stopped => (ErrorKind::Interrupted, "Error"),
         };
         let location = Some(Location::new(&error.source, error.position));
         Error(Arc::new(Details { kind, name: Some(name.into()), message: error.message, stack: None, location }))

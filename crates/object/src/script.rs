@@ -52,8 +52,16 @@ impl Vm {
         self.throw(error.into())
     }
 
+    pub fn parser_options(&self) -> minijs_parser::Options<'_> {
+        minijs_parser::Options { natives: self.natives, stop: Some(self.termination_flag()) }
+    }
+
     /// Throws the error for a source that did not parse.
     pub fn throw_parse_error(&mut self, error: &ParseError) -> Throw {
+        if error.kind == ParseErrorKind::Stopped {
+            self.interrupt_handle().cancel_termination();
+            return self.terminate(crate::Termination::Interrupted);
+        }
         let kind = if error.kind == ParseErrorKind::TooLarge { ErrorKind::RangeError } else { ErrorKind::SyntaxError };
         self.throw_error_at(
             kind,
@@ -64,7 +72,7 @@ impl Vm {
 
     /// Parses a source, or throws.
     pub fn parse(&mut self, source: Source, kind: ProgramKind) -> JsResult<Rc<Program>> {
-        minijs_parser::parse(source, kind, self.parser_options).map_err(|error| self.throw_parse_error(&error))
+        minijs_parser::parse(source, kind, self.parser_options()).map_err(|error| self.throw_parse_error(&error))
     }
 
     /// Runs a script or a line of the REPL in the running realm, and gives its completion value. A line that has an
@@ -113,7 +121,7 @@ impl Vm {
         let Some(code) = code.as_string() else { return Ok(code) };
         let template = self.cached_eval(code, caller.into(), index.into(), |vm, source| {
             let scope = caller.info().bytecode().expect("the caller is running").eval_scopes[index as usize];
-            let parsed = minijs_parser::parse_direct_eval(source, caller.info().program(), scope, vm.parser_options);
+            let parsed = minijs_parser::parse_direct_eval(source, caller.info().program(), scope, vm.parser_options());
             let program = parsed.map_err(|error| vm.throw_parse_error(&error))?;
             let referrer = vm.referrer_of(caller);
             vm.generated_template(program, referrer)
@@ -160,7 +168,7 @@ impl Vm {
         let body = parts.pop().unwrap_or_default();
         let parameters = parts.join(&u16::from(b','));
         let function = DynamicFunction { is_async, is_generator, parameters: &parameters, body: &body };
-        let parsed = minijs_parser::parse_dynamic_function(function, self.parser_options);
+        let parsed = minijs_parser::parse_dynamic_function(function, self.parser_options());
         let program = parsed.map_err(|error| self.throw_parse_error(&error))?;
         let referrer = self.running_referrer();
         let template = self.generated_template(program, referrer)?;

@@ -13,6 +13,8 @@ pub enum ParseErrorKind {
     Incomplete,
     /// A RangeError: the source is nested too deeply or is too large.
     TooLarge,
+    /// No fault of the source: [`Options::stop`](crate::Options::stop) was raised.
+    Stopped,
 }
 
 /// An early error, with its place.
@@ -44,6 +46,10 @@ pub(crate) struct EarlyError {
 impl EarlyError {
     pub fn syntax(message: impl Into<String>, position: Position) -> Self {
         EarlyError { kind: ParseErrorKind::Syntax, message: message.into(), position }
+    }
+
+    pub fn too_large(message: &str) -> Self {
+        EarlyError { kind: ParseErrorKind::TooLarge, message: message.into(), position: 0 }
     }
 
     pub fn in_source(self, source: &Rc<Source>) -> ParseError {

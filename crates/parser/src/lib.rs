@@ -21,25 +21,30 @@ pub use program::{ClassId, ExprId, FunctionId, PrivateId, Program, ProgramKind, 
 pub use scope::*;
 pub use source::{LineColumn, Position, Source};
 
-use front::Goal;
-use lower::Request;
+use error::EarlyError;
+use front::{Cuts, Goal, Input};
+use lower::{Origin, Request};
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Extensions to the language.
+/// What the engine asks of a parse.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct Options<'a> {
     /// Turns on `%Name(...)` calls, and tells which names exist.
     pub natives: Option<fn(&str) -> bool>,
+    /// Once this is raised, parsing ends with [`ParseErrorKind::Stopped`].
+    pub stop: Option<&'a AtomicBool>,
+}
+
+impl Options<'_> {
+    fn should_stop(self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
 }
 
 /// Parses a script, a module, a line of the REPL or the code of an indirect eval.
-pub fn parse(source: Source, kind: ProgramKind, options: Options) -> Result<Rc<Program>, ParseError> {
-    let goal = match kind {
-        ProgramKind::Script | ProgramKind::Eval => Goal::Script,
-        ProgramKind::Repl => Goal::Statements { allow_await: true },
-        ProgramKind::Module => Goal::Module,
-    };
-    run(goal, Request { source: &Rc::new(source), kind, options, caller: None, dynamic_body: None })
+pub fn parse(source: Source, kind: ProgramKind, options: Options<'_>) -> Result<Rc<Program>, ParseError> {
+    run(source, kind, options, Origin::Host)
 }
 
 /// Parses the code of a direct eval that is called in `scope` of `caller`.
@@ -47,11 +52,9 @@ pub fn parse_direct_eval(
     source: Source,
     caller: &Rc<Program>,
     scope: ScopeId,
-    options: Options,
+    options: Options<'_>,
 ) -> Result<Rc<Program>, ParseError> {
-    let goal = if caller.eval_sites[&scope].strict { Goal::StrictScript } else { Goal::Script };
-    let caller = Some((&**caller, scope));
-    run(goal, Request { source: &Rc::new(source), kind: ProgramKind::Eval, options, caller, dynamic_body: None })
+    run(source, ProgramKind::Eval, options, Origin::DirectEval(caller, scope))
 }
 
 /// The parts of a function that `new Function` or one of its siblings makes.
@@ -65,23 +68,50 @@ pub struct DynamicFunction<'a> {
 }
 
 /// Parses a dynamic function as a script whose completion value is that function.
-pub fn parse_dynamic_function(function: DynamicFunction<'_>, options: Options) -> Result<Rc<Program>, ParseError> {
+pub fn parse_dynamic_function(function: DynamicFunction<'_>, options: Options<'_>) -> Result<Rc<Program>, ParseError> {
     let (prefix, star) = (if function.is_async { "async " } else { "" }, if function.is_generator { "*" } else { "" });
     let mut text = format!("({prefix}function{star} anonymous(").into_bytes();
     source::push_wtf8(&mut text, function.parameters);
     text.extend_from_slice(b"\n) ");
-    let dynamic_body = Some(text.len() as Position);
+    let origin = Origin::DynamicFunction { body_start: text.len() as Position };
     text.extend_from_slice(b"{\n");
     source::push_wtf8(&mut text, function.body);
     text.extend_from_slice(b"\n})");
-    let source = &Rc::new(Source::from_wtf8("<anonymous>", text));
-    run(Goal::Script, Request { source, kind: ProgramKind::Script, options, caller: None, dynamic_body })
+    run(Source::from_wtf8("<anonymous>", text), ProgramKind::Script, options, origin)
 }
 
-fn run(goal: Goal, request: Request<'_>) -> Result<Rc<Program>, ParseError> {
-    front::parse(request.source, goal, request.options.natives.is_some(), &|tree| lower::lower(tree, request))
+fn run(source: Source, kind: ProgramKind, options: Options<'_>, origin: Origin<'_>) -> Result<Rc<Program>, ParseError> {
+    let source = &Rc::new(source);
+    if source.bytes().len() > front::MAX_SOURCE_LENGTH {
+        return Err(EarlyError::too_large("Source text is too large").in_source(source));
+    }
+    let cuts = if kind == ProgramKind::Repl { Cuts::default() } else { Cuts::new(source.bytes(), front::PIECE_LENGTH) };
+    match run_with_cuts(source, &cuts, kind, options, origin) {
+        // The fault may lie in a cut, so the whole text has the last word.
+        Err(error) if !cuts.pieces.is_empty() && error.kind != ParseErrorKind::Stopped => {
+            run_with_cuts(source, &Cuts::default(), kind, options, origin)
+        }
+        result => result,
+    }
+}
+
+fn run_with_cuts(
+    source: &Rc<Source>,
+    cuts: &Cuts,
+    kind: ProgramKind,
+    options: Options<'_>,
+    origin: Origin<'_>,
+) -> Result<Rc<Program>, ParseError> {
+    let goal = match (kind, origin) {
+        (ProgramKind::Module, _) => Goal::Module,
+        (ProgramKind::Repl, _) => Goal::Statements { allow_await: true },
+        (_, Origin::DirectEval(caller, scope)) if caller.eval_sites[&scope].strict => Goal::StrictScript,
+        _ => Goal::Script,
+    };
+    let request = Request { source, input: Input { source, cuts, options }, kind, origin };
+    front::parse(request.input, None, goal, &mut |body, tree| lower::lower(body, tree, request))
         .map(Rc::new)
-        .map_err(|error| error.in_source(request.source))
+        .map_err(|error| error.in_source(source))
 }
 
 /// Runs one level of a recursion over a syntax tree, on a fresh piece of stack if this one is nearly used up.

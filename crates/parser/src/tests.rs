@@ -3,7 +3,7 @@
 use crate::*;
 
 fn parse_as(text: &str, kind: ProgramKind) -> Result<Rc<Program>, ParseError> {
-    parse(Source::new("test.js", text), kind, Options { natives: Some(|name| name == "Known") })
+    parse(Source::new("test.js", text), kind, Options { natives: Some(|name| name == "Known"), stop: None })
 }
 
 fn script(text: &str) -> Rc<Program> {
@@ -137,11 +137,16 @@ fn valid_programs_that_boa_refuses_are_accepted() {
         "f() = 1; f()++; --f(); f() += 1; for (f() in x);",
         "async function f() {\n await using a = b; for (using c of d); for (await using e of f); }",
         "--> a comment",
+        "var let; let",
         r"/\p{WSpace}/u",
         "async () => { for (let { a } of async(b)); for (await using of of c); }",
         "%Known(a %Other(b), '%Other()')",
     ] {
         script(text);
+    }
+    for text in ["let a; export { a }\n", "export {}", "export default async x => 1", "export default async () => {}"] {
+        let program = parse_as(text, ProgramKind::Module).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert!(program.functions().skip(1).all(|function| program.text(program[function].name).is("default")));
     }
 }
 
@@ -195,4 +200,76 @@ fn source_of_any_shape_parses_or_is_refused() {
     for text in ["[".repeat(1_000_000), format!("a{}", ".a".repeat(2_000_000))] {
         assert_eq!(parse_as(&text, ProgramKind::Script).unwrap_err().kind, ParseErrorKind::TooLarge);
     }
+}
+
+/// The program of `text` if it parses when cut into pieces of this length, and how many there were.
+fn in_pieces(text: &str, kind: ProgramKind, length: u32) -> (Option<String>, usize) {
+    let source = Rc::new(Source::new("test.js", text));
+    let cuts = Cuts::new(source.bytes(), length);
+    let program = run_with_cuts(&source, &cuts, kind, Options::default(), Origin::Host).ok();
+    let print = |program: Rc<Program>| format!("{:?} {:?} {:?}", program.arenas, program.declarations, program.module);
+    (program.map(print), cuts.pieces.len())
+}
+
+const WHOLE: u32 = u32::MAX;
+
+#[test]
+fn a_source_in_pieces_gives_the_program_that_it_gives_whole() {
+    for (kind, text) in [
+        (ProgramKind::Script, "a(); 'use strict'; with (a) b; if (a) b; else c; do a; while (b); let é = '😀'; é.x"),
+        (ProgramKind::Script, "function f(a) { 'a'; 'use strict'; var b = a\n const c = b; return () => { c; this } }"),
+        (ProgramKind::Script, "async function* f() { await a; yield b; try { c } catch (e) { d; e } ; f(of => 1); }"),
+        (
+            ProgramKind::Script,
+            "x = { 1: function () { a; b }, 2() { c; d } }; class A { #a; m() { this.#a; super.b } }",
+        ),
+        (
+            ProgramKind::Module,
+            "import a from 'm'; let b = 1; export { a, b as c }\nexport function f() { import.meta; b }",
+        ),
+        (
+            ProgramKind::Module,
+            "export { a }; await b; var a; export { c } from 'm'; export default a; export { a as d }",
+        ),
+    ] {
+        let (program, count) = in_pieces(text, kind, 1);
+        assert!(count > 2 && program.is_some(), "{text}");
+        assert_eq!(program, in_pieces(text, kind, WHOLE).0, "{text}");
+    }
+}
+
+#[test]
+fn errors_that_span_pieces_are_found() {
+    for (kind, text) in [
+        (ProgramKind::Script, "let a; b; { var a }"),
+        (ProgramKind::Script, "function f(a = 1) { b; let a; c }"),
+        (ProgramKind::Script, "function f() { 'use strict'; a; with (b); c }"),
+        (ProgramKind::Script, "function* f() { a; var yield; b }"),
+        (ProgramKind::Script, "a; x = {} function f() {}"),
+        (ProgramKind::Script, "function f() { a; if (b) }"),
+        (ProgramKind::Script, "() => { a; new.target; b }"),
+        (ProgramKind::Module, "function f() {} function f() {}"),
+        (ProgramKind::Module, "function f() { a; var await; b }"),
+        (ProgramKind::Module, "let a; export { b }; a"),
+        (ProgramKind::Module, "let a; export { a }; export { a }"),
+        (ProgramKind::Module, "export default 1; export { default as a };"),
+    ] {
+        let (program, count) = in_pieces(text, kind, 1);
+        assert!(count > 1 && program.is_none(), "{text}");
+    }
+}
+
+#[test]
+fn a_wrong_cut_or_an_error_leaves_the_last_word_to_the_whole_text() {
+    let statements = "a.b(c);\n".repeat(20_000);
+    let program = script(&format!("({{ m() {{ {statements} super.x }} }})"));
+    assert!(program.arenas.statements.len() > 20_000);
+    check_error(&format!("{statements}let a; {statements} let a"), "40001:6: Identifier 'a' has already been declared");
+}
+
+#[test]
+fn a_raised_flag_stops_parsing() {
+    let options = Options { natives: None, stop: Some(&AtomicBool::new(true)) };
+    let error = parse(Source::new("test.js", "a + b"), ProgramKind::Script, options).unwrap_err();
+    assert_eq!(error.kind, ParseErrorKind::Stopped);
 }

@@ -7,6 +7,7 @@
 use super::scanner::{Group, Scanner, TokenKind};
 use std::cell::Cell;
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The stack that nesting may use. It is reserved, and only committed as far as it is touched.
 const NESTING_STACK: usize = 128 << 20;
@@ -21,17 +22,18 @@ const UNMEASURED_CHAIN: usize = 128 << 10;
 pub(crate) struct TooDeep;
 
 /// The point of the stack that parsing must not pass.
-pub(crate) struct Guard {
+pub(crate) struct Guard<'a> {
     limit: usize,
+    stop: Option<&'a AtomicBool>,
     tripped: Cell<bool>,
 }
 
-impl Guard {
-    fn allowing(bytes: usize) -> Self {
-        Guard { limit: stack_pointer().saturating_sub(bytes), tripped: Cell::new(false) }
+impl<'a> Guard<'a> {
+    fn allowing(bytes: usize, stop: Option<&'a AtomicBool>) -> Self {
+        Guard { limit: stack_pointer().saturating_sub(bytes), stop, tripped: Cell::new(false) }
     }
 
-    pub fn reader<'a>(&'a self, bytes: &'a [u8]) -> Reader<'a> {
+    pub fn reader(&'a self, bytes: &'a [u8]) -> Reader<'a> {
         Reader { bytes, guard: self }
     }
 
@@ -46,10 +48,10 @@ fn stack_pointer() -> usize {
     (&raw const marker).addr()
 }
 
-/// Hands boa its input until the guard trips.
+/// Hands boa its input until the guard trips, or parsing is to stop.
 pub(crate) struct Reader<'a> {
     bytes: &'a [u8],
-    guard: &'a Guard,
+    guard: &'a Guard<'a>,
 }
 
 impl io::Read for Reader<'_> {
@@ -59,19 +61,26 @@ impl io::Read for Reader<'_> {
             self.guard.tripped.set(true);
             return Err(io::ErrorKind::OutOfMemory.into());
         }
+        if self.guard.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
         self.bytes.read(buffer)
     }
 }
 
 /// Runs `parse` with a guard: on this stack if that is enough, and else on a large one.
-pub(crate) fn guarded<T>(source: &[u8], mut parse: impl FnMut(&Guard) -> T) -> Result<T, TooDeep> {
+pub(crate) fn guarded<T>(
+    source: &[u8],
+    stop: Option<&AtomicBool>,
+    mut parse: impl FnMut(&Guard<'_>) -> T,
+) -> Result<T, TooDeep> {
     let links = if source.len() / 2 <= UNMEASURED_CHAIN { source.len() / 2 } else { longest_chain(source) };
     if links > MAX_CHAIN {
         return Err(TooDeep);
     }
     let reserve = SLACK + STACK_PER_LINK * links.max(UNMEASURED_CHAIN.min(source.len() / 2));
     let mut attempt = |nesting| {
-        let guard = Guard::allowing(nesting);
+        let guard = Guard::allowing(nesting, stop);
         let result = parse(&guard);
         if guard.has_tripped() { Err(TooDeep) } else { Ok(result) }
     };

@@ -13,7 +13,7 @@ const KEYWORDS: &str = "break case catch class const continue debugger default d
     false finally for function if import in instanceof new null return super switch this throw true try typeof var \
     void while with";
 
-pub(crate) fn describe(error: &Error, source: &[u8], positions: &Positions<'_>) -> EarlyError {
+pub(crate) fn describe(error: &Error, source: &[u8], positions: &Positions) -> EarlyError {
     let end_of_input = || incomplete("Unexpected end of input", source.len() as Position);
     match error {
         Error::AbruptEnd => end_of_input(),

@@ -1,24 +1,31 @@
-//! Runs boa_parser: within the stack, on respelled text where it needs that, and with its errors reworded.
+//! Runs boa_parser: within the stack, a piece at a time, on respelled text where it needs that, and with its errors
+//! reworded.
 
+mod cut;
 mod guard;
 mod messages;
+mod piece;
 mod positions;
 mod repair;
 mod scanner;
+mod tree;
 
-pub(crate) use positions::Positions;
-pub(crate) use repair::{MARK_START, Mark, Repairs};
+pub(crate) use cut::{Cuts, PIECE_LENGTH};
+pub(crate) use piece::{Owner, Piece, placeholder_name};
+pub(crate) use repair::Mark;
 pub(crate) use scanner::{Scanner, TokenKind};
+pub(crate) use tree::{Body, Tree};
 
 use crate::error::EarlyError;
-use crate::{ParseErrorKind, Source};
-use boa_ast::{ModuleItem, Spanned, StatementList};
+use crate::{Options, ParseErrorKind, Position, Source};
+use boa_ast::Spanned;
 use boa_interner::Interner;
 use guard::{Guard, TooDeep};
-use repair::Tokens;
+use positions::Positions;
+use repair::{Repairs, Tokens};
 
 /// Offsets are 32 bits wide, and respelling may lengthen the text.
-const MAX_SOURCE_LENGTH: usize = 1 << 29;
+pub(crate) const MAX_SOURCE_LENGTH: usize = 1 << 29;
 /// How many bytes may be parsed again, in all, for the sake of one more repair each time.
 const REPARSE_BUDGET: usize = 256 << 20;
 
@@ -34,54 +41,53 @@ pub(crate) enum Goal {
     Module,
 }
 
-/// The top of boa's tree.
+/// What to parse.
 #[derive(Clone, Copy)]
-pub(crate) enum Body<'a> {
-    Statements(&'a StatementList),
-    Module(&'a [ModuleItem]),
+pub(crate) struct Input<'a> {
+    pub source: &'a Source,
+    pub cuts: &'a Cuts,
+    pub options: Options<'a>,
 }
 
-/// boa's tree, with what it takes to read it.
-#[derive(Clone, Copy)]
-pub(crate) struct Tree<'a> {
-    pub body: Body<'a>,
-    pub source: &'a [u8],
-    pub interner: &'a Interner,
-    pub positions: &'a Positions<'a>,
-    pub repairs: &'a Repairs,
-}
+/// What is done with boa's tree before it is dropped.
+type Lower<'f, 'a, T> = &'f mut dyn FnMut(Body<'_>, Tree<'a>) -> Result<T, EarlyError>;
 
-/// Parses `source` and hands the tree to `lower`.
-pub(crate) fn parse<T>(
-    source: &Source,
+/// Parses one piece of the input, or else what lies outside all pieces, and hands the tree to `lower`.
+pub(crate) fn parse<'a, T>(
+    input: Input<'a>,
+    piece: Option<&Piece>,
     goal: Goal,
-    allow_natives: bool,
-    lower: &dyn Fn(Tree<'_>) -> Result<T, EarlyError>,
+    lower: Lower<'_, 'a, T>,
 ) -> Result<T, EarlyError> {
-    let too_large = |message: &str| EarlyError { kind: ParseErrorKind::TooLarge, message: message.into(), position: 0 };
-    if source.bytes().len() > MAX_SOURCE_LENGTH {
-        return Err(too_large("Source text is too large"));
-    }
+    let source = input.source.bytes();
+    let range = piece.map_or(0..source.len() as Position, |piece| piece.range.clone());
+    let inner = input.cuts.inside(piece.map(|piece| &piece.range));
+    let own_tokens = || {
+        let all = Scanner::new(&source[..range.end as usize], range.start);
+        all.filter(|token| !piece::is_left_out(&inner, token.start))
+    };
     let mut repairs = Repairs::default();
-    if allow_natives {
-        repairs.mark_natives(source.bytes());
+    piece::leave_out(&inner, &range, input.cuts, &mut repairs);
+    if let Some(piece) = piece {
+        piece.enclose(source, &mut repairs);
+    }
+    if input.options.natives.is_some() && source[range.start as usize..range.end as usize].contains(&b'%') {
+        repairs.mark_natives(source, own_tokens());
     }
     let (mut tokens, mut reparsed) = (None, 0);
     loop {
-        let attempt = |goal| {
-            guard::guarded(source.bytes(), |guard| parse_once(source, goal, &repairs, guard, lower))
-                .unwrap_or_else(|TooDeep| Ok(Err(too_large("Maximum call stack size exceeded"))))
-        };
-        let refusal = match attempt(goal) {
+        let refusal = match attempt(input, piece, goal, &repairs, lower) {
             Ok(lowered) => return lowered,
             Err(refusal) => refusal,
         };
-        if refusal.position == 0 && refusal.message == "Lexical name declared multiple times" {
+        if refusal.position == 0 && refusal.message == "Lexical name declared multiple times" && piece.is_none() {
             // boa gives neither the name nor the place. Lowering does, if boa lets it get that far.
-            return Err(attempt(Goal::Statements { allow_await: false }).ok().and_then(Result::err).unwrap_or(refusal));
+            let lenient = attempt(input, piece, Goal::Statements { allow_await: false }, &repairs, lower);
+            return Err(lenient.ok().and_then(Result::err).unwrap_or(refusal));
         }
-        reparsed += source.bytes().len();
-        let tokens = tokens.get_or_insert_with(|| Tokens::new(source.bytes(), goal != Goal::Module));
+        reparsed += range.len();
+        let tokens =
+            tokens.get_or_insert_with(|| Tokens::new(own_tokens().collect(), goal != Goal::Module && range.start == 0));
         if reparsed > REPARSE_BUDGET || !repairs.mend(tokens, refusal.position, refusal.message.starts_with("Invalid"))
         {
             return Err(refusal);
@@ -89,47 +95,82 @@ pub(crate) fn parse<T>(
     }
 }
 
-/// The outer error is boa's refusal, and the inner result is that of `lower`.
-fn parse_once<T>(
-    source: &Source,
+/// The outer error is boa's refusal, which a repair may mend.
+fn attempt<'a, T>(
+    input: Input<'a>,
+    piece: Option<&Piece>,
     goal: Goal,
     repairs: &Repairs,
-    guard: &Guard,
-    lower: &dyn Fn(Tree<'_>) -> Result<T, EarlyError>,
+    lower: Lower<'_, 'a, T>,
 ) -> Result<Result<T, EarlyError>, EarlyError> {
+    let source = input.source.bytes();
     let edited = (!repairs.is_empty()).then(|| {
-        let (text, anchors) = repairs.apply(source.bytes());
+        let (text, anchors) = repairs.apply(source);
         (Source::from_wtf8("", text), anchors)
     });
-    let (parsed, anchors) = edited.as_ref().map_or((source, &[][..]), |(text, anchors)| (text, anchors));
-    let positions = Positions::new(parsed, anchors, source);
-    let describe = |error| messages::describe(&error, source.bytes(), &positions);
-    let lower = |body: Body<'_>, interner: &Interner| {
-        lower(Tree { body, source: source.bytes(), interner, positions: &positions, repairs })
-    };
-    let mut interner = Interner::new();
-    let mut parser = boa_parser::Parser::new(boa_parser::Source::from_reader(guard.reader(parsed.bytes()), None));
-    match goal {
-        Goal::Script | Goal::StrictScript => {
-            if goal == Goal::StrictScript {
-                parser.set_strict();
-            }
-            // As a direct eval, boa skips its scope analysis and the checks that lowering makes anyway.
-            let (script, _) = parser.parse_eval(true, &mut interner).map_err(describe)?;
-            Ok(lower(Body::Statements(script.statements()), &interner))
+    let (text, anchors) = edited.as_ref().map_or((input.source, &[][..]), |(text, anchors)| (text, anchors));
+    let result = guard::guarded(text.bytes(), input.options.stop, |guard| {
+        let positions = Positions::new(text, anchors, input.source);
+        let mut interner = Interner::new();
+        let parsed = parse_text(text.bytes(), goal, guard, &mut interner);
+        let parsed = parsed.map_err(|error| messages::describe(&error, source, &positions))?;
+        let mut body = parsed.body(source, &positions)?;
+        if let Some(piece) = piece {
+            let miscut = || EarlyError::syntax("Unexpected end of input", piece.range.end);
+            body = piece.unwrap(body, source, &interner).ok_or_else(miscut)?;
         }
+        Ok(lower(body, Tree::new(source, interner, positions, repairs)))
+    });
+    match result {
+        Ok(Err(_)) if input.options.should_stop() => {
+            Ok(Err(EarlyError { kind: ParseErrorKind::Stopped, message: "Parsing was stopped".into(), position: 0 }))
+        }
+        Ok(result) => result,
+        Err(TooDeep) => Ok(Err(EarlyError::too_large("Maximum call stack size exceeded"))),
+    }
+}
+
+/// The root of boa's tree for each goal.
+enum Parsed {
+    Script(boa_ast::Script),
+    Statements(boa_ast::function::FunctionBody),
+    Module(boa_ast::Module),
+}
+
+fn parse_text(
+    text: &[u8],
+    goal: Goal,
+    guard: &Guard<'_>,
+    interner: &mut Interner,
+) -> Result<Parsed, boa_parser::Error> {
+    let mut parser = boa_parser::Parser::new(boa_parser::Source::from_reader(guard.reader(text), None));
+    if goal == Goal::StrictScript {
+        parser.set_strict();
+    }
+    Ok(match goal {
+        // As a direct eval, boa skips its scope analysis and the checks that lowering makes anyway.
+        Goal::Script | Goal::StrictScript => Parsed::Script(parser.parse_eval(true, interner)?.0),
         Goal::Statements { allow_await } => {
-            let body = parser.parse_function_body(&mut interner, false, allow_await).map_err(describe)?;
-            // boa stops at a stray brace without complaint. Otherwise this is the last statement's first token.
-            let last = positions.of(body.span().end()).saturating_sub(1);
-            if source.bytes().get(last as usize) == Some(&b'}') {
-                return Err(EarlyError::syntax("Unexpected token '}'", last));
+            Parsed::Statements(parser.parse_function_body(interner, false, allow_await)?)
+        }
+        Goal::Module => Parsed::Module(parser.parse_module(&boa_ast::scope::Scope::new_global(), interner)?),
+    })
+}
+
+impl Parsed {
+    fn body(&self, source: &[u8], positions: &Positions) -> Result<Body<'_>, EarlyError> {
+        let list = match self {
+            Parsed::Module(module) => return Ok(Body::Module(module.items().items())),
+            Parsed::Script(script) => script.statements(),
+            Parsed::Statements(body) => {
+                // boa stops at a stray brace without complaint. Otherwise this is the last statement's first token.
+                let last = positions.of(body.span().end()).saturating_sub(1);
+                if source.get(last as usize) == Some(&b'}') {
+                    return Err(EarlyError::syntax("Unexpected token '}'", last));
+                }
+                body.statement_list()
             }
-            Ok(lower(Body::Statements(body.statement_list()), &interner))
-        }
-        Goal::Module => {
-            let module = parser.parse_module(&boa_ast::scope::Scope::new_global(), &mut interner).map_err(describe)?;
-            Ok(lower(Body::Module(module.items().items()), &interner))
-        }
+        };
+        Ok(Body::Statements(list.statements(), list.strict()))
     }
 }

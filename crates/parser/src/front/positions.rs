@@ -4,6 +4,7 @@ use crate::source::{decode, utf16_units};
 use crate::{Position, Source};
 
 /// Where an edit lies in the original, and where it ends in the edited text.
+#[derive(Clone)]
 pub(crate) struct Anchor {
     pub original: std::ops::Range<Position>,
     pub edited_end: Position,
@@ -17,15 +18,15 @@ struct Checkpoint {
     utf16: u32,
 }
 
-pub(crate) struct Positions<'a> {
-    line_starts: &'a [Position],
+pub(crate) struct Positions {
+    line_starts: Vec<Position>,
     checkpoints: Vec<Checkpoint>,
-    anchors: &'a [Anchor],
+    anchors: Vec<Anchor>,
     original_length: Position,
 }
 
-impl<'a> Positions<'a> {
-    pub fn new(parsed: &'a Source, anchors: &'a [Anchor], original: &Source) -> Self {
+impl Positions {
+    pub fn new(parsed: &Source, anchors: &[Anchor], original: &Source) -> Self {
         let (text, mut checkpoints, mut last) = (parsed.bytes(), Vec::new(), Checkpoint::default());
         if !text.is_ascii() {
             while let Some(gap) = text[last.bytes as usize..].iter().position(|byte| !byte.is_ascii()) {
@@ -40,7 +41,12 @@ impl<'a> Positions<'a> {
             }
         }
         let original_length = original.bytes().len() as Position;
-        Positions { line_starts: parsed.line_starts(), checkpoints, anchors, original_length }
+        Positions {
+            line_starts: parsed.line_starts().to_vec(),
+            checkpoints,
+            anchors: anchors.to_vec(),
+            original_length,
+        }
     }
 
     /// Converts an offset from one unit to another.

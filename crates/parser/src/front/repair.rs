@@ -25,10 +25,15 @@ pub(crate) enum Mark {
     NoDefault,
     /// A pattern that stands in for one that boa's own regular expression parser refuses.
     Pattern,
+    /// A variable that stands for a piece, or the module that a list of local exports is said to come from.
+    Piece,
+    /// `export default <mark> = x` exports `x`.
+    Exported,
 }
 
 impl Mark {
-    pub const ALL: [Mark; 5] = [Mark::Identifier, Mark::Native, Mark::Target, Mark::NoDefault, Mark::Pattern];
+    pub const ALL: [Mark; 7] =
+        [Mark::Identifier, Mark::Native, Mark::Target, Mark::NoDefault, Mark::Pattern, Mark::Piece, Mark::Exported];
 
     pub fn text(self) -> &'static str {
         match self {
@@ -37,6 +42,8 @@ impl Mark {
             Mark::Target => "\u{A66E}$target$",
             Mark::NoDefault => "\u{A66E}$no_default$",
             Mark::Pattern => "\u{A66E}$pattern$",
+            Mark::Piece => "\u{A66E}$piece$",
+            Mark::Exported => "\u{A66E}$exported$",
         }
     }
 }
@@ -57,7 +64,7 @@ impl Repairs {
 
     /// The edited text, and where each edit lies.
     pub fn apply(&self, original: &[u8]) -> (Vec<u8>, Vec<Anchor>) {
-        let (mut text, mut anchors, mut copied) = (Vec::with_capacity(original.len()), Vec::new(), 0);
+        let (mut text, mut anchors, mut copied) = (Vec::new(), Vec::new(), 0);
         for (&start, (removed, inserted)) in &self.edits {
             text.extend_from_slice(&original[copied.min(start as usize)..start as usize]);
             text.extend_from_slice(inserted.as_bytes());
@@ -68,8 +75,9 @@ impl Repairs {
         (text, anchors)
     }
 
-    fn replace(&mut self, start: Position, end: Position, text: &str) {
-        self.edits.insert(start, (end - start, text.to_owned()));
+    /// The first edit at a place stands.
+    pub fn replace(&mut self, start: Position, end: Position, text: &str) {
+        self.edits.entry(start).or_insert_with(|| (end - start, text.to_owned()));
     }
 
     fn append(&mut self, token: &Token<'_>, punctuator: &str, mark: Mark) {
@@ -77,11 +85,8 @@ impl Repairs {
     }
 
     /// Respells each `%Name(` that stands where an operand may begin.
-    pub fn mark_natives(&mut self, source: &[u8]) {
-        if memchr::memchr(b'%', source).is_none() {
-            return;
-        }
-        for token in Scanner::new(source, 0).filter(|token| token.is("%") && !token.after_operand) {
+    pub fn mark_natives<'a>(&mut self, source: &[u8], tokens: impl Iterator<Item = Token<'a>>) {
+        for token in tokens.filter(|token| token.is("%") && !token.after_operand) {
             let mut following = Scanner::new(source, token.end());
             let name = following.next().filter(|name| name.kind == TokenKind::Word && name.start == token.end());
             if name.is_some() && following.next().is_some_and(|next| next.is("(")) {
@@ -95,6 +100,7 @@ impl Repairs {
     pub fn mend(&mut self, tokens: &Tokens<'_>, position: Position, is_invalid: bool) -> bool {
         let before = self.edits.len();
         self.respell_words(tokens);
+        self.end_last_statement(tokens);
         if is_invalid && let Ok(index) = tokens.list.binary_search_by_key(&position, |token| token.start) {
             match tokens.list[index].pattern_range() {
                 Some(pattern) => self.replace(pattern.start, pattern.end, Mark::Pattern.text()),
@@ -104,8 +110,20 @@ impl Repairs {
         self.edits.len() > before
     }
 
+    /// boa wants one more token after an `export { … }`, or a variable named `let`.
+    fn end_last_statement(&mut self, tokens: &Tokens<'_>) {
+        let (Some(last), Some(&open)) = (tokens.list.last(), tokens.partners.last()) else { return };
+        if last.is("let") || last.is("}") && open > 0 && tokens.is(open - 1, "export") {
+            self.replace(last.end(), last.end(), ";");
+        }
+    }
+
     fn respell_words(&mut self, tokens: &Tokens<'_>) {
-        if tokens.is(0, "--") && tokens.is(1, ">") && tokens.list[0].end() == tokens.list[1].start && tokens.is_script {
+        if tokens.is(0, "--")
+            && tokens.is(1, ">")
+            && tokens.list[0].end() == tokens.list[1].start
+            && tokens.begins_script
+        {
             self.replace(tokens.list[0].start, tokens.list[0].end(), "//");
         }
         for (index, token) in tokens.list.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word) {
@@ -117,6 +135,9 @@ impl Repairs {
             };
             if is_identifier {
                 self.replace(token.start, token.start, Mark::Identifier.text());
+            } else if token.is("async") && index > 0 && tokens.is(index - 1, "default") && tokens.is_async_arrow(index)
+            {
+                self.replace(token.start, token.start, &format!("{}=", Mark::Exported.text()));
             }
         }
     }
@@ -191,17 +212,16 @@ impl Repairs {
     }
 }
 
-/// All the tokens of a source, with their brackets paired.
+/// The tokens of a source or piece, with their brackets paired.
 pub(crate) struct Tokens<'a> {
     list: Vec<Token<'a>>,
     /// For a bracket, the index of the other one of its pair; for any other token, its own.
     partners: Vec<usize>,
-    is_script: bool,
+    begins_script: bool,
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(source: &'a [u8], is_script: bool) -> Self {
-        let list: Vec<_> = Scanner::new(source, 0).collect();
+    pub fn new(list: Vec<Token<'a>>, begins_script: bool) -> Self {
         let (mut partners, mut open): (Vec<_>, _) = ((0..list.len()).collect(), Vec::new());
         for (index, token) in list.iter().enumerate() {
             if token.kind == TokenKind::Open {
@@ -212,7 +232,7 @@ impl<'a> Tokens<'a> {
                 partners.swap(index, partner);
             }
         }
-        Tokens { list, partners, is_script }
+        Tokens { list, partners, begins_script }
     }
 
     fn is(&self, index: usize, text: &str) -> bool {
@@ -245,6 +265,10 @@ impl<'a> Tokens<'a> {
             index = self.after(index);
         }
         index
+    }
+
+    fn is_async_arrow(&self, index: usize) -> bool {
+        index + 1 < self.list.len() && self.is(self.after(index + 1), "=>")
     }
 
     fn is_async_keyword(&self, index: usize) -> bool {

@@ -29,7 +29,7 @@ pub(crate) enum TokenKind {
 pub(crate) enum Group {
     Parentheses,
     Arguments,
-    /// The head of an `if`, `while`, `with` or `switch`.
+    /// The head of an `if`, `while`, `with`, `switch` or `catch`.
     Condition,
     ForHead,
     Array,
@@ -123,7 +123,8 @@ impl<'a> Scanner<'a> {
         self.bytes.get(self.offset..).unwrap_or_default()
     }
 
-    fn group(&self) -> Group {
+    /// The innermost open group.
+    pub fn group(&self) -> Group {
         self.groups.last().copied().unwrap_or(Group::Block)
     }
 
@@ -217,7 +218,7 @@ impl<'a> Scanner<'a> {
             b'[' if self.after_operand => Group::Index,
             b'[' => Group::Array,
             b'(' if self.after_for => Group::ForHead,
-            b'(' if self.previous_is_any(&["if", "while", "with", "switch"]) => Group::Condition,
+            b'(' if self.previous_is_any(&["if", "while", "with", "switch", "catch"]) => Group::Condition,
             b'(' if self.after_operand => Group::Arguments,
             b'(' => Group::Parentheses,
             _ if self.previous_is_any(&["let"]) => Group::Object,

@@ -278,7 +278,7 @@ impl Lowering<'_> {
         self.initialize(builder, true, |this| {
             let mut context = this.open_function(FunctionKind::Initializer, Some(home), range);
             this.inside(&mut context, |this| {
-                this.statements(block.statements().statement_list()).map(|body| this.finish_function(body, None))
+                this.statements(block.statements().statements()).map(|body| this.finish_function(body, None))
             })?;
             Ok(Stmt::StaticBlock(context.function))
         })

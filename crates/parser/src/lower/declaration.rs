@@ -52,7 +52,7 @@ impl Lowering<'_> {
     pub(super) fn constant_kind(&mut self, first: &Binding) -> DeclarationKind {
         let Binding::Identifier(name) = first else { return DeclarationKind::Const };
         let position = self.start(name);
-        self.tree.repairs.using_declarations.get(&position).copied().unwrap_or(DeclarationKind::Const)
+        self.tree.using_declarations.get(&position).copied().unwrap_or(DeclarationKind::Const)
     }
 
     pub(super) fn lexical_declaration(&mut self, declaration: &LexicalDeclaration) -> Lowered<StmtId> {
@@ -132,8 +132,12 @@ impl Lowering<'_> {
         let scope_kind = self.resolver.arenas[scope].kind;
         let is_top_level = matches!(scope_kind, ScopeKind::Script | ScopeKind::Eval);
         let earlier = self.resolver.declared_kind(scope, name);
-        let may_repeat = kind == VariableKind::BlockFunction && earlier == Some(kind);
-        if earlier.is_some() && !may_repeat || is_top_level && self.outer.kinds.contains_key(&name) {
+        let may_repeat =
+            kind == VariableKind::BlockFunction && earlier == Some(kind) && scope_kind != ScopeKind::Module;
+        let parameters = self.resolver.arenas[scope].parent.filter(|_| scope_kind == ScopeKind::FunctionBody);
+        let is_parameter =
+            parameters.is_some_and(|scope| self.resolver.declared_kind(scope, name) == Some(VariableKind::Parameter));
+        if earlier.is_some() && !may_repeat || is_parameter || is_top_level && self.outer.kinds.contains_key(&name) {
             return self.redeclaration(name);
         }
         if scope_kind != ScopeKind::Script {

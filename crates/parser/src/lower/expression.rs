@@ -245,10 +245,10 @@ impl Lowering<'_> {
             Expression::Identifier(identifier) => Some(*identifier),
             _ => None,
         };
-        if let Some(native) = called_name.filter(|name| self.has_mark(name.sym(), Mark::Native)) {
+        if let Some(native) = called_name.filter(|name| self.tree.has_mark(name.sym(), Mark::Native)) {
             let (name, position) = (self.name(native.sym()), self.start(&native));
             let text = self.names.text(name).to_string();
-            if !self.request.options.natives.is_some_and(|exists| exists(&text)) {
+            if !self.request.input.options.natives.is_some_and(|exists| exists(&text)) {
                 return self.error(format!("{text} is not defined"));
             }
             return Ok((ExprKind::Native { name, arguments: self.expressions(call.args())? }, position));

@@ -10,7 +10,7 @@ use boa_ast::declaration::Binding as BoaBinding;
 use boa_ast::expression::Identifier;
 use boa_ast::function::{self as boa, FormalParameterList, FunctionBody};
 use boa_ast::property::MethodDefinitionKind;
-use boa_ast::{Expression, LinearSpan, Spanned, Statement, StatementList, StatementListItem};
+use boa_ast::{Expression, LinearSpan, Spanned, Statement, StatementListItem};
 use std::ops::Range;
 
 /// Each parameter takes a register, and register numbers are 16 bits wide.
@@ -196,7 +196,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn function(&mut self, parts: FunctionParts<'_>, name: Name, home: Option<Home>) -> Lowered<FunctionId> {
-        let positions = self.tree.positions;
+        let positions = &self.tree.positions;
         let body_end = positions.of(parts.body.span().end());
         // An arrow's offsets fall short if it ends in a regular expression or template, and its span if in an index.
         let range = parts.span.map_or(body_end..body_end, |span| {
@@ -211,7 +211,7 @@ impl Lowering<'_> {
             (context.strict, parts.is_async, parts.is_generator);
         self.inside(&mut context, |this| {
             this.parameters(parts.parameters)?;
-            let body = this.statements(parts.body.statement_list())?;
+            let body = this.statements(parts.body.statements())?;
             this.finish_function(body, parts.binds_name.then_some(name));
             Ok(())
         })?;
@@ -322,8 +322,12 @@ impl Lowering<'_> {
 
     /// Lowers the text that `new Function` assembled. It must still be one function whose body opens at
     /// `body_start`, or else the parameters or the body were not valid on their own.
-    pub(super) fn dynamic_function(&mut self, list: &StatementList, body_start: Position) -> Lowered<Box<[StmtId]>> {
-        if let [StatementListItem::Statement(statement)] = list.statements()
+    pub(super) fn dynamic_function(
+        &mut self,
+        items: &[StatementListItem],
+        body_start: Position,
+    ) -> Lowered<Box<[StmtId]>> {
+        if let [StatementListItem::Statement(statement)] = items
             && let Statement::Expression(Expression::Parenthesized(inner)) = statement.as_ref()
             && let Some(parts) = FunctionParts::of(inner.expression())
         {

@@ -54,8 +54,10 @@ impl Lowering<'_> {
 
     pub(super) fn regexp_literal(&mut self, literal: &RegExpLiteral, position: Position) -> Lowered<ExprKind> {
         let flags = self.name(literal.flags());
-        let token =
-            self.has_mark(literal.pattern(), Mark::Pattern).then(|| Scanner::new(self.tree.source, position).next());
+        let token = self
+            .tree
+            .has_mark(literal.pattern(), Mark::Pattern)
+            .then(|| Scanner::new(self.tree.source, position).next());
         let Some(range) = token.flatten().and_then(|token| token.pattern_range()) else {
             return Ok(ExprKind::RegExp { pattern: self.name(literal.pattern()), flags });
         };

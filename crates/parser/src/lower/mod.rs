@@ -9,15 +9,16 @@ mod literal;
 mod module;
 mod operator;
 mod pattern;
+mod piece;
 mod statement;
 
 pub(crate) use eval::EvalSite;
 
 use crate::ast::{Expr, ExprKind, FunctionKind, Stmt};
 use crate::error::EarlyError;
-use crate::front::{Body, MARK_START, Mark, Tree};
+use crate::front::{Body, Input, Tree};
 use crate::resolve::Resolver;
-use crate::{Binding, ExprId, FunctionId, Name, Names, Options, Position, PrivateId, Program};
+use crate::{Binding, ExprId, FunctionId, Name, Names, Position, PrivateId, Program};
 use crate::{ProgramKind, RefId, ScopeId, ScopeKind, Source, StmtId, VarId, VariableKind};
 use boa_ast::Spanned;
 use boa_interner::Sym;
@@ -30,12 +31,21 @@ type Lowered<T> = Result<T, EarlyError>;
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub source: &'a Rc<Source>,
+    pub input: Input<'a>,
     pub kind: ProgramKind,
-    pub options: Options,
-    /// For a direct eval, where it is called.
-    pub caller: Option<(&'a Program, ScopeId)>,
-    /// For `new Function`, where the function's body must open.
-    pub dynamic_body: Option<Position>,
+    pub origin: Origin<'a>,
+}
+
+/// Where a source comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    Host,
+    /// With the place of the call.
+    DirectEval(&'a Program, ScopeId),
+    /// `new Function`, with where the function's body must open.
+    DynamicFunction {
+        body_start: Position,
+    },
 }
 
 /// The nearest function that is not an arrow: the one whose `this`, `arguments` and `super` are meant.
@@ -91,6 +101,7 @@ impl Hidden {
 struct Lowering<'a> {
     tree: Tree<'a>,
     request: Request<'a>,
+    pieces_lowered: usize,
     resolver: Resolver,
     names: Names,
     /// Our name for each of boa's, by its number.
@@ -110,17 +121,22 @@ struct Lowering<'a> {
     last_position: Position,
 }
 
-/// Builds the program of `tree`.
-pub(crate) fn lower(tree: Tree<'_>, request: Request<'_>) -> Lowered<Program> {
+/// Builds the program of `body`.
+pub(crate) fn lower<'a>(body: Body<'_>, tree: Tree<'a>, request: Request<'a>) -> Lowered<Program> {
     let mut lowering = Lowering::new(tree, request);
-    lowering.enter_top_level();
-    let body = match (tree.body, request.dynamic_body) {
-        (Body::Statements(list), Some(body_start)) => lowering.dynamic_function(list, body_start)?,
-        (Body::Statements(list), None) => lowering.statements(list)?,
+    lowering.enter_top_level(matches!(body, Body::Statements(_, true) | Body::Module(_)));
+    let body = match (body, request.origin) {
+        (Body::Statements(items, _), Origin::DynamicFunction { body_start }) => {
+            lowering.dynamic_function(items, body_start)?
+        }
+        (Body::Statements(items, _), _) => lowering.statements(items)?,
         (Body::Module(items), _) => lowering.module_items(items)?,
     };
+    if lowering.pieces_lowered != request.input.cuts.pieces.len() {
+        return lowering.error("The source was cut in the middle of a statement");
+    }
     lowering.finish_function(body, None);
-    Ok(lowering.into_program())
+    lowering.into_program()
 }
 
 impl<'a> Lowering<'a> {
@@ -129,10 +145,11 @@ impl<'a> Lowering<'a> {
         let scope = ScopeId(0);
         let receiver = Receiver { scope, kind: FunctionKind::TopLevel, home: None, this_is_initialized: true };
         Lowering {
-            tree,
             request,
+            pieces_lowered: 0,
             resolver: Resolver::default(),
-            symbols: vec![None; tree.interner.len() + 1],
+            symbols: vec![None; tree.symbol_bound()],
+            tree,
             hidden_names: Hidden::NAMES.map(|name| names.intern_ascii(name)),
             arguments_name: names.intern_ascii("arguments"),
             names,
@@ -148,34 +165,33 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn enter_top_level(&mut self) {
-        let parent = self.request.caller.map(|(caller, scope)| self.import_caller(caller, scope));
+    fn enter_top_level(&mut self, strict: bool) {
+        let parent = match self.request.origin {
+            Origin::DirectEval(caller, scope) => Some(self.import_caller(caller, scope)),
+            _ => None,
+        };
         let kind = match self.request.kind {
             ProgramKind::Script | ProgramKind::Repl => ScopeKind::Script,
             ProgramKind::Eval => ScopeKind::Eval,
             ProgramKind::Module => ScopeKind::Module,
         };
         let scope = self.resolver.add_scope(kind, parent, Some(Program::TOP_LEVEL));
-        let strict = match self.tree.body {
-            Body::Statements(list) => list.strict(),
-            Body::Module(_) => true,
-        };
         self.add_function(FunctionKind::TopLevel, scope, strict, 0..self.tree.source.len() as Position);
         self.context.scope = scope;
         self.context.strict = strict;
         self.context.var_scope = (strict && kind != ScopeKind::Script).then_some(scope);
     }
 
-    fn into_program(mut self) -> Program {
+    fn into_program(mut self) -> Lowered<Program> {
         let declarations = self.outer_declarations();
-        let exports = self.exported_variables();
+        let exports = self.exported_variables()?;
         let mut arenas = self.resolver.finish(self.names.count());
         for (expression, reference) in self.undefined_reads {
             if arenas[reference].binding == Binding::Global && arenas[reference].dynamic.is_none() {
                 arenas[expression].kind = ExprKind::Undefined;
             }
         }
-        Program {
+        Ok(Program {
             kind: self.request.kind,
             source: self.request.source.clone(),
             names: self.names,
@@ -184,36 +200,14 @@ impl<'a> Lowering<'a> {
             companion: Default::default(),
             arenas,
             eval_sites: self.eval_sites,
-        }
-    }
-
-    fn units(&self, symbol: Sym) -> &'a [u16] {
-        self.tree.interner.resolve_expect(symbol).utf16()
-    }
-
-    /// The mark that `symbol` begins with, and the text after it.
-    fn split_mark(&self, symbol: Sym) -> Option<(Mark, &'a [u16])> {
-        if self.tree.repairs.is_empty() {
-            return None;
-        }
-        let units = self.units(symbol);
-        if units.first() != Some(&(MARK_START as u16)) {
-            return None;
-        }
-        let strip = |mark: Mark| units.strip_prefix(mark.text().encode_utf16().collect::<Vec<_>>().as_slice());
-        Mark::ALL.into_iter().find_map(|mark| Some((mark, strip(mark)?)))
-    }
-
-    fn has_mark(&self, symbol: Sym, mark: Mark) -> bool {
-        self.split_mark(symbol).is_some_and(|(found, _)| found == mark)
+        })
     }
 
     fn name(&mut self, symbol: Sym) -> Name {
         if let Some(name) = self.symbols[symbol.get()] {
             return name;
         }
-        let name =
-            self.names.intern_utf16(self.split_mark(symbol).map_or_else(|| self.units(symbol), |(_, rest)| rest));
+        let name = self.names.intern_utf16(self.tree.spelling(symbol));
         self.symbols[symbol.get()] = Some(name);
         name
     }

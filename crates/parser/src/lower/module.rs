@@ -4,14 +4,16 @@ use super::pattern::Role;
 use super::{Lowered, Lowering};
 use crate::ast::{DeclarationKind, Declarator, ImportEntry, IndirectExport, LocalCell, LocalExport, ModuleEntries};
 use crate::ast::{ModuleRequest, Stmt};
+use crate::front::Mark;
 use crate::program::Arenas;
 use crate::{Location, Name, Position, StmtId, VarId, VariableKind};
 use boa_ast::declaration::{
     ExportDeclaration, ImportAttribute, ImportDeclaration, ImportKind, ModuleSpecifier, ReExportKind,
 };
 use boa_ast::expression::Identifier;
+use boa_ast::expression::operator::assign::AssignTarget;
 use boa_ast::operations::bound_names;
-use boa_ast::{ModuleItem, Spanned};
+use boa_ast::{Expression, ModuleItem, Spanned};
 use boa_interner::Sym;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,7 +58,7 @@ impl Lowering<'_> {
             match item {
                 ModuleItem::ImportDeclaration(import) => self.import(import)?,
                 ModuleItem::ExportDeclaration(export) => body.extend(self.export(export)?),
-                ModuleItem::StatementListItem(item) => body.extend(self.statement_item(item)?),
+                ModuleItem::StatementListItem(item) => self.statement_item(item, &mut body)?,
             }
         }
         Ok(body.into())
@@ -119,6 +121,15 @@ impl Lowering<'_> {
 
     fn export(&mut self, export: &ExportDeclaration) -> Lowered<Option<StmtId>> {
         let (default_local, statement) = match export {
+            ExportDeclaration::ReExport { kind: ReExportKind::Named { names }, specifier, attributes }
+                if attributes.is_empty() && self.tree.has_mark(specifier.sym(), Mark::Piece) =>
+            {
+                names.iter().for_each(|name| self.add_export(name.private_name(), name.alias()));
+                return Ok(None);
+            }
+            ExportDeclaration::ReExport { specifier, .. } if self.tree.has_mark(specifier.sym(), Mark::Piece) => {
+                return self.error("Unexpected token 'with'");
+            }
             ExportDeclaration::ReExport { kind, specifier, attributes } => {
                 let (request, position) = self.request(*specifier, attributes);
                 self.re_export(kind, request, position);
@@ -152,6 +163,7 @@ impl Lowering<'_> {
                 (class.name().sym(), Some(self.class_declaration(class)?))
             }
             ExportDeclaration::DefaultAssignmentExpression(expression) => {
+                let expression = self.exported_value(expression);
                 // `default` is reserved, so the variable of that name is out of the source's reach.
                 let name = self.name(Sym::DEFAULT);
                 let value = Some(self.named_expression(expression, name)?);
@@ -166,6 +178,16 @@ impl Lowering<'_> {
         };
         self.add_export(default_local, Sym::DEFAULT);
         Ok(statement)
+    }
+
+    fn exported_value<'e>(&self, expression: &'e Expression) -> &'e Expression {
+        if let Expression::Assign(assign) = expression
+            && let AssignTarget::Identifier(name) = assign.lhs()
+            && self.tree.has_mark(name.sym(), Mark::Exported)
+        {
+            return assign.rhs();
+        }
+        expression
     }
 
     fn re_export(&mut self, kind: &ReExportKind, request: u32, position: Position) {
@@ -183,7 +205,8 @@ impl Lowering<'_> {
     }
 
     /// Puts each exported variable in a cell and gives it with its exported name. An exported import becomes a re-export.
-    pub(super) fn exported_variables(&mut self) -> Vec<(VarId, Name)> {
+    pub(super) fn exported_variables(&mut self) -> Lowered<Vec<(VarId, Name)>> {
+        self.check_exports()?;
         let module = &mut self.module;
         let imports: FxHashMap<_, _> = module.imported.iter().zip(&module.entries.imports).collect();
         let mut locals = Vec::new();
@@ -196,6 +219,22 @@ impl Lowering<'_> {
                 locals.push((variable, export_name));
             }
         }
-        locals
+        Ok(locals)
+    }
+
+    /// boa makes these checks too, but within one piece only.
+    fn check_exports(&self) -> Lowered<()> {
+        let ModuleBuilder { exports, entries, .. } = &self.module;
+        if let Some(&(name, _)) =
+            exports.iter().find(|export| self.resolver.declared(self.context.scope, export.0).is_none())
+        {
+            return self.error(format!("Export '{}' is not defined in module", self.names.text(name)));
+        }
+        let re_exported = entries.indirect_exports.iter().map(|export| export.export_name);
+        let mut seen = FxHashSet::default();
+        match exports.iter().map(|export| export.1).chain(re_exported).find(|&name| !seen.insert(name)) {
+            Some(name) => self.error(format!("Duplicate export of '{}'", self.names.text(name))),
+            None => Ok(()),
+        }
     }
 }

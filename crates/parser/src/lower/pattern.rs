@@ -169,7 +169,7 @@ impl Lowering<'_> {
     fn marked_target<'t>(&self, target: Target<'t>) -> Option<&'t Expression> {
         let Target::Access(PropertyAccess::Simple(access)) = target else { return None };
         let PropertyAccessField::Const(field) = access.field() else { return None };
-        self.has_mark(field.sym(), Mark::Target).then(|| access.target())
+        self.tree.has_mark(field.sym(), Mark::Target).then(|| access.target())
     }
 
     fn element(&mut self, target: Target<'_>, default: Option<&Expression>, role: Role) -> Lowered<Element> {
@@ -179,7 +179,7 @@ impl Lowering<'_> {
         };
         let default = match (default, identifier) {
             (None, _) => None,
-            (Some(Expression::Identifier(value)), _) if self.has_mark(value.sym(), Mark::NoDefault) => None,
+            (Some(Expression::Identifier(value)), _) if self.tree.has_mark(value.sym(), Mark::NoDefault) => None,
             (Some(value), Some(identifier)) => Some(self.assigned_value(value, identifier)?),
             (Some(value), None) => Some(self.expression(value)?),
         };

@@ -8,14 +8,14 @@ use boa_ast::declaration::{Binding, LexicalDeclaration};
 use boa_ast::operations::bound_names;
 use boa_ast::statement::iteration::{ForLoopInitializer, IterableLoopInitializer};
 use boa_ast::statement::{self as boa, LabelledItem};
-use boa_ast::{Expression, Statement, StatementList, StatementListItem};
+use boa_ast::{Expression, Statement, StatementListItem};
 
 impl Lowering<'_> {
-    pub(super) fn statements(&mut self, list: &StatementList) -> Lowered<Box<[StmtId]>> {
+    pub(super) fn statements(&mut self, items: &[StatementListItem]) -> Lowered<Box<[StmtId]>> {
         let this_was_initialized = self.context.receiver.this_is_initialized;
-        let mut body = Vec::with_capacity(list.statements().len());
-        for item in list.statements() {
-            body.extend(self.statement_item(item)?);
+        let mut body = Vec::with_capacity(items.len());
+        for item in items {
+            self.statement_item(item, &mut body)?;
             if let StatementListItem::Statement(statement) = item
                 && let Statement::Expression(Expression::SuperCall(_)) = statement.as_ref()
             {
@@ -26,11 +26,15 @@ impl Lowering<'_> {
         Ok(body.into())
     }
 
-    pub(super) fn statement_item(&mut self, item: &StatementListItem) -> Lowered<Option<StmtId>> {
-        match item {
-            StatementListItem::Statement(statement) => self.statement(statement).map(Some),
-            StatementListItem::Declaration(declaration) => crate::with_stack(|| self.declaration(declaration)),
+    pub(super) fn statement_item(&mut self, item: &StatementListItem, body: &mut Vec<StmtId>) -> Lowered<()> {
+        match (item, self.piece_for(item)) {
+            (_, Some(piece)) => body.extend(self.piece(&piece)?),
+            (StatementListItem::Statement(statement), _) => body.push(self.statement(statement)?),
+            (StatementListItem::Declaration(declaration), _) => {
+                body.extend(crate::with_stack(|| self.declaration(declaration))?);
+            }
         }
+        Ok(())
     }
 
     fn statement(&mut self, statement: &Statement) -> Lowered<StmtId> {
@@ -211,7 +215,10 @@ impl Lowering<'_> {
         let discriminant = self.expression(node.val())?;
         self.scoped(ScopeKind::Switch, |this, scope| {
             let cases = this.each(node.cases(), |this, case| {
-                Ok(Case { test: this.optional_expression(case.condition())?, body: this.statements(case.body())? })
+                Ok(Case {
+                    test: this.optional_expression(case.condition())?,
+                    body: this.statements(case.body().statements())?,
+                })
             })?;
             Ok(Stmt::Switch(Box::new(Switch { discriminant, scope, cases })))
         })
