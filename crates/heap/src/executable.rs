@@ -3,7 +3,8 @@
 //! An arena and its code belong to one thread. So while a page is briefly writable no code on it can be running,
 //! though some may be waiting on the stack.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::io::Write;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -18,6 +19,8 @@ const UNIT: usize = 64;
 struct Pool {
     mapping: Mapping,
     free: RefCell<Runs>,
+    /// Whether any of it has been executable, so that a page may hold code that is in use.
+    has_code: Cell<bool>,
 }
 
 /// A source of [`ExecutableMemory`]. It maps nothing until it is first used, and its clones share one pool.
@@ -32,7 +35,11 @@ impl CodeArena {
     fn pool(&self) -> Option<&Pool> {
         let map = || {
             let mapping = Mapping::near(0, ARENA_SIZE, libc::PROT_NONE)?;
-            Some(Pool { mapping, free: RefCell::new(Runs::new(0..(ARENA_SIZE / UNIT) as u32)) })
+            Some(Pool {
+                mapping,
+                free: RefCell::new(Runs::new(0..(ARENA_SIZE / UNIT) as u32)),
+                has_code: Cell::new(false),
+            })
         };
         self.0.get_or_init(map).as_ref()
     }
@@ -69,30 +76,42 @@ impl ExecutableMemory {
         self.start..self.start + self.length
     }
 
-    /// A copy of the code, for listings.
-    pub fn to_vec(&self) -> Vec<u8> {
-        // SAFETY: the memory is the arena's, and has been readable since it was written.
-        unsafe { std::slice::from_raw_parts(self.as_ptr(), self.length) }.to_vec()
+    /// Overwrites some places, each given by its offset, in code that must not run again as it is.
+    ///
+    /// If the system refuses, the process aborts. Frames may be waiting to return into the code, and after an error
+    /// or a caught panic it would still be run.
+    pub fn patch<'a>(&self, patches: impl IntoIterator<Item = (usize, &'a [u8])>) {
+        if !self.try_patch(patches) {
+            abort("the system refused to make machine code writable");
+        }
     }
 
-    /// Overwrites some places, each given by its offset, and says whether the system allowed it.
+    /// Overwrites one place, and says whether the system allowed it.
     #[must_use]
-    pub fn patch<'a>(&self, patches: impl IntoIterator<Item = (usize, &'a [u8])>) -> bool {
+    pub fn write(&self, offset: usize, bytes: &[u8]) -> bool {
+        self.try_patch([(offset, bytes)])
+    }
+
+    /// Other code on the same pages is executable afterwards, whatever the result.
+    fn try_patch<'a>(&self, patches: impl IntoIterator<Item = (usize, &'a [u8])>) -> bool {
         if !self.protect(libc::PROT_READ | libc::PROT_WRITE) {
+            // A call that fails may have changed its first pages.
+            self.protect(libc::PROT_READ | libc::PROT_EXEC);
             return false;
         }
         for (offset, bytes) in patches {
-            assert!(offset + bytes.len() <= self.length, "patch outside the code");
+            if offset.saturating_add(bytes.len()) > self.length {
+                abort("a patch lies outside its machine code");
+            }
             // SAFETY: the place is within this code, which is writable now.
             unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), (self.start + offset) as *mut u8, bytes.len()) };
         }
-        self.protect(libc::PROT_READ | libc::PROT_EXEC)
-    }
-
-    /// [`patch`](Self::patch) for one place.
-    #[must_use]
-    pub fn write(&self, offset: usize, bytes: &[u8]) -> bool {
-        self.patch([(offset, bytes)])
+        let is_executable = self.protect(libc::PROT_READ | libc::PROT_EXEC);
+        let had_code = self.arena.pool().is_some_and(|pool| pool.has_code.replace(is_executable));
+        if had_code && !is_executable {
+            abort("the system refused to make machine code executable again");
+        }
+        is_executable
     }
 
     fn protect(&self, protection: i32) -> bool {
@@ -107,13 +126,19 @@ impl ExecutableMemory {
     }
 }
 
+#[cold]
+fn abort(reason: &str) -> ! {
+    _ = writeln!(std::io::stderr(), "minijs cannot go on: {reason}");
+    std::process::abort()
+}
+
 impl Drop for ExecutableMemory {
     fn drop(&mut self) {
         let Some(pool) = self.arena.pool() else { return };
         let free = pool.free.borrow_mut().give_back(self.units.clone());
         let [start, end] = [free.start, free.end].map(|unit| pool.mapping.start() + unit as usize * UNIT);
         let pages = self.pages();
-        // SAFETY: the range is within a free run.
+        // SAFETY: the range is within a free run, so no code is on the whole pages in it.
         unsafe { pool.mapping.discard(start.max(pages.start)..end.min(pages.end)) };
     }
 }

@@ -80,8 +80,7 @@ pub fn invalidate(_: &mut Vm, code: Gc<Code>) {
     let entry = (!is_osr).then(|| branch(JUMP, 0, landmarks.invalid_entry));
     let patches: Vec<_> =
         returns.map(|exit| branch(CALL, exit.offset as usize, landmarks.deoptimize)).chain(entry).collect();
-    let is_patched = memory.patch(patches.iter().map(|(offset, bytes)| (*offset, &bytes[..])));
-    assert!(is_patched, "the system refused to change the protection of machine code");
+    memory.patch(patches.iter().map(|(offset, bytes)| (*offset, &bytes[..])));
 }
 
 /// What the code was labelled with when it was installed, if that is a `T`.
