@@ -192,7 +192,7 @@ impl ArrayBuffer {
     /// Changes the length of a buffer that can be resized and is not detached. New bytes are zero.
     pub fn resize(&self, vm: &mut Vm, length: usize) -> JsResult<()> {
         assert!(self.max_length.is_some_and(|max| length <= max) && !self.is_detached());
-        self.bytes_mut(vm).iter_mut().skip(length).for_each(|byte| *byte = 0);
+        let kept = length.min(self.byte_length());
         let capacity = match &*self.storage.borrow() {
             Storage::Owned { words, .. } => size_of_val(&words[..]),
             _ => 0,
@@ -201,10 +201,13 @@ impl ArrayBuffer {
             // Growing by half keeps a series of small steps linear in time.
             let roomy = (self.byte_length() / 2 * 3).min(self.max_length.unwrap_or(0)).min(Self::MAX_LENGTH);
             let mut storage = Storage::zeroed(vm, if length > capacity { length.max(roomy) } else { length })?;
-            // SAFETY: both blocks hold the bytes that are kept.
-            unsafe { storage.data().copy_from_nonoverlapping(self.data.get(), length.min(self.byte_length())) };
+            if let Storage::Owned { words, .. } = &mut storage {
+                bytemuck::cast_slice_mut(words)[..kept].copy_from_slice(&self.bytes(vm)[..kept]);
+            }
             self.data.set(storage.data());
             self.storage.replace(storage);
+        } else {
+            self.bytes_mut(vm)[kept..].fill(0);
         }
         self.length.set(length);
         Ok(())
