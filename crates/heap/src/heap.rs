@@ -47,6 +47,15 @@ struct Destructors {
     old: usize,
 }
 
+/// Ends the process if a panic drops it.
+struct AbortOnUnwind;
+
+impl Drop for AbortOnUnwind {
+    fn drop(&mut self) {
+        std::process::abort();
+    }
+}
+
 /// A garbage-collected heap.
 ///
 /// Allocation never collects. When [`try_allocate`](Self::try_allocate) fails, the client asks
@@ -212,10 +221,13 @@ impl Heap {
     pub(crate) fn run_destructors(&self, survivors: &Survivors) {
         let destructors = &mut *self.destructors.borrow_mut();
         let first = if survivors.is_full() { 0 } else { destructors.old };
+        // Without the sweep that follows, a stack word could bring back a cell that has been dropped.
+        let guard = AbortOnUnwind;
         for dead in destructors.list.extract_if(first.., |entry| !survivors.contains(entry.cell)) {
             // SAFETY: the cell is dead, and its memory is not reused before the sweep.
             unsafe { (dead.run)(dead.cell) };
         }
+        std::mem::forget(guard);
         destructors.old = destructors.list.len();
     }
 
