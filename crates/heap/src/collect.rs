@@ -60,9 +60,16 @@ impl fmt::Display for CollectionEvent {
 }
 
 impl Heap {
-    /// Collects garbage. After a full collection the client checks [`is_over_limit`](Self::is_over_limit).
+    /// Whether the caller is on the stack that a collection scans, and not on one that the host has switched to.
+    pub fn can_collect(&self) -> bool {
+        self.stack_top.get().is_some() || thread_stack().contains(&stack_pointer())
+    }
+
+    /// Collects garbage, given that it [can](Self::can_collect). After a full collection the client checks
+    /// [`is_over_limit`](Self::is_over_limit).
     #[inline(never)]
     pub fn collect(&self, collection: Collection, client: &impl Client) -> CollectionEvent {
+        assert!(self.can_collect(), "the end of this stack is unknown");
         // Whatever a caller holds is now in `registers` or on the stack above this point.
         let registers = saved_registers();
         let top = self.stack_top.get().unwrap_or_else(|| thread_stack().end);
@@ -156,7 +163,8 @@ fn find_conservative_roots(space: &Space, stacks: &[Range<usize>], client: &impl
     while let Some(range) = ranges.pop() {
         scanned += range.len() / 8;
         for place in (range.start.next_multiple_of(8)..range.end & !7).step_by(8) {
-            // SAFETY: the range is mapped. The read is volatile because the word may never have been written.
+            // SAFETY: the range is a cell or the used part of a stack, and so is mapped. The read is volatile because
+            // the word may never have been written.
             let word = unsafe { (place as *const usize).read_volatile() };
             // A loop over a store may hold only the address of its end.
             for (address, stores_only) in [(word, false), (word.wrapping_sub(1), true)] {

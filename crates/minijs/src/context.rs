@@ -3,11 +3,12 @@
 use crate::exception::ThrownValues;
 use crate::watchdog::Watchdog;
 use crate::{Error, FromJs, InterruptHandle, IntoJs, Result, Value};
-use minijs_heap::{Collection, Gc, Rooted};
+use minijs_heap::{Collection, Gc, Rooted, stack_pointer, thread_stack};
 use minijs_object::{self as js, JsResult, Throw, Vm};
 use minijs_parser::{Program, ProgramKind, Source};
 use std::any::Any;
 use std::cell::Cell;
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::rc::Rc;
 
@@ -17,11 +18,13 @@ pub(crate) struct State {
     /// The panic of a host function, on its way out through the script's frames.
     pub panic: Cell<Option<Box<dyn Any + Send>>>,
     pub thrown: ThrownValues,
+    /// The only stack that the collector scans, and that the stack limit guards.
+    stack: Range<usize>,
 }
 
 impl State {
     pub fn new(watchdog: Option<Watchdog>) -> Self {
-        State { watchdog, panic: Cell::new(None), thrown: ThrownValues::default() }
+        State { watchdog, panic: Cell::new(None), thrown: ThrownValues::default(), stack: thread_stack() }
     }
 }
 
@@ -88,6 +91,11 @@ pub enum Completion {
     Awaiting(Value),
 }
 
+#[cold]
+fn foreign_stack() -> Error {
+    Error::range_error("An engine runs only on its thread's own stack")
+}
+
 impl Context {
     pub(crate) fn vm(&self) -> &Vm {
         // SAFETY: whoever made these parts lends the engine for as long as this context is borrowed.
@@ -106,6 +114,9 @@ impl Context {
     /// Does work that may run scripts or throw, under the time limit.
     #[inline]
     pub(crate) fn run<T>(&mut self, work: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
+        if !self.state().stack.contains(&stack_pointer()) {
+            return Err(foreign_stack());
+        }
         let is_outermost = self.vm().top_frame.is_null();
         if is_outermost && let Some(watchdog) = &self.state().watchdog {
             watchdog.arm();

@@ -21,6 +21,9 @@ const DEFAULT_STACK_LIMIT: usize = 16 << 20;
 /// let engine = minijs::Engine::new();
 /// std::thread::spawn(move || drop(engine));
 /// ```
+///
+/// It runs only on that thread's own stack. On any other, such as a stackful coroutine's, its operations give a
+/// `RangeError`.
 pub struct Engine(Parts);
 
 impl Engine {

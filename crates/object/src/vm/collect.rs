@@ -107,7 +107,7 @@ impl Client for Vm {
 impl Vm {
     /// Collects garbage now. If the heap is then over its limit, the next poll terminates.
     pub fn collect_garbage(&mut self, collection: Collection) {
-        if self.is_collection_paused {
+        if self.is_collection_paused || !self.heap.can_collect() {
             return;
         }
         let event = self.heap.collect(collection, self);
