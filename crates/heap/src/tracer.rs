@@ -115,15 +115,7 @@ impl Tracer {
         self.survivors.is_pointer(address as u64).then(|| unsafe { block_of(address) }.cell_around(address))
     }
 
-    /// Marks the cell that holds the byte at `pointer`, unless that is outside the heap.
-    #[inline]
-    pub fn mark_interior<T>(&mut self, pointer: *const T) {
-        if let Some(cell) = self.cell_around(pointer as usize) {
-            self.mark_cell(cell);
-        }
-    }
-
-    /// Like [`mark_interior`](Self::mark_interior) for a store: a cell whose contents the caller traces.
+    /// Marks the store that holds the byte at `pointer`, unless that is outside the heap. The caller traces its contents.
     #[inline(always)]
     pub fn mark_store<T>(&mut self, pointer: *const T) {
         if let Some(cell) = self.cell_around(pointer as usize) {

@@ -339,8 +339,11 @@ impl<'vm> Machine<'vm> {
             return false;
         }
         // SAFETY: the frame fits, and the window outlives it.
-        let frame = unsafe { InterpretedFrame::push(self.vm, feedback, argv, self.frame().head().as_ptr(), self.ip) };
-        frame.initialize_registers(feedback, closure, argv, new_target);
+        let frame = unsafe {
+            let frame = InterpretedFrame::push(self.vm, feedback, argv, self.frame().head().as_ptr(), self.ip);
+            frame.initialize_registers(feedback, closure, argv, new_target);
+            frame
+        };
         (self.ip, self.registers, self.feedback) = (feedback.instructions, frame.registers(), feedback);
         true
     }

@@ -93,8 +93,11 @@ impl InterpretedFrame {
     }
 
     /// Sets the registers that a function expects at its start.
+    ///
+    /// # Safety
+    /// The frame was pushed with this `feedback` and this `argv`.
     #[inline(always)]
-    pub(crate) fn initialize_registers(
+    pub(crate) unsafe fn initialize_registers(
         self,
         feedback: Gc<Feedback>,
         closure: Gc<Closure>,

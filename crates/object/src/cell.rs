@@ -89,7 +89,7 @@ impl Kind {
     }
 }
 
-/// A type of cell that can be told by its kind. Implement it with [`cell_type!`](crate::cell_type).
+/// A type of cell that can be told by its kind. Implement it with `cell_type!`.
 ///
 /// # Safety
 /// Every cell whose kind `has_kind` accepts starts with a `Self`.
@@ -98,7 +98,7 @@ pub unsafe trait CellType: HeapCell {
 }
 
 /// Declares that a `#[repr(C)]` struct, which starts with a `Header` or an `Object`, is the layout of some kinds.
-#[macro_export]
+/// That is an unchecked promise which `forbid(unsafe_code)` would not see, so other crates may not make it.
 macro_rules! cell_type {
     ($type:ty, $kinds:pat) => {
         // SAFETY: the macro's user states that the type is laid out as a cell.
@@ -122,6 +122,7 @@ macro_rules! cell_type {
         }
     };
 }
+pub(crate) use cell_type;
 
 /// The values that follow a cell's fixed part.
 ///

@@ -39,6 +39,7 @@ mod watchpoint;
 
 pub use array_buffer::*;
 pub use bigint::BigInt;
+pub(crate) use cell::cell_type;
 pub use cell::{CellType, Kind, ValueArray};
 pub use code::*;
 pub use coroutine::*;

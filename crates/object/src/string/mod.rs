@@ -92,6 +92,7 @@ impl JsString {
     }
 
     /// The string that the characters of this flat one live in.
+    #[inline]
     fn owner(&self) -> Gc<Self> {
         debug_assert!(!self.is_rope());
         // SAFETY: the flag says that `link` is a string, which this one keeps alive.
@@ -192,14 +193,11 @@ impl JsString {
 impl Trace for JsString {
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
-        // SAFETY: the flags say which of the fields hold strings.
-        unsafe {
-            if self.is_rope() {
-                Gc::<Self>::from_address(self.chars.get()).trace(tracer);
-            }
-            if self.has(Self::ROPE | Self::BORROWED) {
-                Gc::<Self>::from_address(self.link.get()).trace(tracer);
-            }
+        if let Some((left, right)) = self.halves() {
+            left.trace(tracer);
+            right.trace(tracer);
+        } else if self.has(Self::BORROWED) {
+            self.owner().trace(tracer);
         }
         self.forwarded().trace(tracer);
     }

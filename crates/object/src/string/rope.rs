@@ -48,7 +48,7 @@ impl Vm {
 
 impl JsString {
     #[inline]
-    fn halves(&self) -> Option<(Gc<Self>, Gc<Self>)> {
+    pub(super) fn halves(&self) -> Option<(Gc<Self>, Gc<Self>)> {
         // SAFETY: both fields of a rope are strings, which it keeps alive.
         self.is_rope()
             .then(|| unsafe { (Gc::<Self>::from_address(self.chars.get()), Gc::<Self>::from_address(self.link.get())) })

@@ -39,8 +39,7 @@ impl RebuiltFrame {
         let mut set = |register: Reg, value| registers[usize::from(register.0)] = value;
         set(Reg::CONTEXT, closure.context.into());
         set(Reg::CALLEE, values[0]);
-        // SAFETY: every function has this register.
-        if let (None, Some(new_target)) = (outer, unsafe { machine.osr_register(Reg::NEW_TARGET.0) }) {
+        if let (None, Some(new_target)) = (outer, machine.osr_register(Reg::NEW_TARGET.0)) {
             set(Reg::NEW_TARGET, new_target);
         }
         state.registers.iter().zip(live).for_each(|(&register, &value)| set(Reg(register), value));
@@ -75,7 +74,12 @@ pub unsafe extern "C" fn deoptimize(
     let osr_registers = installed
         .is_osr
         .then(|| unsafe { frame.byte_offset(frame::OSR_REGISTERS.offset as isize).cast::<*mut Value>().read() });
-    let machine = Machine { registers, frame, osr_registers };
+    let register_file = osr_registers.map(|first| {
+        let count = code.template().feedback.get().expect("an optimized function has feedback").register_count;
+        // SAFETY: the interpreted frame has this many, and nothing writes them until the frames have been rebuilt.
+        unsafe { std::slice::from_raw_parts(first, count.into()) }
+    });
+    let machine = Machine { registers, frame, osr_registers: register_file };
     vm.top_frame = frame;
     record_exit(vm, code, exit);
     let frames = vm.without_collection(|vm| {

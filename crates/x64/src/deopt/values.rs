@@ -16,7 +16,7 @@ pub struct Machine<'a> {
     /// The header, at the frame's lowest address.
     pub frame: *const Frame,
     /// The interpreter's registers, if this is OSR code.
-    pub osr_registers: Option<*mut Value>,
+    pub osr_registers: Option<&'a [Value]>,
 }
 
 impl Machine<'_> {
@@ -40,11 +40,8 @@ impl Machine<'_> {
         }
     }
 
-    /// # Safety
-    /// The function has this register.
-    pub unsafe fn osr_register(&self, register: u16) -> Option<Value> {
-        // SAFETY: the interpreted frame waits below the OSR code.
-        self.osr_registers.map(|registers| unsafe { registers.add(register.into()).read() })
+    pub fn osr_register(&self, register: u16) -> Option<Value> {
+        self.osr_registers.map(|registers| registers[usize::from(register)])
     }
 }
 
@@ -101,8 +98,7 @@ impl<'a> StateValues<'a> {
             Source::CalleeContext => {
                 incoming(0).downcast::<Closure>().expect("it was optimized").context.address() as u64
             }
-            // SAFETY: the graph was built from the function's bytecode.
-            Source::OsrRegister(register) => unsafe { machine.osr_register(register) }.expect("it is OSR code").bits(),
+            Source::OsrRegister(register) => machine.osr_register(register).expect("it is OSR code").bits(),
             Source::Virtual { object, offset } => self.cells[&object].wrapping_add_signed(offset.into()),
             Source::Deferred(number) => self.deferred.get(&number).unwrap_or(&Value::UNDEFINED).bits(),
         })
