@@ -48,5 +48,9 @@ fn run(invocation: &Invocation) -> ExitCode {
     output::flush();
     let status = outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS);
     shell.close();
+    if status == ExitCode::SUCCESS {
+        // SAFETY: all output is written. What this skips is the allocator handing back its pages one by one.
+        unsafe { libc::_exit(0) }
+    }
     status
 }

@@ -179,6 +179,11 @@ impl Heap {
         self.space.borrow().region.blocks.len() / 4 * 3 * BLOCK_SIZE
     }
 
+    /// How much may be allocated at once without asking for room: twice the limit, within the region's reserve.
+    pub fn overdraft(&self) -> usize {
+        self.limit().saturating_mul(2).min(self.space.borrow().region.mapping.size / 4)
+    }
+
     fn is_crowded(&self) -> bool {
         self.space.borrow().used_blocks * BLOCK_SIZE > self.region_budget()
     }

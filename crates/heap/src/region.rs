@@ -20,7 +20,7 @@ const HUGE_PAGE_THRESHOLD: usize = 2 << 20;
 /// Anonymous pages, which read as zero and take no memory until they are touched.
 pub struct Mapping {
     start: usize,
-    size: usize,
+    pub(crate) size: usize,
 }
 
 impl Mapping {

@@ -59,6 +59,9 @@ pub struct Vm {
     pub optimizer: Option<std::rc::Rc<dyn std::any::Any>>,
     pub load_cache: MegamorphicCache,
     pub store_cache: MegamorphicCache,
+    /// Flattening cannot fail, so no rope is longer than what the heap can always take.
+    pub max_rope_length: usize,
+    /// Turns on `%Name(...)` calls, and tells which names exist.
     pub natives: Option<fn(&str) -> bool>,
     pub module_loader: Option<std::rc::Rc<dyn crate::ModuleLoader>>,
     pub(crate) protectors: [Option<Gc<Watchpoint>>; Protector::COUNT],
@@ -98,13 +101,15 @@ const STACK_RESERVE: usize = if cfg!(debug_assertions) { 256 << 10 } else { 96 <
 impl Vm {
     /// An engine with one realm, which is the running one. It fails if the system gives no address space.
     pub fn new(options: HeapOptions, definitions: &'static Definitions, hooks: Hooks) -> Option<Box<Self>> {
+        let heap = Heap::new(options)?;
+        let max_rope_length = JsString::MAX_LENGTH.min(heap.overdraft() / size_of::<u16>());
         let mut vm = Box::new(Self {
             stack_limit: AtomicUsize::new(0),
             top_frame: std::ptr::null(),
             realm: None,
             exception: Value::HOLE,
             stack: ValueStack::default(),
-            heap: Heap::new(options)?,
+            heap,
             char_strings: [None; 256],
             names: Names::default(),
             symbols: Symbols::default(),
@@ -117,6 +122,7 @@ impl Vm {
             optimizer: None,
             load_cache: MegamorphicCache::default(),
             store_cache: MegamorphicCache::default(),
+            max_rope_length,
             natives: None,
             module_loader: None,
             protectors: [None; Protector::COUNT],

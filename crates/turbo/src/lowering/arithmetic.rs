@@ -1,7 +1,7 @@
 //! Arithmetic and comparisons on unboxed numbers and on strings, as far as feedback and types allow.
 
 use minijs_bytecode::Instruction;
-use minijs_object::{Hint, JsString};
+use minijs_object::Hint;
 
 use super::equality;
 use crate::assembler::Assembler;
@@ -269,7 +269,8 @@ fn on_strings(asm: &mut Assembler, operation: Operation, operands @ [left, right
         _ => {
             let lengths = operands.map(|operand| asm.load(fields::STRING_LENGTH, operand));
             let length = asm.emit(Operator::Int32Add, &lengths);
-            let fits = asm.binary(Operator::Uint32Compare(Relation::LessEqual), length, JsString::MAX_LENGTH as i32);
+            let longest = asm.vm.max_rope_length as i32;
+            let fits = asm.binary(Operator::Uint32Compare(Relation::LessEqual), length, longest);
             asm.check(fits, Reason::TooLong);
             asm.call_helper(Helper::Concatenate, &operands)
         }
