@@ -83,6 +83,9 @@ impl Vm {
     }
 
     pub(crate) fn top_level_template(&mut self, program: Rc<Program>, referrer: Value) -> Gc<Template> {
+        if program.inspects_calls() {
+            self.break_protector(crate::Protector::NoCallInspection);
+        }
         Template::new(self, FunctionInfo::top_level(program), self.realm(), referrer)
     }
 

@@ -140,6 +140,32 @@ impl Program {
         }
     }
 
+    /// Whether it spells out a read of `arguments` or `caller` on a function: a sloppy one of its own by name, or
+    /// `arguments.callee`.
+    pub fn inspects_calls(&self) -> bool {
+        let find = |text: &str| self.names.find(Text::Latin1(text.as_bytes()));
+        let (arguments, caller, callee) = (find("arguments"), find("caller"), find("callee"));
+        let mut suspects = rustc_hash::FxHashSet::default();
+        for expression in &self.arenas.expressions {
+            if let ExprKind::Member { object, name } = expression.kind
+                && [arguments, caller].contains(&Some(name))
+            {
+                match self[object].kind {
+                    ExprKind::Identifier(reference) => _ = suspects.insert(self[reference].name),
+                    ExprKind::Member { object, name } if Some(name) == callee => {
+                        let is_arguments = |reference: RefId| Some(self[reference].name) == arguments;
+                        if matches!(self[object].kind, ExprKind::Identifier(reference) if is_arguments(reference)) {
+                            return true;
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        !suspects.is_empty()
+            && self.arenas.functions.iter().any(|function| !function.strict && suspects.contains(&function.name))
+    }
+
     /// The scopes whose `object` may have the name of `reference`, innermost first. The first that does is the base of
     /// the reference: a `With` object by `HasProperty` and `Symbol.unscopables`, and then it is also a call's receiver;
     /// any other if it is not `undefined` and has the property.

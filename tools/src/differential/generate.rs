@@ -5,6 +5,7 @@ use crate::tree::{Node, Part, Program, Sort};
 
 /// Roughly how many nodes a program evaluates. One program in `HOT_SHARE` runs long enough for the default thresholds.
 const RUN_COST: u64 = 20_000;
+const SMALL_RUN_COST: u64 = 8_000;
 const HOT_RUN_COST: u64 = 400_000;
 const HOT_SHARE: u32 = 16;
 const TAMPERING_SHARE: u32 = 12;
@@ -16,10 +17,19 @@ const SHORT_LIST_LENGTH: u64 = 6;
 const MAX_STATEMENT_DEPTH: u32 = 3;
 const MAX_EXPRESSION_DEPTH: u32 = 3;
 
-pub fn generate(seed: u64) -> Program {
+/// How much a program has and does.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Size {
+    /// One function besides the hot one at most, shallow statements, and no long runs
+    Small,
+    Full,
+}
+
+pub fn generate(seed: u64, size: Size) -> Program {
     let mut random = fastrand::Rng::with_seed(seed);
     let generator = Generator {
         seed,
+        size,
         strict: random.bool(),
         tampers: random.u32(..TAMPERING_SHARE) == 0,
         random,
@@ -74,6 +84,7 @@ struct Definition {
 
 struct Generator {
     seed: u64,
+    size: Size,
     random: fastrand::Rng,
     strict: bool,
     tampers: bool,
@@ -89,6 +100,7 @@ impl Generator {
             numbers: vec![format!("count{}", self.seed), format!("scale{}", self.seed)],
             anything: vec![format!("held{}", self.seed)],
             repeats: 1,
+            statement_depth: u32::from(self.size == Size::Small),
             ..Scope::default()
         };
         // At the top level the program's variables are global cells; inside a function they are context slots.
@@ -101,7 +113,7 @@ impl Generator {
         for template in grammar::SETUP {
             parts.push(Part::Node(self.instantiate(Sort::Statement, template, &globals)));
         }
-        for _ in 0..self.random.u32(1..5) {
+        for _ in 0..self.random.u32(if self.size == Size::Small { 0..2 } else { 1..5 }) {
             let placeholder = ['f', 'f', 'f', 'g', 'K'][self.random.usize(..5)];
             parts.push(Part::Node(self.define(placeholder, &globals)));
         }
@@ -141,7 +153,11 @@ impl Generator {
 
     /// Either many calls of one function, or two long activations, which enter by OSR with their frames folded in.
     fn driver(&mut self, globals: &Scope) -> Vec<Part> {
-        let budget = if self.random.u32(..HOT_SHARE) == 0 { HOT_RUN_COST } else { RUN_COST };
+        let budget = match self.size {
+            Size::Small => SMALL_RUN_COST,
+            Size::Full if self.random.u32(..HOT_SHARE) == 0 => HOT_RUN_COST,
+            Size::Full => RUN_COST,
+        };
         if self.random.bool() {
             let mut parts = vec![Part::Node(self.define('f', globals))];
             let main = self.definitions.last().expect("a function was just defined");
@@ -368,9 +384,9 @@ mod tests {
 
     #[test]
     fn a_seed_always_gives_the_same_program() {
-        for seed in 0..50 {
-            assert_eq!(generate(seed).root, generate(seed).root);
-            assert_ne!(generate(seed).root, generate(seed + 1).root);
+        for (seed, size) in (0..50).zip([Size::Small, Size::Full].into_iter().cycle()) {
+            assert_eq!(generate(seed, size).root, generate(seed, size).root);
+            assert_ne!(generate(seed, size).root, generate(seed + 1, size).root);
         }
     }
 

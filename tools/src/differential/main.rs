@@ -39,6 +39,9 @@ struct Options {
     /// How many programs to try
     #[arg(long, default_value_t = 1000)]
     count: u64,
+    /// How large they are
+    #[arg(long, default_value = "full")]
+    size: generate::Size,
     /// Start no more batches after this many seconds
     #[arg(long, value_parser = parse_seconds)]
     duration: Option<Duration>,
@@ -90,7 +93,7 @@ struct Tester {
 fn main() -> Result<ExitCode> {
     let options = Options::parse();
     if options.print {
-        print!("{PRELUDE}\n{}", generate::generate(options.seed).root);
+        print!("{PRELUDE}\n{}", generate::generate(options.seed, options.size).root);
         return Ok(ExitCode::SUCCESS);
     }
     let jobs = options.jobs.unwrap_or(std::thread::available_parallelism()?.get());
@@ -133,14 +136,14 @@ impl Tester {
     }
 
     fn work(&self) -> Result<()> {
-        let Options { seed, count, batch, rotate, .. } = self.options;
+        let Options { seed, count, batch, rotate, size, .. } = self.options;
         loop {
             let number = self.next_batch.fetch_add(1, Ordering::Relaxed);
             if number * batch >= count || self.should_stop() {
                 return Ok(());
             }
             let offsets = number * batch..count.min((number + 1) * batch);
-            let mut programs: Vec<_> = offsets.map(|offset| generate::generate(seed + offset)).collect();
+            let mut programs: Vec<_> = offsets.map(|offset| generate::generate(seed + offset, size)).collect();
             programs.sort_by_key(|program| program.tampers);
             let turn = number as usize % self.modes.len();
             self.test_batch(&programs, if rotate { &self.modes[turn..=turn] } else { &self.modes })?;

@@ -3,8 +3,9 @@
 //! The specification puts accessors that throw on `Function.prototype`, and lets sloppy functions have their own. Here,
 //! as in V8, they have none, and a read that reaches the throwing accessor from a sloppy function is answered instead.
 //!
-//! An inlined call keeps neither its callee nor its arguments. So the first read stops the inlining of sloppy
-//! functions for good, and a call that is already running inlined at that moment reads as `null`.
+//! An inlined call keeps neither its callee nor its arguments. So the inlining of sloppy functions stops for good
+//! when a program that spells out such a read is loaded, or else at the first read. In that last case a call that is
+//! already running inlined reads as `null`.
 
 use minijs_heap::Gc;
 use minijs_parser::ast::FunctionKind;
