@@ -139,7 +139,7 @@ impl Value {
 
     /// ToString, then to UTF-8.
     pub fn to_rust_string(self, vm: &mut Vm) -> JsResult<String> {
-        self.to_js_string(vm).map(|string| string.to_rust_string())
+        self.to_js_string(vm).and_then(|string| vm.rust_string(string))
     }
 
     #[inline]

@@ -6,6 +6,7 @@ mod hooks;
 mod interrupt;
 mod jobs;
 mod names;
+mod pieces;
 mod stack;
 
 use std::cell::RefCell;
