@@ -5,6 +5,7 @@ use num_bigint::BigInt as Num;
 use num_traits::{One, ToPrimitive};
 
 use super::BigInt;
+use super::pieces::Pieces;
 use crate::{JsResult, Vm};
 
 /// An operator with two BigInt operands.
@@ -60,11 +61,19 @@ impl BigIntOperator {
             Self::Subtract => a - b,
             Self::Multiply => {
                 BigInt::check_size(vm, (a.bits() + b.bits()).saturating_sub(1))?;
-                a * b
+                Pieces::new(&mut || vm.poll_interrupts()).multiply(&a, &b)?
             }
             Self::Divide | Self::Remainder if right.is_zero() => return Err(vm.range_error("Division by zero")),
-            Self::Divide => a / b,
-            Self::Remainder => a % b,
+            Self::Divide | Self::Remainder => {
+                let mut poll = || vm.poll_interrupts();
+                let mut pieces = Pieces::new(&mut poll);
+                match (self, pieces.divides_at_once(&a, &b)) {
+                    (Self::Divide, true) => a / b,
+                    (Self::Divide, false) => pieces.divide(&a, &b)?.0,
+                    (_, true) => a % b,
+                    (_, false) => pieces.divide(&a, &b)?.1,
+                }
+            }
             Self::Exponentiate if right.is_negative => return Err(vm.range_error("Exponent must be non-negative")),
             Self::Exponentiate => power(vm, &a, &b)?,
             Self::And => a & b,
@@ -91,7 +100,7 @@ fn power(vm: &mut Vm, base: &Num, exponent: &Num) -> JsResult<Num> {
     // Only 0, 1 and -1 have room for a larger exponent, and for them its parity is all that matters.
     let exponent = exponent.to_u32().unwrap_or(u32::MAX - u32::from(!exponent.bit(0)));
     BigInt::check_size(vm, base.bits().saturating_sub(1) * u64::from(exponent))?;
-    Ok(base.pow(exponent))
+    Pieces::new(&mut || vm.poll_interrupts()).power(base, exponent)
 }
 
 impl BigInt {

@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod digits;
+mod pieces;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -31,7 +32,7 @@ impl Trace for BigInt {
 }
 
 impl BigInt {
-    /// The size of the largest magnitude. A single operation cannot be interrupted, so this bounds its time.
+    /// The size of the largest magnitude.
     pub const MAX_BITS: u64 = 1 << 24;
 
     #[inline]
@@ -94,7 +95,7 @@ impl BigInt {
 
     /// The spec's StringToBigInt: `None` if the text is not an integer.
     pub fn from_string(vm: &mut Vm, string: Gc<JsString>) -> JsResult<Option<Gc<Self>>> {
-        let text = string.flat(vm).chars().to_rust_string();
+        let text = vm.rust_string(string)?;
         let text = text.trim_matches(number::is_space);
         let (sign, radix, digits) = match (number::split_radix_prefix(text), text.split_at_checked(1)) {
             (Some((radix, digits)), _) => (Sign::Plus, radix, digits),
@@ -105,9 +106,10 @@ impl BigInt {
         if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
             return Ok(None);
         }
-        Self::check_size(vm, digits.trim_start_matches('0').len().saturating_sub(1) as u64 * u64::from(radix.ilog2()))?;
-        let magnitude = num_bigint::BigUint::parse_bytes(digits.as_bytes(), radix).expect("the digits were checked");
-        Self::new(vm, &num_bigint::BigInt::from_biguint(sign, magnitude)).map(Some)
+        let digits = digits.trim_start_matches('0');
+        Self::check_size(vm, digits.len().saturating_sub(1) as u64 * u64::from(radix.ilog2()))?;
+        let magnitude = digits::read(vm, digits.as_bytes(), radix)?;
+        Self::new(vm, &if sign == Sign::Minus { -magnitude } else { magnitude }).map(Some)
     }
 
     /// Copies the value out.
@@ -146,7 +148,7 @@ impl BigInt {
 
     /// The size of the magnitude.
     #[inline]
-    fn bits(&self) -> u64 {
+    pub(crate) fn bits(&self) -> u64 {
         let unused = self.digits().last().map_or(0, |digit| digit.leading_zeros());
         u64::from(self.length * u32::BITS - unused)
     }

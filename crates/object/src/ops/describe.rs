@@ -4,12 +4,15 @@ use crate::{Closure, Kind, Object, Unpacked, Value};
 
 /// Longer text is cut in the middle.
 const MAX_SHOWN_CHARS: usize = 128;
+/// A larger BigInt is not worth the time that its digits take.
+const MAX_SHOWN_BITS: u64 = 1 << 16;
 
 impl Value {
     /// The value as V8's messages show it: a string bare, an object as `#<Class>`, a function as its source.
     pub fn describe(self) -> String {
         match self.unpack() {
             Unpacked::String(string) => shorten(string.to_rust_string()),
+            Unpacked::BigInt(bigint) if bigint.bits() > MAX_SHOWN_BITS => "<a very large BigInt>".to_owned(),
             Unpacked::BigInt(bigint) => shorten(bigint.to_string_in_radix(10)),
             Unpacked::Object(object) if object.is_array() => "[object Array]".to_owned(),
             Unpacked::Object(object) if object.is_callable() => {
