@@ -194,9 +194,10 @@ fn own_gap(object: Gc<Object>, indices: &Range<u64>, direction: Direction) -> u6
     candidates.map(|index| index.abs_diff(first)).min().unwrap_or(u64::MAX)
 }
 
-/// CreateDataPropertyOrThrow for an index.
+/// CreateDataPropertyOrThrow for an index. It serves interrupts.
 #[inline(always)]
 pub fn define_element(vm: &mut Vm, object: Gc<Object>, index: u64, value: Value) -> JsResult<()> {
+    vm.poll_interrupts()?;
     if index < Object::MAX_DENSE_LENGTH as u64 && object.put_dense(vm, index as u32, value)? {
         return Ok(());
     }

@@ -34,7 +34,16 @@ fn append_without_holes(vm: &mut Vm, source: ArrayLike, range: Range<u64>, array
     if is_packed && array.extend_dense_from(vm, &source.object, range.start as usize..range.end as usize)? {
         return Ok(());
     }
-    range.into_iter().try_for_each(|index| source.get(vm, index).and_then(|element| array.push(vm, element)))
+    append_each(vm, source, range, array)
+}
+
+fn append_each(vm: &mut Vm, source: ArrayLike, indices: impl Iterator<Item = u64>, array: Gc<Object>) -> JsResult<()> {
+    for index in indices {
+        let element = source.get(vm, index)?;
+        array.push(vm, element)?;
+        vm.poll_interrupts()?;
+    }
+    Ok(())
 }
 
 /// An empty array that is going to hold `length` elements.
@@ -148,7 +157,7 @@ pub fn to_reversed(vm: &mut Vm, args: Args) -> JsResult<Value> {
         return Ok(array.into());
     }
     let array = new_filled_array(vm, source.length)?;
-    (0..source.length).rev().try_for_each(|index| source.get(vm, index).and_then(|element| array.push(vm, element)))?;
+    append_each(vm, source, (0..source.length).rev(), array)?;
     Ok(array.into())
 }
 

@@ -57,14 +57,18 @@ fn build(vm: &mut Vm, array: ArrayLike, separator: Gc<JsString>, conversion: Con
 
     let mut text = StringBuilder::with_capacity(64);
     let separator = separator.flat(vm);
-    let add_separators = |text: &mut StringBuilder, count: u64| {
-        if !separator.chars().is_empty() {
-            (0..count).for_each(|_| text.push_chars(separator.chars()));
+    let add_separators = |vm: &mut Vm, text: &mut StringBuilder, count: u64| {
+        if separator.chars().is_empty() {
+            return vm.poll_interrupts();
         }
+        (0..count).try_for_each(|_| {
+            text.push_chars(separator.chars());
+            vm.poll_interrupts()
+        })
     };
     let (mut indices, mut previous) = (0..array.length, 0);
     while let Some(index) = array.next_index(&mut indices, Direction::Forward) {
-        add_separators(&mut text, index - previous);
+        add_separators(vm, &mut text, index - previous)?;
         previous = index;
         let element = array.get(vm, index)?;
         add_element(vm, &mut text, element, conversion)?;
@@ -72,7 +76,7 @@ fn build(vm: &mut Vm, array: ArrayLike, separator: Gc<JsString>, conversion: Con
             text.check(vm)?;
         }
     }
-    add_separators(&mut text, array.length - 1 - previous);
+    add_separators(vm, &mut text, array.length - 1 - previous)?;
     Ok(text)
 }
 

@@ -4,7 +4,7 @@ use minijs_object::{Args, ElementsKind, JsResult, Throw, Value, ValueList, Vm};
 
 use super::copy::copy_without_holes;
 use super::merge_sort::merge_sort;
-use super::{ArrayLike, Direction};
+use super::{ArrayLike, Direction, Sortable, quick_sort};
 
 pub fn comparator_argument(vm: &mut Vm, comparator: Value) -> JsResult<Option<Value>> {
     if comparator.is_undefined() || comparator.is_callable() {
@@ -30,20 +30,40 @@ fn text_order(integer: i32) -> u64 {
     u64::from(integer >= 0) << 63 | left_aligned << 4 | u64::from(digits)
 }
 
+/// Int32 values, in the order of their texts.
+struct Integers<'a>(&'a mut [Value]);
+
+impl Sortable for Integers<'_> {
+    type Item = Value;
+    type Key = u64;
+
+    fn items<'a>(&'a mut self, _: &'a mut Vm) -> &'a mut [Value] {
+        self.0
+    }
+
+    fn key(value: Value) -> u64 {
+        value.as_int32().map_or(0, text_order)
+    }
+
+    fn sort_short(values: &mut [Value]) {
+        values.sort_by_cached_key(|&value| Self::key(value));
+    }
+}
+
 /// The default order, for values that something else keeps alive.
 fn sort_by_text(vm: &mut Vm, values: &mut [Value]) -> JsResult<()> {
     if values.len() < 2 {
         return Ok(());
     }
     if values.iter().all(|value| value.is_int32()) {
-        values.sort_by_cached_key(|value| value.as_int32().map(text_order));
-        return Ok(());
+        return quick_sort(vm, Integers(values));
     }
     // An object's text can change between comparisons, so only that of a primitive is worked out beforehand.
     let mut keyed = vm.new_list();
     for &value in &*values {
         let key = if value.is_object() { value } else { value.to_js_string(vm)?.into() };
         keyed.push((key, value));
+        vm.poll_interrupts()?;
     }
     let mut sorted = keyed.to_vec();
     merge_sort(&mut sorted, |(later, _): (Value, Value), (earlier, _)| {

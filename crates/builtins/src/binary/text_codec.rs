@@ -5,7 +5,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE, URL_SAFE_NO_PAD};
 use minijs_heap::Gc;
-use minijs_object::{Args, Chars, ElementType, Flat, JsResult, Throw, TypedArray, Value, Vm};
+use minijs_object::{Args, Chars, ElementType, Flat, JsResult, TypedArray, Value, Vm};
 
 use super::typed_construct::check_in_bounds;
 use crate::options::Options;
@@ -25,9 +25,6 @@ struct Decoded {
     /// How many characters those bytes stand for.
     read: usize,
 }
-
-/// Why decoding stopped short.
-type Malformed = &'static str;
 
 #[derive(Clone, Copy)]
 enum Decoder {
@@ -50,13 +47,13 @@ impl Decoder {
     }
 
     /// Decodes at most `limit` bytes.
-    fn decode(self, text: Chars, limit: usize) -> (Decoded, Result<(), Malformed>) {
+    fn decode(self, vm: &mut Vm, text: Chars, limit: usize) -> (Decoded, JsResult<()>) {
         let mut decoded = Decoded::default();
         let outcome = match self {
             Self::Base64 { is_url_safe, last_chunk } => {
-                decode_base64(text, is_url_safe, last_chunk, limit, &mut decoded)
+                decode_base64(vm, text, is_url_safe, last_chunk, limit, &mut decoded)
             }
-            Self::Hex => decode_hex(text, limit, &mut decoded),
+            Self::Hex => decode_hex(vm, text, limit, &mut decoded),
         };
         (decoded, outcome)
     }
@@ -66,15 +63,17 @@ fn is_url_safe(vm: &mut Vm, options: Options) -> JsResult<bool> {
     options.choice(vm, "alphabet", &[("base64", false), ("base64url", true)])
 }
 
-fn decode_hex(text: Chars, limit: usize, decoded: &mut Decoded) -> Result<(), Malformed> {
-    const MALFORMED: Malformed = "Input string must contain hex characters in even length";
+fn decode_hex(vm: &mut Vm, text: Chars, limit: usize, decoded: &mut Decoded) -> JsResult<()> {
+    const MALFORMED: &str = "Input string must contain hex characters in even length";
     if !text.len().is_multiple_of(2) {
-        return Err(MALFORMED);
+        return Err(vm.syntax_error(MALFORMED));
     }
-    let digit = |at| char::from_u32(text.at(at).into()).and_then(|digit| digit.to_digit(16)).ok_or(MALFORMED);
+    let digit = |at| char::from_u32(text.at(at).into()).and_then(|digit| digit.to_digit(16));
     while decoded.read < text.len() && decoded.bytes.len() < limit {
-        decoded.bytes.push((digit(decoded.read)? << 4 | digit(decoded.read + 1)?) as u8);
+        let (high, low) = digit(decoded.read).zip(digit(decoded.read + 1)).ok_or_else(|| vm.syntax_error(MALFORMED))?;
+        decoded.bytes.push((high << 4 | low) as u8);
         decoded.read += 2;
+        vm.poll_interrupts()?;
     }
     Ok(())
 }
@@ -91,14 +90,15 @@ fn sextet(character: u8, is_url_safe: bool) -> Option<u8> {
 }
 
 fn decode_base64(
+    vm: &mut Vm,
     text: Chars,
     is_url_safe: bool,
     last_chunk: LastChunk,
     limit: usize,
     decoded: &mut Decoded,
-) -> Result<(), Malformed> {
-    const INVALID: Malformed = "Found a character that cannot be part of a valid base64 string";
-    const INCOMPLETE: Malformed = "The base64 input ends in the middle of a chunk";
+) -> JsResult<()> {
+    const INVALID: &str = "Found a character that cannot be part of a valid base64 string";
+    const INCOMPLETE: &str = "The base64 input ends in the middle of a chunk";
 
     let characters = text.iter().map(|unit| u8::try_from(unit).unwrap_or(u8::MAX)).enumerate();
     let mut characters = characters.filter(|(_, character)| !character.is_ascii_whitespace()).peekable();
@@ -107,7 +107,7 @@ fn decode_base64(
     while decoded.bytes.len() < limit
         && let Some((at, character)) = characters.next_if(|&(_, character)| character != b'=')
     {
-        chunk |= u32::from(sextet(character, is_url_safe).ok_or(INVALID)?) << (18 - 6 * count);
+        chunk |= u32::from(sextet(character, is_url_safe).ok_or_else(|| vm.syntax_error(INVALID))?) << (18 - 6 * count);
         if count > limit - decoded.bytes.len() {
             return Ok(());
         }
@@ -115,6 +115,7 @@ fn decode_base64(
         if count == 4 {
             decoded.bytes.extend_from_slice(&chunk.to_be_bytes()[1..]);
             (decoded.read, chunk, count) = (at + 1, 0, 0);
+            vm.poll_interrupts()?;
         }
     }
     if decoded.bytes.len() == limit {
@@ -122,15 +123,15 @@ fn decode_base64(
     }
     let padding = std::iter::from_fn(|| characters.next_if(|&(_, character)| character == b'=')).count();
     if characters.next().is_some() || (padding > 0 && (count < 2 || count + padding > 4)) {
-        return Err(INVALID);
+        return Err(vm.syntax_error(INVALID));
     }
     if count > 0 {
         match last_chunk {
             LastChunk::StopBeforePartial if count + padding < 4 => return Ok(()),
             LastChunk::Loose if padding == 0 && count > 1 => {}
-            _ if count + padding < 4 => return Err(INCOMPLETE),
+            _ if count + padding < 4 => return Err(vm.syntax_error(INCOMPLETE)),
             LastChunk::Strict if chunk.to_be_bytes()[count] != 0 => {
-                return Err("The base64 input ends with extra bits");
+                return Err(vm.syntax_error("The base64 input ends with extra bits"));
             }
             _ => {}
         }
@@ -150,20 +151,17 @@ fn text_argument(vm: &mut Vm, args: Args) -> JsResult<Flat> {
     Ok(text.flat(vm))
 }
 
-fn report(vm: &mut Vm, outcome: Result<(), Malformed>) -> Result<(), Throw> {
-    outcome.map_err(|message| vm.syntax_error(message))
-}
-
 fn decode_to_new(vm: &mut Vm, text: Flat, decoder: Decoder) -> JsResult<Value> {
-    let (decoded, outcome) = decoder.decode(text.chars(), usize::MAX);
-    report(vm, outcome)?;
+    let (decoded, outcome) = decoder.decode(vm, text.chars(), usize::MAX);
+    outcome?;
     TypedArray::from_bytes(vm, &decoded.bytes).map(Value::from)
 }
 
 fn decode_into(vm: &mut Vm, args: Args, target: Gc<TypedArray>, text: Flat, decoder: Decoder) -> JsResult<Value> {
-    let (decoded, outcome) = decoder.decode(text.chars(), check_in_bounds(vm, args, target)?.len());
+    let limit = check_in_bounds(vm, args, target)?.len();
+    let (decoded, outcome) = decoder.decode(vm, text.chars(), limit);
     target.bytes_mut(vm)[..decoded.bytes.len()].copy_from_slice(&decoded.bytes);
-    report(vm, outcome)?;
+    outcome?;
     let result = vm.new_object();
     for (name, count) in [("read", decoded.read), ("written", decoded.bytes.len())] {
         let key = vm.key(name);
@@ -201,14 +199,22 @@ pub fn to_base64(vm: &mut Vm, args: Args) -> JsResult<Value> {
     };
     check_in_bounds(vm, args, array)?;
     vm.check_string_length(array.len().div_ceil(3) * 4)?;
-    let text = engine.encode(array.bytes(vm));
+    let mut text = String::with_capacity(array.len().div_ceil(3) * 4);
+    vm.in_pieces(0..array.len().div_ceil(3), |vm, triples| {
+        engine.encode_string(&array.bytes(vm)[3 * triples.start..array.len().min(3 * triples.end)], &mut text);
+        Ok(())
+    })?;
     Ok(vm.string_from_latin1(text.as_bytes()).into())
 }
 
 pub fn to_hex(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let array = this_bytes(vm, args).and_then(|array| check_in_bounds(vm, args, array))?;
     vm.check_string_length(2 * array.len())?;
-    let digits = array.bytes(vm).iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    let text: Vec<u8> = digits.map(|digit| b"0123456789abcdef"[usize::from(digit)]).collect();
+    let mut text = Vec::with_capacity(2 * array.len());
+    vm.in_pieces(0..array.len(), |vm, piece| {
+        let digits = array.bytes(vm)[piece].iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        text.extend(digits.map(|digit| b"0123456789abcdef"[usize::from(digit)]));
+        Ok(())
+    })?;
     Ok(vm.string_from_latin1(&text).into())
 }

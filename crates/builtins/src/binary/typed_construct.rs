@@ -95,6 +95,7 @@ fn items_of(vm: &mut Vm, source: Value, is_used_at_once: bool) -> JsResult<Array
 
 fn store_all(vm: &mut Vm, array: Gc<TypedArray>, offset: usize, items: ArrayLike) -> JsResult<()> {
     (0..items.length).try_for_each(|index| {
+        vm.poll_interrupts()?;
         let item = items.get(vm, index)?;
         array.set_element(vm, offset + index as usize, item)
     })
@@ -114,23 +115,42 @@ fn copy_elements(
     }
     let wraps_alike = to.size() == from.size() && !to.is_float() && !from.is_float() && to != ElementType::Uint8Clamped;
     if to == from || wraps_alike {
-        target.copy_from(vm, offset, &source, range);
-        return Ok(());
+        return copy_bits(vm, target, offset, source, range);
     }
     let may_overlap = source.existing_buffer().is_some() && source.existing_buffer() == target.existing_buffer();
     let source = if may_overlap { duplicate(vm, source)? } else { source };
-    for (position, index) in range.enumerate() {
-        let bits = source.read(vm, index).expect("the range is within the source");
-        target.write(vm, offset + position, to.encode_number(from.decode_number(bits)));
-    }
-    Ok(())
+    vm.in_pieces(0..range.len(), |vm, piece| {
+        for position in piece {
+            let bits = source.read(vm, range.start + position).expect("the range is within the source");
+            target.write(vm, offset + position, to.encode_number(from.decode_number(bits)));
+        }
+        Ok(())
+    })
+}
+
+/// [`TypedArray::copy_from`], serving interrupts.
+#[inline]
+pub fn copy_bits(
+    vm: &mut Vm,
+    target: Gc<TypedArray>,
+    offset: usize,
+    source: Gc<TypedArray>,
+    range: Range<usize>,
+) -> JsResult<()> {
+    let place = |array: Gc<TypedArray>, index| array.window().offset() + index * array.element_type().size();
+    // If the two overlap, no piece may overwrite one that has yet to be read.
+    let (count, backwards) = (range.len(), place(target, offset) > place(source, range.start));
+    vm.in_pieces(0..count, |vm, piece| {
+        let Range { start, end } = if backwards { count - piece.end..count - piece.start } else { piece };
+        target.copy_from(vm, offset + start, &source, range.start + start..range.start + end);
+        Ok(())
+    })
 }
 
 /// A copy with the same element type, and no regard for species.
 pub fn duplicate(vm: &mut Vm, source: Gc<TypedArray>) -> JsResult<Gc<TypedArray>> {
     let copy = TypedArray::zeroed(vm, source.element_type(), source.len())?;
-    copy.copy_from(vm, 0, &source, 0..source.len());
-    Ok(copy)
+    copy_bits(vm, copy, 0, source, 0..source.len()).map(|()| copy)
 }
 
 pub fn set(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -200,6 +220,7 @@ pub fn from(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let array = create(vm, args, constructor, &[items.length.into()])?;
     for index in 0..items.length {
         let item = items.get(vm, index)?;
+        vm.poll_interrupts()?;
         let item = mapper.apply(vm, item, index)?;
         array.set_element(vm, index as usize, item)?;
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use minijs_heap::Gc;
 use minijs_object::{Args, JsResult, TypedArray, Value, Vm, operators};
 
-use super::typed_construct::{check_in_bounds, create_of_species, this_array, this_valid_array};
+use super::typed_construct::{check_in_bounds, copy_bits, create_of_species, this_array, this_valid_array};
 use crate::array::{
     ArrayLike, Conversion, Direction, NOT_FOUND, Visit, Yields, copy_within_arguments, element_at, find_element,
     index_from_either_end, join_elements, new_array_iterator, range_arguments, reduce_elements, search_range,
@@ -112,13 +112,15 @@ fn search(
     wanted: Value,
     direction: Direction,
     finds_nan: bool,
-) -> Option<usize> {
-    let (element_type, range) = (array.element_type(), clip(range, array));
-    let bits = element_type.encode_quickly(wanted)? & element_type.mask();
+) -> JsResult<Option<usize>> {
+    let (element_type, mut range) = (array.element_type(), clip(range, array));
+    let Some(bits) = element_type.encode_quickly(wanted).map(|bits| bits & element_type.mask()) else {
+        return Ok(None);
+    };
     let stored = element_type.decode(vm, bits);
     let is_nan = wanted.as_number().is_some_and(f64::is_nan);
     if !operators::same_value_zero(vm, stored, wanted) || (is_nan && !finds_nan) {
-        return None;
+        return Ok(None);
     }
     // Zero and NaN each have more than one encoding.
     let (is_float, number) = (element_type.is_float(), wanted.as_number());
@@ -128,20 +130,28 @@ fn search(
         found => found == bits,
     };
     let size = element_type.size();
-    let bytes = &array.bytes(vm)[range.start * size..range.end * size];
-    let position = match (size, direction) {
-        (1, Direction::Forward) => memchr::memchr(bits as u8, bytes),
-        (1, Direction::Backward) => memchr::memrchr(bits as u8, bytes),
-        (_, Direction::Forward) => bytes.chunks_exact(size).position(matches),
-        (_, Direction::Backward) => bytes.chunks_exact(size).rposition(matches),
-    };
-    position.map(|position| range.start + position)
+    loop {
+        let count = range.len().min(Vm::PIECE_LENGTH);
+        let start = if direction == Direction::Forward { range.start } else { range.end - count };
+        let bytes = &array.bytes(vm)[start * size..(start + count) * size];
+        let position = match (size, direction) {
+            (1, Direction::Forward) => memchr::memchr(bits as u8, bytes),
+            (1, Direction::Backward) => memchr::memrchr(bits as u8, bytes),
+            (_, Direction::Forward) => bytes.chunks_exact(size).position(matches),
+            (_, Direction::Backward) => bytes.chunks_exact(size).rposition(matches),
+        };
+        if position.is_some() || count == range.len() {
+            return Ok(position.map(|position| start + position));
+        }
+        range = if direction == Direction::Forward { start + count..range.end } else { range.start..start };
+        vm.poll_interrupts()?;
+    }
 }
 
 pub fn index_of(vm: &mut Vm, args: Args, direction: Direction) -> JsResult<Value> {
     let (array, elements) = receiver(vm, args)?;
     let range = search_range(vm, args, elements.length, direction)?;
-    Ok(search(vm, array, range, args.get(0), direction, false).map_or(NOT_FOUND, Value::from))
+    Ok(search(vm, array, range, args.get(0), direction, false)?.map_or(NOT_FOUND, Value::from))
 }
 
 pub fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -150,7 +160,7 @@ pub fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if args.get(0).is_undefined() {
         return Ok((!range.is_empty() && range.end > array.len() as u64).into());
     }
-    Ok(search(vm, array, range, args.get(0), Direction::Forward, true).is_some().into())
+    Ok(search(vm, array, range, args.get(0), Direction::Forward, true)?.is_some().into())
 }
 
 pub fn fill(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -161,13 +171,16 @@ pub fn fill(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let bits = array.element_type().encode(vm, args.get(0))?;
     let range = range_arguments(vm, args.get(1), args.get(2), elements.length)?;
     let (range, size) = (clip(range, check_in_bounds(vm, args, array)?), array.element_type().size());
-    let bytes = &mut array.bytes_mut(vm)[range.start * size..range.end * size];
-    match size {
-        1 => bytes.fill(bits as u8),
-        2 => fill_as(bytes, bits as u16),
-        4 => fill_as(bytes, bits as u32),
-        _ => fill_as(bytes, bits),
-    }
+    vm.in_pieces(range, |vm, piece| {
+        let bytes = &mut array.bytes_mut(vm)[piece.start * size..piece.end * size];
+        match size {
+            1 => bytes.fill(bits as u8),
+            2 => fill_as(bytes, bits as u16),
+            4 => fill_as(bytes, bits as u32),
+            _ => fill_as(bytes, bits),
+        }
+        Ok(())
+    })?;
     Ok(args.this())
 }
 
@@ -177,7 +190,7 @@ pub fn copy_within(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if !from.is_empty() {
         check_in_bounds(vm, args, array)?;
         let (to, from) = (clip(to..to + (from.end - from.start), array), clip(from, array));
-        array.copy_from(vm, to.start, &array, from.start..from.start + from.len().min(to.len()));
+        copy_bits(vm, array, to.start, array, from.start..from.start + from.len().min(to.len()))?;
     }
     Ok(args.this())
 }
@@ -192,11 +205,12 @@ pub fn slice(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let range = clip(range, check_in_bounds(vm, args, array)?);
     let is_same_type = output.element_type() == array.element_type();
     if is_same_type && (array.existing_buffer().is_none() || output.existing_buffer() != array.existing_buffer()) {
-        output.copy_from(vm, 0, &array, range);
+        copy_bits(vm, output, 0, array, range)?;
         return Ok(output.into());
     }
     // A species may make a view of the same buffer, which then sees the copy go forwards one element at a time.
     for (position, index) in range.enumerate() {
+        vm.poll_interrupts()?;
         match array.read(vm, index) {
             Some(bits) if is_same_type => output.write(vm, position, bits),
             _ => elements.get(vm, index as u64).and_then(|element| output.set_element(vm, position, element))?,
@@ -223,7 +237,7 @@ pub fn with(vm: &mut Vm, args: Args) -> JsResult<Value> {
         return Err(vm.range_error("Invalid typed array index"));
     };
     let (copy, kept) = (TypedArray::zeroed(vm, element_type, length)?, length.min(array.len()));
-    copy.copy_from(vm, 0, &array, 0..kept);
+    copy_bits(vm, copy, 0, array, 0..kept)?;
     (kept..length).try_for_each(|missing| copy.set_element(vm, missing, Value::UNDEFINED))?;
     copy.write(vm, index as usize, bits);
     Ok(copy.into())

@@ -68,6 +68,7 @@ impl Object {
             return Ok(false);
         }
         for &key in self.own_keys(vm)?.iter() {
+            vm.poll_interrupts()?;
             let mut descriptor = PropertyDescriptor { configurable: Some(false), ..PropertyDescriptor::default() };
             if level == IntegrityLevel::Frozen {
                 let Some(current) = self.get_own_property(vm, key)? else { continue };
@@ -84,6 +85,7 @@ impl Object {
             return Ok(false);
         }
         for &key in self.own_keys(vm)?.iter() {
+            vm.poll_interrupts()?;
             if self.get_own_property(vm, key)?.is_some_and(|own| own.attributes.intersects(level.forbidden())) {
                 return Ok(false);
             }

@@ -69,6 +69,7 @@ impl Object {
             if self.has_enumerable_own(vm, key)? {
                 keys.push(key);
             }
+            vm.poll_interrupts()?;
         }
         Ok(keys)
     }
