@@ -17,25 +17,38 @@ pub fn install_base64(vm: &mut Vm) -> JsResult<()> {
 }
 
 /// The argument as a string of bytes.
-fn latin1_argument(vm: &mut Vm, args: Args) -> JsResult<Vec<u8>> {
+fn latin1_argument(vm: &mut Vm, args: Args, is_kept: impl Fn(&u8) -> bool) -> JsResult<Vec<u8>> {
     let argument = args.optional(0).ok_or_else(|| vm.type_error("The \"input\" argument must be specified"))?;
     let text = argument.to_js_string(vm)?.flat(vm);
-    let bytes: Result<Vec<_>, _> = text.chars().iter().map(u8::try_from).collect();
-    bytes.map_err(|_| dom_error(vm, "InvalidCharacterError", "Invalid character"))
+    if !text.chars().fits_latin1() {
+        return Err(dom_error(vm, "InvalidCharacterError", "Invalid character"));
+    }
+    let mut bytes = Vec::with_capacity(text.chars().len());
+    vm.text_in_pieces(text.chars(), |piece| bytes.extend(piece.iter().map(|unit| unit as u8).filter(&is_kept)))?;
+    Ok(bytes)
 }
 
 fn encode(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let bytes = latin1_argument(vm, args)?;
-    vm.check_string_length(bytes.len().div_ceil(3) * 4)?;
-    Ok(vm.string(&STANDARD.encode(bytes)).into())
+    let bytes = latin1_argument(vm, args, |_| true)?;
+    let length = bytes.len().div_ceil(3) * 4;
+    vm.check_string_length(length)?;
+    let mut text = String::with_capacity(length);
+    for piece in bytes.chunks(3 * Vm::PIECE_LENGTH) {
+        STANDARD.encode_string(piece, &mut text);
+        vm.poll_interrupts()?;
+    }
+    Ok(vm.string(&text).into())
 }
 
 fn decode(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let mut text = latin1_argument(vm, args)?;
-    text.retain(|byte| !byte.is_ascii_whitespace());
+    let text = latin1_argument(vm, args, |byte| !byte.is_ascii_whitespace())?;
     let unpadded = text.strip_suffix(b"==").or(text.strip_suffix(b"=")).filter(|_| text.len().is_multiple_of(4));
-    match FORGIVING.decode(unpadded.unwrap_or(&text)) {
-        Ok(bytes) => Ok(vm.string_from_latin1(&bytes).into()),
-        Err(_) => Err(dom_error(vm, "InvalidCharacterError", "The string to be decoded is not correctly encoded.")),
+    let mut bytes = Vec::with_capacity(text.len().div_ceil(4) * 3);
+    for piece in unpadded.unwrap_or(&text).chunks(4 * Vm::PIECE_LENGTH) {
+        FORGIVING.decode_vec(piece, &mut bytes).map_err(|_| {
+            dom_error(vm, "InvalidCharacterError", "The string to be decoded is not correctly encoded.")
+        })?;
+        vm.poll_interrupts()?;
     }
+    Ok(vm.string_from_latin1(&bytes).into())
 }

@@ -158,7 +158,12 @@ fn decode(vm: &mut Vm, args: Args) -> JsResult<Value> {
         None => return Err(vm.type_error("The \"input\" argument must be an ArrayBuffer or a view of one")),
     }
     let mut text = StringBuilder::new();
-    let (unfinished, mut is_valid) = decoder.encoding.decode(&bytes, &mut text);
+    let (mut unfinished, mut is_valid) = (0, true);
+    vm.in_pieces(0..bytes.len(), |_, piece| {
+        let (left, was_valid) = decoder.encoding.decode(&bytes[piece.start - unfinished..piece.end], &mut text);
+        (unfinished, is_valid) = (left, is_valid && was_valid);
+        Ok(())
+    })?;
     if !continues && unfinished > 0 {
         text.push_char(char::REPLACEMENT_CHARACTER);
         is_valid = false;

@@ -37,12 +37,18 @@ pub(super) enum Part {
 }
 
 /// The pieces of a template, as GetSubstitution reads it. `group_count` counts group 0.
-pub(super) fn parse_template(template: Chars, group_count: usize, has_names: bool) -> SmallVec<[Part; 3]> {
+pub(super) fn parse_template(
+    vm: &mut Vm,
+    template: Chars,
+    group_count: usize,
+    has_names: bool,
+) -> JsResult<SmallVec<[Part; 3]>> {
     let at = |index| template.get(index).and_then(|unit| u8::try_from(unit).ok());
     let digit = |index| at(index).filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0'));
     let mut parts = SmallVec::new();
     let (mut text_start, mut index, mut may_name) = (0, 0, has_names);
     while index < template.len() {
+        vm.poll_interrupts()?;
         let reference = match (at(index), at(index + 1)) {
             (Some(b'$'), Some(b'$')) => Some((Part::Text(index..index + 1), 2)),
             (Some(b'$'), Some(b'&')) => Some((Part::Group(0), 2)),
@@ -71,7 +77,7 @@ pub(super) fn parse_template(template: Chars, group_count: usize, has_names: boo
         text_start = index;
     }
     parts.extend((text_start < index).then_some(Part::Text(text_start..index)));
-    parts
+    Ok(parts)
 }
 
 /// Takes the matches in a string from left to right. Most searches find none, so it does nothing until the first.
@@ -109,9 +115,9 @@ impl<'a> Replacer<'a> {
                 let template = template.flat(vm);
                 if is_first {
                     let has_names = self.pattern.is_some_and(Pattern::has_names);
-                    self.parts = parse_template(template.chars(), captures.group_count(), has_names);
+                    self.parts = parse_template(vm, template.chars(), captures.group_count(), has_names)?;
                 }
-                self.expand(template.chars(), captures);
+                self.expand(vm, template.chars(), captures)?;
             }
             Replacement::Function(function) => {
                 let subject = self.subject.string();
@@ -132,7 +138,7 @@ impl<'a> Replacer<'a> {
     }
 
     #[inline]
-    fn expand(&mut self, template: Chars, captures: Captures) {
+    fn expand(&mut self, vm: &mut Vm, template: Chars, captures: Captures) -> JsResult<()> {
         let subject = self.subject.chars();
         let group = |group: usize| captures.group(group).map(|range| subject.slice(range));
         for part in &self.parts {
@@ -148,7 +154,9 @@ impl<'a> Replacer<'a> {
                 }
             };
             piece.inspect(|&piece| self.middle.push_chars(piece));
+            vm.poll_interrupts()?;
         }
+        Ok(())
     }
 
     #[inline]

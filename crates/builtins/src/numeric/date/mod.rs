@@ -97,11 +97,7 @@ pub(super) static DATE_CLASS: Definition =
     Definition::class(Intrinsic::Date, Intrinsic::DatePrototype, &Native::constructor("Date", 7, construct))
         .statics(&[
             method("Date.now", 0, |_, _| Ok(now().into())),
-            method(
-                "Date.parse",
-                1,
-                |vm, args| Ok(parse::parse(&args.get(0).to_js_string(vm)?.to_rust_string()).into()),
-            ),
+            method("Date.parse", 1, |vm, args| Ok(parse::parse(&args.get(0).to_rust_string(vm)?).into())),
             method("Date.UTC", 7, |vm, args| from_arguments(vm, args, Zone::Utc).map(Value::from)),
         ])
         .members(&[
@@ -184,7 +180,7 @@ fn from_value(vm: &mut Vm, value: Value) -> JsResult<f64> {
     }
     let primitive = value.to_primitive(vm, PreferredType::Default)?;
     match primitive.as_string() {
-        Some(text) => Ok(parse::parse(&text.to_rust_string())),
+        Some(text) => Ok(parse::parse(&vm.rust_string(text)?)),
         None => primitive.to_number(vm).map(clip),
     }
 }

@@ -136,6 +136,7 @@ impl<U: Unit> Parser<'_, U> {
                 let object = self.vm.new_object();
                 for (&key, &value) in keys.iter().zip(values) {
                     object.put(self.vm, key, Property::data(value, Attributes::DEFAULT))?;
+                    self.vm.poll_interrupts()?;
                 }
                 object
             }
@@ -217,6 +218,7 @@ impl<U: Unit> Parser<'_, U> {
                 Some(_) => return Err(self.error_at("Bad control character in string literal in JSON")),
                 None => return Err(self.error_at("Unterminated string in JSON")),
             }
+            self.vm.poll_interrupts()?;
         }
     }
 

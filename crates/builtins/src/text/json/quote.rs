@@ -1,6 +1,6 @@
 //! The characters that a JSON string cannot hold as they are.
 
-use minijs_object::{Chars, StringBuilder, Unit};
+use minijs_object::{Chars, Gc, JsResult, JsString, StringBuilder, Unit, Vm};
 
 /// How many units from the start are neither quotes, backslashes nor control characters.
 #[inline]
@@ -28,13 +28,15 @@ pub(super) const SHORT_ESCAPES: [(u8, u8); 7] =
 
 /// QuoteJSONString.
 #[inline]
-pub(super) fn push_quoted(text: &mut StringBuilder, chars: Chars) {
+pub(super) fn push_quoted(vm: &mut Vm, text: &mut StringBuilder, string: Gc<JsString>) -> JsResult<()> {
+    let flat = string.flat(vm);
     text.push_byte(b'"');
-    match chars {
+    vm.text_in_pieces(flat.chars(), |piece| match piece {
         Chars::Latin1(bytes) => push_escaped(text, bytes),
         Chars::Utf16(units) => push_escaped_utf16(text, units),
-    }
+    })?;
     text.push_byte(b'"');
+    Ok(())
 }
 
 fn push_escaped_utf16(text: &mut StringBuilder, units: &[u16]) {

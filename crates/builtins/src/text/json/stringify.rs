@@ -87,7 +87,7 @@ impl Writer {
     #[inline]
     fn value(&mut self, vm: &mut Vm, key: PropertyKey, value: Value) -> JsResult<()> {
         if let Some(string) = value.as_string() {
-            push_quoted(&mut self.text, string.flat(vm).chars());
+            push_quoted(vm, &mut self.text, string)?;
         } else if let Some(number) = value.as_number().filter(|number| number.is_finite()) {
             number::with_text(number, |digits| self.text.push_str(digits));
         } else if let Some(object) = value.as_object() {
@@ -177,7 +177,7 @@ impl Writer {
         let Some(value) = self.resolve(vm, holder.into(), key, value)? else { return Ok(()) };
         self.separate(vm, start)?;
         let name = key.to_value(vm).as_string().expect("symbols are left out");
-        push_quoted(&mut self.text, name.flat(vm).chars());
+        push_quoted(vm, &mut self.text, name)?;
         self.text.push_byte(b':');
         if self.gap.is_some() {
             self.text.push_byte(b' ');

@@ -169,7 +169,7 @@ impl Found {
         let groups = self.groups.map(|groups| groups.to_object(vm)).transpose()?;
         let (template, subject) = (template.flat(vm), subject.chars());
         let mut text = StringBuilder::new();
-        for part in parse_template(template.chars(), self.texts.len(), groups.is_some()) {
+        for part in parse_template(vm, template.chars(), self.texts.len(), groups.is_some())? {
             match part {
                 Part::Text(range) => text.push_chars(template.chars().slice(range)),
                 Part::Before => text.push_chars(subject.slice(..self.start)),
@@ -185,6 +185,7 @@ impl Found {
                 }
             }
             text.check(vm)?;
+            vm.poll_interrupts()?;
         }
         text.finish(vm)
     }

@@ -14,28 +14,44 @@ pub(super) fn locale_compare(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (left, right) = (receiver(vm, args)?.flat(vm), args.get(0).to_js_string(vm)?.flat(vm));
     let order = match (left.chars(), right.chars()) {
         (Chars::Latin1(left), Chars::Latin1(right)) if left.is_ascii() && right.is_ascii() => {
-            compare(left.iter().map(|&byte| byte.into()), right.iter().map(|&byte| byte.into()))
+            compare(vm, [left, right], |bytes| bytes.iter().map(|&byte| char::from(byte)))?
         }
         (left, right) => {
             let decomposer = DecomposingNormalizerBorrowed::new_nfd();
-            let [left, right] = [left, right].map(|chars| decomposer.normalize(&chars.to_rust_string()).into_owned());
-            compare(left.chars(), right.chars())
+            compare(vm, [left, right], |chars| {
+                let decoded = char::decode_utf16(chars.iter());
+                decomposer.normalize_iter(decoded.map(|next| next.unwrap_or(char::REPLACEMENT_CHARACTER)))
+            })?
         }
     };
     Ok(Value::int32(order as i32))
 }
 
-/// Orders decomposed text.
-fn compare(left: impl Iterator<Item = char> + Clone, right: impl Iterator<Item = char> + Clone) -> Ordering {
-    fn letters(text: impl Iterator<Item = char>) -> impl Iterator<Item = (usize, char)> {
-        text.filter(|&character| !is_accent(character)).map(letter_rank)
+/// Orders two texts, which `decompose` reads only as far as it has to.
+fn compare<T: Copy, I: Iterator<Item = char>>(
+    vm: &mut Vm,
+    texts: [T; 2],
+    decompose: impl Fn(T) -> I,
+) -> JsResult<Ordering> {
+    let letters = |text| decompose(text).filter(|&character| !is_accent(character)).map(letter_rank);
+    let accents = |text| decompose(text).map(|character| is_accent(character).then_some(character));
+    let cases = |text| decompose(text).map(|character| (character.is_uppercase(), character));
+    let mut order = compare_items(vm, texts.map(letters))?;
+    if order.is_eq() {
+        order = compare_items(vm, texts.map(accents))?;
     }
-    let accent = |character| is_accent(character).then_some(character);
-    let case = |character: char| (character.is_uppercase(), character);
-    letters(left.clone())
-        .cmp(letters(right.clone()))
-        .then_with(|| left.clone().map(accent).cmp(right.clone().map(accent)))
-        .then_with(|| left.map(case).cmp(right.map(case)))
+    if order.is_eq() { compare_items(vm, texts.map(cases)) } else { Ok(order) }
+}
+
+/// [`Iterator::cmp`], serving interrupts.
+fn compare_items(vm: &mut Vm, [mut left, mut right]: [impl Iterator<Item: Ord>; 2]) -> JsResult<Ordering> {
+    loop {
+        let (a, b) = (left.next(), right.next());
+        if a != b || a.is_none() {
+            return Ok(a.cmp(&b));
+        }
+        vm.poll_interrupts()?;
+    }
 }
 
 fn is_accent(character: char) -> bool {

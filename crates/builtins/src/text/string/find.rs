@@ -64,7 +64,7 @@ impl<'a> Finder<'a> {
             start += 1;
         }
         let searcher = self.searcher.get_or_init(|| Box::new(memmem::Finder::new(needle).into_owned()));
-        loop {
+        for _ in 0..MAX_FALSE_STARTS {
             let offset = searcher.find(&bytes(self.haystack)[start << shift..])?;
             start += offset >> shift;
             if offset.is_multiple_of(1 << shift) {
@@ -73,6 +73,7 @@ impl<'a> Finder<'a> {
             // The bytes matched across the halves of units.
             start += 1;
         }
+        find_by_units(units(&bytes(self.haystack)[start << shift..]), units(needle)).map(|offset| start + offset)
     }
 
     /// The last occurrence at or before `start`.
@@ -82,14 +83,44 @@ impl<'a> Finder<'a> {
         if let [byte] = *needle {
             return memchr::memrchr(byte, &haystack[..end]);
         }
-        loop {
+        for _ in 0..MAX_FALSE_STARTS {
             let offset = memmem::rfind(&haystack[..end], needle)?;
             if offset.is_multiple_of(1 << shift) {
                 return Some(offset >> shift);
             }
             end = offset + needle.len() - 1;
         }
+        let from_end = find_by_units(units(&haystack[..end]).rev(), units(needle).rev())?;
+        Some((end - needle.len()) / 2 - from_end)
     }
+}
+
+fn units(bytes: &[u8]) -> impl DoubleEndedIterator<Item = u16> {
+    bytes.as_chunks().0.iter().map(|&pair| u16::from_ne_bytes(pair))
+}
+
+/// Knuth, Morris and Pratt's search, for text in which a search by bytes keeps matching across the halves of units.
+#[cold]
+fn find_by_units(mut haystack: impl Iterator<Item = u16>, needle: impl Iterator<Item = u16>) -> Option<usize> {
+    let needle: Vec<u16> = needle.collect();
+    // How much of the needle has matched after one more unit. `borders[n]` is what is left of a match of `n + 1`.
+    let advance = |borders: &[u32], mut matched: usize, unit: u16| {
+        while matched > 0 && needle[matched] != unit {
+            matched = borders[matched - 1] as usize;
+        }
+        matched + usize::from(needle[matched] == unit)
+    };
+    let (mut borders, mut matched) = (vec![0], 0);
+    for &unit in &needle[1..] {
+        matched = advance(&borders, matched, unit);
+        borders.push(matched as u32);
+    }
+    matched = 0;
+    let last = haystack.position(|unit| {
+        matched = advance(&borders, matched, unit);
+        matched == needle.len()
+    })?;
+    Some(last + 1 - needle.len())
 }
 
 /// Tests whole chunks without branching, which the compiler turns into vector code.
@@ -97,4 +128,21 @@ fn find_unit(units: &[u16], wanted: u16) -> Option<usize> {
     let lacks = |chunk: &&[u16; 16]| !chunk.iter().fold(false, |found, &unit| found | (unit == wanted));
     let skipped = 16 * units.as_chunks().0.iter().take_while(lacks).count();
     units[skipped..].iter().position(|&unit| unit == wanted).map(|index| skipped + index)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn matches_across_the_halves_of_units_are_passed_over() {
+        let (decoy, a, b) = ([0x0102; 40], 0x0201, 0x0303);
+        let haystack = [&decoy[..], &[a, b, a, a, a, b, a, a], &decoy].concat();
+        for needle in [&[a][..], &[a, a], &[a, a, a], &[a, a, a, a]] {
+            let finder = Finder::new(Chars::Utf16(&haystack), Chars::Utf16(needle));
+            let mut windows = haystack.windows(needle.len());
+            assert_eq!(finder.find(0), windows.clone().position(|window| window == needle));
+            assert_eq!(finder.find_last(haystack.len()), windows.rposition(|window| window == needle));
+        }
+    }
 }

@@ -258,11 +258,13 @@ fn trim(vm: &mut Vm, args: Args, sides: &[Side]) -> JsResult<Value> {
     let flat = string.flat(vm);
     let is_blank = |index| char::from_u32(flat.chars().at(index).into()).is_some_and(is_space);
     let (mut start, mut end) = (0, string.len());
-    if sides.contains(&Side::Start) {
-        start = (0..end).find(|&index| !is_blank(index)).unwrap_or(end);
+    while sides.contains(&Side::Start) && start < end && is_blank(start) {
+        start += 1;
+        vm.poll_interrupts()?;
     }
-    if sides.contains(&Side::End) {
-        end = (start..end).rfind(|&index| !is_blank(index)).map_or(start, |last| last + 1);
+    while sides.contains(&Side::End) && start < end && is_blank(end - 1) {
+        end -= 1;
+        vm.poll_interrupts()?;
     }
     Ok(string.substring(vm, start, end).into())
 }

@@ -8,17 +8,37 @@ use super::receiver;
 /// About how much text is converted at a time.
 const STRETCH_BYTES: usize = 1 << 16;
 
-fn has_lone_surrogate(chars: Chars) -> bool {
-    matches!(chars, Chars::Utf16(_)) && char::decode_utf16(chars.iter()).any(|decoded| decoded.is_err())
+fn has_lone_surrogate(vm: &mut Vm, chars: Chars) -> JsResult<bool> {
+    let mut found = false;
+    if matches!(chars, Chars::Utf16(_)) {
+        vm.text_in_pieces(chars, |piece| found = found || char::decode_utf16(piece.iter()).any(|next| next.is_err()))?;
+    }
+    Ok(found)
 }
 
 pub(super) fn is_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    Ok((!has_lone_surrogate(receiver(vm, args)?.flat(vm).chars())).into())
+    let flat = receiver(vm, args)?.flat(vm);
+    Ok((!has_lone_surrogate(vm, flat.chars())?).into())
 }
 
 pub(super) fn to_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let flat = receiver(vm, args)?.flat(vm);
-    Ok(if has_lone_surrogate(flat.chars()) { vm.string(&flat.chars().to_rust_string()) } else { flat.string() }.into())
+    if !has_lone_surrogate(vm, flat.chars())? {
+        return Ok(flat.string().into());
+    }
+    let mut result = StringBuilder::new();
+    vm.text_in_pieces(flat.chars(), |piece| result.push_str(&piece.to_rust_string()))?;
+    Ok(result.finish(vm)?.into())
+}
+
+/// Whether no conversion looks across the gap between two characters, so that a long text may be cut there.
+fn is_boundary(before: Option<char>, after: char) -> bool {
+    // These combine with nothing before them, and end the search for what makes a sigma final.
+    let is_plain = |character: char| match character {
+        ..'\u{2B0}' => character.is_alphanumeric(),
+        _ => matches!(character, '\u{410}'..='\u{44F}' | '\u{4E00}'..='\u{9FFF}'),
+    };
+    matches!(after, ' ' | '\n') || (is_plain(after) && before.is_some_and(is_plain))
 }
 
 /// Converts each stretch of text between lone surrogates, which Rust's strings cannot hold and which stay as they are.
@@ -28,9 +48,8 @@ pub(super) fn transform(vm: &mut Vm, chars: Chars, convert: fn(&str) -> String) 
     let mut stretch = String::with_capacity(chars.len().min(STRETCH_BYTES));
     for decoded in char::decode_utf16(chars.iter()) {
         match decoded {
-            // No conversion looks across a line's end or a space, so a long text is done in parts, with polls between.
-            Ok(blank @ (' ' | '\n')) if stretch.len() >= STRETCH_BYTES => {
-                result.push_str(&convert(&std::mem::replace(&mut stretch, blank.into())));
+            Ok(next) if stretch.len() >= STRETCH_BYTES && is_boundary(stretch.chars().next_back(), next) => {
+                result.push_str(&convert(&std::mem::replace(&mut stretch, next.into())));
             }
             Ok(character) => stretch.push(character),
             Err(lone) => {
