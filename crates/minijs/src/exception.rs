@@ -73,7 +73,8 @@ impl State {
         let shown = match thrown.as_string() {
             Some(text) => text.to_rust_string(),
             None => {
-                let shown = minijs_web::inspect(vm, thrown, &InspectOptions::default());
+                let options = InspectOptions { brackets_error: false, ..InspectOptions::default() };
+                let shown = minijs_web::inspect(vm, thrown, &options);
                 vm.catch(shown)?.unwrap_or_else(|_| thrown.describe())
             }
         };
@@ -83,11 +84,7 @@ impl State {
                 let whole =
                     |part: js::Value| part.as_string().map_or_else(|| part.describe(), |text| text.to_rust_string());
                 let [name, message] = keys.map(|key| error.peek(vm, key).map(whole));
-                let (name, message) = (name.unwrap_or_else(|| "Error".into()), message.unwrap_or_default());
-                // Inspection brackets an error that has no frames, such as one from linking a module.
-                let heading = format!("{name}: {message}");
-                let bare = shown.strip_prefix(&format!("[{heading}]")).map(|rest| heading + rest);
-                (Some(name), message, Some(bare.unwrap_or(shown)))
+                (Some(name.unwrap_or_else(|| "Error".into())), message.unwrap_or_default(), Some(shown))
             }
             None => (None, shown, None),
         };

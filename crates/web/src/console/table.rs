@@ -60,11 +60,12 @@ impl Table {
         Ok(())
     }
 
-    fn draw(&self) -> String {
+    fn draw(&self, vm: &mut Vm) -> JsResult<String> {
         let widest = |(heading, cells): &(String, Vec<String>)| {
-            cells.iter().chain([heading]).map(|text| visible_width(text)).max()
+            let mut texts = cells.iter().chain([heading]);
+            texts.try_fold(0, |widest, text| vm.poll_interrupts().map(|()| visible_width(text).max(widest)))
         };
-        let widths: Vec<_> = self.columns.iter().filter_map(widest).collect();
+        let widths = self.columns.iter().map(widest).collect::<JsResult<Vec<_>>>()?;
         let rule = |left, middle, right| {
             format!(
                 "{left}{}{right}",
@@ -79,15 +80,24 @@ impl Table {
             cells.collect::<String>() + "│"
         };
         let mut lines = vec![rule("┌", "┬", "┐"), line(None), rule("├", "┼", "┤")];
-        lines.extend((0..self.columns[0].1.len()).map(|row| line(Some(row))));
+        for row in 0..self.columns[0].1.len() {
+            lines.push(line(Some(row)));
+            vm.poll_interrupts()?;
+        }
         lines.push(rule("└", "┴", "┘"));
-        lines.join("\n")
+        Ok(lines.join("\n"))
     }
 }
 
 /// Draws the entries of `data`, with only the columns that `wanted` lists if that is defined.
 pub(super) fn table(vm: &mut Vm, data: Gc<Object>, wanted: Value, colors: bool) -> JsResult<String> {
-    let options = InspectOptions { depth: 0, colors, max_items: ITEMS_IN_A_CELL, line_width: usize::MAX };
+    let options = InspectOptions {
+        depth: 0,
+        colors,
+        max_items: ITEMS_IN_A_CELL,
+        line_width: usize::MAX,
+        ..InspectOptions::default()
+    };
     let mut table = Table { columns: Vec::new(), options };
     if matches!(class_of(data), "Map" | "Set") {
         table.fill_from_collection(vm, data)?;
@@ -96,5 +106,5 @@ pub(super) fn table(vm: &mut Vm, data: Gc<Object>, wanted: Value, colors: bool) 
         let wanted = wanted.map(|list| list.iter().map(|name| name.to_rust_string(vm)).collect()).transpose()?;
         table.fill_from_properties(vm, data, wanted)?;
     }
-    Ok(table.draw())
+    table.draw(vm)
 }

@@ -79,6 +79,7 @@ impl Inspector<'_> {
             if object.kind() == Kind::Namespace && !key.is_symbol() || object.has_enumerable_own(self.vm, key)? {
                 keys.push(key);
             }
+            self.vm.poll_interrupts()?;
         }
         Ok(keys)
     }
@@ -90,7 +91,7 @@ impl Inspector<'_> {
             (Kind::Arguments | Kind::MappedArguments, _) => "[Arguments] {".to_owned(),
             (Kind::Namespace, _) => label.prefix("Module", None) + "{",
             (Kind::Error, _) => return self.error_text(object, label, keys).map(with_base),
-            (Kind::Wrapper | Kind::StringWrapper, _) => return Ok(with_base(self.wrapper_text(object, label))),
+            (Kind::Wrapper | Kind::StringWrapper, _) => return self.wrapper_text(object, label).map(with_base),
             _ if object.is_callable() => return Ok(with_base(self.function_text(object, label))),
             (_, "Date") => {
                 let time = call_original(self.vm, Intrinsic::DatePrototype, "toISOString", object, &[]);
@@ -108,7 +109,7 @@ impl Inspector<'_> {
         Ok(Listing { open, ..Listing::default() })
     }
 
-    fn wrapper_text(&mut self, object: Gc<Object>, label: &Label) -> String {
+    fn wrapper_text(&mut self, object: Gc<Object>, label: &Label) -> JsResult<String> {
         let value = object.value().unwrapped();
         let class = match value.type_of(self.vm).to_rust_string() {
             name if name == "bigint" => "BigInt".to_owned(),
@@ -118,7 +119,8 @@ impl Inspector<'_> {
             constructor if constructor == class => String::new(),
             constructor => format!(" ({constructor})"),
         };
-        self.paint(&format!("[{class}{note}: {}]", plain(value)), Style::of(value))
+        let text = plain(self.vm, value)?;
+        Ok(self.paint(&format!("[{class}{note}: {text}]"), Style::of(value)))
     }
 
     fn function_text(&mut self, function: Gc<Object>, label: &Label) -> String {
@@ -171,6 +173,7 @@ impl Inspector<'_> {
                 keys.push(key);
             }
         }
-        Ok(self.indented(&if text.contains("\n    at ") { text } else { format!("[{text}]") }))
+        let is_bare = text.contains("\n    at ") || (self.open.is_empty() && !self.options.brackets_error);
+        Ok(self.indented(&if is_bare { text } else { format!("[{text}]") }))
     }
 }

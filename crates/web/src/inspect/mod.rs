@@ -21,11 +21,13 @@ pub struct InspectOptions {
     pub max_items: usize,
     /// The width that lines are kept within, where they can be.
     pub line_width: usize,
+    /// Whether the value itself goes in brackets if it is an error with no frames, as those inside it do.
+    pub brackets_error: bool,
 }
 
 impl Default for InspectOptions {
     fn default() -> Self {
-        InspectOptions { depth: 2, colors: false, max_items: 100, line_width: 80 }
+        InspectOptions { depth: 2, colors: false, max_items: 100, line_width: 80, brackets_error: true }
     }
 }
 
@@ -49,8 +51,8 @@ struct Inspector<'a> {
 
 impl Inspector<'_> {
     fn value(&mut self, value: Value) -> JsResult<String> {
-        let Some(object) = value.as_object() else { return Ok(self.primitive(value)) };
         self.vm.check_stack()?;
+        let Some(object) = value.as_object() else { return self.primitive(value) };
         if let Some(proxy) = object.downcast::<Proxy>() {
             let Some(target) = proxy.target() else { return Ok(self.paint("<Revoked Proxy>", Style::Special)) };
             let (open, close) = (self.paint("Proxy(", Style::Special), self.paint(")", Style::Special));
@@ -137,7 +139,7 @@ impl Inspector<'_> {
             // Only a module's binding throws, before it is initialized.
             Err(_) => (self.paint("<uninitialized>", Style::Special), true),
         };
-        Ok(Some(format!("{}: {value}", self.key(key, is_enumerable))))
+        Ok(Some(format!("{}: {value}", self.key(key, is_enumerable)?)))
     }
 
     fn property_value(&mut self, property: Property) -> JsResult<String> {
@@ -146,7 +148,7 @@ impl Inspector<'_> {
             (false, false) => self.paint("[Getter/Setter]", Style::Special),
             (false, true) => self.paint("[Getter]", Style::Special),
             (true, false) => self.paint("[Setter]", Style::Special),
-            (true, true) => self.primitive(Value::UNDEFINED),
+            (true, true) => self.primitive(Value::UNDEFINED)?,
         })
     }
 }

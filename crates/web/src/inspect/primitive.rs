@@ -1,7 +1,7 @@
 //! Primitives, keys and colours.
 
 use super::Inspector;
-use minijs_object::{PropertyKey, Unpacked, Value, number};
+use minijs_object::{Chars, JsResult, PropertyKey, Unpacked, Value, Vm, number};
 use std::fmt::Write;
 
 const MAX_STRING_LENGTH: usize = 10_000;
@@ -37,13 +37,19 @@ pub(crate) fn number_text(number: f64) -> String {
 }
 
 /// A string literal, in the first kind of quotes that needs no escape.
-fn quoted(units: &[u16]) -> String {
+fn quoted(vm: &mut Vm, units: &[u16]) -> JsResult<String> {
     let lacks = |byte: u8| !units.contains(&byte.into());
     let has_substitution = units.windows(2).any(|pair| pair == [b'$'.into(), b'{'.into()]);
     let quote = [b'\'', b'"', b'`'].into_iter().find(|&quote| lacks(quote) && !(quote == b'`' && has_substitution));
     let quote = char::from(quote.unwrap_or(b'\''));
     let mut text = String::from(quote);
-    for decoded in char::decode_utf16(units.iter().copied()) {
+    vm.text_in_pieces(Chars::Utf16(units), |piece| push_escaped(&mut text, piece, quote))?;
+    text.push(quote);
+    Ok(text)
+}
+
+fn push_escaped(text: &mut String, chars: Chars, quote: char) {
+    for decoded in char::decode_utf16(chars.iter()) {
         // Writing to a string cannot fail.
         let _ = match decoded {
             Ok('\n') => text.write_str("\\n"),
@@ -57,8 +63,6 @@ fn quoted(units: &[u16]) -> String {
             Err(error) => write!(text, "\\u{:04x}", error.unpaired_surrogate()),
         };
     }
-    text.push(quote);
-    text
 }
 
 /// `... 3 more items`.
@@ -67,13 +71,13 @@ pub(super) fn more(count: usize, noun: &str) -> String {
 }
 
 /// A primitive on one line, with no colour.
-pub(super) fn plain(value: Value) -> String {
-    match value.unpack() {
-        Unpacked::String(string) => quoted(&string.to_utf16()),
+pub(super) fn plain(vm: &mut Vm, value: Value) -> JsResult<String> {
+    Ok(match value.unpack() {
+        Unpacked::String(string) => quoted(vm, &string.to_utf16())?,
         Unpacked::Number(number) => number_text(number),
-        Unpacked::BigInt(bigint) => bigint.to_string_in_radix(10) + "n",
+        Unpacked::BigInt(bigint) => bigint.to_digits(vm, 10)? + "n",
         _ => value.describe(),
-    }
+    })
 }
 
 impl Inspector<'_> {
@@ -91,31 +95,35 @@ impl Inspector<'_> {
         format!("\x1b[{on}m{text}\x1b[{off}m")
     }
 
-    pub(super) fn primitive(&mut self, value: Value) -> String {
-        let Some(string) = value.as_string() else { return self.paint(&plain(value), Style::of(value)) };
+    pub(super) fn primitive(&mut self, value: Value) -> JsResult<String> {
+        let Some(string) = value.as_string() else {
+            return plain(self.vm, value).map(|text| self.paint(&text, Style::of(value)));
+        };
         let units = string.substring(self.vm, 0, string.len().min(MAX_STRING_LENGTH)).to_utf16();
         let is_long = units.len() > SHORT_STRING && units.len() + self.indent + 4 > self.options.line_width;
+        let mut literal = |units| quoted(self.vm, units).map(|text| self.paint(&text, Style::Text));
         let text = if is_long {
             let lines = units.split_inclusive(|&unit| unit == u16::from(b'\n'));
-            lines.map(|line| self.paint(&quoted(line), Style::Text)).collect::<Vec<_>>().join(&self.indented(" +\n  "))
+            lines.map(literal).collect::<JsResult<Vec<_>>>()?.join(&self.indented(" +\n  "))
         } else {
-            self.paint(&quoted(&units), Style::Text)
+            literal(&units)?
         };
-        if string.len() > units.len() { text + &more(string.len() - units.len(), "character") } else { text }
+        Ok(if string.len() > units.len() { text + &more(string.len() - units.len(), "character") } else { text })
     }
 
-    pub(super) fn key(&mut self, key: PropertyKey, is_enumerable: bool) -> String {
-        let name = key.to_string();
+    pub(super) fn key(&mut self, key: PropertyKey, is_enumerable: bool) -> JsResult<String> {
+        let name = key.as_string().map_or_else(|| Ok(key.to_string()), |name| self.vm.rust_string(name))?;
         let is_word = !name.starts_with(|first: char| first.is_ascii_digit())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        match name.as_str() {
+        Ok(match name.as_str() {
             _ if !is_enumerable => format!("[{name}]"),
             "__proto__" => "['__proto__']".to_owned(),
             _ if is_word && !name.is_empty() => name,
             _ => {
                 let value = key.to_value(self.vm);
-                self.paint(&plain(value), Style::Text)
+                let text = plain(self.vm, value)?;
+                self.paint(&text, Style::Text)
             }
-        }
+        })
     }
 }
