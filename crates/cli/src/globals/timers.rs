@@ -11,6 +11,10 @@ use std::time::{Duration, Instant};
 const MAX_DELAY_MILLISECONDS: f64 = i32::MAX as f64;
 /// An interval leaves at least this much time between its runs.
 const MIN_INTERVAL: Duration = Duration::from_millis(1);
+/// About what a timer takes in the two tables, with their spare room, and what the handle of each of its values does.
+const TIMER_BYTES: usize = 192;
+const HANDLE_BYTES: usize = 80;
+const BALLAST_BYTES: usize = 1 << 16;
 
 #[derive(Clone)]
 struct Timer {
@@ -20,12 +24,21 @@ struct Timer {
     interval: Option<Duration>,
 }
 
+impl Timer {
+    fn bytes(&self) -> usize {
+        TIMER_BYTES + HANDLE_BYTES * (1 + self.arguments.len())
+    }
+}
+
 /// The timers that are set.
 #[derive(Default)]
 pub struct Timers {
     by_id: RefCell<HashMap<u64, Timer>>,
     schedule: RefCell<BTreeSet<(Instant, u64)>>,
     last_id: Cell<u64>,
+    bytes: Cell<usize>,
+    /// Buffers as large as the timers, which lie outside the engine's heap, so that its limit holds for them too.
+    ballast: RefCell<Vec<Value>>,
 }
 
 impl Timers {
@@ -44,6 +57,7 @@ impl Timers {
     }
 
     fn insert(&self, id: u64, timer: Timer) {
+        self.bytes.set(self.bytes.get() + timer.bytes());
         self.schedule.borrow_mut().insert((timer.due, id));
         self.by_id.borrow_mut().insert(id, timer);
     }
@@ -51,7 +65,19 @@ impl Timers {
     fn remove(&self, id: u64) -> Option<Timer> {
         let timer = self.by_id.borrow_mut().remove(&id)?;
         self.schedule.borrow_mut().remove(&(timer.due, id));
+        self.bytes.set(self.bytes.get() - timer.bytes());
+        // One spare buffer keeps a count that hovers at a multiple from making a new one each time.
+        self.ballast.borrow_mut().truncate(self.bytes.get() / BALLAST_BYTES + 1);
         Some(timer)
+    }
+
+    /// Stops the script if the heap's limit leaves no room for `timer`.
+    fn make_room(&self, context: &mut Context, timer: &Timer) -> Result<()> {
+        while self.ballast.borrow().len() < (self.bytes.get() + timer.bytes()) / BALLAST_BYTES {
+            let buffer = context.new_array_buffer(&vec![0; BALLAST_BYTES])?;
+            self.ballast.borrow_mut().push(buffer);
+        }
+        Ok(())
     }
 
     fn set(&self, context: &mut Context, call: &Call, repeats: bool) -> Result<f64> {
@@ -66,7 +92,9 @@ impl Timers {
         self.last_id.set(id);
         let (arguments, interval) =
             (call.arguments().iter().skip(2).cloned().collect(), repeats.then_some(delay.max(MIN_INTERVAL)));
-        self.insert(id, Timer { due: Instant::now() + delay, callback, arguments, interval });
+        let timer = Timer { due: Instant::now() + delay, callback, arguments, interval };
+        self.make_room(context, &timer)?;
+        self.insert(id, timer);
         Ok(id as f64)
     }
 }

@@ -23,7 +23,7 @@ trace_fields!(PrototypeInfo { roots, lookups });
 impl Shape {
     /// A dictionary for one object with no properties. Its prototype must already have become one.
     pub(crate) fn new_dictionary(vm: &mut Vm, prototype: Option<Gc<Object>>, kind: Kind, capacity: usize) -> Gc<Self> {
-        let table = PropertyTable::from_entries(Vec::with_capacity(capacity));
+        let table = PropertyTable::from_entries(&vm.heap, Vec::with_capacity(capacity));
         let shape = Self::blank(prototype, kind, 0, Rc::new(RefCell::new(table)));
         shape.mark(Flags::DICTIONARY);
         vm.allocate(shape)
@@ -32,7 +32,7 @@ impl Shape {
     /// A dictionary with the same layout as this tree shape.
     pub(crate) fn to_dictionary(&self, vm: &mut Vm) -> Gc<Self> {
         let entries = self.entries().iter().map(|&entry| Entry { field: None, ..entry }).collect();
-        let table = Rc::new(RefCell::new(PropertyTable::from_entries(entries)));
+        let table = Rc::new(RefCell::new(PropertyTable::from_entries(&vm.heap, entries)));
         vm.allocate(self.sibling(table, self.count(), Flags::DICTIONARY))
     }
 
@@ -51,7 +51,7 @@ impl Shape {
     }
 
     pub(crate) fn push_entry(&self, vm: &mut Vm, key: PropertyKey, attributes: Attributes) {
-        self.table.borrow_mut().push(key, attributes, None);
+        self.table.borrow_mut().push(&vm.heap, key, attributes, None);
         self.count.set(self.count() + 1);
         self.header.barrier();
         self.fire_lookup(vm, key);
@@ -70,7 +70,7 @@ impl Shape {
         let mut table = self.table.borrow_mut();
         table.remove(index as usize);
         if table.is_mostly_gaps() {
-            table.compact(moved);
+            table.compact(&vm.heap, moved);
             self.count.set(table.entries.len() as u32);
             drop(table);
             self.fire_all_lookups(vm);

@@ -1,7 +1,7 @@
 //! The ordered list of an object's named properties. An entry's position is the number of its slot.
 
 use hashbrown::HashTable;
-use minijs_heap::Gc;
+use minijs_heap::{ExternalBytes, Gc, Heap};
 
 use super::Shape;
 use crate::{Attributes, PropertyKey};
@@ -34,6 +34,7 @@ pub(crate) struct PropertyTable {
     pub entries: Vec<Entry>,
     index: HashTable<u32>,
     pub deleted: usize,
+    memory: Option<ExternalBytes>,
 }
 
 #[inline(always)]
@@ -43,10 +44,18 @@ fn hash(key: PropertyKey) -> u64 {
 }
 
 impl PropertyTable {
-    pub fn from_entries(entries: Vec<Entry>) -> Self {
+    pub fn from_entries(heap: &Heap, entries: Vec<Entry>) -> Self {
         let mut table = Self { entries, ..Self::default() };
         table.index_from(0);
+        table.account(heap);
         table
+    }
+
+    /// Counts its present size toward the heap's limit.
+    #[inline]
+    fn account(&mut self, heap: &Heap) {
+        let bytes = size_of::<Self>() + self.entries.capacity() * size_of::<Entry>() + self.index.allocation_size();
+        self.memory.get_or_insert_with(|| heap.external_bytes(0)).set(bytes);
     }
 
     #[inline]
@@ -57,9 +66,10 @@ impl PropertyTable {
         self.index.find(hash(key), |&slot| self.entries[slot as usize].key == key).map(|&slot| slot as usize)
     }
 
-    pub fn push(&mut self, key: PropertyKey, attributes: Attributes, field: Option<Gc<Shape>>) {
+    pub fn push(&mut self, heap: &Heap, key: PropertyKey, attributes: Attributes, field: Option<Gc<Shape>>) {
         self.entries.push(Entry { key, field, attributes, writes: Writes::Never });
         self.index_from(if self.entries.len() == MAX_UNINDEXED + 1 { 0 } else { self.entries.len() - 1 });
+        self.account(heap);
     }
 
     fn index_from(&mut self, first: usize) {
@@ -88,12 +98,12 @@ impl PropertyTable {
     }
 
     /// Closes the gaps, telling `moved` the old and new slot of each entry, in order.
-    pub fn compact(&mut self, mut moved: impl FnMut(usize, usize)) {
+    pub fn compact(&mut self, heap: &Heap, mut moved: impl FnMut(usize, usize)) {
         let live = self.entries.iter().enumerate().filter(|(_, entry)| entry.key != PropertyKey::NONE);
         let entries = live.enumerate().map(|(to, (from, &entry))| {
             moved(from, to);
             entry
         });
-        *self = Self::from_entries(entries.collect());
+        *self = Self::from_entries(heap, entries.collect());
     }
 }

@@ -131,10 +131,10 @@ impl Shape {
         let table = if self.table.borrow().entries.len() == self.count() as usize {
             self.table.clone()
         } else {
-            Rc::new(RefCell::new(PropertyTable::from_entries(self.entries().to_vec())))
+            Rc::new(RefCell::new(PropertyTable::from_entries(&vm.heap, self.entries().to_vec())))
         };
         let child = self.adopt(vm, self.sibling(table, self.count() + 1, Flags::empty()), (key, attributes));
-        child.table.borrow_mut().push(key, attributes, Some(child));
+        child.table.borrow_mut().push(&vm.heap, key, attributes, Some(child));
         child
     }
 
