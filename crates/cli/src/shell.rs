@@ -8,15 +8,19 @@ use crate::report::{self, Failure};
 use minijs::{Engine, Error, ErrorKind, PromiseState, Result, Value};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// How long after the time limit a script that is blocked in a read is given up on.
 const TIMEOUT_GRACE: Duration = Duration::from_millis(500);
 
+pub type Cleanup = Box<dyn Fn() + Send + Sync>;
+
 pub struct Shell {
     pub engine: Engine,
     host: Rc<Host>,
     deadline: Option<Instant>,
+    cleanup: Arc<OnceLock<Cleanup>>,
 }
 
 impl Shell {
@@ -30,12 +34,14 @@ impl Shell {
             engine.set_global("arguments", arguments.to_vec())?;
         }
         let deadline = flags.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let cleanup = Arc::<OnceLock<Cleanup>>::default();
         if let Some(deadline) = deadline {
-            let handle = engine.interrupt_handle();
+            let (handle, cleanup) = (engine.interrupt_handle(), cleanup.clone());
             let watch = move || {
                 std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
                 handle.interrupt();
                 std::thread::sleep(TIMEOUT_GRACE);
+                cleanup.get().inspect(|cleanup| cleanup());
                 let _ = std::io::Write::write_all(&mut std::io::stderr(), report::TIMEOUT_MESSAGE.as_bytes());
                 std::process::exit(report::TIMEOUT_STATUS.into());
             };
@@ -43,7 +49,12 @@ impl Shell {
                 .spawn(watch)
                 .map_err(|error| Error::new(format!("cannot start a timer: {error}")))?;
         }
-        Ok(Shell { engine, host, deadline })
+        Ok(Shell { engine, host, deadline, cleanup })
+    }
+
+    /// Sets, once, what another thread runs before it ends a process that is blocked past its time limit.
+    pub fn on_giving_up(&self, cleanup: Cleanup) {
+        self.cleanup.get_or_init(|| cleanup);
     }
 
     /// Runs the inputs in order, and then their timers.
@@ -112,6 +123,20 @@ impl Shell {
     /// Whether `--timeout` has run out.
     pub fn is_past_deadline(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Fails as a running script would, if `--timeout` has run out.
+    pub fn check_deadline(&mut self) -> Result<()> {
+        if !self.is_past_deadline() {
+            return Ok(());
+        }
+        self.engine.interrupt_handle().interrupt();
+        self.engine.eval("")
+    }
+
+    /// When the next timer is due or `--timeout` runs out, whichever is first.
+    pub fn next_wake(&self) -> Option<Instant> {
+        self.next_timer_due().into_iter().chain(self.deadline).min()
     }
 
     /// Waits for the next timer and runs it with its jobs. False if there is none.

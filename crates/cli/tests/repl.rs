@@ -34,11 +34,15 @@ impl Session {
     }
 
     fn with(history: &Path, no_color: &str) -> Self {
+        Self::with_flags(history, no_color, &[])
+    }
+
+    fn with_flags(history: &Path, no_color: &str, flags: &[&str]) -> Self {
         let terminal = openpty(&Winsize { ws_row: 40, ws_col: 120, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
         let stream = || terminal.slave.try_clone().unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_minijs"));
         command.env("TERM", "xterm").env("NO_COLOR", no_color).env("MINIJS_HISTORY", history);
-        command.stdin(stream()).stdout(stream()).stderr(stream());
+        command.args(flags).stdin(stream()).stdout(stream()).stderr(stream());
         // SAFETY: both calls are safe between fork and exec. They make Ctrl-C on this terminal signal the child.
         unsafe {
             command.pre_exec(|| {
@@ -216,6 +220,14 @@ fn quitting_from_a_timer_restores_the_terminal() {
     let mut repl = Session::start();
     repl.press("setTimeout(quit, 200, 3)\r");
     assert_eq!(repl.child.wait().unwrap().code(), Some(3));
+    assert!(tcgetattr(&repl.keyboard).unwrap().local_flags.contains(LocalFlags::ECHO | LocalFlags::ICANON));
+}
+
+#[test]
+fn the_time_limit_at_an_idle_prompt_restores_the_terminal() {
+    let mut repl = Session::with_flags(Path::new(""), "1", &["--timeout=2"]);
+    repl.expect("time limit");
+    assert_eq!(repl.child.wait().unwrap().code(), Some(124));
     assert!(tcgetattr(&repl.keyboard).unwrap().local_flags.contains(LocalFlags::ECHO | LocalFlags::ICANON));
 }
 

@@ -1,7 +1,7 @@
 //! Reading from a terminal: the line editor, its history, Ctrl-C, and output that comes while the prompt is showing.
 
 use std::borrow::Cow;
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,6 +19,7 @@ use rustyline::{Behavior, ColorMode, CompletionType, Config, ExternalPrinter};
 use super::highlight::highlight;
 use super::reader::{Event, Request};
 use crate::output;
+use crate::shell::Cleanup;
 
 const HISTORY_LENGTH: usize = 1000;
 const END_BRACKETED_PASTE: &str = "\x1b[?2004l";
@@ -82,11 +83,24 @@ impl Terminal {
     /// Puts the terminal back as it was, for a process that ends while the editor has it.
     pub fn abandon_prompt(&self) {
         self.end_prompt();
-        // The terminal may be gone, and then there is nothing to put back.
-        let _ = termios::tcsetattr(io::stdin(), SetArg::TCSADRAIN, &self.original_mode);
-        if self.above_prompt.is_some() {
-            output::write_error(&format!("{END_BRACKETED_PASTE}\n"));
-        }
+        output::flush();
+        self.restorer()();
+    }
+
+    /// Does that from any thread, if the editor has the terminal then.
+    pub fn restorer(&self) -> Cleanup {
+        let mode = libc::termios::from(self.original_mode.clone());
+        let (is_editing, is_output) = (self.is_editing.clone(), self.above_prompt.is_some());
+        Box::new(move || {
+            if !is_editing.load(Ordering::SeqCst) {
+                return;
+            }
+            // The terminal may be gone, and then there is nothing to put back.
+            let _ = termios::tcsetattr(io::stdin(), SetArg::TCSADRAIN, &mode.into());
+            if is_output {
+                let _ = writeln!(io::stderr(), "{END_BRACKETED_PASTE}");
+            }
+        })
     }
 }
 

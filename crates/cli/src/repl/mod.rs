@@ -25,6 +25,9 @@ use crate::shell::Shell;
 /// Reads and runs inputs until they end, or one of them quits.
 pub fn run(shell: &mut Shell) -> std::result::Result<(), Failure> {
     let reader = Reader::start(shell.engine.interrupt_handle()).map_err(Failure::Usage)?;
+    if let Some(restore) = reader.terminal_restorer() {
+        shell.on_giving_up(restore);
+    }
     let last_result = LastResult::install(&mut shell.engine)?;
     match (Session { shell, reader, last_result, unfinished: String::new(), input_count: 0 }).run() {
         Err(error) if error.kind() == ErrorKind::Interrupted => Err(Failure::Timeout),
@@ -48,6 +51,7 @@ impl Session<'_> {
             output::write(concat!("minijs ", env!("CARGO_PKG_VERSION"), ". Type .help for help.\n"))?;
         }
         loop {
+            self.shell.check_deadline()?;
             self.reader.ask(&self.unfinished);
             let event = self.next_input()?;
             self.reader.end_asking();
@@ -83,11 +87,10 @@ impl Session<'_> {
         }
     }
 
-    /// The next event, or `None` if a timer is due first.
+    /// The next event, or `None` if a timer is due or the time limit is reached first.
     fn next_event(&mut self) -> Option<Event> {
         output::flush();
-        let wait =
-            self.shell.next_timer_due().map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+        let wait = self.shell.next_wake().map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
         match self.reader.events.recv_timeout(wait) {
             Ok(event) => Some(event),
             Err(RecvTimeoutError::Timeout) => None,
@@ -96,6 +99,7 @@ impl Session<'_> {
     }
 
     fn run_timer(&mut self) -> Result<()> {
+        self.shell.check_deadline()?;
         let outcome = self.shell.run_next_timer();
         self.report(outcome.map(drop))
     }

@@ -1,6 +1,7 @@
 //! The thread that reads lines, and the engine's side of the talk with it. It reads only when it is asked to, so that
 //! a script's `readline` can have standard input in between.
 
+use crate::shell::Cleanup;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
@@ -58,6 +59,10 @@ impl Reader {
 
     pub fn is_interactive(&self) -> bool {
         self.terminal.is_some()
+    }
+
+    pub fn terminal_restorer(&self) -> Option<Cleanup> {
+        self.terminal.as_ref().map(Terminal::restorer)
     }
 
     /// Has a line read. Until [`Reader::end_asking`], output goes above the prompt.
