@@ -55,6 +55,13 @@ fn a_failure_shows_both_values_at_its_line_and_how_to_repeat_it() {
 }
 
 #[test]
+fn the_command_to_repeat_has_each_flag_once() {
+    let suite = Suite::new(&[("mjsunit.js", ""), ("bad.js", "// Flags: --allow-natives-syntax\nthrow 1;")]);
+    let report = suite.run(&["bad.js"]);
+    assert_eq!(report.text.matches("--allow-natives-syntax").count(), 1, "{}", report.text);
+}
+
+#[test]
 fn late_failures_count_once_and_spare_the_other_tests() {
     let suite = Suite::new(&[
         ("promise.js", "Promise.resolve().then(() => assertTrue(false));"),

@@ -21,6 +21,7 @@ use self::variant::Variant;
 use crate::flags::{Flags, normalize, normalize_flag};
 
 const BUILT_IN_HARNESS: &str = include_str!("mjsunit.js");
+const ALLOW_NATIVES: &str = "--allow-natives-syntax";
 
 /// Holds files that tests import or load, and is not searched.
 const FIXTURES_FOLDER: &str = "fixtures";
@@ -138,7 +139,8 @@ fn run_test(options: &Options, engine: &Path, test: &TestFile, variant: Variant)
     let mut command = Command::new(engine);
     command.args(&mode).args(directives.flags.iter().filter(|flag| is_engine_flag(flag)));
     // A suite's harness may use natives whether or not a test asks for them.
-    command.args(harness.map(|_| "--allow-natives-syntax"));
+    let allows_natives = command.get_args().any(|flag| flag.to_string_lossy().replace('_', "-") == ALLOW_NATIVES);
+    command.args((harness.is_some() && !allows_natives).then_some(ALLOW_NATIVES));
     command.arg(harness.unwrap_or(Path::new("-"))).args(&directives.files);
     command.args(directives.is_module.then_some("--module")).arg(&test.path);
 
