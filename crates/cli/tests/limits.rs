@@ -1,9 +1,12 @@
 //! No script takes the process down: each limit holds, with and without the optimizer.
 //!
-//! Every run is under the system's own caps on memory and processor time, so a limit that fails ends in a signal.
+//! Every run of the shell is under the system's own caps on memory and processor time, so a limit that fails ends in a signal.
 #![cfg(unix)]
 
 use std::process::Command;
+use std::time::Duration;
+
+use minijs::{Engine, ErrorKind, Global};
 
 const CAPS: &str = "ulimit -d 2097152; ulimit -t 120; exec \"$0\" \"$@\"";
 const TIERS: [&str; 2] = ["--no-opt", "--always-opt"];
@@ -59,6 +62,65 @@ fn the_time_limit_stops_whatever_is_running() {
     check_stopped("--timeout=0.05", 124, "time limit", &scripts);
 }
 
+/// The shell gives up on a script that does not stop, and with the same status, so this asks the engine itself.
+#[test]
+fn an_interrupt_stops_a_long_builtin_before_its_end() {
+    let setup = "
+        const big = (1n << 8000000n) - 1n, bigger = (1n << 16000000n) - 3n, exponent = 10000000n;
+        const bytes = new Uint8Array(1 << 27), floats = new Float64Array(bytes.buffer);
+        floats[1] = 1;
+        for (let n = 2; n < floats.length; n *= 2) floats.copyWithin(n, 0, n);
+        let integers = [3, 1, 2, 5];
+        while (integers.length < 2e6) integers = integers.concat(integers);
+        const flat = (unit, count) => { const text = unit.repeat(count); text.charAt(1); return text };
+        const digits = flat('7', 1e6), blanks = flat('\\n', 5e7), wide = flat('\\u0101', 2e7);
+        var isDone = false;";
+    let operations = [
+        "big * big",
+        "bigger / big",
+        "3n ** exponent",
+        "BigInt(digits)",
+        "floats.sort()",
+        "floats.indexOf(2)",
+        "new Int8Array(floats)",
+        "bytes.join('')",
+        "bytes.toHex()",
+        "integers.sort()",
+        "blanks.trim()",
+        "btoa(blanks)",
+        "JSON.stringify(blanks)",
+        "wide.localeCompare(wide)",
+        "wide.toWellFormed()",
+    ];
+    let mut engine = Engine::new();
+    engine.install(Global::Base64).unwrap();
+    engine.eval::<()>(setup).unwrap();
+    // An optimized build could finish some of these before the interrupt comes.
+    for operation in &operations[..if cfg!(debug_assertions) { operations.len() } else { 3 }] {
+        let handle = engine.interrupt_handle();
+        let interrupter = std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(30));
+            handle.interrupt();
+        });
+        let error = engine.eval::<()>(&format!("isDone = [{operation}]; for (;;);")).unwrap_err();
+        interrupter.join().unwrap();
+        assert_eq!(error.kind(), ErrorKind::Interrupted, "{operation}");
+        assert!(engine.eval::<bool>("isDone === false").unwrap(), "{operation} ran to its end");
+    }
+}
+
+#[test]
+fn work_that_is_done_in_pieces_comes_out_whole() {
+    check(&[], include_str!("pieces.js"), 0, "whole");
+}
+
+#[test]
+fn a_search_of_wide_text_takes_linear_time() {
+    let script = r"const [text, part] = ['\u0102'.repeat(3e5), '\u0201'.repeat(1e5)];
+        print(text.indexOf(part), text.lastIndexOf(part))";
+    check(&[], script, 0, "-1 -1");
+}
+
 #[test]
 fn the_heap_limit_counts_all_that_a_script_can_pile_up() {
     let scripts = [
@@ -69,12 +131,28 @@ fn the_heap_limit_counts_all_that_a_script_can_pile_up() {
         "for (const map = new Map(); ; ) map.set(map.size, 0)",
         "for (const a = []; ; ) a.push(Function(`/*${' '.repeat(1e4)}*/`))",
         "for (;;) queueMicrotask(Object)",
+        "for (;;) setTimeout(Object)",
         "/(a|ab)*c/.test('a'.repeat(2e6))",
         "'x'.repeat(5e8).toUpperCase()",
         "new Uint8Array(2e9)",
         "new Array(3e7).fill(0)",
     ];
     check_stopped("--max-heap-size=6", 1, "heap limit", &scripts);
+}
+
+#[test]
+fn the_heap_limit_counts_the_keys_of_dictionaries() {
+    // The slots of these copies take 2 MB, and their keys 7 MB.
+    let script = "const keys = {}, copies = [];
+        for (let i = 0; i < 1000; i++) keys['k' + i] = 0;
+        while (copies.length < 250) copies.push({ ...keys })";
+    check_stopped("--max-heap-size=4", 1, "heap limit", &[script]);
+}
+
+#[test]
+fn a_timer_that_is_cleared_gives_its_memory_back() {
+    let script = "const many = Array(100); for (let i = 0; i < 1500; i++) clearTimeout(setTimeout(Object, 0, ...many))";
+    check(&["--max-heap-size=6"], script, 0, "");
 }
 
 #[test]
