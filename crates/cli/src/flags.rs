@@ -42,6 +42,26 @@ pub enum Input {
     Code { text: String, print: bool },
 }
 
+impl Input {
+    fn file(path: PathBuf) -> Self {
+        match path.extension() {
+            Some(extension) if extension == "mjs" => Input::Module(path),
+            _ => Input::Script(path),
+        }
+    }
+}
+
+/// The inputs of the commonest command lines, which have no flags. A short run notices the setting up of clap.
+fn plain_inputs(words: &[OsString]) -> Option<Vec<Input>> {
+    let is_file = |word: &OsString| word.as_encoded_bytes().first().is_some_and(|&first| first != b'-');
+    match words {
+        [flag, code] if flag == "-e" || flag == "-p" => {
+            Some(vec![Input::Code { text: code.to_str()?.to_owned(), print: flag == "-p" }])
+        }
+        _ => words.iter().map(|word| is_file(word).then(|| Input::file(word.into()))).collect(),
+    }
+}
+
 /// What the command line asks for.
 pub struct Invocation {
     pub inputs: Vec<Input>,
@@ -52,14 +72,14 @@ pub struct Invocation {
 impl Invocation {
     /// Reads the command line, the program's name first. On a bad flag or `--help` it prints and exits.
     pub fn parse(command_line: impl Iterator<Item = OsString>) -> Self {
-        let matches = Arguments::command().get_matches_from(normalize(command_line));
+        let command_line: Vec<_> = command_line.collect();
+        if let Some(inputs) = command_line.get(1..).and_then(plain_inputs) {
+            return Invocation { inputs, arguments: Vec::new(), flags: Flags::default() };
+        }
+        let matches = Arguments::command().get_matches_from(normalize(command_line.into_iter()));
         let parsed = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         let places = |id| matches.indices_of(id).into_iter().flatten();
-        let file = |path: PathBuf| match path.extension() {
-            Some(extension) if extension == "mjs" => Input::Module(path),
-            _ => Input::Script(path),
-        };
-        let mut inputs: Vec<_> = (places("files").zip(parsed.files.into_iter().map(file)))
+        let mut inputs: Vec<_> = (places("files").zip(parsed.files.into_iter().map(Input::file)))
             .chain(places("module").zip(parsed.module.into_iter().map(Input::Module)))
             .chain(places("eval").zip(parsed.eval.into_iter().map(|text| Input::Code { text, print: false })))
             .chain(places("print").zip(parsed.print.into_iter().map(|text| Input::Code { text, print: true })))

@@ -46,7 +46,9 @@ impl Mapping {
             }
             hint -= MAX_REGION_SIZE;
         }
-        None
+        // Where addresses are handed out from the bottom up, as under valgrind, the room is above.
+        let hint = Self::near(0, size + MAX_REGION_SIZE, libc::PROT_NONE)?.start.next_multiple_of(MAX_REGION_SIZE);
+        Self::near(hint, size, libc::PROT_READ | libc::PROT_WRITE).filter(|mapping| mapping.start == hint)
     }
 
     #[inline]

@@ -28,6 +28,10 @@ pub fn thread_stack() -> Range<usize> {
 
 #[cfg(not(target_vendor = "apple"))]
 fn query_thread_stack() -> Range<usize> {
+    #[cfg(target_os = "linux")]
+    if let Some(stack) = main_stack() {
+        return stack;
+    }
     let (mut start, mut size) = (std::ptr::null_mut(), 0);
     let mut attributes = std::mem::MaybeUninit::uninit();
     // SAFETY: the attributes are read and destroyed only after the first call has initialized them.
@@ -38,6 +42,21 @@ fn query_thread_stack() -> Range<usize> {
         libc::pthread_attr_destroy(attributes.as_mut_ptr());
     }
     start as usize..start as usize + size
+}
+
+/// The main thread's stack, if this runs on it. The C library would read and parse the process's whole map for that.
+#[cfg(target_os = "linux")]
+fn main_stack() -> Option<Range<usize>> {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the calls only ask about this process, and `limit` is valid for the write.
+    let (is_first_thread, file_name) = unsafe {
+        libc::getrlimit(libc::RLIMIT_STACK, &mut limit);
+        (libc::syscall(libc::SYS_gettid) == libc::getpid().into(), libc::getauxval(libc::AT_EXECFN) as usize)
+    };
+    // The kernel puts the program's name at the very top.
+    let highest = file_name + libc::PATH_MAX as usize + crate::region::page_size();
+    let stack = highest.checked_sub(usize::try_from(limit.rlim_cur).ok()?)?..file_name & !(size_of::<usize>() - 1);
+    (is_first_thread && stack.contains(&stack_pointer())).then_some(stack)
 }
 
 #[cfg(target_vendor = "apple")]
