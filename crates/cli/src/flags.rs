@@ -222,6 +222,11 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Flags {
+    /// Whether the engine writes a file as it ends.
+    pub fn writes_report(&self) -> bool {
+        self.trace_turbo.is_some() || self.cpu_prof.is_some()
+    }
+
     pub fn engine_options(&self) -> Options {
         let mut options = Options::default();
         options.heap_limit = self.max_heap_size.map(|megabytes| (megabytes.get() as usize).saturating_mul(1 << 20));

@@ -11,8 +11,10 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-/// How long after the time limit a script that is blocked in a read is given up on.
-const TIMEOUT_GRACE: Duration = Duration::from_millis(500);
+/// How long after the time limit the process ends if the script has not stopped, as when it is blocked in a read.
+const TIMEOUT_GRACE: Duration = Duration::from_millis(60);
+/// The same when there is a profile or a graph page to write first.
+const REPORT_GRACE: Duration = Duration::from_secs(5);
 
 pub type Cleanup = Box<dyn Fn() + Send + Sync>;
 
@@ -37,10 +39,11 @@ impl Shell {
         let cleanup = Arc::<OnceLock<Cleanup>>::default();
         if let Some(deadline) = deadline {
             let (handle, cleanup) = (engine.interrupt_handle(), cleanup.clone());
+            let grace = if flags.writes_report() { REPORT_GRACE } else { TIMEOUT_GRACE };
             let watch = move || {
                 std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
                 handle.interrupt();
-                std::thread::sleep(TIMEOUT_GRACE);
+                std::thread::sleep(grace);
                 cleanup.get().inspect(|cleanup| cleanup());
                 let _ = std::io::Write::write_all(&mut std::io::stderr(), report::TIMEOUT_MESSAGE.as_bytes());
                 std::process::exit(report::TIMEOUT_STATUS.into());
@@ -156,8 +159,7 @@ impl Shell {
 
     /// Ends the engine. The process is about to end too, so freeing the heap cell by cell would be a waste.
     pub fn close(self) {
-        let tuning = self.host.flags.engine_options().tuning;
-        if tuning.graph_viewer.is_none() && tuning.cpu_profile.is_none() {
+        if !self.host.flags.writes_report() {
             std::mem::forget(self);
         }
     }

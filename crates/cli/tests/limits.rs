@@ -186,6 +186,10 @@ fn a_plain_function_recurses_ten_thousand_deep() {
 #[test]
 fn what_is_too_large_is_refused_before_it_takes_memory() {
     check_range_errors("Invalid string length", &["'x'.repeat(2 ** 30)", "for (let s = 'x'; ; ) s += s"]);
+    let longer_than_the_heap = "let s = '\\u1234'.repeat(31); for (let i = 0; i < 24; i++) s += s; s.charCodeAt(5)";
+    for tier in TIERS {
+        check(&["--max-heap-size=32", tier], longer_than_the_heap, 1, "RangeError: Invalid string length");
+    }
     check_range_errors("Invalid array length", &["new Array(2 ** 32)", "[].length = 2 ** 32"]);
     check_range_errors("Array buffer allocation failed", &["new ArrayBuffer(2 ** 52)"]);
     check_range_errors("Invalid typed array length", &["new Float64Array(2 ** 40)"]);

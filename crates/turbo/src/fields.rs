@@ -5,14 +5,14 @@ use minijs_object::{ElementsKind, PropertyKey, Slot, Value, layout};
 use crate::assembler::Assembler;
 use crate::graph::{AliasClass, Element, Field, NodeId, Operator, Role, TagTest, Types, Width};
 
-const WORD: i32 = size_of::<Value>() as i32;
+pub const WORD: i32 = size_of::<Value>() as i32;
 
-const fn raw(role: Role, offset: i32, width: Width, class: AliasClass) -> Field {
+pub const fn raw(role: Role, offset: i32, width: Width, class: AliasClass) -> Field {
     let types = if matches!(width, Width::Word) { Types::RAW } else { Types::INT32 };
     Field { role, offset, width, class, types }
 }
 
-const fn tagged(role: Role, offset: i32, class: AliasClass, types: Types) -> Field {
+pub const fn tagged(role: Role, offset: i32, class: AliasClass, types: Types) -> Field {
     Field { role, offset, width: Width::Tagged, class, types }
 }
 

@@ -5,20 +5,17 @@ use minijs_object::{Kind, layout};
 use super::Call;
 use super::object::has_kind;
 use crate::assembler::Assembler;
+use crate::fields;
 use crate::graph::{
     AliasClass, Class, Element, Field, Helper, MinusZero, NodeId, Operator, Reason, Relation, Rep, Role, Types, Width,
 };
 
-const fn field(offset: i32, width: Width, class: AliasClass, types: Types) -> Field {
-    Field { role: Role::Internal, offset, width, class, types }
-}
-
-const BUFFER: Field = field(layout::DATA_VIEW_BUFFER, Width::Tagged, AliasClass::IMMUTABLE, Types::OBJECT);
-const OFFSET: Field = field(layout::DATA_VIEW_OFFSET, Width::Uint32, AliasClass::IMMUTABLE, Types::INT32);
+const BUFFER: Field = fields::tagged(Role::Internal, layout::DATA_VIEW_BUFFER, AliasClass::IMMUTABLE, Types::OBJECT);
+const OFFSET: Field = fields::raw(Role::Internal, layout::DATA_VIEW_OFFSET, Width::Uint32, AliasClass::IMMUTABLE);
 /// All ones if the view follows its buffer's length.
 const LENGTH: Field = Field { offset: layout::DATA_VIEW_LENGTH, ..OFFSET };
-const BYTES: Field = field(layout::BUFFER_DATA, Width::Word, AliasClass::OTHER, Types::RAW);
-const BYTE_COUNT: Field = field(layout::BUFFER_LENGTH, Width::Uint32, AliasClass::OTHER, Types::INT32);
+const BYTES: Field = fields::raw(Role::Internal, layout::BUFFER_DATA, Width::Word, AliasClass::OTHER);
+const BYTE_COUNT: Field = fields::raw(Role::Internal, layout::BUFFER_LENGTH, Width::Uint32, AliasClass::OTHER);
 
 /// The bytes of one number in a buffer.
 struct Place {

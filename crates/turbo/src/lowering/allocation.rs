@@ -9,7 +9,7 @@ use crate::editor::Editor;
 use crate::fields;
 use crate::graph::{Class, Graph, MinusZero, NodeId, Operator, Reason, Rep, Role, Types};
 
-const WORD: usize = size_of::<Value>();
+const WORD: usize = crate::fields::WORD as usize;
 /// A cell with more values than this is left to the slow path.
 const MAX_VALUES: usize = 64;
 /// An empty array is mostly made to be added to.

@@ -1,8 +1,7 @@
 //! Reads fields out of the words that an allocation consists of.
 
+use crate::fields::WORD;
 use crate::graph::{Field, Graph, NodeId, Operator, Rep, Width};
-
-pub const WORD: i32 = 8;
 
 /// The cell that a base points into, and how far.
 pub fn split_base(graph: &Graph, base: NodeId) -> (NodeId, i32) {

@@ -12,17 +12,13 @@ use crate::fields;
 use crate::graph::{AliasClass, Class, Element, Field, Likely, NodeId, Operator, Reason, Relation, Role, Types, Width};
 use crate::lowering::slow_path_of;
 
-const fn fixed(offset: i32, width: Width, types: Types) -> Field {
-    Field { role: Role::Internal, offset, width, class: AliasClass::IMMUTABLE, types }
-}
-
-const OBJECT: Field = fixed(Layout::OBJECT, Width::Tagged, Types::OBJECT);
-const KEYS: Field = fixed(Layout::KEYS, Width::Tagged, Types::INTERNAL);
-const KEY_COUNT: Field = fixed(layout::HEADER_WORD, Width::Uint32, Types::INT32);
-const SHAPE: Field = fixed(Layout::SHAPE, Width::Uint32, Types::INT32);
-const FIELD_SHAPE: Field = fixed(Layout::FIELD_SHAPE, Width::Uint32, Types::INT32);
-const INLINE_COUNT: Field = fixed(Layout::INLINE_COUNT, Width::Uint32, Types::INT32);
-const POSITION: Field = Field { class: AliasClass::POSITION, ..fixed(Layout::POSITION, Width::Uint32, Types::INT32) };
+const OBJECT: Field = fields::tagged(Role::Internal, Layout::OBJECT, AliasClass::IMMUTABLE, Types::OBJECT);
+const KEYS: Field = Field { offset: Layout::KEYS, types: Types::INTERNAL, ..OBJECT };
+const KEY_COUNT: Field = fields::raw(Role::Internal, layout::HEADER_WORD, Width::Uint32, AliasClass::IMMUTABLE);
+const SHAPE: Field = Field { offset: Layout::SHAPE, ..KEY_COUNT };
+const FIELD_SHAPE: Field = Field { offset: Layout::FIELD_SHAPE, ..KEY_COUNT };
+const INLINE_COUNT: Field = Field { offset: Layout::INLINE_COUNT, ..KEY_COUNT };
+const POSITION: Field = Field { offset: Layout::POSITION, class: AliasClass::POSITION, ..KEY_COUNT };
 
 pub fn next_key(asm: &mut Assembler, instruction: Instruction, enumerator: NodeId) -> NodeId {
     let (keys, position) = (asm.load(KEYS, enumerator), asm.load(POSITION, enumerator));

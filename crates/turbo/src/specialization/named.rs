@@ -153,7 +153,7 @@ impl Site {
             (Receiver::Primitive(_), _) => return None,
         };
         // What a plan names is found again by nothing else until the plan is applied.
-        plan.cells().into_iter().for_each(|cell| asm.keep(cell));
+        plan.new_shape().into_iter().for_each(|shape| asm.keep(shape));
         Some(plan)
     }
 
@@ -335,8 +335,8 @@ impl Plan {
         }
     }
 
-    /// The cell that it may be alone in referring to.
-    fn cells(self) -> Option<Gc<Shape>> {
+    /// The shape that it moves an object to, which nothing else may be keeping alive.
+    fn new_shape(self) -> Option<Gc<Shape>> {
         if let Self::Store(StorePlan::Add { shape, .. }) = self { Some(shape) } else { None }
     }
 

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::fields::WORD;
 use crate::graph::{Element, Graph, NodeId, Operator, Traits, Uses};
-use crate::passes::initial_words::{WORD, split_base};
+use crate::passes::initial_words::split_base;
 
 /// The index of an allocation.
 pub type Object = usize;

@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::{Candidates, Object, access_offset};
 use crate::fields;
+use crate::fields::WORD;
 use crate::graph::{BlockId, Cfg, Field, Graph, NodeId, Operator, Rep, Traits, Width};
-use crate::passes::initial_words::{WORD, read_word, split_base, write_word};
+use crate::passes::initial_words::{read_word, split_base, write_word};
 
 type Words = Rc<Vec<NodeId>>;
 /// The words of the objects that have been allocated on every path to a point.
