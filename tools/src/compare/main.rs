@@ -20,7 +20,7 @@ use programs::{Expected, Group, Program, Sources};
 use report::Row;
 
 /// Start-up takes about a millisecond, so one run would be mostly noise.
-const STARTUP_RUNS: usize = 31;
+const STARTUP_RUNS: usize = 101;
 
 /// Compares minijs with V8, JavaScriptCore and QuickJS. Run it from the repository's root, after tools/install-peers.
 #[derive(Parser)]
@@ -131,10 +131,7 @@ fn select_programs(options: &Options, sources: &Sources) -> Result<Vec<(Group, V
 
 fn measure_row(meter: &Meter, engines: &[Engine], group: Group, program: &Program, runs: usize) -> Result<Row> {
     let measure = |engine: &Engine, v8_output: Option<&str>| -> Result<Cell> {
-        let mut cell = meter.measure(engine, program, runs, v8_output)?;
-        if let (Group::Startup, Ok(measurement)) = (group, &mut cell) {
-            measurement.speed = Speed::Time(meter.time_unwrapped(engine, program, STARTUP_RUNS)?);
-        }
+        let cell = meter.measure(engine, program, runs, v8_output)?;
         eprintln!("{} on {}: {}", program.name, engine.name, report::format_speed(&cell));
         Ok(cell)
     };
@@ -148,5 +145,11 @@ fn measure_row(meter: &Meter, engines: &[Engine], group: Group, program: &Progra
     let cells = engines
         .iter()
         .map(|engine| v8_cell.take_if(|_| is_v8(&engine)).map_or_else(|| measure(engine, v8_output.as_deref()), Ok));
-    Ok(Row { program: program.name.clone(), cells: cells.collect::<Result<_>>()? })
+    let mut cells: Vec<_> = cells.collect::<Result<_>>()?;
+    if group == Group::Startup {
+        for (cell, time) in cells.iter_mut().zip(meter.time_in_turn(engines, program, STARTUP_RUNS)?) {
+            cell.iter_mut().for_each(|measurement| measurement.speed = Speed::Time(time));
+        }
+    }
+    Ok(Row { program: program.name.clone(), cells })
 }

@@ -68,13 +68,17 @@ impl Meter {
         Ok(Ok(measurements.swap_remove(runs / 2)))
     }
 
-    /// The median time of `runs` runs with no wrapper, whose own start would count in so short a process.
-    pub fn time_unwrapped(&self, engine: &Engine, program: &Program, runs: usize) -> Result<Duration> {
-        let words = engine.command_line(&program.scripts);
-        let run = |_| Ok(run_process(Command::new(&words[0]).args(&words[1..]), &[], self.timeout)?.elapsed);
-        let mut times = (0..runs).map(run).collect::<Result<Vec<_>>>()?;
-        times.sort();
-        Ok(times[runs / 2])
+    /// Each engine's median time over `runs` runs with no wrapper, whose own start would count in so short a process.
+    /// The engines take turns, so that a change in the machine's speed falls on all alike.
+    pub fn time_in_turn(&self, engines: &[Engine], program: &Program, runs: usize) -> Result<Vec<Duration>> {
+        let mut times = vec![Vec::new(); engines.len()];
+        for _ in 0..runs {
+            for (engine, times) in engines.iter().zip(&mut times) {
+                let words = engine.command_line(&program.scripts);
+                times.push(run_process(Command::new(&words[0]).args(&words[1..]), &[], self.timeout)?.elapsed);
+            }
+        }
+        Ok(times.iter_mut().map(|times| *times.select_nth_unstable(runs / 2).1).collect())
     }
 
     fn measure_once(&self, engine: &Engine, program: &Program, v8_output: Option<&str>) -> Result<Cell> {

@@ -44,12 +44,12 @@ fn simplify(program: &mut Program, path: &[usize], still_fails: &mut dyn FnMut(&
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::generate::generate;
+    use crate::generate::{Size, generate};
 
     #[test]
     fn only_what_the_failure_needs_is_kept() {
         let mut fails = |program: &Program| program.root.to_string().contains("Math.imul");
-        let program = (0..).map(generate).find(|program| fails(program)).unwrap();
+        let program = (0..).map(|seed| generate(seed, Size::Full)).find(|program| fails(program)).unwrap();
         let before = program.root.to_string();
         let after = shrink(program, &mut fails).root.to_string();
         assert!(after.contains("Math.imul"));

@@ -78,6 +78,7 @@ fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {
                 if is_enumerable.is_some_and(|is_enumerable| seen.insert(key) && is_enumerable) {
                     keys.push(key);
                 }
+                vm.poll_interrupts()?;
             }
             next = link.get_prototype_of(vm)?;
             // Proxies can make a chain that never ends.

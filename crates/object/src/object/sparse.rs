@@ -110,7 +110,13 @@ impl Object {
         let header = Kind::SparseElements.header();
         let table =
             vm.allocate(SparseElements { header, entries: RefCell::default(), is_unusual: Cell::new(false), memory });
-        self.for_each_element(|index, property| table.insert(index, property));
+        // A tree is built much faster from a sorted list than entry by entry.
+        let mut entries = Vec::new();
+        self.for_each_element(|index, property| entries.push((index, property)));
+        table.memory.set(entries.len() * ENTRY_BYTES);
+        table.is_unusual.set(entries.iter().any(|(_, property)| property.attributes != Attributes::DEFAULT));
+        table.entries.replace(entries.into_iter().collect());
+        table.header.barrier();
         self.install_elements(vm, &[table.into()], self.elements_header().length.get(), 1);
         table
     }
