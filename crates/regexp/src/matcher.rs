@@ -120,6 +120,7 @@ impl Matcher {
         if self.registers.len() < 2 * program.pair_count as usize {
             self.registers.resize(2 * program.pair_count as usize, UNSET);
         }
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_labels))]
         let found = 'search: {
             #[cfg(target_arch = "x86_64")]
             if let Some(runner) = &mut self.runner
