@@ -139,7 +139,7 @@ fn run_test(options: &Options, engine: &Path, test: &TestFile, variant: Variant)
     let mut command = Command::new(engine);
     command.args(&mode).args(directives.flags.iter().filter(|flag| is_engine_flag(flag)));
     // A suite's harness may use natives whether or not a test asks for them.
-    let allows_natives = command.get_args().any(|flag| flag.to_string_lossy().replace('_', "-") == ALLOW_NATIVES);
+    let allows_natives = command.get_args().any(|flag| normalize_flag(&flag.to_string_lossy()) == ALLOW_NATIVES);
     command.args((harness.is_some() && !allows_natives).then_some(ALLOW_NATIVES));
     command.arg(harness.unwrap_or(Path::new("-"))).args(&directives.files);
     command.args(directives.is_module.then_some("--module")).arg(&test.path);
