@@ -11,6 +11,8 @@ pub(crate) const BLOCK_SIZE: usize = 16 << 10;
 const GRANULE: usize = MIN_CELL_SIZE;
 const MARK_WORDS: usize = BLOCK_SIZE / GRANULE / 64;
 
+pub(crate) type Marks = [u64; MARK_WORDS];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
 pub(crate) enum Usage {
@@ -98,8 +100,8 @@ impl Block {
         was_clear
     }
 
-    pub(crate) fn clear_marks(&self) {
-        self.marks.iter().for_each(|word| word.set(0));
+    pub(crate) fn replace_marks(&self, marks: Marks) -> Marks {
+        std::array::from_fn(|index| self.marks[index].replace(marks[index]))
     }
 
     pub(crate) fn count_marks(&self) -> usize {

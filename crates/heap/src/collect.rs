@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use crate::space::Space;
+use crate::space::{ClearedMarks, Space};
 use crate::stack::{saved_registers, stack_pointer, thread_stack};
 use crate::{Gc, Header, Heap, SizeClass, Survivors, Tracer};
 
@@ -67,26 +69,52 @@ impl Heap {
 
     /// Collects garbage, given that it [can](Self::can_collect). After a full collection the client checks
     /// [`is_over_limit`](Self::is_over_limit).
+    ///
+    /// If `stop` is raised before marking is over, nothing is freed and the result is `None`. The next collection is
+    /// then a full one and does not stop, or else frequent stops could keep every collection from ending.
     #[inline(never)]
-    pub fn collect(&self, collection: Collection, client: &impl Client) -> CollectionEvent {
+    pub fn collect(
+        &self,
+        collection: Collection,
+        client: &impl Client,
+        stop: Option<Arc<AtomicBool>>,
+    ) -> Option<CollectionEvent> {
         assert!(self.can_collect(), "the end of this stack is unknown");
         // Whatever a caller holds is now in `registers` or on the stack above this point.
         let registers = saved_registers();
         let top = self.stack_top.get().unwrap_or_else(|| thread_stack().end);
         let registers = std::hint::black_box(&registers).as_ptr_range();
         let stacks = [registers.start as usize..registers.end as usize, stack_pointer()..top, client.extra_stack()];
-        self.collect_from(collection, &stacks, client)
+        if self.policy.borrow().is_in_arrears {
+            return self.collect_from(Collection::Full, &stacks, client, None);
+        }
+        self.collect_from(collection, &stacks, client, stop)
     }
 
     #[inline(never)]
-    fn collect_from(&self, collection: Collection, stacks: &[Range<usize>], client: &impl Client) -> CollectionEvent {
+    fn collect_from(
+        &self,
+        collection: Collection,
+        stacks: &[Range<usize>],
+        client: &impl Client,
+        stop: Option<Arc<AtomicBool>>,
+    ) -> Option<CollectionEvent> {
         let (started, bytes_before) = (Instant::now(), self.used_bytes());
         let options = self.options.get();
-        let mut tracer = self.start_marking(collection, stacks, client);
+        let mut tracer = Tracer::new(self.base(), collection, stop);
+        let cleared = self.start_marking(&mut tracer, stacks, client);
         self.roots.trace(&mut tracer);
         client.trace_roots(&mut tracer);
         tracer.drain(client);
         tracer.resolve_ephemerons(client);
+        if tracer.gives_up() {
+            // A young collection has marked only cells that count as allocated anyway, so its marks can stay.
+            if let Some(cleared) = cleared {
+                self.space.borrow_mut().restore_marks(cleared);
+            }
+            self.policy.borrow_mut().is_in_arrears = true;
+            return None;
+        }
         tracer.clear_weak_slots();
         if options.verify && collection == Collection::Young {
             self.verify_barriers(client);
@@ -100,33 +128,36 @@ impl Heap {
 
         let nursery_bytes = self.plan_next(collection, tracer.work);
         let bytes_after = self.old_bytes();
-        CollectionEvent { collection, bytes_before, bytes_after, nursery_bytes, pause: started.elapsed() }
+        Some(CollectionEvent { collection, bytes_before, bytes_after, nursery_bytes, pause: started.elapsed() })
     }
 
     /// Ends the free runs, and marks what the stacks and the remembered set lead to.
-    fn start_marking(&self, collection: Collection, stacks: &[Range<usize>], client: &impl Client) -> Tracer {
+    fn start_marking(
+        &self,
+        tracer: &mut Tracer,
+        stacks: &[Range<usize>],
+        client: &impl Client,
+    ) -> Option<ClearedMarks> {
         let mut space = self.space.borrow_mut();
         for (index, cursor) in self.cursors.iter().enumerate() {
             space.end_run(SizeClass(index as u8), cursor.next.replace(0));
             cursor.limit.set(0);
         }
         // The old marks tell cells from free memory, so the stacks are read before a full collection clears them.
-        let (cells, scanned) = find_conservative_roots(&space, stacks, client);
-        let mut remembered = space.region.remembered().take();
-        if collection == Collection::Full {
-            space.clear_marks();
-            remembered.clear();
-        }
-        let mut tracer = Tracer::new(space.region.base(), collection, remembered);
-        tracer.count_work(scanned);
-        cells.into_iter().for_each(|cell| tracer.mark(cell));
-        tracer
+        let cells = find_conservative_roots(&space, tracer, stacks, client);
+        tracer.pending = space.region.remembered().take();
+        let cleared = tracer.is_full().then(|| {
+            tracer.pending.clear();
+            space.clear_marks()
+        });
+        tracer.trace_list(&cells);
+        cleared
     }
 
     /// Traces every marked cell again. Anything unmarked that turns up was stored without a barrier.
     fn verify_barriers(&self, client: &impl Client) {
         let space = self.space.borrow();
-        let mut tracer = Tracer::new(space.region.base(), Collection::Young, Vec::new());
+        let mut tracer = Tracer::new(space.region.base(), Collection::Young, None);
         for address in space.marked_cells() {
             // SAFETY: marked cells are live.
             let cell = unsafe { Gc::<Header>::from_address(address) };
@@ -155,14 +186,19 @@ impl Heap {
     }
 }
 
-/// The cells that words in `stacks` point into, and the number of words read.
-fn find_conservative_roots(space: &Space, stacks: &[Range<usize>], client: &impl Client) -> (Vec<Gc<Header>>, usize) {
-    let (mut cells, mut scanned) = (Vec::new(), 0);
+/// The cells that words in `stacks` point into.
+fn find_conservative_roots(
+    space: &Space,
+    tracer: &mut Tracer,
+    stacks: &[Range<usize>],
+    client: &impl Client,
+) -> Vec<Gc<Header>> {
+    let mut cells = Vec::new();
     let mut ranges = stacks.to_vec();
     let mut stores = FxHashSet::default();
     while let Some(range) = ranges.pop() {
-        scanned += range.len() / 8;
-        for place in (range.start.next_multiple_of(8)..range.end & !7).step_by(8) {
+        tracer.count_work(range.len() / 8);
+        for place in (range.start.next_multiple_of(8)..range.end & !7).step_by(8).take_while(|_| !tracer.gives_up()) {
             // SAFETY: the range is a cell or the used part of a stack, and so is mapped. The read is volatile because
             // the word may never have been written.
             let word = unsafe { (place as *const usize).read_volatile() };
@@ -182,5 +218,5 @@ fn find_conservative_roots(space: &Space, stacks: &[Range<usize>], client: &impl
             }
         }
     }
-    (cells, scanned)
+    cells
 }

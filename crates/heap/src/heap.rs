@@ -184,7 +184,8 @@ impl Heap {
         self.limit().saturating_mul(2).min(self.space.borrow().region.mapping.size / 4)
     }
 
-    fn is_crowded(&self) -> bool {
+    /// Whether it has started on the reserve of its region.
+    pub fn is_crowded(&self) -> bool {
         self.space.borrow().used_blocks * BLOCK_SIZE > self.region_budget()
     }
 

@@ -19,11 +19,14 @@ pub(crate) struct Policy {
     /// The size of the old generation that calls for a full collection.
     pub(crate) full_threshold: usize,
     pub(crate) collections: u64,
+    /// The last collection was abandoned. It lost the remembered set, so the next must be full.
+    pub(crate) is_in_arrears: bool,
 }
 
 impl Policy {
     pub(crate) fn new(limit: usize) -> Self {
-        Self { nursery: MIN_NURSERY.min(limit / 2), full_threshold: MIN_OLD_GROWTH.min(limit), collections: 0 }
+        let (nursery, full_threshold) = (MIN_NURSERY.min(limit / 2), MIN_OLD_GROWTH.min(limit));
+        Self { nursery, full_threshold, collections: 0, is_in_arrears: false }
     }
 
     pub(crate) fn next_collection(&self, old_bytes: usize, stressed: bool) -> Collection {
@@ -34,6 +37,7 @@ impl Policy {
     /// Keeps collection a bounded share of the run: the more was scanned, the more may be allocated.
     pub(crate) fn adapt(&mut self, collection: Collection, work: usize, old_bytes: usize, limit: usize) {
         self.collections += 1;
+        self.is_in_arrears = false;
         match collection {
             Collection::Young => self.nursery = (work * NURSERY_PER_WORD).max(self.nursery / 8 * 7),
             Collection::Full => self.full_threshold = (old_bytes + old_bytes.max(MIN_OLD_GROWTH)).min(limit),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::block::{BLOCK_SIZE, Block, Usage};
+use crate::block::{BLOCK_SIZE, Block, Marks, Usage};
 use crate::region::{REGION_MASK, Region};
 use crate::runs::Runs;
 use crate::size_class::CLASS_COUNT;
@@ -22,6 +22,13 @@ struct ClassBlocks {
     current: Option<u32>,
     /// Blocks with survivors and enough room between them.
     recyclable: Vec<u32>,
+}
+
+/// What a full collection cleared.
+pub(crate) struct ClearedMarks {
+    /// In the order of [`Space::young`].
+    marks: Vec<Marks>,
+    old_bytes: usize,
 }
 
 pub(crate) struct Space {
@@ -131,15 +138,24 @@ impl Space {
     }
 
     /// Makes every cell young again, at the start of a full collection.
-    pub(crate) fn clear_marks(&mut self) {
+    pub(crate) fn clear_marks(&mut self) -> ClearedMarks {
         self.young = self.blocks_with_cells().rev().map(|(index, _)| index).collect();
-        for &index in &self.young {
+        let clear = |&index: &u32| {
             let block = self.region.block(index);
-            block.clear_marks();
             block.survivors.set(0);
-        }
+            block.replace_marks(Marks::default())
+        };
+        let marks = self.young.iter().map(clear).collect();
         self.classes.iter_mut().for_each(|class| class.recyclable.clear());
-        self.old_bytes = 0;
+        ClearedMarks { marks, old_bytes: std::mem::take(&mut self.old_bytes) }
+    }
+
+    /// Puts back what tells cells from free memory. Only empty blocks are allocated in until the next full collection.
+    pub(crate) fn restore_marks(&mut self, cleared: ClearedMarks) {
+        for (&index, marks) in self.young.iter().zip(cleared.marks) {
+            self.region.block(index).replace_marks(marks);
+        }
+        self.old_bytes = cleared.old_bytes;
     }
 
     /// Sorts the young blocks by what survived in them. Their free runs are only looked for on allocation.

@@ -49,7 +49,21 @@ macro_rules! trace_items {
     )*};
 }
 
-trace_items!([] [T], [] Vec<T>, [] VecDeque<T>, [const N: usize] [T; N], [S] HashSet<T, S>);
+trace_items!([] VecDeque<T>, [const N: usize] [T; N], [S] HashSet<T, S>);
+
+impl<T: Trace> Trace for [T] {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.trace_list(self);
+    }
+}
+
+impl<T: Trace> Trace for Vec<T> {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.trace_list(self);
+    }
+}
 
 impl<T> Trace for Gc<T> {
     #[inline(always)]

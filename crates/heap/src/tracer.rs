@@ -1,15 +1,20 @@
 //! Marking: the explicit stack, and the weak references that are put aside until it is empty.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rustc_hash::FxHashMap;
 
 use crate::region::{REGION_MASK, block_of};
 use crate::space::POISON;
-use crate::{Client, Collection, Gc, Header};
+use crate::{Client, Collection, Gc, Header, Trace};
 
 /// How many cells are fetched into the cache ahead of the one being traced.
 const PREFETCH_DISTANCE: usize = 8;
 /// The cost of visiting a cell, in scanned words.
 const CELL_WORK: usize = 8;
+/// How many items of a list are traced between two looks at the flag that stops marking.
+const LIST_PIECE: usize = 1 << 16;
 
 /// Answers which cells a collection has reached.
 #[derive(Clone, Copy)]
@@ -62,19 +67,24 @@ pub struct Tracer {
     pub(crate) found_new_store: bool,
     /// Roughly how many words were scanned.
     pub(crate) work: usize,
+    /// Marking gives up when it sees this raised.
+    stop: Option<Arc<AtomicBool>>,
+    has_given_up: bool,
 }
 
 impl Tracer {
-    pub(crate) fn new(base: usize, collection: Collection, pending: Vec<Gc<Header>>) -> Self {
+    pub(crate) fn new(base: usize, collection: Collection, stop: Option<Arc<AtomicBool>>) -> Self {
         let survivors = Survivors { base, collection };
         Self {
             survivors,
-            pending,
+            pending: Vec::new(),
             weak_slots: Vec::new(),
             cells_to_sweep: Vec::new(),
             ephemerons: Vec::new(),
             found_new_store: false,
             work: 0,
+            stop,
+            has_given_up: false,
         }
     }
 
@@ -159,6 +169,35 @@ impl Tracer {
         self.work += words;
     }
 
+    /// Traces a list that a script can make very long.
+    #[inline]
+    pub fn trace_list(&mut self, items: &[impl Trace]) {
+        self.work += items.len();
+        if items.len() > LIST_PIECE {
+            return self.trace_long_list(items);
+        }
+        items.iter().for_each(|item| item.trace(self));
+    }
+
+    #[inline(never)]
+    fn trace_long_list(&mut self, items: &[impl Trace]) {
+        for piece in items.chunks(LIST_PIECE) {
+            piece.iter().for_each(|item| item.trace(self));
+            if self.gives_up() {
+                return;
+            }
+        }
+    }
+
+    /// Whether the collection is being abandoned, so that the rest of a long table need not be traced.
+    #[inline(always)]
+    pub fn gives_up(&mut self) -> bool {
+        if self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+            self.has_given_up = true;
+        }
+        self.has_given_up
+    }
+
     #[inline(always)]
     fn visit(&mut self, client: &impl Client, cell: Gc<Header>) {
         // SAFETY: a header is one aligned word.
@@ -172,7 +211,7 @@ impl Tracer {
     pub(crate) fn drain(&mut self, client: &impl Client) {
         let mut queue = [None; PREFETCH_DISTANCE];
         let (mut oldest, mut length) = (0, 0);
-        loop {
+        while !self.gives_up() {
             while length < PREFETCH_DISTANCE
                 && let Some(cell) = self.pending.pop()
             {
@@ -192,8 +231,8 @@ impl Tracer {
         // For each unmarked key, the head of a list of values that is linked through `values`.
         let mut waiting = FxHashMap::<u64, usize>::default();
         let mut values: Vec<(u64, usize)> = Vec::new();
-        loop {
-            while let Some((key, value)) = self.ephemerons.pop() {
+        while !self.gives_up() {
+            while let Some((key, value)) = self.ephemerons.pop().filter(|_| !self.gives_up()) {
                 if self.is_marked(key) {
                     self.mark_word(value);
                 } else {

@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use minijs_heap::*;
 use proptest::prelude::*;
@@ -48,6 +50,9 @@ struct World {
     /// The cell of each model node, as an address, which only `stack` is allowed to keep alive.
     addresses: Vec<usize>,
     pinned: Option<usize>,
+    /// Raised once `cells_until_stop` more cells have been traced.
+    stop: Arc<AtomicBool>,
+    cells_until_stop: Cell<usize>,
 }
 
 fn node(cell: Gc<Header>) -> Gc<Node> {
@@ -59,6 +64,8 @@ impl Client for World {
     fn trace_roots(&self, _: &mut Tracer) {}
 
     fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer) {
+        self.cells_until_stop.update(|count| count.saturating_sub(1));
+        self.stop.store(self.cells_until_stop.get() == 0, Ordering::Relaxed);
         let node = node(cell);
         node.strong.trace(tracer);
         node.weak.trace(tracer);
@@ -93,14 +100,15 @@ enum Step {
     LinkEphemeron { from: usize, key: usize, value: usize },
     Pin { root: usize, offset: usize },
     Collect(Collection),
+    CollectAndStop { collection: Collection, cells: usize },
 }
 
 impl World {
     fn new(options: HeapOptions) -> Self {
         let heap = Heap::new(options).unwrap();
         let roots = Rooted::new(&heap, vec![None; ROOTS]);
-        let (stack, dropped, model, addresses) = Default::default();
-        Self { heap, roots, stack, dropped, model, addresses, pinned: None }
+        let (stack, dropped, model, addresses, stop, cells_until_stop) = Default::default();
+        Self { heap, roots, stack, dropped, model, addresses, pinned: None, stop, cells_until_stop }
     }
 
     /// A world whose liveness is exact, since the native stack is left out of the scan.
@@ -150,8 +158,14 @@ impl World {
                 self.pinned = Some(cell.number);
             }
             Step::Collect(collection) => {
-                self.heap.collect(collection, self);
-                self.check(collection);
+                let event = self.heap.collect(collection, self, None).unwrap();
+                self.check(event.collection);
+            }
+            Step::CollectAndStop { collection, cells } => {
+                self.stop.store(false, Ordering::Relaxed);
+                self.cells_until_stop.set(cells);
+                let event = self.heap.collect(collection, self, Some(self.stop.clone()));
+                self.check(event.map_or(Collection::Young, |event| event.collection));
             }
         }
         Some(())
@@ -202,6 +216,8 @@ fn step() -> impl Strategy<Value = Step> {
         1 => (0..ROOTS, 0..size_of::<Node>()).prop_map(|(root, offset)| Step::Pin { root, offset }),
         2 => Just(Step::Collect(Collection::Young)),
         1 => Just(Step::Collect(Collection::Full)),
+        1 => (prop_oneof![Just(Collection::Young), Just(Collection::Full)], 0..8usize)
+            .prop_map(|(collection, cells)| Step::CollectAndStop { collection, cells }),
     ]
 }
 
@@ -226,8 +242,27 @@ proptest! {
 fn a_local_variable_keeps_its_cell() {
     let mut world = World::new(HeapOptions::default());
     let cell = world.allocate(0);
-    world.heap.collect(Collection::Full, &world);
+    world.heap.collect(Collection::Full, &world, None);
     assert!(!world.dropped.borrow().contains(&cell.number));
+}
+
+#[test]
+fn a_stopped_collection_frees_nothing_and_the_next_one_runs_to_its_end() {
+    let mut world = World::exact();
+    let old: Vec<_> = (0..100).map(|_| world.allocate(0)).collect();
+    world.roots.extend(old.iter().copied().map(Some));
+    world.heap.collect(Collection::Young, &world, None);
+    world.stack.set(old[0].address());
+    world.roots.clear();
+
+    world.stop.store(true, Ordering::Relaxed);
+    assert!(world.heap.collect(Collection::Full, &world, Some(world.stop.clone())).is_none());
+    assert!(world.dropped.borrow().is_empty());
+
+    world.stack.set(old[50].address());
+    let event = world.heap.collect(Collection::Young, &world, Some(world.stop.clone())).unwrap();
+    assert_eq!(event.collection, Collection::Full);
+    assert!(world.dropped.borrow().len() > 80 && !world.dropped.borrow().contains(&50));
 }
 
 #[test]
@@ -235,21 +270,21 @@ fn a_local_variable_keeps_its_cell() {
 fn verification_finds_a_missed_barrier() {
     let mut world = World::exact();
     world.roots[0] = Some(world.allocate(0));
-    world.heap.collect(Collection::Young, &world);
+    world.heap.collect(Collection::Young, &world, None);
     let young = world.allocate(0);
     world.roots[0].unwrap().strong[0].set_unbarriered(Some(young));
     world.allocate(0);
-    world.heap.collect(Collection::Young, &world);
+    world.heap.collect(Collection::Young, &world, None);
 }
 
 #[test]
 fn external_bytes_count_toward_the_limit_until_dropped() {
     let world = World::new(HeapOptions { limit: Some(1 << 20), ..HeapOptions::default() });
     let buffer = world.heap.external_bytes(2 << 20);
-    world.heap.collect(world.heap.collection_due().unwrap(), &world);
+    world.heap.collect(world.heap.collection_due().unwrap(), &world, None);
     assert!(world.heap.is_over_limit() && !world.heap.has_room_for(64));
     drop(buffer);
-    world.heap.collect(Collection::Full, &world);
+    world.heap.collect(Collection::Full, &world, None);
     assert!(!world.heap.is_over_limit() && world.heap.has_room_for(64));
 }
 
@@ -259,7 +294,7 @@ fn short_lived_cells_stop_using_the_gaps_between_old_ones() {
     let cells: Vec<_> = (0..2000).map(|_| world.allocate(0)).collect();
     world.roots.extend(cells.iter().step_by(2).copied().map(Some));
     let mut neighbours_after_collection = || {
-        world.heap.collect(Collection::Young, &world);
+        world.heap.collect(Collection::Young, &world, None);
         let addresses: Vec<_> = (0..1000).map(|_| world.allocate(0).address()).collect();
         addresses.windows(2).filter(|pair| pair[1] == pair[0] + size_of::<Node>()).count()
     };

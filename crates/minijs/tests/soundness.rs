@@ -59,3 +59,34 @@ fn a_panic_that_escapes_a_destructor_never_leaves_the_collector() {
     let output = child.arg("a_panic_that_escapes").env(IS_CHILD, "1").current_dir(folder).output().unwrap();
     assert_eq!(output.status.signal(), Some(SIGABRT));
 }
+
+/// Collections are so frequent here that most interrupts come in the middle of one.
+#[test]
+fn an_interrupt_in_a_collection_or_a_long_copy_leaves_the_heap_whole() {
+    let mut options = minijs::Options::default();
+    (options.tuning.gc_interval, options.tuning.verify_heap) = (std::num::NonZeroU32::new(500), true);
+    let mut engine = Engine::with_options(options).unwrap();
+    let setup = "const nodes = Array.from({ length: 2000 }, (_, i) => ({ i, text: 'n' + i })), marks = new WeakMap();
+        const long = Array(70000).fill(nodes[0]);
+        function churn() {
+            for (let i = 0; ; i = (i + 7) % nodes.length) {
+                const node = { i, text: 'n' + i };
+                marks.set(node, [i]);
+                nodes[i] = node;
+                if (i < 7) long.unshift(long.pop());
+            }
+        }";
+    engine.eval::<()>(setup).unwrap();
+    for round in 0..20 {
+        let handle = engine.interrupt_handle();
+        let interrupter = std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_micros(3000 + 700 * round));
+            handle.interrupt();
+        });
+        assert_eq!(engine.eval::<()>("churn()").unwrap_err().kind(), minijs::ErrorKind::Interrupted);
+        interrupter.join().unwrap();
+    }
+    engine.collect_garbage();
+    let is_whole = "nodes.every((node, i) => node.text === 'n' + i && (marks.get(node) ?? [i])[0] === i)";
+    assert!(engine.eval::<bool>(is_whole).unwrap());
+}

@@ -272,14 +272,18 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
     }
 }
 
+impl<V: Trace> Trace for Entry<V> {
+    #[inline]
+    fn trace(&self, tracer: &mut Tracer) {
+        tracer.count_work(1);
+        self.key.trace(tracer);
+        self.value.trace(tracer);
+    }
+}
+
 impl<V: Trace> Trace for OrderedTable<V> {
     fn trace(&self, tracer: &mut Tracer) {
         let first_young = self.first_young.replace(self.entries.len());
-        let entries = &self.entries[if tracer.is_full() { 0 } else { first_young }..];
-        tracer.count_work(2 * entries.len());
-        for entry in entries {
-            entry.key.trace(tracer);
-            entry.value.trace(tracer);
-        }
+        self.entries[if tracer.is_full() { 0 } else { first_young }..].trace(tracer);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 use std::ptr::NonNull;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use minijs_heap::{Client, Collection, Gc, Header, MAX_SMALL_SIZE, Survivors, Trace, Tracer};
 
@@ -107,14 +109,26 @@ impl Client for Vm {
 impl Vm {
     /// Collects garbage now. If the heap is then over its limit, the next poll terminates.
     pub fn collect_garbage(&mut self, collection: Collection) {
+        self.collect_until(collection, None);
+    }
+
+    /// As [`Vm::collect_garbage`], but a request to terminate puts it off or cuts it short.
+    fn collect_unless_interrupted(&mut self, collection: Collection) {
+        if self.termination_flag().load(Ordering::Relaxed) && !self.heap.is_crowded() {
+            return;
+        }
+        self.collect_until(collection, Some(self.interrupts.shared_termination_flag()));
+    }
+
+    fn collect_until(&mut self, collection: Collection, stop: Option<Arc<AtomicBool>>) {
         if self.is_collection_paused || !self.heap.can_collect() {
             return;
         }
-        let event = self.heap.collect(collection, self);
+        let Some(event) = self.heap.collect(collection, self, stop.clone()) else { return };
         (self.hooks.on_collection)(&event);
         if self.heap.is_over_limit() {
-            match collection {
-                Collection::Young => self.collect_garbage(Collection::Full),
+            match event.collection {
+                Collection::Young => self.collect_until(Collection::Full, stop),
                 Collection::Full => self.interrupts.report_heap_limit(),
             }
         }
@@ -131,7 +145,7 @@ impl Vm {
     /// Collects if enough has been allocated, for work that takes memory outside the heap and none inside it.
     pub fn collect_if_due(&mut self) -> JsResult<()> {
         if let Some(collection) = self.heap.collection_due() {
-            self.collect_garbage(collection);
+            self.collect_unless_interrupted(collection);
         }
         self.poll_interrupts()
     }
@@ -141,7 +155,7 @@ impl Vm {
     #[inline(never)]
     pub fn allocate_slowly(&mut self, size: usize) -> NonNull<u8> {
         if let Some(collection) = self.heap.collection_due() {
-            self.collect_garbage(collection);
+            self.collect_unless_interrupted(collection);
         }
         if size > MAX_SMALL_SIZE && !self.make_room(|heap| heap.has_room_for(size)) {
             self.interrupts.report_heap_limit();
@@ -156,17 +170,28 @@ impl Vm {
         }
     }
 
+    /// Terminates unless there is room, if need be after a collection.
+    fn require_room(&mut self, has_room: impl Fn(&minijs_heap::Heap) -> bool) -> JsResult<()> {
+        if has_room(&self.heap) {
+            return Ok(());
+        }
+        self.collect_unless_interrupted(Collection::Full);
+        if has_room(&self.heap) {
+            return Ok(());
+        }
+        self.poll_interrupts()?;
+        Err(self.terminate(Termination::HeapLimit))
+    }
+
     /// Terminates unless a cell of `bytes`, a size that a script controls, fits in the heap.
     #[inline]
     pub fn check_allocation(&mut self, bytes: usize) -> JsResult<()> {
-        let fits = bytes <= MAX_SMALL_SIZE || self.make_room(|heap| heap.has_room_for(bytes));
-        if fits { Ok(()) } else { Err(self.terminate(Termination::HeapLimit)) }
+        if bytes <= MAX_SMALL_SIZE { Ok(()) } else { self.require_room(|heap| heap.has_room_for(bytes)) }
     }
 
     /// Terminates unless `bytes` more of memory outside the heap fit in its limit.
     pub fn check_external_allocation(&mut self, bytes: usize) -> JsResult<()> {
         self.collect_if_due()?;
-        let fits = self.make_room(|heap| heap.has_room_for_external(bytes));
-        if fits { Ok(()) } else { Err(self.terminate(Termination::HeapLimit)) }
+        self.require_room(|heap| heap.has_room_for_external(bytes))
     }
 }

@@ -15,7 +15,7 @@ const HEAP_LIMIT: u8 = 4;
 struct Shared {
     requests: AtomicU8,
     /// Follows the `TERMINATE` request, for code that cannot call back.
-    is_terminating: AtomicBool,
+    is_terminating: Arc<AtomicBool>,
     /// The address of the engine's stack limit, for as long as the engine lives.
     limit: Mutex<Option<usize>>,
 }
@@ -40,6 +40,10 @@ impl InterruptHandle {
     /// Has [`Vm::on_interrupt`] called on the engine's thread.
     pub fn request_callback(&self) {
         self.request(CALLBACK);
+    }
+
+    pub(super) fn shared_termination_flag(&self) -> Arc<AtomicBool> {
+        self.0.is_terminating.clone()
     }
 
     pub(super) fn report_heap_limit(&self) {
@@ -104,10 +108,21 @@ impl Vm {
         if self.is_stack_check_due() { self.handle_stack_check(stack_pointer()) } else { Ok(()) }
     }
 
-    /// Serves interrupts. Whatever loops for long calls this. It may allocate, but runs no JavaScript.
+    /// Serves interrupts. Whatever loops for long calls this. It neither collects nor runs JavaScript.
     #[inline(always)]
     pub fn poll_interrupts(&mut self) -> JsResult<()> {
         if self.stack_limit.load(Ordering::Relaxed) == usize::MAX { self.serve_interrupts() } else { Ok(()) }
+    }
+
+    /// Leaves it to the next poll to raise the interrupt or heap limit that `result` failed on, for a caller that
+    /// cannot unwind.
+    pub fn postpone_termination<T>(&mut self, result: JsResult<T>) -> Option<T> {
+        match result.is_err().then(|| self.take_termination()).flatten() {
+            Some(Termination::HeapLimit) => self.interrupts.report_heap_limit(),
+            Some(_) => self.interrupts.request_termination(),
+            None => {}
+        }
+        result.ok()
     }
 
     /// The slow path of a stack check by a frame that reaches down to `lowest_address`.
