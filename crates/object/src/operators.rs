@@ -57,7 +57,8 @@ fn convert_and_apply(
     on_bigints: BigIntOperator,
     on_numbers: fn(f64, f64) -> Value,
 ) -> JsResult<Value> {
-    let (left, right) = (left.to_numeric(vm)?, right.to_numeric(vm)?);
+    let is_numeric = left.is_bigint() && right.is_bigint();
+    let (left, right) = if is_numeric { (left, right) } else { (left.to_numeric(vm)?, right.to_numeric(vm)?) };
     if let (Some(left), Some(right)) = (left.as_bigint(), right.as_bigint()) {
         return on_bigints.apply(vm, left, right).map(Value::from);
     }

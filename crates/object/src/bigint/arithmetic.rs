@@ -38,6 +38,14 @@ impl BigIntOperator {
     #[inline]
     fn apply_small(self, left: i128, right: i128) -> Option<i128> {
         let count = || u32::try_from(right).ok();
+        // The processor does these in one instruction.
+        let words = u64::try_from(left).ok().zip(u64::try_from(right).ok());
+        match (self, words) {
+            (Self::Multiply, Some((left, right))) => return (u128::from(left) * u128::from(right)).try_into().ok(),
+            (Self::Divide, Some((left, right))) => return left.checked_div(right).map(i128::from),
+            (Self::Remainder, Some((left, right))) => return left.checked_rem(right).map(i128::from),
+            _ => {}
+        }
         match self {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
@@ -54,6 +62,7 @@ impl BigIntOperator {
         }
     }
 
+    #[inline(never)]
     fn apply_large(self, vm: &mut Vm, left: &BigInt, right: &BigInt) -> JsResult<Gc<BigInt>> {
         let (a, b) = (left.to_num(), right.to_num());
         let result = match self {

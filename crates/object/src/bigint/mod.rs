@@ -18,6 +18,7 @@ pub(crate) use self::arithmetic::BigIntOperator;
 use crate::{JsResult, JsString, Kind, Vm, cell_type, number};
 
 /// An integer of any size. Its 32-bit digits follow it, least significant first, and the last is not zero.
+/// Zeros pad them to at least 128 bits.
 #[repr(C)]
 pub struct BigInt {
     header: Header,
@@ -27,6 +28,8 @@ pub struct BigInt {
 
 cell_type!(BigInt, Kind::BigInt);
 
+const LOW_DIGITS: usize = 4;
+
 impl Trace for BigInt {
     fn trace(&self, _: &mut Tracer) {}
 }
@@ -35,16 +38,25 @@ impl BigInt {
     /// The size of the largest magnitude.
     pub const MAX_BITS: u64 = 1 << 24;
 
-    #[inline]
-    fn allocate(vm: &mut Vm, is_negative: bool, digits: impl ExactSizeIterator<Item = u32>) -> Gc<Self> {
-        let length = digits.len();
+    /// `words` hold `length` significant digits, two in each.
+    #[inline(always)]
+    fn allocate(vm: &mut Vm, is_negative: bool, length: usize, words: impl Iterator<Item = u64>) -> Gc<Self> {
         let head = Self { header: Header::new(0, Kind::BigInt as u8, 0, 0), length: length as u32, is_negative };
-        let cell = vm.allocate_sized(head, size_of::<Self>() + length * size_of::<u32>());
-        for (index, digit) in (0..length).zip(digits) {
-            // SAFETY: the cell has room for `length` digits after its fields.
-            unsafe { cell.as_ptr().add(1).cast::<u32>().add(index).write(digit) };
-        }
+        let room = length.max(LOW_DIGITS).div_ceil(2);
+        let cell = vm.allocate_sized(head, size_of::<Self>() + room * size_of::<u64>());
+        // SAFETY: the cell has this much room after its fields, and nothing else refers to it yet.
+        let pairs = unsafe { std::slice::from_raw_parts_mut(cell.as_ptr().add(1).cast::<[u32; 2]>(), room) };
+        pairs[..LOW_DIGITS / 2].fill([0; 2]);
+        pairs.iter_mut().zip(words).for_each(|(pair, word)| *pair = [word as u32, (word >> u32::BITS) as u32]);
         cell
+    }
+
+    /// The low 128 bits of the magnitude.
+    #[inline(always)]
+    fn low_bits(&self) -> u128 {
+        // SAFETY: `allocate` wrote at least this many digits after the fields.
+        let digits = unsafe { Gc::from_ref(self).as_ptr().add(1).cast::<[u32; LOW_DIGITS]>().read() };
+        digits.iter().rev().fold(0, |low, &digit| low << u32::BITS | u128::from(digit))
     }
 
     #[inline]
@@ -56,7 +68,7 @@ impl BigInt {
     /// Copies `value` to the heap, or throws a RangeError if it is too large.
     pub fn new(vm: &mut Vm, value: &num_bigint::BigInt) -> JsResult<Gc<Self>> {
         Self::check_size(vm, value.bits())?;
-        Ok(Self::allocate(vm, value.sign() == Sign::Minus, value.iter_u32_digits()))
+        Ok(Self::allocate(vm, value.sign() == Sign::Minus, value.iter_u32_digits().len(), value.iter_u64_digits()))
     }
 
     fn check_size(vm: &mut Vm, bits: u64) -> JsResult<()> {
@@ -67,7 +79,8 @@ impl BigInt {
     pub fn from_i128(vm: &mut Vm, value: i128) -> Gc<Self> {
         let magnitude = value.unsigned_abs();
         let length = (u128::BITS - magnitude.leading_zeros()).div_ceil(u32::BITS);
-        Self::allocate(vm, value < 0, (0..length).map(|index| (magnitude >> (index * u32::BITS)) as u32))
+        let words = [magnitude as u64, (magnitude >> u64::BITS) as u64];
+        Self::allocate(vm, value < 0, (length as usize).min(LOW_DIGITS), words.into_iter())
     }
 
     #[inline]
@@ -120,14 +133,14 @@ impl BigInt {
     /// The low 128 bits, in two's complement.
     #[inline]
     fn to_i128_wrapping(&self) -> i128 {
-        let low = self.digits().iter().take(4).rev().fold(0, |low, &digit| low << u32::BITS | i128::from(digit));
+        let low = self.low_bits() as i128;
         if self.is_negative { low.wrapping_neg() } else { low }
     }
 
     /// The value, if its magnitude is below 2^127.
     #[inline]
     pub fn to_i128(&self) -> Option<i128> {
-        (self.bits() < 128).then(|| self.to_i128_wrapping())
+        (self.length as usize <= LOW_DIGITS && self.low_bits() >> 127 == 0).then(|| self.to_i128_wrapping())
     }
 
     /// The value modulo 2^64, as a typed array stores it.
@@ -164,6 +177,9 @@ impl BigInt {
     }
 
     pub fn compare(&self, other: &Self) -> Ordering {
+        if let (Some(left), Some(right)) = (self.to_i128(), other.to_i128()) {
+            return left.cmp(&right);
+        }
         let magnitudes =
             self.length.cmp(&other.length).then_with(|| self.digits().iter().rev().cmp(other.digits().iter().rev()));
         other.is_negative.cmp(&self.is_negative).then(if self.is_negative { magnitudes.reverse() } else { magnitudes })
