@@ -74,6 +74,8 @@ runtime_functions! {
         SetLiteralPrototype,
         /// `(target, source, excluded keys...)`: CopyDataProperties. Gives the target.
         CopyDataProperties,
+        /// `(source)`: a new object with what CopyDataProperties takes from the source.
+        SpreadObject,
         /// `(function, key, prefix or undefined)`: names an anonymous function after a computed key.
         SetFunctionName,
         /// `(object, key, function)`: defines a method that is not enumerable.

@@ -120,7 +120,7 @@ pub const ANYTHING: Table = &[
     (3, "($b ? $a : $a)"),
     (2, "($a $(&&¦||¦??) $a)"),
     (2, "($V = $a)"),
-    (4, "$(({ x: $a, y: $n })¦({ y: $n, x: $a })¦({ ...$o, z: $a })¦new Point@($n, $a))"),
+    (4, "$(({ x: $a, y: $n })¦({ y: $n, x: $a })¦({ ...$o, z: $a })¦({ ...$o })¦({ y: 1, ...$o })¦new Point@($n, $a))"),
     (3, "$([$n, $n]¦[$a, , $n]¦[...$A].slice(0, 4)¦new Array($n & 3))"),
     (2, "$A.$(pop()¦shift()¦at($n)¦slice($i))"),
     (2, "$A.$(map¦filter¦find¦findIndex)(($x) => $*$F$?$a)"),

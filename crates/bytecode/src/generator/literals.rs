@@ -108,9 +108,13 @@ impl Generator<'_> {
 
     fn object_in_scope(&mut self, literal: &ObjectLiteral, dst: Reg) {
         let keys = self.leading_keys(&literal.properties);
-        let (leading, rest) = literal.properties.split_at(keys.len());
+        let starts_with_spread = matches!(literal.properties[..], [Property::Spread(_), ..]);
+        let (leading, rest) = literal.properties.split_at(keys.len() + usize::from(starts_with_spread));
         let object = if rest.is_empty() { dst } else { self.scratch(dst) };
         self.with_temporaries(|this| {
+            if let [Property::Spread(source)] = *leading {
+                return this.call_runtime(object, Runtime::SpreadObject, [Argument::Expression(source)]);
+            }
             let base = if leading.is_empty() { object } else { this.start_window_at(object) };
             for property in leading {
                 let value = this.temporary();

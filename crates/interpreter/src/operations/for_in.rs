@@ -46,7 +46,7 @@ pub(crate) fn prepare(vm: &mut Vm, value: Value) -> JsResult<Value> {
     let lists_only_keys = |shape: &Gc<Shape>| {
         shape.count() as usize == keys.len()
             && shape.kind() != Kind::Global
-            && shape.properties().all(|own| !own.attributes.is_accessor())
+            && (shape.has_only_plain_fields() || shape.properties().all(|own| !own.attributes.is_accessor()))
     };
     let (field_shape, inline_count) =
         shape.filter(lists_only_keys).map_or((0, 0), |shape| (shape.id(), shape.inline_capacity()));

@@ -35,12 +35,12 @@ pub(super) fn set_literal_prototype(vm: &mut Vm, call: Call) -> JsResult<()> {
 }
 
 pub(super) fn copy_data_properties(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let mut excluded = vm.new_list();
+    let mut excluded = (call.operands.len() > 2).then(|| vm.new_list());
     for index in 2..call.operands.len() {
         let key = call.key(vm, index)?;
-        excluded.push(key);
+        excluded.iter_mut().for_each(|keys| keys.push(key));
     }
-    call.object(0).copy_data_properties(vm, call.value(1), &excluded)?;
+    call.object(0).copy_data_properties(vm, call.value(1), excluded.as_ref().map_or(&[], |keys| keys))?;
     Ok(call.value(0))
 }
 

@@ -88,6 +88,7 @@ pub fn call(vm: &mut Vm, template: Gc<Template>, pc: Pc, function: Runtime, oper
         Runtime::TemplateObject => definitions::template_object(vm, call.object(0), call.object(1)),
         Runtime::SetLiteralPrototype => definitions::set_literal_prototype(vm, call).map(nothing),
         Runtime::CopyDataProperties => definitions::copy_data_properties(vm, call),
+        Runtime::SpreadObject => Object::spread_of(vm, call.value(0)).map(Value::from),
         Runtime::SetFunctionName => definitions::set_function_name(vm, call).map(nothing),
         Runtime::DefineMethod => definitions::define_method(vm, call).map(nothing),
         Runtime::DefineGetter => definitions::define_accessor(vm, call, Some(call.value(2)), None).map(nothing),

@@ -88,19 +88,27 @@ impl Object {
     ) -> JsResult<()> {
         self.materialize(vm);
         let shape = self.shape();
-        let mut step = |vm: &mut Vm, key| {
-            if wanted(key) && self.has_enumerable_own(vm, key)? {
-                let value = self.get(vm, key)?;
-                visit(vm, key, value)?;
+        let mut step = |vm: &mut Vm, key, slot: Option<u32>| {
+            match slot.filter(|_| self.shape() == shape && shape.has_only_plain_fields()) {
+                _ if !wanted(key) => {}
+                Some(index) => visit(vm, key, self.slot(index))?,
+                None if self.has_enumerable_own(vm, key)? => {
+                    let value = self.get(vm, key)?;
+                    visit(vm, key, value)?;
+                }
+                None => {}
             }
             vm.poll_interrupts()
         };
         if shape.is_dictionary() || self.may_have_elements() || self.kind() != Kind::Ordinary {
-            return self.own_keys(vm)?.iter().try_for_each(|&key| step(vm, key));
+            return self.own_keys(vm)?.iter().try_for_each(|&key| step(vm, key, None));
         }
         // A tree shape never changes, so it is its own list of keys.
-        let keys = || shape.properties().map(|own| own.key);
-        keys().filter(|key| !key.is_symbol()).try_for_each(|key| step(vm, key))?;
-        keys().filter(|key| key.is_symbol() && !key.is_private()).try_for_each(|key| step(vm, key))
+        shape.properties().filter(|own| !own.key.is_symbol()).try_for_each(|own| step(vm, own.key, Some(own.index)))?;
+        if shape.has_only_plain_fields() {
+            return Ok(());
+        }
+        let mut symbols = shape.properties().filter(|own| own.key.is_symbol() && !own.key.is_private());
+        symbols.try_for_each(|own| step(vm, own.key, None))
     }
 }

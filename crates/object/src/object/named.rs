@@ -86,6 +86,15 @@ impl Object {
         }
     }
 
+    /// [`Object::put_named`] for a plain data property.
+    #[inline]
+    pub(crate) fn put_field(&self, vm: &mut Vm, key: PropertyKey, value: Value) {
+        match self.shape().existing_transition(key, Attributes::DEFAULT) {
+            Some(shape) => self.add_by_transition(vm, shape, value),
+            None => self.put_named(vm, key, Property::data(value, Attributes::DEFAULT)),
+        }
+    }
+
     /// Gives an own property a new value and attributes.
     pub(crate) fn replace_own(&self, vm: &mut Vm, own: ShapeProperty, property: Property) {
         if own.attributes != property.attributes {

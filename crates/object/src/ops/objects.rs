@@ -1,6 +1,7 @@
 //! Operations on objects, and on the properties of any value.
 
 use minijs_heap::Gc;
+use smallvec::SmallVec;
 
 use crate::{
     Attributes, BoundFunction, Intrinsic, JsResult, Kind, MAX_ARGUMENTS, Object, Property, PropertyDescriptor,
@@ -138,7 +139,10 @@ impl Object {
             return Ok(());
         }
         let source = source.to_object(vm)?;
-        if excluded.is_empty() && self.try_copy_fields(vm, source) {
+        if self.is_record() && source.is_record() {
+            for own in source.shape().properties().filter(|own| !excluded.contains(&own.key)) {
+                self.put_field(vm, own.key, source.slot(own.index));
+            }
             return Ok(());
         }
         source.for_each_enumerable_own(
@@ -148,22 +152,29 @@ impl Object {
         )
     }
 
-    /// Copies the properties of a plain object with nothing but plain, string-keyed fields to a plain object that is
-    /// empty, with no lookups. It does nothing and gives false for any others.
-    fn try_copy_fields(&self, vm: &mut Vm, source: Gc<Self>) -> bool {
-        let is_plain = |object: &Self| {
-            object.kind() == Kind::Ordinary && !object.shape().is_dictionary() && object.shape().is_extensible()
+    /// Whether this is an extensible ordinary object with nothing but plain, string-keyed fields.
+    #[inline]
+    fn is_record(&self) -> bool {
+        let shape = self.shape();
+        self.kind() == Kind::Ordinary
+            && shape.has_only_plain_fields()
+            && shape.is_extensible()
+            && !self.may_have_elements()
+    }
+
+    /// `{ ...source }`. A copy of an object like a literal has that object's shape.
+    pub fn spread_of(vm: &mut Vm, source: Value) -> JsResult<Gc<Self>> {
+        let prototype = vm.intrinsic(Intrinsic::ObjectPrototype);
+        let Some(record) = source.as_object().filter(|it| it.is_record() && it.prototype() == Some(prototype)) else {
+            let copy = vm.new_object();
+            return copy.copy_data_properties(vm, source, &[]).map(|()| copy);
         };
-        let shape = source.shape();
-        let can_copy = is_plain(self)
-            && self.shape().count() == 0
-            && is_plain(&source)
-            && !source.may_have_elements()
-            && shape.properties().all(|own| own.attributes == Attributes::DEFAULT && !own.key.is_symbol());
-        if can_copy {
-            shape.properties().for_each(|own| self.add(vm, own.key, source.slot(own.index), Attributes::DEFAULT));
-        }
-        can_copy
+        let shape = record.shape();
+        let values: SmallVec<[Value; 16]> = (0..shape.count()).map(|index| record.slot(index)).collect();
+        let copy = vm.new_object_of_shape(shape, &values);
+        // It kept the values alive.
+        std::hint::black_box(record);
+        Ok(copy)
     }
 
     /// SetFunctionName, on a new function.

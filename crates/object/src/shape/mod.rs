@@ -38,6 +38,8 @@ bitflags::bitflags! {
         const UNSTABLE = 32;
         /// The field that this shape added has changed in some object.
         const FIELD_MUTABLE = 64;
+        /// A shape in a tree, with a symbol for a key or with attributes other than an assignment's.
+        const UNUSUAL_FIELD = 128;
     }
 }
 
@@ -148,6 +150,12 @@ impl Shape {
         self.has(Flags::DICTIONARY)
     }
 
+    /// Whether this is a tree shape whose properties are all writable, enumerable and configurable, with string keys.
+    #[inline(always)]
+    pub fn has_only_plain_fields(&self) -> bool {
+        !self.has(Flags::DICTIONARY | Flags::LAZY | Flags::UNUSUAL_FIELD)
+    }
+
     /// Whether this is a dictionary that was replaced, so that no object has it any more.
     #[inline(always)]
     pub fn is_retired(&self) -> bool {
@@ -208,6 +216,7 @@ impl Shape {
         Some(ShapeProperty { key, index: index as u32, attributes: table.entries[index].attributes })
     }
 
+    #[inline]
     fn entries(&self) -> Ref<'_, [Entry]> {
         Ref::map(self.table.borrow(), |table| &table.entries[..self.count() as usize])
     }

@@ -133,7 +133,9 @@ impl Shape {
         } else {
             Rc::new(RefCell::new(PropertyTable::from_entries(&vm.heap, self.entries().to_vec())))
         };
-        let child = self.adopt(vm, self.sibling(table, self.count() + 1, Flags::empty()), (key, attributes));
+        let is_plain = self.has_only_plain_fields() && attributes == Attributes::DEFAULT && !key.is_symbol();
+        let flags = if is_plain { Flags::empty() } else { Flags::UNUSUAL_FIELD };
+        let child = self.adopt(vm, self.sibling(table, self.count() + 1, flags), (key, attributes));
         child.table.borrow_mut().push(&vm.heap, key, attributes, Some(child));
         child
     }
