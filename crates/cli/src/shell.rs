@@ -144,8 +144,7 @@ impl Shell {
 
     /// Waits for the next timer and runs it with its jobs. False if there is none.
     pub fn run_next_timer(&mut self) -> Result<bool> {
-        let Some(due) = self.next_timer_due() else { return Ok(false) };
-        let wake = self.deadline.map_or(due, |deadline| deadline.min(due));
+        let Some((due, wake)) = self.next_timer_due().zip(self.next_wake()) else { return Ok(false) };
         if let Some(wait) = wake.checked_duration_since(Instant::now()) {
             output::flush();
             std::thread::sleep(wait);

@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 use std::process::Command;
+use std::sync::mpsc;
 use std::time::Duration;
 
 use minijs::{Engine, ErrorKind, Global};
@@ -91,21 +92,32 @@ fn an_interrupt_stops_a_long_builtin_before_its_end() {
         "JSON.stringify(blanks)",
         "wide.localeCompare(wide)",
         "wide.toWellFormed()",
+        "'abc'.repeat(1e8).charAt(1)",
+        "parseInt(blanks)",
+        "integers.includes(NaN)",
+        "Object.preventExtensions(integers.slice())",
     ];
     let mut engine = Engine::new();
     engine.install(Global::Base64).unwrap();
     engine.eval::<()>(setup).unwrap();
-    // An optimized build could finish some of these before the interrupt comes.
-    for operation in &operations[..if cfg!(debug_assertions) { operations.len() } else { 3 }] {
-        let handle = engine.interrupt_handle();
-        let interrupter = std::thread::spawn(move || {
-            std::thread::sleep(Duration::from_millis(30));
+    let (started, start) = mpsc::channel();
+    let begin = engine.new_function("begin", move || started.send(()).unwrap()).unwrap();
+    engine.set_global("begin", begin).unwrap();
+    let handle = engine.interrupt_handle();
+    std::thread::spawn(move || {
+        for () in start {
+            std::thread::sleep(Duration::from_millis(2));
             handle.interrupt();
+        }
+    });
+    for operation in operations {
+        // On a busy machine the interrupt may come only after the operation.
+        let is_stopped = (0..20).any(|_| {
+            let error = engine.eval::<()>(&format!("isDone = false; begin(); isDone = [{operation}]; for (;;);"));
+            assert_eq!(error.unwrap_err().kind(), ErrorKind::Interrupted, "{operation}");
+            engine.eval::<bool>("isDone === false").unwrap()
         });
-        let error = engine.eval::<()>(&format!("isDone = [{operation}]; for (;;);")).unwrap_err();
-        interrupter.join().unwrap();
-        assert_eq!(error.kind(), ErrorKind::Interrupted, "{operation}");
-        assert!(engine.eval::<bool>("isDone === false").unwrap(), "{operation} ran to its end");
+        assert!(is_stopped, "{operation} ran to its end");
     }
 }
 

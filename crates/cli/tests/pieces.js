@@ -31,4 +31,42 @@ check("well-formed", text.isWellFormed() && (text + "\ud800").toWellFormed() ===
 check("base64", btoa(atob(bytes.toBase64())) === bytes.toBase64());
 check("sigma", "A\u03a3AA".repeat(15000).toLowerCase() === "a\u03c3aa".repeat(15000));
 
+const LONG = 150000;
+const counted = () => Array.from({ length: LONG }, (_, i) => i);
+const holds = (array, length, expected) => array.length === length && array.findIndex((x, i) => x !== expected(i)) < 0;
+check("slice", holds(counted().slice(5), LONG - 5, (i) => i + 5));
+check("array reverse", holds(counted().reverse(), LONG, (i) => LONG - 1 - i));
+check("fill", holds(counted().fill(0.5, 3, -3), LONG, (i) => (i < 3 || i >= LONG - 3 ? i : 0.5)));
+check("array copy up", holds(counted().copyWithin(2, 0), LONG, (i) => (i < 2 ? i : i - 2)));
+check("array copy down", holds(counted().copyWithin(0, 2), LONG, (i) => (i < LONG - 2 ? i + 2 : i)));
+check("array sort", holds([undefined, ...counted().reverse()].sort((a, b) => a - b).slice(0, -1), LONG, (i) => i));
+check("array search", counted().indexOf(COPIES) === COPIES && counted().lastIndexOf(7) === 7);
+check("table", holds(Object.preventExtensions(counted()), LONG, (i) => i));
+const spliced = counted();
+spliced.splice(70000, 1);
+spliced.unshift(-1);
+check("splice", holds(spliced, LONG, (i) => (i <= 70000 ? i - 1 : i)));
+spliced.length = 3;
+spliced.length = LONG;
+check("length", Object.keys(spliced).join() === "0,1,2");
+
+const buffer = new ArrayBuffer(LONG, { maxByteLength: 4 * LONG });
+const view = new Uint8Array(buffer).fill(1);
+buffer.resize(LONG / 2);
+buffer.resize(2 * LONG);
+check("resize", view.lastIndexOf(1) === LONG / 2 - 1 && new Uint8Array(buffer.slice(9)).indexOf(0) === LONG / 2 - 9);
+
+const WINDOW = 1 << 20;
+const gap = "a".repeat(WINDOW - 1);
+const haystack = gap + "bc" + gap + "\u0101" + gap + "bc" + gap;
+check("rope", haystack.slice(2 * WINDOW - 1, 2 * WINDOW + 2) === "a\u0101a");
+check("indexOf", haystack.indexOf("bc") === WINDOW - 1 && haystack.indexOf("bc", WINDOW) === 3 * WINDOW);
+check("lastIndexOf", haystack.lastIndexOf("bc") === 3 * WINDOW && haystack.lastIndexOf("c", 3 * WINDOW) === WINDOW);
+check("order", gap + "a" < gap + "b" && !haystack.startsWith(gap + "a") && haystack.endsWith("c" + gap));
+const escaped = "x".repeat(COPIES) + "\n" + "\u0101".repeat(COPIES);
+check("JSON strings", JSON.parse(JSON.stringify({ [escaped]: escaped }))[escaped] === escaped);
+const zeros = "0".repeat(LONG);
+check("numerals", parseInt(`-0x${zeros}fg`) === -15 && parseInt(`1${zeros}`, 2) === Infinity);
+check("fractions", parseFloat(`1${zeros}e-${LONG}x`) === 1 && Number(`${zeros}.5`) === 0.5);
+
 print("whole");

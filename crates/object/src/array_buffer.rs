@@ -107,7 +107,9 @@ impl ArrayBuffer {
     /// A plain `ArrayBuffer` with a copy of `bytes`.
     pub fn from_bytes(vm: &mut Vm, bytes: &[u8]) -> JsResult<Gc<Self>> {
         let buffer = Self::zeroed(vm, bytes.len())?;
-        buffer.bytes_mut(vm).copy_from_slice(bytes);
+        vm.in_pieces_from(bytes.len(), false, |vm, piece| {
+            buffer.bytes_mut(vm)[piece.clone()].copy_from_slice(&bytes[piece]);
+        })?;
         Ok(buffer)
     }
 
@@ -184,9 +186,12 @@ impl ArrayBuffer {
         unsafe { std::slice::from_raw_parts_mut(self.data.get(), self.length.get()) }
     }
 
-    /// Copies a range of `source`'s bytes to the start of this buffer.
-    pub fn copy_from(&self, vm: &mut Vm, source: &Self, range: Range<usize>) {
-        copy_bytes(vm, |vm| self.bytes_mut(vm), |vm| &source.bytes(vm)[range]);
+    /// Copies a range of another buffer's bytes to the start of this one.
+    pub fn copy_from(&self, vm: &mut Vm, source: &Self, range: Range<usize>) -> JsResult<()> {
+        vm.in_pieces_from(range.len(), false, |vm, piece| {
+            let start = piece.start;
+            copy_bytes(vm, |vm| &mut self.bytes_mut(vm)[start..], |vm| &source.bytes(vm)[range.start..][piece]);
+        })
     }
 
     /// Changes the length of a buffer that can be resized and is not detached. New bytes are zero.
@@ -202,12 +207,17 @@ impl ArrayBuffer {
             let roomy = (self.byte_length() / 2 * 3).min(self.max_length.unwrap_or(0)).min(Self::MAX_LENGTH);
             let mut storage = Storage::zeroed(vm, if length > capacity { length.max(roomy) } else { length })?;
             if let Storage::Owned { words, .. } = &mut storage {
-                bytemuck::cast_slice_mut(words)[..kept].copy_from_slice(&self.bytes(vm)[..kept]);
+                vm.in_pieces_from(kept, false, |vm, piece| {
+                    bytemuck::cast_slice_mut(words)[piece.clone()].copy_from_slice(&self.bytes(vm)[piece]);
+                })?;
             }
             self.data.set(storage.data());
             self.storage.replace(storage);
         } else {
-            self.bytes_mut(vm)[kept..].fill(0);
+            vm.in_pieces_from(self.byte_length() - kept, true, |vm, piece| {
+                self.bytes_mut(vm)[kept + piece.start..].fill(0);
+                self.length.set(kept + piece.start);
+            })?;
         }
         self.length.set(length);
         Ok(())
@@ -223,7 +233,7 @@ impl ArrayBuffer {
             target.data.swap(&self.data);
             target.length.swap(&self.length);
         } else {
-            target.copy_from(vm, self, 0..length.min(self.byte_length()));
+            target.copy_from(vm, self, 0..length.min(self.byte_length()))?;
         }
         self.detach(vm);
         Ok(target)

@@ -4,7 +4,7 @@ use std::mem::needs_drop;
 
 use minijs_heap::{Field, Gc, Header, HeapCell, Trace, Tracer};
 
-use crate::{Value, Vm};
+use crate::{JsResult, Value, Vm};
 
 /// What a cell is. Objects come last, and functions last among them, so that each test is one comparison.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -196,6 +196,20 @@ impl ValueArray {
     pub fn from_fn(vm: &mut Vm, length: usize, value: impl FnMut(usize) -> Value) -> Gc<Self> {
         let header = Header::new(u32::try_from(length).expect("a bounded length"), Kind::ValueArray as u8, 0, 0);
         vm.allocate_with_values(Self { header }, length, value)
+    }
+
+    /// [`ValueArray::from_fn`] for a length that a script controls.
+    pub fn try_from_fn(vm: &mut Vm, length: usize, mut value: impl FnMut(usize) -> Value) -> JsResult<Gc<Self>> {
+        vm.check_allocation(length * size_of::<Value>())?;
+        let header = Header::new(0, Kind::ValueArray as u8, 0, 0);
+        let array = vm.allocate_sized(Self { header }, size_of::<Self>() + length * size_of::<Value>());
+        // SAFETY: there is room for them, and the length covers only those that have been written.
+        let fields = unsafe { trailing_values(&*array, length) };
+        vm.in_pieces_from(length, false, |_, piece| {
+            piece.clone().for_each(|index| fields[index].set_unbarriered(value(index)));
+            array.header.word.set(piece.end as u32);
+        })?;
+        Ok(array)
     }
 
     /// A copy of `values`, which something else keeps alive meanwhile.

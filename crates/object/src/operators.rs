@@ -134,7 +134,7 @@ fn convert_and_compare(vm: &mut Vm, left: Value, right: Value) -> JsResult<Optio
     let left = left.to_primitive(vm, PreferredType::Number)?;
     let right = right.to_primitive(vm, PreferredType::Number)?;
     if let (Some(left), Some(right)) = (left.as_string(), right.as_string()) {
-        Ok(Some(left.compare(vm, right)))
+        left.compare(vm, right).map(Some)
     } else if let Some(left) = left.as_bigint() {
         compare_bigint(vm, left, right)
     } else if let Some(right) = right.as_bigint() {

@@ -144,7 +144,7 @@ impl Vm {
         if let Some(&template) = key.and_then(|key| cache.0.borrow().get(&key).copied()).as_ref() {
             return Ok(template);
         }
-        let source = match code.flat(self).chars() {
+        let source = match code.try_flat(self)?.chars() {
             Chars::Latin1(bytes) => Source::from_latin1(EVAL_SOURCE_NAME, bytes),
             Chars::Utf16(units) => Source::from_utf16(EVAL_SOURCE_NAME, units),
         };

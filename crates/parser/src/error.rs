@@ -52,6 +52,10 @@ impl EarlyError {
         EarlyError { kind: ParseErrorKind::TooLarge, message: message.into(), position: 0 }
     }
 
+    pub fn stopped() -> Self {
+        EarlyError { kind: ParseErrorKind::Stopped, message: "Parsing was stopped".into(), position: 0 }
+    }
+
     pub fn in_source(self, source: &Rc<Source>) -> ParseError {
         ParseError { kind: self.kind, message: self.message, source: source.clone(), position: self.position }
     }

@@ -156,7 +156,7 @@ extern "C" fn concatenate(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) 
 }
 
 extern "C" fn compare_strings(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) -> i32 {
-    left.compare(vm, right) as i32
+    left.flat(vm).chars().cmp(&right.flat(vm).chars()) as i32
 }
 
 extern "C" fn string_of_unit(vm: &mut Vm, unit: u32) -> Gc<JsString> {
@@ -183,11 +183,13 @@ extern "C" fn grow_elements(vm: &mut Vm, object: Gc<Object>) -> u32 {
 }
 
 extern "C" fn reserve_elements(vm: &mut Vm, object: Gc<Object>, count: i32) -> u32 {
-    object.reserve_elements(vm, count.min(MAX_NEW_ARRAY_LENGTH) as usize).is_ok().into()
+    let reserved = object.reserve_elements(vm, count.min(MAX_NEW_ARRAY_LENGTH) as usize);
+    vm.postpone_termination(reserved).is_some().into()
 }
 
 extern "C" fn put_dense(vm: &mut Vm, object: Gc<Object>, index: i32, value: Value) -> u32 {
-    u32::try_from(index).is_ok_and(|index| object.put_dense(vm, index, value) == Ok(true)).into()
+    let stored = u32::try_from(index).map_or(Ok(false), |index| object.put_dense(vm, index, value));
+    (vm.postpone_termination(stored) == Some(true)).into()
 }
 
 extern "C" fn new_array(vm: &mut Vm, realm: Gc<Realm>, length: u32) -> Gc<Object> {

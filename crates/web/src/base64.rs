@@ -4,7 +4,7 @@ use crate::support::{define_natives, dom_error};
 use base64::Engine;
 use base64::engine::GeneralPurpose;
 use base64::engine::general_purpose::{NO_PAD, STANDARD};
-use minijs_object::{Args, JsResult, Native, Value, Vm};
+use minijs_object::{Args, Chars, JsResult, Native, Value, Vm};
 
 const FORGIVING: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
@@ -19,7 +19,7 @@ pub fn install_base64(vm: &mut Vm) -> JsResult<()> {
 /// The argument as a string of bytes.
 fn latin1_argument(vm: &mut Vm, args: Args, is_kept: impl Fn(&u8) -> bool) -> JsResult<Vec<u8>> {
     let argument = args.optional(0).ok_or_else(|| vm.type_error("The \"input\" argument must be specified"))?;
-    let text = argument.to_js_string(vm)?.flat(vm);
+    let text = argument.to_flat_string(vm)?;
     if !text.chars().fits_latin1() {
         return Err(dom_error(vm, "InvalidCharacterError", "Invalid character"));
     }
@@ -50,5 +50,5 @@ fn decode(vm: &mut Vm, args: Args) -> JsResult<Value> {
         })?;
         vm.poll_interrupts()?;
     }
-    Ok(vm.string_from_latin1(&bytes).into())
+    vm.try_string_from_chars(Chars::Latin1(&bytes)).map(Value::from)
 }

@@ -106,7 +106,7 @@ impl Cloner {
             }
             let prototype = vm.intrinsic(Intrinsic::ArrayBufferPrototype);
             let clone = ArrayBuffer::new(vm, prototype, buffer.byte_length(), buffer.max_length(), false)?;
-            clone.copy_from(vm, &buffer, 0..buffer.byte_length());
+            clone.copy_from(vm, &buffer, 0..buffer.byte_length())?;
             return Ok(Some(clone.object()));
         }
         if let Some(array) = object.downcast::<TypedArray>().filter(|array| !array.is_out_of_bounds()) {

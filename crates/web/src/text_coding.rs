@@ -83,9 +83,15 @@ fn encode_into(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let target = args.get(1).downcast::<TypedArray>().filter(|array| array.element_type() == ElementType::Uint8);
     let target = target.ok_or_else(|| vm.type_error("The \"dest\" argument must be an instance of Uint8Array"))?;
     let fitting = &text[..text.floor_char_boundary(target.byte_length())];
-    target.bytes_mut(vm)[..fitting.len()].copy_from_slice(fitting.as_bytes());
+    let mut read = 0;
+    vm.in_pieces_from(fitting.len(), false, |vm, piece| {
+        let bytes = &fitting.as_bytes()[piece.clone()];
+        target.bytes_mut(vm)[piece].copy_from_slice(bytes);
+        // A character counts at its first byte, and twice if it has four.
+        read += bytes.iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum::<usize>();
+    })?;
     let result = vm.new_object();
-    for (name, count) in [("read", fitting.encode_utf16().count()), ("written", fitting.len())] {
+    for (name, count) in [("read", read), ("written", fitting.len())] {
         let key = vm.key(name);
         result.create_data_property(vm, key, count.into())?;
     }
@@ -151,20 +157,20 @@ fn construct_decoder(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn decode(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let decoder = args.this_payload::<Decoder>(vm)?;
     let continues = option(vm, args.get(1), "stream")?.to_boolean();
-    let mut bytes = decoder.pending.take();
-    match bytes_of(vm, args.get(0)) {
-        Some(chunk) => bytes.extend_from_slice(chunk),
-        None if args.get(0).is_undefined() => {}
+    let length = match bytes_of(vm, args.get(0)) {
+        Some(input) => input.len(),
+        None if args.get(0).is_undefined() => 0,
         None => return Err(vm.type_error("The \"input\" argument must be an ArrayBuffer or a view of one")),
-    }
-    let mut text = StringBuilder::new();
-    let (mut unfinished, mut is_valid) = (0, true);
-    vm.in_pieces(0..bytes.len(), |_, piece| {
-        let (left, was_valid) = decoder.encoding.decode(&bytes[piece.start - unfinished..piece.end], &mut text);
-        (unfinished, is_valid) = (left, is_valid && was_valid);
-        Ok(())
+    };
+    let (mut pending, mut text, mut is_valid) = (decoder.pending.take(), StringBuilder::new(), true);
+    vm.in_pieces(0..length, |vm, piece| {
+        pending.extend_from_slice(&bytes_of(vm, args.get(0)).unwrap_or_default()[piece]);
+        let (unfinished, was_valid) = decoder.encoding.decode(&pending, &mut text);
+        pending.drain(..pending.len() - unfinished);
+        is_valid &= was_valid;
+        text.check(vm)
     })?;
-    if !continues && unfinished > 0 {
+    if !continues && !pending.is_empty() {
         text.push_char(char::REPLACEMENT_CHARACTER);
         is_valid = false;
     }
@@ -173,7 +179,7 @@ fn decode(vm: &mut Vm, args: Args) -> JsResult<Value> {
         return Err(vm.type_error(format!("The encoded data was not valid for encoding {}", decoder.encoding.label())));
     }
     if continues {
-        decoder.pending.replace(bytes[bytes.len() - unfinished..].to_vec());
+        decoder.pending.replace(pending);
         decoder.is_past_start.set(was_past_start || !text.is_empty());
     }
     let has_mark = !decoder.keeps_mark && !was_past_start && text.chars().get(0) == Some(BYTE_ORDER_MARK);

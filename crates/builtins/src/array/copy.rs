@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use minijs_heap::Gc;
-use minijs_object::{Args, ElementsKind, JsResult, Object, Value, Vm};
+use minijs_object::{Args, JsResult, Object, Value, Vm};
 
 use super::access::{check_length, define_element};
 use super::construct::Output;
-use super::mutate::splice_range;
+use super::mutate::{reverse_dense, splice_range};
 use super::visit::Visit;
 use super::{ArrayLike, Direction};
 
@@ -153,8 +153,7 @@ pub fn to_reversed(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let source = ArrayLike::of(vm, args.this())?;
     if source.flat(vm).is_some() {
         let array = copy_without_holes(vm, source)?;
-        array.edit_dense(vm, ElementsKind::INT32, <[Value]>::reverse);
-        return Ok(array.into());
+        return reverse_dense(vm, array).map(|()| array.into());
     }
     let array = new_filled_array(vm, source.length)?;
     append_each(vm, source, (0..source.length).rev(), array)?;

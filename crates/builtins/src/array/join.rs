@@ -56,13 +56,13 @@ fn build(vm: &mut Vm, array: ArrayLike, separator: Gc<JsString>, conversion: Con
     const CHECK_INTERVAL: u64 = 16;
 
     let mut text = StringBuilder::with_capacity(64);
-    let separator = separator.flat(vm);
+    let separator = separator.try_flat(vm)?;
     let add_separators = |vm: &mut Vm, text: &mut StringBuilder, count: u64| {
         if separator.chars().is_empty() {
             return vm.poll_interrupts();
         }
         (0..count).try_for_each(|_| {
-            text.push_chars(separator.chars());
+            text.append(vm, separator.chars())?;
             vm.poll_interrupts()
         })
     };
@@ -90,7 +90,10 @@ fn add_element(vm: &mut Vm, text: &mut StringBuilder, mut element: Value, conver
     }
     match element.as_number() {
         Some(number) => number::with_text(number, |digits| text.push_str(digits)),
-        None => text.push_string(element.to_js_string(vm)?),
+        None => {
+            let string = element.to_js_string(vm)?;
+            text.append_string(vm, string)?;
+        }
     }
     Ok(())
 }

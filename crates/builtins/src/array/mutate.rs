@@ -96,11 +96,20 @@ pub fn splice(vm: &mut Vm, args: Args) -> JsResult<Value> {
     replace_range(vm, array, range, items).map(|_| removed)
 }
 
+pub fn reverse_dense(vm: &mut Vm, array: Gc<Object>) -> JsResult<()> {
+    let length = array.array_length() as usize;
+    vm.in_pieces_from(length / 2, false, |vm, piece| {
+        array.edit_dense(vm, ElementsKind::INT32, |values| {
+            let (front, back) = values[piece.start..length - piece.start].split_at_mut(piece.len());
+            front.iter_mut().zip(back.iter_mut().rev()).for_each(|(first, last)| std::mem::swap(first, last));
+        });
+    })
+}
+
 pub fn reverse(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let array = ArrayLike::of(vm, args.this())?;
     if array.is_dense(vm) {
-        array.object.edit_dense(vm, ElementsKind::INT32, <[Value]>::reverse);
-        return Ok(array.value());
+        return reverse_dense(vm, array.object).map(|()| array.value());
     }
     let mut indices = 0..array.length;
     while let (Some(lower), Some(upper)) = (indices.next(), indices.next_back()) {
@@ -124,9 +133,10 @@ pub fn fill(vm: &mut Vm, args: Args) -> JsResult<Value> {
         let Some(index) = range.next() else { return Ok(array.value()) };
         array.put(vm, index, Some(value))?;
     }
-    array
-        .object
-        .edit_dense(vm, kind_for(value), |elements| elements[range.start as usize..range.end as usize].fill(value));
+    let (start, end) = (range.start as usize, range.end as usize);
+    vm.in_pieces_from(end - start, false, |vm, piece| {
+        array.object.edit_dense(vm, kind_for(value), |elements| elements[start..][piece].fill(value));
+    })?;
     Ok(array.value())
 }
 
@@ -141,8 +151,7 @@ pub fn copy_within(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let array = ArrayLike::of(vm, args.this())?;
     let (from, to) = copy_within_arguments(vm, args, array.length)?;
     if array.is_dense(vm) {
-        let from = from.start as usize..from.end as usize;
-        array.object.edit_dense(vm, ElementsKind::INT32, |elements| elements.copy_within(from, to as usize));
+        array.object.copy_dense_within(vm, from.start as usize..from.end as usize, to as usize)?;
     } else {
         let direction = if from.start < to && to < from.end { Direction::Backward } else { Direction::Forward };
         array.move_elements(vm, from, to, direction)?;

@@ -10,6 +10,9 @@ use super::{ArrayLike, Direction};
 /// What `indexOf` and its kin give when there is no such element.
 pub const NOT_FOUND: Value = Value::int32(-1);
 
+/// Optimized code searches a longer array by an ordinary call.
+const MAX_QUERIED_LENGTH: usize = 1 << 20;
+
 /// The index that an integer names, counting from the end if it is negative. It may be beyond the end.
 #[inline]
 pub fn index_from_either_end(relative: f64, length: u64) -> Option<u64> {
@@ -86,38 +89,50 @@ fn scan(elements: &[Value], wanted: Value, direction: Direction) -> Result<Optio
     if wanted.is_bigint() { Err(()) } else { Ok(position(elements, direction, |element| element == wanted)) }
 }
 
-/// [`scan`] for a range of an array-like. `Err` if it must be searched one property at a time.
+/// [`scan`] for a range of an array-like. It takes from `range` what it has ruled out, and leaves the rest to be
+/// searched one property at a time.
 #[inline]
 fn scan_flat(
-    vm: &Vm,
+    vm: &mut Vm,
     array: ArrayLike,
-    range: &Range<u64>,
+    range: &mut Range<u64>,
     wanted: Value,
     direction: Direction,
-) -> Result<Option<u64>, ()> {
-    let elements = &array.flat(vm).ok_or(())?[range.start as usize..range.end as usize];
-    Ok(scan(elements, wanted, direction)?.map(|offset| range.start + offset as u64))
+) -> JsResult<Option<u64>> {
+    while let Some(elements) = array.flat(vm).filter(|_| !range.is_empty()) {
+        let count = (range.end - range.start).min(Vm::PIECE_LENGTH as u64);
+        let start = if direction == Direction::Forward { range.start } else { range.end - count };
+        match scan(&elements[start as usize..][..count as usize], wanted, direction) {
+            Ok(Some(offset)) => return Ok(Some(start + offset as u64)),
+            Ok(None) => direction.skip(range, count),
+            Err(()) => break,
+        }
+        vm.poll_interrupts()?;
+    }
+    Ok(None)
 }
 
 pub fn index_of(vm: &mut Vm, args: Args, direction: Direction) -> JsResult<Value> {
     let (array, wanted) = (ArrayLike::of(vm, args.this())?, args.get(0));
     let mut range = search_range(vm, args, array.length, direction)?;
-    if let Ok(found) = scan_flat(vm, array, &range, wanted, direction) {
-        return Ok(found.map_or(NOT_FOUND, Value::from));
+    if let Some(found) = scan_flat(vm, array, &mut range, wanted, direction)? {
+        return Ok(found.into());
     }
     while let Some((index, element)) = array.next_element(vm, &mut range, direction)? {
         if operators::strict_equals(vm, element, wanted) {
             return Ok(index.into());
         }
+        vm.poll_interrupts()?;
     }
     Ok(NOT_FOUND)
 }
 
-/// [`scan`] for the whole of a value that is a flat array.
+/// [`scan`] for the whole of a value that is a flat array, and short enough to be searched with no poll.
 #[inline(always)]
 fn scan_array(vm: &Vm, array: Value, wanted: Value) -> Result<Option<usize>, ()> {
     let array = array.as_array().filter(|array| array.inherits_no_elements(vm));
-    scan(array.and_then(|array| array.flat_elements(vm)).ok_or(())?, wanted, Direction::Forward)
+    let elements = array.and_then(|array| array.flat_elements(vm)).filter(|all| all.len() <= MAX_QUERIED_LENGTH);
+    scan(elements.ok_or(())?, wanted, Direction::Forward)
 }
 
 pub extern "C" fn index_of_query(vm: &mut Vm, array: Value, wanted: Value) -> Value {
@@ -140,10 +155,8 @@ pub fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (array, wanted) = (ArrayLike::of(vm, args.this())?, args.get(0));
     let mut range = search_range(vm, args, array.length, Direction::Forward)?;
     let matches_holes = wanted.is_undefined();
-    if is_included_as_found(wanted)
-        && let Ok(found) = scan_flat(vm, array, &range, wanted, Direction::Forward)
-    {
-        return Ok(found.is_some().into());
+    if is_included_as_found(wanted) && scan_flat(vm, array, &mut range, wanted, Direction::Forward)?.is_some() {
+        return Ok(Value::TRUE);
     }
     while let Some(index) = if matches_holes { range.next() } else { array.next_index(&mut range, Direction::Forward) }
     {
@@ -151,6 +164,7 @@ pub fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
         if operators::same_value_zero(vm, element, wanted) {
             return Ok(Value::TRUE);
         }
+        vm.poll_interrupts()?;
     }
     Ok(Value::FALSE)
 }

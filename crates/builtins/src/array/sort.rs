@@ -55,7 +55,7 @@ fn sort_by_text(vm: &mut Vm, values: &mut [Value]) -> JsResult<()> {
     if values.len() < 2 {
         return Ok(());
     }
-    if values.iter().all(|value| value.is_int32()) {
+    if ElementsKind::of(vm, values)? == ElementsKind::INT32 {
         return quick_sort(vm, Integers(values));
     }
     // An object's text can change between comparisons, so only that of a primitive is worked out beforehand.
@@ -65,33 +65,38 @@ fn sort_by_text(vm: &mut Vm, values: &mut [Value]) -> JsResult<()> {
         keyed.push((key, value));
         vm.poll_interrupts()?;
     }
-    let mut sorted = keyed.to_vec();
+    let mut sorted = Vec::new();
+    vm.extend_in_pieces(&mut sorted, &keyed, |&pair| Some(pair))?;
     merge_sort(&mut sorted, |(later, _): (Value, Value), (earlier, _)| {
         vm.poll_interrupts()?;
         let (later, earlier) = (later.to_js_string(vm)?, earlier.to_js_string(vm)?);
-        Ok::<_, Throw>(later.compare(vm, earlier).is_lt())
+        Ok::<_, Throw>(later.compare(vm, earlier)?.is_lt())
     })?;
-    values.iter_mut().zip(sorted).for_each(|(slot, (_, value))| *slot = value);
-    Ok(())
+    vm.in_pieces_from(values.len(), false, |_, piece| piece.for_each(|index| values[index] = sorted[index].1))
 }
 
 /// `elements` in order, with `undefined` last.
 fn sorted(vm: &mut Vm, elements: &ValueList, comparator: Option<Value>) -> JsResult<Vec<Value>> {
-    let mut values = elements.to_vec();
-    values.retain(|value| !value.is_undefined());
+    let mut values = Vec::new();
+    vm.extend_in_pieces(&mut values, elements, |value| value.defined())?;
     match comparator {
         Some(comparator) => sort_by_comparator(vm, &mut values, comparator)?,
         None => sort_by_text(vm, &mut values)?,
     }
-    values.resize(elements.len(), Value::UNDEFINED);
-    Ok(values)
+    pad(vm, &mut values, elements.len(), Value::UNDEFINED).map(|()| values)
+}
+
+fn pad(vm: &mut Vm, values: &mut Vec<Value>, length: usize, filler: Value) -> JsResult<()> {
+    vm.in_pieces_from(length - values.len(), false, |_, piece| values.extend(piece.map(|_| filler)))
 }
 
 fn sort_in_place(vm: &mut Vm, array: ArrayLike, comparator: Option<Value>) -> JsResult<Value> {
     let mut elements = vm.new_list();
-    if let Some(flat) = array.flat(vm) {
-        elements.extend_from_slice(flat);
-        elements.retain(|element: &Value| !element.is_hole());
+    if let Some(length) = array.flat(vm).map(<[Value]>::len) {
+        elements.reserve(length);
+        vm.in_pieces_from(length, false, |vm, piece| {
+            elements.extend(array.flat(vm).unwrap_or_default()[piece].iter().filter_map(|value| value.present()));
+        })?;
     } else {
         let mut indices = 0..array.length;
         while let Some((_, element)) = array.next_element(vm, &mut indices, Direction::Forward)? {
@@ -101,9 +106,11 @@ fn sort_in_place(vm: &mut Vm, array: ArrayLike, comparator: Option<Value>) -> Js
     }
     let mut values = sorted(vm, &elements, comparator)?;
     if array.is_dense(vm) {
-        values.resize(array.length as usize, Value::HOLE);
-        let kind = values.iter().fold(ElementsKind::INT32, |kind, &value| kind.with(value));
-        array.object.edit_dense(vm, kind, |target| target.copy_from_slice(&values));
+        pad(vm, &mut values, array.length as usize, Value::HOLE)?;
+        let kind = ElementsKind::of(vm, &values)?;
+        vm.in_pieces_from(values.len(), false, |vm, piece| {
+            array.object.edit_dense(vm, kind, |target| target[piece.clone()].copy_from_slice(&values[piece]));
+        })?;
     } else {
         array.put_all(vm, 0, &values)?;
         array.delete_range(vm, values.len() as u64..array.length, Direction::Forward)?;

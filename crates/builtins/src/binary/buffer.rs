@@ -125,6 +125,6 @@ fn slice<const SHARED: bool>(vm: &mut Vm, args: Args) -> JsResult<Value> {
         return Err(vm.type_error("ArrayBuffer subclass returned too short a buffer from species constructor"));
     }
     check_attached(vm, args, buffer)?;
-    target.copy_from(vm, &buffer, start.min(buffer.byte_length())..end.min(buffer.byte_length()));
+    target.copy_from(vm, &buffer, start.min(buffer.byte_length())..end.min(buffer.byte_length()))?;
     Ok(made)
 }

@@ -148,7 +148,7 @@ fn this_bytes(vm: &mut Vm, args: Args) -> JsResult<Gc<TypedArray>> {
 
 fn text_argument(vm: &mut Vm, args: Args) -> JsResult<Flat> {
     let text = args.get(0).as_string().ok_or_else(|| vm.type_error("input argument must be a string"))?;
-    Ok(text.flat(vm))
+    text.try_flat(vm)
 }
 
 fn decode_to_new(vm: &mut Vm, text: Flat, decoder: Decoder) -> JsResult<Value> {
@@ -204,7 +204,7 @@ pub fn to_base64(vm: &mut Vm, args: Args) -> JsResult<Value> {
         engine.encode_string(&array.bytes(vm)[3 * triples.start..array.len().min(3 * triples.end)], &mut text);
         Ok(())
     })?;
-    Ok(vm.string_from_latin1(text.as_bytes()).into())
+    vm.try_string_from_chars(Chars::Latin1(text.as_bytes())).map(Value::from)
 }
 
 pub fn to_hex(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -216,5 +216,5 @@ pub fn to_hex(vm: &mut Vm, args: Args) -> JsResult<Value> {
         text.extend(digits.map(|digit| b"0123456789abcdef"[usize::from(digit)]));
         Ok(())
     })?;
-    Ok(vm.string_from_latin1(&text).into())
+    vm.try_string_from_chars(Chars::Latin1(&text)).map(Value::from)
 }

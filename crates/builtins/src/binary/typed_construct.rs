@@ -139,11 +139,9 @@ pub fn copy_bits(
 ) -> JsResult<()> {
     let place = |array: Gc<TypedArray>, index| array.window().offset() + index * array.element_type().size();
     // If the two overlap, no piece may overwrite one that has yet to be read.
-    let (count, backwards) = (range.len(), place(target, offset) > place(source, range.start));
-    vm.in_pieces(0..count, |vm, piece| {
-        let Range { start, end } = if backwards { count - piece.end..count - piece.start } else { piece };
+    let backwards = place(target, offset) > place(source, range.start);
+    vm.in_pieces_from(range.len(), backwards, |vm, Range { start, end }| {
         target.copy_from(vm, offset + start, &source, range.start + start..range.start + end);
-        Ok(())
     })
 }
 

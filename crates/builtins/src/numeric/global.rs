@@ -19,18 +19,28 @@ pub(super) static PARSE_FLOAT: Definition =
 pub(super) static PARSE_INT: Definition =
     Definition::function(Intrinsic::ParseInt, &Native::function("parseInt", 2, parse_int));
 
-/// Applies `parse` to the first word of `chars`. A number is inside that word, and the rest may be very long.
-fn parse_first_word(chars: Chars, parse: impl FnOnce(&str) -> Option<f64>) -> Value {
-    let units = chars.iter().skip_while(|&unit| char::from_u32(unit.into()).is_some_and(number::is_space));
-    let bytes = units.map_while(|unit| u8::try_from(unit).ok());
-    let word: SmallVec<[u8; 32]> =
-        bytes.take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).collect();
-    str::from_utf8(&word).ok().and_then(parse).map_or(Value::NAN, Value::from)
+/// In any radix, an integer of this many significant digits is infinite.
+const MAX_DIGITS: usize = f64::MAX_EXP as usize + 1;
+
+/// Applies `parse` to text that is ASCII.
+fn parse_ascii(chars: Chars, parse: impl FnOnce(&str) -> Option<f64>) -> Option<f64> {
+    let bytes: SmallVec<[u8; 32]> = chars.iter().map(|unit| unit as u8).collect();
+    parse(str::from_utf8(&bytes).ok()?)
 }
 
 fn parse_float(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let text = args.get(0).to_js_string(vm)?.flat(vm);
-    Ok(parse_first_word(text.chars(), |word| number::parse_float_prefix(word).map(|(number, _)| number)))
+    let text = args.get(0).to_flat_string(vm)?;
+    let start = vm.end_of_run(text.chars(), 0, number::is_space)?;
+    let end = vm.end_of_run(text.chars(), start, |next| next.is_ascii_digit() || "+-.eEInfity".contains(next))?;
+    let parse = |word: &str| number::parse_float_prefix(word).map(|(number, _)| number);
+    let number = match end - start {
+        ..=Vm::PIECE_LENGTH => parse_ascii(text.chars().slice(start..end), parse),
+        _ => {
+            let word = text.string().substring(vm, start, end);
+            parse(&vm.rust_string(word)?)
+        }
+    };
+    Ok(number.map_or(Value::NAN, Value::from))
 }
 
 fn parse_int(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -40,20 +50,26 @@ fn parse_int(vm: &mut Vm, args: Args) -> JsResult<Value> {
     {
         return Ok(number.trunc().into());
     }
-    let text = args.get(0).to_js_string(vm)?.flat(vm);
+    let text = args.get(0).to_flat_string(vm)?;
     let radix = args.get(1).to_int32(vm)? as u32;
-    Ok(parse_first_word(text.chars(), |word| integer_prefix(word, radix)))
+    Ok(integer_prefix(vm, text.chars(), radix)?.map_or(Value::NAN, Value::from))
 }
 
-/// The integer that `word` starts with. A `radix` of zero means 10, or 16 after `0x`.
-fn integer_prefix(word: &str, radix: u32) -> Option<f64> {
-    let unsigned = word.strip_prefix(['+', '-']).unwrap_or(word);
-    let (radix, digits) = match (radix, number::split_radix_prefix(unsigned)) {
-        (0 | 16, Some((16, digits))) => (16, digits),
-        (0, _) => (10, unsigned),
-        (2..=36, _) => (radix, unsigned),
-        _ => return None,
+/// The integer that `text` starts with. A `radix` of zero means 10, or 16 after `0x`.
+fn integer_prefix(vm: &mut Vm, text: Chars, radix: u32) -> JsResult<Option<f64>> {
+    let is_one_of = move |index, signs: &[u8]| signs.iter().any(|&sign| text.get(index) == Some(sign.into()));
+    let sign = vm.end_of_run(text, 0, number::is_space)?;
+    let unsigned = sign + usize::from(is_one_of(sign, b"+-"));
+    let (radix, start) = match radix {
+        0 | 16 if is_one_of(unsigned, b"0") && is_one_of(unsigned + 1, b"xX") => (16, unsigned + 2),
+        0 => (10, unsigned),
+        2..=36 => (radix, unsigned),
+        _ => return Ok(None),
     };
-    let magnitude = number::parse_integer(digits.split(|digit: char| !digit.is_digit(radix)).next()?, radix)?;
-    Some(if word.starts_with('-') { -magnitude } else { magnitude })
+    // One zero stays, in case there is no other digit.
+    let start = vm.end_of_run(text, start, |digit| digit == '0')?.saturating_sub(1).max(start);
+    let text = text.slice(..text.len().min(start + 1 + MAX_DIGITS));
+    let end = vm.end_of_run(text, start, |digit| digit.is_digit(radix))?;
+    let magnitude = parse_ascii(text.slice(start..end), |digits| number::parse_integer(digits, radix));
+    Ok(magnitude.map(|magnitude| if is_one_of(sign, b"-") { -magnitude } else { magnitude }))
 }

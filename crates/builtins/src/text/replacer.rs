@@ -107,12 +107,12 @@ impl<'a> Replacer<'a> {
         }
         let covered = self.covered.get_or_insert(whole.start..whole.start);
         if covered.end < whole.start {
-            self.middle.push_chars(self.subject.chars().slice(covered.end..whole.start));
+            self.middle.append(vm, self.subject.chars().slice(covered.end..whole.start))?;
         }
         covered.end = whole.end;
         match self.replacement {
             Replacement::Template(template) => {
-                let template = template.flat(vm);
+                let template = template.try_flat(vm)?;
                 if is_first {
                     let has_names = self.pattern.is_some_and(Pattern::has_names);
                     self.parts = parse_template(vm, template.chars(), captures.group_count(), has_names)?;
@@ -130,7 +130,8 @@ impl<'a> Replacer<'a> {
                     argv.extend(vm, [groups]);
                 }
                 drop(positions);
-                self.middle.push_string(vm.call_argv(&argv)?.to_js_string(vm)?);
+                let substitute = vm.call_argv(&argv)?.to_js_string(vm)?;
+                self.middle.append_string(vm, substitute)?;
             }
         }
         self.middle.check(vm)?;
@@ -153,7 +154,7 @@ impl<'a> Replacer<'a> {
                     named.and_then(|named| named.groups.iter().find_map(|&number| group(number as usize)))
                 }
             };
-            piece.inspect(|&piece| self.middle.push_chars(piece));
+            piece.map_or(Ok(()), |piece| self.middle.append(vm, piece))?;
             vm.poll_interrupts()?;
         }
         Ok(())

@@ -46,7 +46,7 @@ pub(crate) fn hex_at(chars: Chars, start: usize, count: usize) -> Option<u16> {
 }
 
 fn encode(vm: &mut Vm, args: Args, kept: &[u8]) -> JsResult<Value> {
-    let flat = args.get(0).to_js_string(vm)?.flat(vm);
+    let flat = args.get(0).to_flat_string(vm)?;
     let mut text = StringBuilder::with_capacity(flat.chars().len());
     for decoded in char::decode_utf16(flat.chars().iter()) {
         for &byte in decoded.map_err(|_| malformed(vm))?.encode_utf8(&mut [0; 4]).as_bytes() {
@@ -63,7 +63,7 @@ fn encode(vm: &mut Vm, args: Args, kept: &[u8]) -> JsResult<Value> {
 }
 
 fn decode(vm: &mut Vm, args: Args, left_escaped: &[u8]) -> JsResult<Value> {
-    let flat = args.get(0).to_js_string(vm)?.flat(vm);
+    let flat = args.get(0).to_flat_string(vm)?;
     let chars = flat.chars();
     let mut text = StringBuilder::with_capacity(chars.len());
     let mut index = 0;
@@ -98,7 +98,7 @@ fn escaped_character(chars: Chars, start: usize) -> Option<char> {
 }
 
 fn escape(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let flat = args.get(0).to_js_string(vm)?.flat(vm);
+    let flat = args.get(0).to_flat_string(vm)?;
     let mut text = StringBuilder::with_capacity(flat.chars().len());
     for unit in flat.chars().iter() {
         match unit.to_be_bytes() {
@@ -113,7 +113,7 @@ fn escape(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 fn unescape(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let flat = args.get(0).to_js_string(vm)?.flat(vm);
+    let flat = args.get(0).to_flat_string(vm)?;
     let chars = flat.chars();
     let mut text = StringBuilder::with_capacity(chars.len());
     let mut index = 0;

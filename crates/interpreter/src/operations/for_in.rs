@@ -86,8 +86,7 @@ fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {
         }
         keys
     };
-    vm.check_allocation(keys.len() * size_of::<Value>())?;
-    Ok(ValueArray::from_fn(vm, keys.len(), |index| keys[index].to_raw_value()))
+    ValueArray::try_from_fn(vm, keys.len(), |index| keys[index].to_raw_value())
 }
 
 /// The next key that is still present, or the hole.

@@ -94,7 +94,7 @@ fn get_element(vm: &mut Vm, site: &KeyedSite, target: Value, index: u32) -> JsRe
         }
     } else if let Some(string) = target.as_string() {
         site.record(KeyedFlags::STRING_RECEIVER);
-        match string.code_unit(vm, index as usize) {
+        match string.code_unit(vm, index as usize)? {
             Some(unit) => return Ok(vm.char_string(unit).into()),
             None => site.record(KeyedFlags::OUT_OF_BOUNDS),
         }

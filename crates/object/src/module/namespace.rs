@@ -28,7 +28,7 @@ impl Namespace {
             vm.allocate_object(None, Kind::Namespace, ElementsKind::EXOTIC, 0, |object| Self { object, names, cells });
         let tag = vm.intern("Module");
         namespace.object.add(vm, vm.symbols.to_string_tag, tag.into(), Attributes::NONE);
-        namespace.object.ordinary_prevent_extensions(vm);
+        namespace.object.restrict_named(vm, Attributes::NONE);
         namespace
     }
 

@@ -3,7 +3,7 @@
 use minijs_heap::Gc;
 use num_traits::ToPrimitive;
 
-use crate::{Chars, JsString, Vm};
+use crate::{Chars, JsResult, JsString, Vm};
 
 /// Whether `character` is white space or a line terminator to JavaScript.
 pub fn is_space(character: char) -> bool {
@@ -22,12 +22,14 @@ pub fn split_radix_prefix(text: &str) -> Option<(u32, &str)> {
 }
 
 /// The spec's StringToNumber.
-pub fn from_string(vm: &mut Vm, string: Gc<JsString>) -> f64 {
-    let flat = string.flat(vm);
-    match flat.chars() {
-        Chars::Latin1(bytes) if bytes.is_ascii() => str::from_utf8(bytes).map_or(f64::NAN, parse),
-        chars => parse(&chars.to_rust_string()),
-    }
+pub fn from_string(vm: &mut Vm, string: Gc<JsString>) -> JsResult<f64> {
+    let flat = string.try_flat(vm)?;
+    Ok(match flat.chars() {
+        Chars::Latin1(bytes) if bytes.len() <= Vm::PIECE_LENGTH && bytes.is_ascii() => {
+            str::from_utf8(bytes).map_or(f64::NAN, parse)
+        }
+        _ => parse(&vm.rust_string(string)?),
+    })
 }
 
 /// The spec's StringToNumber.

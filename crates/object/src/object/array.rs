@@ -60,7 +60,7 @@ impl Vm {
     }
 
     /// CreateArrayFromList, where a value may be the hole. Something else keeps the values alive meanwhile, and there
-    /// are at most [`Object::MAX_DENSE_LENGTH`] of them.
+    /// are too few of them to ask whether the heap has room.
     #[inline]
     pub fn array_from(&mut self, values: &[Value]) -> Gc<Object> {
         let array = self.new_array();
@@ -74,8 +74,12 @@ impl Vm {
         if values.len() > Object::MAX_DENSE_LENGTH {
             return Err(self.invalid_array_length());
         }
-        self.check_allocation(size_of_val(values))?;
-        Ok(self.array_from(values))
+        let array = self.new_array();
+        if !values.is_empty() {
+            array.set_elements_kind(ElementsKind::of(self, values)?);
+            array.try_install_elements(self, values, values.len() as u32, values.len())?;
+        }
+        Ok(array)
     }
 
     /// Like [`Vm::array_from`], for an array of a tree shape, with a value for each of the shape's properties.
@@ -135,7 +139,7 @@ impl Object {
         }
         if self.elements_kind().is_dense() {
             if length < old_length {
-                self.truncate_flat(length);
+                self.truncate_flat(vm, length as usize)?;
                 return self.trim_elements(vm).map(|()| true);
             }
             if length <= MAX_PREALLOCATED_LENGTH.max(self.elements_header().capacity.get()) {
@@ -145,7 +149,7 @@ impl Object {
                 return Ok(true);
             }
         }
-        let table = self.ensure_table(vm);
+        let table = self.ensure_table(vm)?;
         let reached = table.truncate(length);
         self.elements_header().length.set(reached);
         self.make_dense_if_full(vm, table)?;
@@ -169,7 +173,7 @@ impl Object {
         let succeeded = length.map_or(Ok(true), |length| self.set_array_length(vm, length))?;
         if descriptor.writable == Some(false) {
             if self.elements_kind().is_dense() {
-                self.make_sparse(vm);
+                self.make_sparse(vm)?;
             }
             self.add_flag(Self::READ_ONLY_LENGTH);
         }

@@ -4,8 +4,9 @@
 //! [`Object::inherits_no_elements`].
 
 use std::cell::Cell;
+use std::ops::Range;
 
-use minijs_heap::{Field, Header, allocation_size};
+use minijs_heap::{Field, Header, MAX_SMALL_SIZE, allocation_size};
 
 use super::{ElementsHeader, ElementsKind, Object};
 use crate::{JsResult, Value, Vm};
@@ -100,20 +101,26 @@ impl Object {
     fn grow_to_hold(&self, vm: &mut Vm, index: usize) -> JsResult<bool> {
         let fields = self.flat_fields();
         let is_far = index > fields.len() + MAX_GAP;
-        // Counting costs no more than the copy that follows.
-        let is_mostly_holes = || {
-            let holey = self.elements_kind().is_holey() || is_far;
-            holey && index > 4 * MAX_GAP && fields.iter().filter(|field| !field.get().is_hole()).count() < index / 16
-        };
-        if index >= Self::MAX_DENSE_LENGTH || (is_far && index > 4 * fields.len()) || is_mostly_holes() {
+        if index >= Self::MAX_DENSE_LENGTH || (is_far && index > 4 * fields.len()) {
             return Ok(false);
+        }
+        // Counting costs no more than the copy that follows.
+        if (self.elements_kind().is_holey() || is_far) && index > 4 * MAX_GAP {
+            let mut present = 0;
+            vm.in_pieces_from(fields.len(), false, |_, piece| {
+                present += fields[piece].iter().filter(|field| !field.get().is_hole()).count();
+            })?;
+            if present < index / 16 {
+                return Ok(false);
+            }
         }
         self.reallocate_elements(vm, grown_capacity(index + 1)).map(|()| true)
     }
 
     /// Makes room for one more element in a dense store that is full, and tells whether it could.
     pub fn grow_for_append(&self, vm: &mut Vm) -> bool {
-        self.grow_to_hold(vm, self.flat_fields().len()) == Ok(true)
+        let grown = self.grow_to_hold(vm, self.flat_fields().len());
+        vm.postpone_termination(grown) == Some(true)
     }
 
     /// Appends to an array that is dense and that no program has seen. It throws only if that gets too long.
@@ -164,23 +171,34 @@ impl Object {
         let kind = items.iter().fold(self.elements_kind(), |kind, &item| kind.with(item));
         if new_length < length && start < length - end {
             let dropped = length - new_length;
-            self.edit_dense(vm, kind, |values| values.copy_within(..start, dropped));
+            self.copy_dense_within(vm, 0..start, dropped)?;
             self.drop_front(dropped as u32);
         } else {
             if new_length > length {
                 self.reserve_elements(vm, new_length)?;
                 self.elements_header().length.set(new_length as u32);
             }
-            self.edit_dense(vm, kind, |values| values.copy_within(end..length, start + items.len()));
-            self.truncate_flat(new_length as u32);
+            // If that is stopped, some of the new places are still holes.
+            self.copy_dense_within(vm, end..length, start + items.len())
+                .inspect_err(|_| self.set_elements_kind(self.elements_kind().with(Value::HOLE)))?;
+            self.truncate_flat(vm, new_length)?;
         }
         self.edit_dense(vm, kind, |values| values[start..start + items.len()].copy_from_slice(items));
         Ok(true)
     }
 
+    /// Copies a range of a dense object's elements to `to` on.
+    #[inline]
+    pub fn copy_dense_within(&self, vm: &mut Vm, from: Range<usize>, to: usize) -> JsResult<()> {
+        vm.in_pieces_from(from.len(), to > from.start, |vm, Range { start, end }| {
+            let from = from.start + start..from.start + end;
+            self.edit_dense(vm, ElementsKind::INT32, |values| values.copy_within(from, to + start));
+        })
+    }
+
     /// Appends a range of `source`'s flat elements, holes included. `source` may be this object. It does nothing and
     /// gives false if this is not dense, the source is not flat, the range is not within it, or this would be too long.
-    pub fn extend_dense_from(&self, vm: &mut Vm, source: &Self, range: std::ops::Range<usize>) -> JsResult<bool> {
+    pub fn extend_dense_from(&self, vm: &mut Vm, source: &Self, range: Range<usize>) -> JsResult<bool> {
         let is_in_source = source.flat_elements(vm).is_some_and(|values| values.get(range.clone()).is_some());
         let length = self.dense_length().map(|length| length as usize);
         let Some(length) = length.filter(|length| is_in_source && length + range.len() <= Self::MAX_DENSE_LENGTH)
@@ -191,15 +209,17 @@ impl Object {
             return Ok(true);
         }
         self.reserve_elements(vm, length + range.len())?;
-        // SAFETY: the range is within the source, and there is room for it past this store's length.
-        unsafe {
-            let (from, to) = (source.elements.get().add(range.start), self.elements.get().add(length).cast_mut());
-            std::ptr::copy_nonoverlapping(from, to, range.len());
-        }
-        self.elements_header().length.set((length + range.len()) as u32);
         let added = Some(source.elements_kind()).filter(|kind| kind.is_dense()).unwrap_or(ElementsKind::HOLEY_ANY);
         self.set_elements_kind(self.elements_kind().join(added));
         self.header.barrier();
+        vm.in_pieces_from(range.len(), false, |_, Range { start, end }| {
+            // SAFETY: the piece is within the source, and there is room for it past this store's length.
+            unsafe {
+                let (from, to) = (source.elements.get().add(range.start), self.elements.get().add(length).cast_mut());
+                std::ptr::copy_nonoverlapping(from.add(start), to.add(start), end - start);
+            }
+            self.elements_header().length.set((length + end) as u32);
+        })?;
         Ok(true)
     }
 
@@ -213,11 +233,15 @@ impl Object {
     }
 
     /// Shortens a store that is not a table, if it is longer than `length`.
-    pub(super) fn truncate_flat(&self, length: u32) {
-        if let Some(dropped) = self.flat_fields().get(length as usize..).filter(|dropped| !dropped.is_empty()) {
-            dropped.iter().for_each(|field| field.set_unbarriered(Value::HOLE));
-            self.elements_header().length.set(length);
+    #[inline]
+    pub(super) fn truncate_flat(&self, vm: &mut Vm, length: usize) -> JsResult<()> {
+        if length >= self.flat_fields().len() {
+            return Ok(());
         }
+        vm.in_pieces_from(self.flat_fields().len() - length, true, |_, piece| {
+            self.flat_fields()[length + piece.start..].iter().for_each(|field| field.set_unbarriered(Value::HOLE));
+            self.elements_header().length.set((length + piece.start) as u32);
+        })
     }
 
     /// Lets go of a store that is far larger than its contents.
@@ -231,28 +255,45 @@ impl Object {
 
     /// Moves the values of a store that is not a table to a new one.
     fn reallocate_elements(&self, vm: &mut Vm, capacity: usize) -> JsResult<()> {
-        vm.check_allocation(capacity * size_of::<Value>())?;
         let length = self.flat_fields().len();
         // SAFETY: a field is laid out as its value, and the old store stays this object's until it is copied.
         let old = unsafe { std::slice::from_raw_parts(self.elements.get().cast(), length) };
-        self.install_elements(vm, old, length as u32, capacity);
+        self.try_install_elements(vm, old, length as u32, capacity)
+    }
+
+    /// Gives the object a new store that starts with `values`, with room for at least `capacity`, which is small.
+    #[inline]
+    pub(super) fn install_elements(&self, vm: &mut Vm, values: &[Value], length: u32, capacity: usize) {
+        let store = NewStore::allocate(vm, capacity);
+        store.fill(0..store.capacity, values);
+        self.adopt(store, length);
+    }
+
+    /// [`Object::install_elements`] for any capacity. If it throws, the object is as it was.
+    #[inline]
+    pub(super) fn try_install_elements(
+        &self,
+        vm: &mut Vm,
+        values: &[Value],
+        length: u32,
+        capacity: usize,
+    ) -> JsResult<()> {
+        if capacity * size_of::<Value>() <= MAX_SMALL_SIZE {
+            self.install_elements(vm, values, length, capacity);
+            return Ok(());
+        }
+        vm.check_allocation(capacity * size_of::<Value>())?;
+        let store = NewStore::allocate(vm, capacity);
+        vm.in_pieces_from(store.capacity, false, |_, piece| store.fill(piece, values))?;
+        self.adopt(store, length);
         Ok(())
     }
 
-    /// Gives the object a new store that starts with `values`, with room for at least `capacity`.
-    #[inline]
-    pub(super) fn install_elements(&self, vm: &mut Vm, values: &[Value], length: u32, capacity: usize) {
-        const OVERHEAD: usize = size_of::<Header>() + size_of::<ElementsHeader>();
-        assert!(values.len() <= capacity && capacity <= Self::MAX_DENSE_LENGTH);
-        let capacity = (allocation_size(OVERHEAD + capacity * size_of::<Value>()) - OVERHEAD) / size_of::<Value>();
-        let store = vm.allocate_store(size_of::<ElementsHeader>() + capacity * size_of::<Value>());
-        // SAFETY: the store has room for the header and `capacity` values. A hole is all zeros.
-        unsafe {
-            let first = store.add(size_of::<ElementsHeader>()).cast::<Value>();
-            std::ptr::copy_nonoverlapping(values.as_ptr(), first, values.len());
-            first.add(values.len()).write_bytes(0, capacity - values.len());
-            self.point_at(first.cast(), length, capacity as u32);
-        }
+    /// Takes a store that has been filled to its capacity.
+    #[inline(always)]
+    fn adopt(&self, store: NewStore, length: u32) {
+        // SAFETY: the store was allocated with room for the header and the values.
+        unsafe { self.point_at(store.first.cast(), length, store.capacity as u32) };
         self.header.barrier();
     }
 
@@ -264,6 +305,37 @@ impl Object {
         // SAFETY: by the caller's promise.
         unsafe { first.cast::<ElementsHeader>().cast_mut().sub(1).write(header) };
         self.elements.set(first);
+    }
+}
+
+/// A store of elements that no object has yet.
+#[derive(Clone, Copy)]
+struct NewStore {
+    first: *mut Value,
+    capacity: usize,
+}
+
+impl NewStore {
+    #[inline(always)]
+    fn allocate(vm: &mut Vm, capacity: usize) -> Self {
+        const OVERHEAD: usize = size_of::<Header>() + size_of::<ElementsHeader>();
+        assert!(capacity <= Object::MAX_DENSE_LENGTH);
+        let capacity = (allocation_size(OVERHEAD + capacity * size_of::<Value>()) - OVERHEAD) / size_of::<Value>();
+        let store = vm.allocate_store(size_of::<ElementsHeader>() + capacity * size_of::<Value>());
+        Self { first: store.wrapping_add(size_of::<ElementsHeader>()).cast(), capacity }
+    }
+
+    /// Writes a range of the store: those of `values` that fall in it, and holes after them.
+    #[inline(always)]
+    fn fill(self, range: Range<usize>, values: &[Value]) {
+        assert!(range.start <= range.end && range.end.max(values.len()) <= self.capacity);
+        let values = &values[range.start.min(values.len())..range.end.min(values.len())];
+        // SAFETY: the range is within the store, which nothing else refers to. A hole is all zeros.
+        unsafe {
+            let start = self.first.add(range.start);
+            std::ptr::copy_nonoverlapping(values.as_ptr(), start, values.len());
+            start.add(values.len()).write_bytes(0, range.len() - values.len());
+        }
     }
 }
 

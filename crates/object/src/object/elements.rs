@@ -93,6 +93,14 @@ impl ElementsKind {
         Self(self.0 | bits)
     }
 
+    /// The narrowest dense kind that holds all of `values`.
+    #[inline]
+    pub fn of(vm: &mut Vm, values: &[Value]) -> JsResult<Self> {
+        let mut kind = Self::INT32;
+        vm.in_pieces_from(values.len(), false, |_, piece| kind = values[piece].iter().copied().fold(kind, Self::with))?;
+        Ok(kind)
+    }
+
     /// The narrowest dense kind that holds what either of two does.
     #[inline(always)]
     pub const fn join(self, other: Self) -> Self {
@@ -102,6 +110,11 @@ impl ElementsKind {
     #[inline(always)]
     pub(super) fn is_table(self) -> bool {
         self == Self::SPARSE || self == Self::EXOTIC
+    }
+
+    /// The kind that an object of this one has once its elements are in a table.
+    pub(super) fn as_table(self) -> Self {
+        if self == Self::MAPPED || self == Self::EXOTIC { Self::EXOTIC } else { Self::SPARSE }
     }
 
     #[inline(always)]
@@ -230,16 +243,18 @@ impl Object {
         }
     }
 
-    /// Visits the ordinary own elements in order. `visit` must not change the object.
-    pub(crate) fn for_each_element(&self, mut visit: impl FnMut(u32, Property)) {
+    /// Visits the ordinary own elements in order, serving interrupts. `visit` must not change the object.
+    pub(crate) fn for_each_element(&self, vm: &mut Vm, mut visit: impl FnMut(u32, Property)) -> JsResult<()> {
         let kind = self.elements_kind();
         if kind.is_table() {
-            self.sparse().inspect(|table| table.for_each(visit));
-        } else if !kind.is_typed_view() {
-            for (index, field) in (0..).zip(self.flat_fields()).filter(|(_, field)| !field.get().is_hole()) {
-                visit(index, Property::data(field.get(), kind.attributes()));
-            }
+            return self.sparse().map_or(Ok(()), |table| table.for_each(vm, visit));
         }
+        let fields = if kind.is_typed_view() { &[] } else { self.flat_fields() };
+        vm.in_pieces_from(fields.len(), false, |_, piece| {
+            for (index, value) in piece.filter_map(|index| Some((index, fields[index].get().present()?))) {
+                visit(index as u32, Property::data(value, kind.attributes()));
+            }
+        })
     }
 
     #[inline(always)]

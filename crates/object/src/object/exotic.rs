@@ -22,7 +22,7 @@ pub trait Exotic {
     }
 
     fn prevent_extensions(&self, vm: &mut Vm) -> JsResult<bool> {
-        self.object().ordinary_prevent_extensions(vm);
+        self.object().ordinary_prevent_extensions(vm)?;
         Ok(true)
     }
 

@@ -17,17 +17,18 @@ impl IntegrityLevel {
 }
 
 impl Object {
-    pub fn ordinary_prevent_extensions(&self, vm: &mut Vm) {
+    pub fn ordinary_prevent_extensions(&self, vm: &mut Vm) -> JsResult<()> {
         if self.shape().is_extensible() {
             if self.elements_kind().is_dense() {
-                self.make_sparse(vm);
+                self.make_sparse(vm)?;
             }
             self.restrict_named(vm, Attributes::NONE);
         }
+        Ok(())
     }
 
     /// Makes the shape not extensible, and takes `forbidden` from every property that is not private.
-    fn restrict_named(&self, vm: &mut Vm, forbidden: Attributes) {
+    pub(crate) fn restrict_named(&self, vm: &mut Vm, forbidden: Attributes) {
         self.materialize(vm);
         let restricted =
             |own: ShapeProperty| if own.key.is_private() { own.attributes } else { own.attributes - forbidden };

@@ -34,7 +34,7 @@ impl Object {
         if let Some(exotic) = self.exotic() {
             return exotic.prevent_extensions(vm);
         }
-        self.ordinary_prevent_extensions(vm);
+        self.ordinary_prevent_extensions(vm)?;
         Ok(true)
     }
 

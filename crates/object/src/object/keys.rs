@@ -33,8 +33,10 @@ impl Object {
         self.materialize(vm);
         let shape = self.shape();
         let mut keys = Vec::with_capacity(leading_indices + shape.count() as usize + 1);
-        keys.extend((0..leading_indices as u32).map(PropertyKey::index));
-        self.for_each_element(|index, _| keys.push(PropertyKey::index(index)));
+        vm.in_pieces_from(leading_indices, false, |_, piece| {
+            keys.extend(piece.map(|index| PropertyKey::index(index as u32)));
+        })?;
+        self.for_each_element(vm, |index, _| keys.push(PropertyKey::index(index)))?;
         if self.is_array() {
             keys.push(vm.names.length);
         }
@@ -58,9 +60,9 @@ impl Object {
     pub fn enumerable_own_keys(&self, vm: &mut Vm) -> JsResult<KeyList> {
         let mut keys = vm.new_list();
         if !self.kind().is_exotic() {
-            self.for_each_element(|index, element| {
+            self.for_each_element(vm, |index, element| {
                 keys.extend(element.attributes.is_enumerable().then_some(PropertyKey::index(index)));
-            });
+            })?;
             let named = self.shape().properties().filter(|own| own.attributes.is_enumerable() && !own.key.is_symbol());
             keys.extend(named.map(|own| own.key));
             return Ok(keys);

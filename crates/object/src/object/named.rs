@@ -170,7 +170,7 @@ impl Object {
         self.become_dictionary(vm);
         self.add_flag(Self::PROTOTYPE);
         if self.elements_kind().is_dense() {
-            self.make_sparse(vm);
+            self.make_sparse_at_once(vm);
         }
         if self.may_have_elements() {
             vm.break_protector(Protector::NoPrototypeElements);

@@ -23,6 +23,11 @@ pub(crate) struct SparseElements {
 cell_type!(SparseElements, Kind::SparseElements);
 
 impl SparseElements {
+    fn new(vm: &mut Vm) -> Gc<Self> {
+        let (header, memory) = (Kind::SparseElements.header(), vm.heap.external_bytes(0));
+        vm.allocate(Self { header, entries: RefCell::default(), is_unusual: Cell::new(false), memory })
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.entries.borrow().is_empty()
     }
@@ -43,8 +48,11 @@ impl SparseElements {
         self.entries.borrow_mut().remove(&index);
     }
 
-    pub(super) fn for_each(&self, mut visit: impl FnMut(u32, Property)) {
-        self.entries.borrow().iter().for_each(|(&index, &property)| visit(index, property));
+    pub(super) fn for_each(&self, vm: &mut Vm, mut visit: impl FnMut(u32, Property)) -> JsResult<()> {
+        self.entries.borrow().iter().try_for_each(|(&index, &property)| {
+            visit(index, property);
+            vm.poll_interrupts()
+        })
     }
 
     /// Deletes from the end down to `length`, stopping at an entry that is not configurable. Gives the length reached.
@@ -65,7 +73,12 @@ impl SparseElements {
 impl Trace for SparseElements {
     fn trace(&self, tracer: &mut Tracer) {
         tracer.count_work(self.memory.get() / size_of::<Value>());
-        self.for_each(|_, property| property.trace(tracer));
+        for property in self.entries.borrow().values() {
+            if tracer.gives_up() {
+                return;
+            }
+            property.trace(tracer);
+        }
     }
 }
 
@@ -91,44 +104,54 @@ impl Object {
             .map(|(&index, _)| index)
     }
 
-    /// Changes the kind to a table.
-    pub(crate) fn make_sparse(&self, vm: &mut Vm) {
-        let kind = self.elements_kind();
-        if kind.is_table() {
-            return;
+    /// Changes the kind to a table. If it throws, the object is as it was.
+    pub(crate) fn make_sparse(&self, vm: &mut Vm) -> JsResult<()> {
+        if self.elements_kind().is_table() {
+            return Ok(());
         }
-        if self.flat_fields().is_empty() {
-            self.elements.set(ElementsHeader::empty_store());
-        } else {
-            self.move_to_table(vm);
+        if self.flat_fields().len() <= Vm::PIECE_LENGTH {
+            self.make_sparse_at_once(vm);
+            return Ok(());
         }
-        self.set_elements_kind(if kind == ElementsKind::MAPPED { ElementsKind::EXOTIC } else { ElementsKind::SPARSE });
+        let mut count = 0;
+        self.for_each_element(vm, |_, _| count += 1)?;
+        vm.check_external_allocation(count * ENTRY_BYTES)?;
+        let table = SparseElements::new(vm);
+        self.for_each_element(vm, |index, property| table.insert(index, property))?;
+        self.install_table(vm, table);
+        Ok(())
     }
 
-    fn move_to_table(&self, vm: &mut Vm) -> Gc<SparseElements> {
-        let memory = vm.heap.external_bytes(0);
-        let header = Kind::SparseElements.header();
-        let table =
-            vm.allocate(SparseElements { header, entries: RefCell::default(), is_unusual: Cell::new(false), memory });
-        // A tree is built much faster from a sorted list than entry by entry.
-        let mut entries = Vec::new();
-        self.for_each_element(|index, property| entries.push((index, property)));
-        table.memory.set(entries.len() * ENTRY_BYTES);
-        table.is_unusual.set(entries.iter().any(|(_, property)| property.attributes != Attributes::DEFAULT));
-        table.entries.replace(entries.into_iter().collect());
-        table.header.barrier();
+    /// [`Object::make_sparse`] for a caller that cannot throw, and a kind that is not a table yet.
+    pub(super) fn make_sparse_at_once(&self, vm: &mut Vm) {
+        if self.flat_fields().is_empty() {
+            self.elements.set(ElementsHeader::empty_store());
+            return self.set_elements_kind(self.elements_kind().as_table());
+        }
+        let (table, attributes) = (SparseElements::new(vm), self.elements_kind().attributes());
+        for (index, field) in (0..).zip(self.flat_fields()) {
+            field.get().present().inspect(|&value| table.insert(index, Property::data(value, attributes)));
+        }
+        self.install_table(vm, table);
+    }
+
+    fn install_table(&self, vm: &mut Vm, table: Gc<SparseElements>) {
         self.install_elements(vm, &[table.into()], self.elements_header().length.get(), 1);
-        table
+        self.set_elements_kind(self.elements_kind().as_table());
     }
 
     /// Makes the object sparse, with a table and a length of its own.
-    pub(super) fn ensure_table(&self, vm: &mut Vm) -> Gc<SparseElements> {
-        self.make_sparse(vm);
-        self.sparse().unwrap_or_else(|| self.move_to_table(vm))
+    pub(super) fn ensure_table(&self, vm: &mut Vm) -> JsResult<Gc<SparseElements>> {
+        self.make_sparse(vm)?;
+        Ok(self.sparse().unwrap_or_else(|| {
+            let table = SparseElements::new(vm);
+            self.install_table(vm, table);
+            table
+        }))
     }
 
     pub(super) fn put_sparse(&self, vm: &mut Vm, index: u32, property: Property) -> JsResult<()> {
-        let table = self.ensure_table(vm);
+        let table = self.ensure_table(vm)?;
         table.insert(index, property);
         let length = &self.elements_header().length;
         length.set(length.get().max(index + 1));
@@ -146,13 +169,17 @@ impl Object {
         if !is_full || !may_be_dense || length as usize > Self::MAX_DENSE_LENGTH {
             return vm.collect_if_due();
         }
-        vm.check_allocation(length as usize * size_of::<Value>())?;
-        self.install_elements(vm, &[], length, length as usize);
+        let old_store = self.elements.get();
+        self.try_install_elements(vm, &[], length, length as usize)?;
         self.set_elements_kind(ElementsKind::HOLEY_INT32);
-        table.for_each(|index, property| {
+        let moved = table.for_each(vm, |index, property| {
             self.set_elements_kind(self.elements_kind().with(property.value));
             self.flat_fields()[index as usize].set(self, property.value);
         });
-        Ok(())
+        if moved.is_err() {
+            self.elements.set(old_store);
+            self.set_elements_kind(ElementsKind::SPARSE);
+        }
+        moved
     }
 }

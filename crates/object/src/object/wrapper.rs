@@ -56,9 +56,8 @@ impl StringWrapper {
         self.0.value.as_string().expect("a String object wraps a string")
     }
 
-    fn character(&self, vm: &mut Vm, key: PropertyKey) -> Option<Property> {
-        let unit = self.string().code_unit(vm, key.as_index()? as usize)?;
-        Some(Property::data(vm.char_string(unit).into(), Attributes::ENUMERABLE))
+    fn character(&self, vm: &mut Vm, key: PropertyKey) -> JsResult<Option<Property>> {
+        Ok(self.0.value.character(vm, key)?.map(|character| Property::data(character, Attributes::ENUMERABLE)))
     }
 }
 
@@ -68,11 +67,11 @@ impl Exotic for StringWrapper {
     }
 
     fn get_own_property(&self, vm: &mut Vm, key: PropertyKey) -> JsResult<Option<Property>> {
-        Ok(self.character(vm, key).or_else(|| self.object().ordinary_get_own_property(vm, key)))
+        Ok(self.character(vm, key)?.or_else(|| self.object().ordinary_get_own_property(vm, key)))
     }
 
     fn define_own_property(&self, vm: &mut Vm, key: PropertyKey, descriptor: &PropertyDescriptor) -> JsResult<bool> {
-        match self.character(vm, key) {
+        match self.character(vm, key)? {
             Some(character) => Ok(descriptor.is_compatible(vm, false, Some(character))),
             None => self.object().ordinary_define_own_property(vm, key, descriptor),
         }

@@ -2,7 +2,7 @@
 
 use minijs_heap::Gc;
 
-use crate::{BigInt, Intrinsic, JsResult, JsString, Object, PropertyKey, Unpacked, Value, Vm, number, operators};
+use crate::{BigInt, Flat, Intrinsic, JsResult, JsString, Object, PropertyKey, Unpacked, Value, Vm, number, operators};
 
 /// 2^53 - 1, the longest that an array-like object can be.
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
@@ -45,7 +45,7 @@ impl Value {
             Unpacked::Null => Ok(0.0),
             Unpacked::Boolean(boolean) => Ok(boolean.into()),
             Unpacked::Number(number) => Ok(number),
-            Unpacked::String(string) => Ok(number::from_string(vm, string)),
+            Unpacked::String(string) => number::from_string(vm, string),
             Unpacked::Symbol(_) => Err(vm.type_error("Cannot convert a Symbol value to a number")),
             Unpacked::BigInt(_) => Err(vm.type_error("Cannot convert a BigInt value to a number")),
             Unpacked::Object(object) => object.to_primitive(vm, PreferredType::Number)?.to_number(vm),
@@ -137,6 +137,12 @@ impl Value {
         }
     }
 
+    /// ToString, ready to be read.
+    #[inline]
+    pub fn to_flat_string(self, vm: &mut Vm) -> JsResult<Flat> {
+        self.to_js_string(vm)?.try_flat(vm)
+    }
+
     /// ToString, then to UTF-8.
     pub fn to_rust_string(self, vm: &mut Vm) -> JsResult<String> {
         self.to_js_string(vm).and_then(|string| vm.rust_string(string))
@@ -152,9 +158,9 @@ impl Value {
         if let Some(symbol) = primitive.as_symbol() {
             return Ok(symbol.into());
         }
-        let string = primitive.to_js_string(vm)?;
-        let index = string.as_flat().and_then(|flat| flat.chars().to_array_index());
-        Ok(index.map_or_else(|| PropertyKey::from_string(vm, string), PropertyKey::index))
+        let flat = primitive.to_flat_string(vm)?;
+        let index = flat.chars().to_array_index();
+        Ok(index.map_or_else(|| PropertyKey::from_string(vm, flat.string()), PropertyKey::index))
     }
 
     #[inline]

@@ -11,6 +11,10 @@ impl Value {
     /// The value as V8's messages show it: a string bare, an object as `#<Class>`, a function as its source.
     pub fn describe(self) -> String {
         match self.unpack() {
+            Unpacked::String(string) if string.len() > 4 * MAX_SHOWN_CHARS => {
+                let edges = [true, false].map(|at_start| string.units_at_edge(2 * MAX_SHOWN_CHARS, at_start));
+                shorten(String::from_utf16_lossy(&edges.concat()))
+            }
             Unpacked::String(string) => shorten(string.to_rust_string()),
             Unpacked::BigInt(bigint) if bigint.bits() > MAX_SHOWN_BITS => "<a very large BigInt>".to_owned(),
             Unpacked::BigInt(bigint) => shorten(bigint.to_string_in_radix(10)),

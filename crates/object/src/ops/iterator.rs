@@ -123,10 +123,14 @@ impl Value {
     /// All the values of this iterable.
     pub fn iterate_to_list(self, vm: &mut Vm) -> JsResult<ValueList> {
         let array = self.as_array().filter(|array| array.is_pristine_array(vm) && array.inherits_no_elements(vm));
-        match array.and_then(|array| array.flat_elements(vm)) {
-            Some(values) => Ok(vm.root(values.iter().map(|value| value.or_undefined()).collect())),
-            None => IteratorRecord::from_iterable(vm, self)?.to_list(vm),
-        }
+        let Some((array, length)) = array.and_then(|array| Some((array, array.flat_length()? as usize))) else {
+            return IteratorRecord::from_iterable(vm, self)?.to_list(vm);
+        };
+        let mut list = vm.root(Vec::with_capacity(length));
+        vm.in_pieces_from(length, false, |vm, piece| {
+            list.extend(array.flat_elements(vm).unwrap_or_default()[piece].iter().map(|value| value.or_undefined()));
+        })?;
+        Ok(list)
     }
 }
 

@@ -203,8 +203,11 @@ impl Value {
         if let Some(object) = self.as_object() {
             return object.get(vm, key);
         }
-        if let Some(own) = self.string_property(vm, key) {
-            return Ok(own);
+        if let Some(string) = self.as_string().filter(|_| key == vm.names.length) {
+            return Ok(string.len().into());
+        }
+        if let Some(character) = self.character(vm, key)? {
+            return Ok(character);
         }
         match self.primitive_prototype(vm) {
             Some(prototype) => prototype.get_with_receiver(vm, key, self),
@@ -212,15 +215,18 @@ impl Value {
         }
     }
 
-    /// A string's `length` or one of its characters.
+    /// The character that `key` names, if this is a string that has it.
     #[inline]
-    fn string_property(self, vm: &mut Vm, key: PropertyKey) -> Option<Self> {
-        let string = self.as_string()?;
-        if key == vm.names.length {
-            return Some(string.len().into());
-        }
-        let unit = string.code_unit(vm, key.as_index()? as usize)?;
-        Some(vm.char_string(unit).into())
+    pub(crate) fn character(self, vm: &mut Vm, key: PropertyKey) -> JsResult<Option<Self>> {
+        let Some((string, index)) = self.as_string().zip(key.as_index()) else { return Ok(None) };
+        Ok(string.code_unit(vm, index as usize)?.map(|unit| vm.char_string(unit).into()))
+    }
+
+    /// Whether this is a string, and `key` names its `length` or one of its characters.
+    #[inline]
+    fn has_string_property(self, vm: &Vm, key: PropertyKey) -> bool {
+        let is_within = |length| key.as_index().is_some_and(|index| (index as usize) < length);
+        self.as_string().is_some_and(|string| key == vm.names.length || is_within(string.len()))
     }
 
     /// `self[key] = value`, on any value.
@@ -229,7 +235,7 @@ impl Value {
         let Some(holder) = self.as_object().or_else(|| self.primitive_prototype(vm)) else {
             return Err(vm.type_error(format!("Cannot set properties of {self:?} (setting '{key}')")));
         };
-        let is_set = self.string_property(vm, key).is_none() && holder.set_with_receiver(vm, key, value, self)?;
+        let is_set = !self.has_string_property(vm, key) && holder.set_with_receiver(vm, key, value, self)?;
         if is_set || !strict { Ok(()) } else { Err(vm.cannot_set(self, key)) }
     }
 
@@ -312,7 +318,7 @@ impl Vm {
         let chain = || start.into_iter().flat_map(|start| start.prototype_chain());
         let found = chain().find_map(|link| link.ordinary_get_own_property(self, key));
         let (shown, type_name) = (receiver.describe(), receiver.type_of(self).to_rust_string());
-        let is_character = receiver.unwrapped().string_property(self, key).is_some();
+        let is_character = receiver.unwrapped().has_string_property(self, key);
         let is_read_only = is_character || found.is_some_and(|found| !found.attributes.is_writable());
         let message = if found.is_some_and(|found| found.attributes.is_accessor()) {
             format!("Cannot set property {key} of {shown} which has only a getter")

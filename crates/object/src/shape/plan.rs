@@ -177,7 +177,7 @@ impl Shape {
 
 /// Whether a name might be the text of a number, which a typed array never looks up as a named property.
 fn may_be_numeric(vm: &mut Vm, name: Gc<crate::JsString>) -> bool {
-    let first = name.code_unit(vm, 0).and_then(|unit| u8::try_from(unit).ok());
+    let first = name.flat(vm).chars().get(0).and_then(|unit| u8::try_from(unit).ok());
     matches!(first, Some(b'0'..=b'9' | b'-' | b'I' | b'N'))
 }
 

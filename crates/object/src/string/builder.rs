@@ -133,6 +133,34 @@ impl StringBuilder {
         }
     }
 
+    /// [`StringBuilder::push_chars`] for text that may be very long.
+    #[inline]
+    pub fn append(&mut self, vm: &mut Vm, chars: Chars) -> JsResult<()> {
+        if chars.len() > Vm::PIECE_LENGTH {
+            return self.append_long(vm, chars);
+        }
+        self.push_chars(chars);
+        Ok(())
+    }
+
+    /// [`StringBuilder::push_string`] for a string that may be very long.
+    #[inline]
+    pub fn append_string(&mut self, vm: &mut Vm, string: Gc<JsString>) -> JsResult<()> {
+        if string.len() > Vm::PIECE_LENGTH {
+            vm.check_string_length(self.len() + string.len())?;
+            let flat = string.try_flat(vm)?;
+            return self.append_long(vm, flat.chars());
+        }
+        self.push_string(string);
+        Ok(())
+    }
+
+    #[cold]
+    fn append_long(&mut self, vm: &mut Vm, chars: Chars) -> JsResult<()> {
+        vm.check_string_length(self.len() + chars.len())?;
+        vm.text_in_pieces(chars, |piece| self.push_chars(piece))
+    }
+
     /// Throws if the text has grown too long for a string or for the heap.
     #[inline]
     pub fn check(&self, vm: &mut Vm) -> JsResult<()> {
@@ -141,7 +169,7 @@ impl StringBuilder {
 
     pub fn finish(self, vm: &mut Vm) -> JsResult<Gc<JsString>> {
         self.check(vm)?;
-        Ok(vm.string_from_chars(self.chars()))
+        vm.try_string_from_chars(self.chars())
     }
 }
 

@@ -128,8 +128,17 @@ impl<'a> Chars<'a> {
 
     #[inline(always)]
     pub fn slice(self, range: impl RangeBounds<usize>) -> Self {
-        let range: (Bound<usize>, Bound<usize>) = (range.start_bound().cloned(), range.end_bound().cloned());
-        with_chars!(self, |units| Unit::wrap(&units[range]))
+        let start = match range.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(&before) => before + 1,
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(&last) => last + 1,
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => self.len(),
+        };
+        with_chars!(self, |units| Unit::wrap(&units[start..end]))
     }
 
     pub fn iter(self) -> impl DoubleEndedIterator<Item = u16> + ExactSizeIterator + Clone + 'a {

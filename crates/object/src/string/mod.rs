@@ -12,7 +12,7 @@ mod rope;
 use std::cell::Cell;
 use std::fmt;
 
-use minijs_heap::{Gc, Header, Trace, Tracer};
+use minijs_heap::{Gc, Header, MAX_SMALL_SIZE, Trace, Tracer};
 
 pub use self::builder::StringBuilder;
 pub use self::chars::{Chars, Flat, Unit};
@@ -124,6 +124,15 @@ impl JsString {
         Flat(self.gc())
     }
 
+    /// Like [`JsString::flat`], but it serves interrupts. Whatever can throw uses this one.
+    #[inline(always)]
+    pub fn try_flat(&self, vm: &mut Vm) -> JsResult<Flat> {
+        if self.is_rope() {
+            self.try_flatten(vm)?;
+        }
+        Ok(Flat(self.gc()))
+    }
+
     /// Like [`JsString::flat`], unless that would have to allocate.
     #[inline(always)]
     pub fn as_flat(&self) -> Option<Flat> {
@@ -132,8 +141,8 @@ impl JsString {
 
     /// The code unit at `index`.
     #[inline]
-    pub fn code_unit(&self, vm: &mut Vm, index: usize) -> Option<u16> {
-        self.flat(vm).chars().get(index)
+    pub fn code_unit(&self, vm: &mut Vm, index: usize) -> JsResult<Option<u16>> {
+        Ok(self.try_flat(vm)?.chars().get(index))
     }
 
     /// The part from `start` up to `end`, which must be in range. Long parts share this string's characters.
@@ -170,8 +179,9 @@ impl JsString {
     }
 
     /// Orders by code units.
-    pub fn compare(&self, vm: &mut Vm, other: Gc<Self>) -> std::cmp::Ordering {
-        self.flat(vm).chars().cmp(&other.flat(vm).chars())
+    pub fn compare(&self, vm: &mut Vm, other: Gc<Self>) -> JsResult<std::cmp::Ordering> {
+        let (left, right) = (self.try_flat(vm)?, other.try_flat(vm)?);
+        vm.compare_texts(left.chars(), right.chars())
     }
 
     /// Converts to UTF-8, with U+FFFD for each lone surrogate.
@@ -222,11 +232,20 @@ impl Vm {
     /// Makes a flat string of `length` units, all of which `fill` must write.
     #[inline(always)]
     fn string_with<U: Unit>(&mut self, length: usize, fill: impl FnOnce(&mut [U])) -> Gc<JsString> {
+        self.string_and_outcome(length, |_, units| fill(units)).0
+    }
+
+    /// As [`Vm::string_with`], for a `fill` that may stop, in which case the string is not to be used.
+    #[inline(always)]
+    fn string_and_outcome<U: Unit, T>(
+        &mut self,
+        length: usize,
+        fill: impl FnOnce(&mut Self, &mut [U]) -> T,
+    ) -> (Gc<JsString>, T) {
         let string = self.allocate_inline_string::<U>(length);
         let start = std::ptr::with_exposed_provenance_mut(string.chars.get());
         // SAFETY: the new string has room for `length` units, in mapped memory that nothing else refers to yet.
-        fill(unsafe { std::slice::from_raw_parts_mut(start, length) });
-        string
+        (string, fill(self, unsafe { std::slice::from_raw_parts_mut(start, length) }))
     }
 
     #[inline(always)]
@@ -259,7 +278,17 @@ impl Vm {
     /// Copies text of any length.
     pub fn try_string(&mut self, text: &str) -> JsResult<Gc<JsString>> {
         self.check_string_length(text.len())?;
-        Ok(self.string(text))
+        if text.len() <= Self::PIECE_LENGTH {
+            return Ok(self.string(text));
+        }
+        let (mut copy, mut rest) = (StringBuilder::with_capacity(text.len()), text);
+        while !rest.is_empty() {
+            let (piece, after) = rest.split_at(rest.floor_char_boundary(Self::PIECE_LENGTH));
+            copy.push_str(piece);
+            rest = after;
+            self.poll_interrupts()?;
+        }
+        copy.finish(self)
     }
 
     #[inline]
@@ -288,22 +317,33 @@ impl Vm {
         }
     }
 
+    /// Copies characters of any number.
+    #[inline]
+    pub fn try_string_from_chars(&mut self, chars: Chars) -> JsResult<Gc<JsString>> {
+        if chars.len() > MAX_SMALL_SIZE { self.string_from_parts(&[chars]) } else { Ok(self.string_from_chars(chars)) }
+    }
+
     /// A flat string of the parts, one after another.
     pub fn string_from_parts(&mut self, parts: &[Chars]) -> JsResult<Gc<JsString>> {
-        fn join<U: Unit>(parts: &[Chars], mut rest: &mut [U]) {
-            for part in parts.iter().filter(|part| !part.is_empty()) {
-                part.copy_to(rest.split_off_mut(..part.len()).expect("there is room for every part"));
-            }
-        }
         let length = parts.iter().map(|part| part.len()).sum();
         self.check_string_length(length)?;
-        Ok(match parts.iter().find(|part| part.len() == length) {
-            Some(&only) => self.string_from_chars(only),
-            None if parts.iter().all(|part| part.fits_latin1()) => {
-                self.string_with::<u8>(length, |units| join(parts, units))
+        if let Some(&only) = parts.iter().find(|part| part.len() == length && length <= 1) {
+            return Ok(self.string_from_chars(only));
+        }
+        for &part in parts {
+            if !self.all_pieces(part, |piece| piece.fits_latin1())? {
+                return self.join_parts::<u16>(parts, length);
             }
-            None => self.string_with::<u16>(length, |units| join(parts, units)),
-        })
+        }
+        self.join_parts::<u8>(parts, length)
+    }
+
+    fn join_parts<U: Unit>(&mut self, parts: &[Chars], length: usize) -> JsResult<Gc<JsString>> {
+        let (string, outcome) = self.string_and_outcome(length, |vm, mut rest: &mut [U]| {
+            let mut copy = |piece: Chars| piece.copy_to(rest.split_off_mut(..piece.len()).expect("there is room"));
+            parts.iter().filter(|part| !part.is_empty()).try_for_each(|&part| vm.text_in_pieces(part, &mut copy))
+        });
+        outcome.map(|()| string)
     }
 
     /// A new cell with these characters, in the narrowest width.

@@ -3,6 +3,8 @@
 //! A loop that appends to a string and reads it each time would copy all of it each time. So a rope that starts with
 //! an earlier flattened one is written to a buffer with room to spare, and later ropes extend that buffer in place.
 
+use std::convert::Infallible;
+
 use minijs_heap::Gc;
 use smallvec::SmallVec;
 
@@ -57,47 +59,89 @@ impl JsString {
     /// Writes the last `target.len()` characters, which must begin at the start of a leaf.
     #[inline]
     pub(super) fn copy_to<U: Unit>(&self, target: &mut [U]) {
-        if self.is_rope() { self.copy_leaves_to(target) } else { self.flat_chars().copy_to(target) }
+        if self.is_rope() {
+            let Ok(()) = self.copy_leaves_to(target, || Ok::<_, Infallible>(()));
+        } else {
+            self.flat_chars().copy_to(target);
+        }
     }
 
-    /// Goes from right to left, so that the usual left-leaning rope needs no stack.
-    fn copy_leaves_to<U: Unit>(&self, target: &mut [U]) {
+    /// Goes from right to left, so that the usual left-leaning rope needs no stack. It calls `pause` between pieces.
+    fn copy_leaves_to<U: Unit, E>(&self, target: &mut [U], mut pause: impl FnMut() -> Result<(), E>) -> Result<(), E> {
         let mut pending = SmallVec::<[Gc<Self>; 16]>::new();
         let mut end = target.len();
+        let mut piece_start = end.saturating_sub(Vm::PIECE_LENGTH);
         let mut node = self.gc();
         while end > 0 {
             while let Some((left, right)) = node.halves() {
                 pending.push(left);
                 node = right;
             }
-            let start = end - node.len();
+            let (leaf, start) = (node.flat_chars(), end - node.len());
+            while start < piece_start {
+                leaf.slice(piece_start - start..end - start).copy_to(&mut target[piece_start..end]);
+                (end, piece_start) = (piece_start, piece_start.saturating_sub(Vm::PIECE_LENGTH));
+                pause()?;
+            }
             match &mut target[start..end] {
-                [only] => *only = U::truncate(node.flat_chars().at(0)),
-                part => node.flat_chars().copy_to(part),
+                [only] => *only = U::truncate(leaf.at(0)),
+                part => leaf.slice(..part.len()).copy_to(part),
             }
             end = start;
             node = pending.pop().unwrap_or(node);
         }
+        Ok(())
+    }
+
+    /// Up to `count` units from the start, or else from the end. It leaves a rope as it is.
+    pub(crate) fn units_at_edge(&self, count: usize, at_start: bool) -> Vec<u16> {
+        let (mut units, mut pending) = (Vec::new(), vec![self.gc()]);
+        while let Some(node) = pending.pop().filter(|_| units.len() < count) {
+            match node.halves() {
+                Some((left, right)) => pending.extend(if at_start { [right, left] } else { [left, right] }),
+                None if at_start => units.extend(node.flat_chars().iter().take(count - units.len())),
+                None => units.extend(node.flat_chars().iter().rev().take(count - units.len())),
+            }
+        }
+        if !at_start {
+            units.reverse();
+        }
+        units
     }
 
     #[cold]
     pub(super) fn flatten(&self, vm: &mut Vm) {
+        let Ok(()) = self.flatten_with(vm, |_| Ok::<_, Infallible>(()));
+    }
+
+    #[cold]
+    pub(super) fn try_flatten(&self, vm: &mut Vm) -> JsResult<()> {
+        self.flatten_with(vm, Vm::poll_interrupts)
+    }
+
+    /// If `pause` fails, this stays a rope.
+    fn flatten_with<E>(&self, vm: &mut Vm, pause: impl Fn(&mut Vm) -> Result<(), E>) -> Result<(), E> {
         let (buffer, first_char) =
-            if self.is_two_byte() { self.write_out::<u16>(vm) } else { self.write_out::<u8>(vm) };
+            if self.is_two_byte() { self.write_out::<u16, E>(vm, pause) } else { self.write_out::<u8, E>(vm, pause) }?;
         self.chars.set(first_char);
         self.link.set(buffer.address());
         self.header.flags.set(self.header.flags.get() & !Self::ROPE | Self::BORROWED);
         self.header.barrier();
+        Ok(())
     }
 
     /// Puts the characters in a buffer, and gives it with the address at which they start.
-    fn write_out<U: Unit>(&self, vm: &mut Vm) -> (Gc<Self>, usize) {
+    fn write_out<U: Unit, E>(
+        &self,
+        vm: &mut Vm,
+        pause: impl Fn(&mut Vm) -> Result<(), E>,
+    ) -> Result<(Gc<Self>, usize), E> {
         let mut capacity = self.len();
         if let Some(prefix) = self.buffered_prefix::<U>() {
             let (buffer, added) = (prefix.owner(), self.len() - prefix.len());
             if buffer.hash.get() as usize + added <= buffer.len() {
-                buffer.append_suffix_of::<U>(self, added);
-                return (buffer, prefix.chars.get());
+                buffer.append_suffix_of::<U, E>(self, added, || pause(vm))?;
+                return Ok((buffer, prefix.chars.get()));
             }
             if added <= prefix.len() {
                 capacity = (capacity + capacity / 2).min(vm.max_rope_length).max(capacity);
@@ -105,8 +149,8 @@ impl JsString {
         }
         let buffer = vm.allocate_inline_string::<U>(capacity);
         buffer.add_flags(BUFFER);
-        buffer.append_suffix_of::<U>(self, self.len());
-        (buffer, buffer.chars.get())
+        buffer.append_suffix_of::<U, E>(self, self.len(), || pause(vm))?;
+        Ok((buffer, buffer.chars.get()))
     }
 
     /// This rope's first leaf, if it ends where the used part of a buffer of this width does.
@@ -125,12 +169,18 @@ impl JsString {
     }
 
     /// Adds the last `count` characters of `rope` to this buffer.
-    fn append_suffix_of<U: Unit>(&self, rope: &Self, count: usize) {
+    fn append_suffix_of<U: Unit, E>(
+        &self,
+        rope: &Self,
+        count: usize,
+        pause: impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
         let used = self.hash.get() as usize;
         assert!(used + count <= self.len());
         let start = std::ptr::with_exposed_provenance_mut::<U>(self.chars.get());
         // SAFETY: the range is inside the buffer and past its used part, so no string refers to it.
-        rope.copy_leaves_to(unsafe { std::slice::from_raw_parts_mut(start.add(used), count) });
+        rope.copy_leaves_to(unsafe { std::slice::from_raw_parts_mut(start.add(used), count) }, pause)?;
         self.hash.set((used + count) as u32);
+        Ok(())
     }
 }

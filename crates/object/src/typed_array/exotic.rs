@@ -37,7 +37,7 @@ impl Exotic for TypedArray {
 
     fn prevent_extensions(&self, vm: &mut Vm) -> JsResult<bool> {
         if self.has_fixed_length() {
-            self.object.ordinary_prevent_extensions(vm);
+            self.object.ordinary_prevent_extensions(vm)?;
         }
         Ok(self.has_fixed_length())
     }

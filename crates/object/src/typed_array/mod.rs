@@ -62,7 +62,9 @@ impl TypedArray {
     /// A `Uint8Array` with a copy of `bytes`.
     pub fn from_bytes(vm: &mut Vm, bytes: &[u8]) -> JsResult<Gc<Self>> {
         let array = Self::zeroed(vm, ElementType::Uint8, bytes.len())?;
-        array.bytes_mut(vm).copy_from_slice(bytes);
+        vm.in_pieces_from(bytes.len(), false, |vm, piece| {
+            array.bytes_mut(vm)[piece.clone()].copy_from_slice(&bytes[piece]);
+        })?;
         Ok(array)
     }
 

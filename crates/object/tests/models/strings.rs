@@ -83,7 +83,7 @@ fn strings_keep_their_code_units() {
         for (string, model) in strings.iter().zip(&models) {
             assert_eq!(string.hash(vm), Chars::Utf16(model).hash());
             assert_eq!(string.intern(vm), vm.intern_chars(Chars::Utf16(model)));
-            assert_eq!(string.compare(vm, strings[1]), model.cmp(&models[1]));
+            assert_eq!(string.compare(vm, strings[1]), Ok(model.cmp(&models[1])));
             assert_eq!(string.equals(vm, strings[1]), *model == models[1]);
         }
     });

@@ -17,7 +17,7 @@ pub(crate) use scanner::{Scanner, TokenKind};
 pub(crate) use tree::{Body, Tree};
 
 use crate::error::EarlyError;
-use crate::{Options, ParseErrorKind, Position, Source};
+use crate::{Options, Position, Source};
 use boa_ast::Spanned;
 use boa_interner::Interner;
 use guard::{Guard, TooDeep};
@@ -122,9 +122,7 @@ fn attempt<'a, T>(
         Ok(lower(body, Tree::new(source, interner, positions, repairs)))
     });
     match result {
-        Ok(Err(_)) if input.options.should_stop() => {
-            Ok(Err(EarlyError { kind: ParseErrorKind::Stopped, message: "Parsing was stopped".into(), position: 0 }))
-        }
+        Ok(Err(_)) if input.options.should_stop() => Ok(Err(EarlyError::stopped())),
         Ok(result) => result,
         Err(TooDeep) => Ok(Err(EarlyError::too_large("Maximum call stack size exceeded"))),
     }

@@ -239,6 +239,9 @@ impl<'a> Lowering<'a> {
     /// Adds the node that `build` makes, noting whether anything in it assigns to an identifier.
     fn node(&mut self, build: impl FnOnce(&mut Self) -> Lowered<(ExprKind, Position)>) -> Lowered<ExprId> {
         let before = self.context.assignments;
+        if self.request.input.options.should_stop() {
+            return Err(EarlyError::stopped());
+        }
         let (kind, position) = crate::with_stack(|| build(self))?;
         Ok(self.add_expression(kind, position, self.context.assignments != before))
     }

@@ -66,7 +66,7 @@ fn construct(vm: &mut Vm, args: Args, kind: ErrorKind) -> JsResult<Value> {
     }
     if kind == ErrorKind::AggregateError {
         let errors = args.get(0).iterate_to_list(vm)?;
-        let errors = vm.array_from(&errors);
+        let errors = vm.try_array_from(&errors)?;
         add(vm, vm.names.errors, errors.into());
     }
     Ok(error.into())

@@ -58,7 +58,8 @@ fn format(vm: &mut Vm, error: Gc<Object>, stack: &CapturedStack) -> JsResult<Val
         return result;
     }
     let mut text = StringBuilder::new();
-    text.push_string(super::summary(vm, error)?);
+    let summary = super::summary(vm, error)?;
+    text.append_string(vm, summary)?;
     for frame in stack.frames() {
         text.push_str("\n    at ");
         text.push_str(&frame.to_string());

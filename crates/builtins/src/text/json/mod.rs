@@ -54,7 +54,8 @@ fn root_holder(vm: &mut Vm, value: Value) -> Gc<Object> {
 
 fn raw_json(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let text = args.get(0).to_js_string(vm)?;
-    let ends = [0, text.len().saturating_sub(1)].map(|index| text.code_unit(vm, index));
+    let flat = text.try_flat(vm)?;
+    let ends = [0, text.len().saturating_sub(1)].map(|index| flat.chars().get(index));
     if ends.into_iter().any(|unit| unit.is_none_or(parse::is_white_space)) || parse_json(vm, text)?.is_object() {
         return Err(vm.syntax_error("Invalid value for JSON.rawJSON"));
     }

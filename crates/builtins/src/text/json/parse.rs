@@ -35,7 +35,7 @@ pub(super) fn is_white_space(unit: u16) -> bool {
 }
 
 pub(super) fn parse(vm: &mut Vm, text: Gc<JsString>, records: Option<&mut Records>) -> JsResult<Value> {
-    let flat = text.flat(vm);
+    let flat = text.try_flat(vm)?;
     let (keys, values) = (vm.new_list(), vm.new_list());
     with_chars!(flat.chars(), |text| {
         Parser { vm, text, position: 0, keys, values, predictions: [None; PREDICTIONS], records }.document()
@@ -186,16 +186,22 @@ impl<U: Unit> Parser<'_, U> {
     #[inline]
     fn string(&mut self) -> JsResult<Gc<JsString>> {
         match self.plain_string() {
-            Some(range) => Ok(self.vm.string_from_chars(U::wrap(&self.text[range]))),
+            Some(range) => self.vm.try_string_from_chars(U::wrap(&self.text[range])),
             None => self.escaped_string()?.finish(self.vm),
         }
     }
 
-    /// Takes a string if it has no escapes, and tells where its characters are.
+    /// How many units from `start` on stand for themselves in a string, up to a piece of them.
+    #[inline(always)]
+    fn plain_length_at(&self, start: usize) -> usize {
+        plain_length(&self.text[start..self.text.len().min(start + Vm::PIECE_LENGTH)])
+    }
+
+    /// Takes a string if it is short and has no escapes, and tells where its characters are.
     #[inline(always)]
     fn plain_string(&mut self) -> Option<Range<usize>> {
         let start = self.position + 1;
-        let end = start + plain_length(&self.text[start..]);
+        let end = start + self.plain_length_at(start);
         (self.text.get(end) == Some(&b'"'.into())).then(|| {
             self.position = end + 1;
             start..end
@@ -206,8 +212,7 @@ impl<U: Unit> Parser<'_, U> {
         let mut string = StringBuilder::new();
         self.position += 1;
         loop {
-            let rest = &self.text[self.position..];
-            let plain = &rest[..plain_length(rest)];
+            let plain = &self.text[self.position..][..self.plain_length_at(self.position)];
             string.push_chars(U::wrap(plain));
             self.position += plain.len();
             if self.eat(b'"') {
@@ -215,6 +220,7 @@ impl<U: Unit> Parser<'_, U> {
             }
             match self.peek() {
                 Some(b'\\') => string.push_unit(self.escape()?),
+                Some(b' '..) => {}
                 Some(_) => return Err(self.error_at("Bad control character in string literal in JSON")),
                 None => return Err(self.error_at("Unterminated string in JSON")),
             }

@@ -29,7 +29,7 @@ pub(super) const SHORT_ESCAPES: [(u8, u8); 7] =
 /// QuoteJSONString.
 #[inline]
 pub(super) fn push_quoted(vm: &mut Vm, text: &mut StringBuilder, string: Gc<JsString>) -> JsResult<()> {
-    let flat = string.flat(vm);
+    let flat = string.try_flat(vm)?;
     text.push_byte(b'"');
     vm.text_in_pieces(flat.chars(), |piece| match piece {
         Chars::Latin1(bytes) => push_escaped(text, bytes),

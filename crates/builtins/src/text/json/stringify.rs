@@ -102,7 +102,7 @@ impl Writer {
 
     fn object(&mut self, vm: &mut Vm, key: PropertyKey, object: Gc<Object>) -> JsResult<()> {
         if let Some(raw) = object.payload::<RawJson>() {
-            self.text.push_string(raw.text);
+            self.text.append_string(vm, raw.text)?;
             return Ok(());
         }
         let primitive = match object.primitive_value() {

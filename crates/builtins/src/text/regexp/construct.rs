@@ -23,7 +23,7 @@ fn text_or_empty(vm: &mut Vm, value: Value) -> JsResult<Gc<JsString>> {
 
 fn parse_flags(vm: &mut Vm, flags: Value) -> JsResult<Flags> {
     let letters = text_or_empty(vm, flags)?;
-    Flags::parse(letters.flat(vm).chars().iter())
+    Flags::parse(letters.try_flat(vm)?.chars().iter())
         .ok_or_else(|| vm.syntax_error(format!("Invalid flags supplied to RegExp constructor '{}'", *letters)))
 }
 

@@ -5,7 +5,8 @@ use minijs_object::{Args, Gc, JsResult, JsString, StringBuilder, Value, Vm};
 
 /// `RegExp.escape`.
 pub(super) fn escape(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let string = args.get(0).as_string().ok_or_else(|| vm.type_error("RegExp.escape requires a string"))?.flat(vm);
+    let string =
+        args.get(0).as_string().ok_or_else(|| vm.type_error("RegExp.escape requires a string"))?.try_flat(vm)?;
     let mut text = StringBuilder::new();
     for decoded in char::decode_utf16(string.chars().iter()) {
         match decoded {
@@ -34,7 +35,7 @@ pub(super) fn literal_source(vm: &mut Vm, source: Gc<JsString>) -> JsResult<Gc<J
     }
     let mut text = StringBuilder::with_capacity(source.len());
     let (mut in_class, mut is_escaped) = (false, false);
-    for unit in source.flat(vm).chars().iter() {
+    for unit in source.try_flat(vm)?.chars().iter() {
         let character = char::from_u32(unit.into()).unwrap_or_default();
         let escape = match character {
             '/' if !in_class => Some("/"),
@@ -53,5 +54,5 @@ pub(super) fn literal_source(vm: &mut Vm, source: Gc<JsString>) -> JsResult<Gc<J
         }
         is_escaped = !is_escaped && character == '\\';
     }
-    if text.chars() == source.flat(vm).chars() { Ok(source) } else { text.finish(vm) }
+    if text.chars() == source.try_flat(vm)?.chars() { Ok(source) } else { text.finish(vm) }
 }

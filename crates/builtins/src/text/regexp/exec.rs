@@ -25,7 +25,7 @@ impl Receiver {
 
     /// RegExpBuiltinExec.
     pub(super) fn exec(self, vm: &mut Vm, subject: Gc<JsString>) -> JsResult<Option<Gc<Object>>> {
-        let flat = subject.flat(vm);
+        let flat = subject.try_flat(vm)?;
         let Some(positions) = self.match_once(vm, &flat)? else { return Ok(None) };
         let (pattern, captures) = (self.pattern(), Captures::from_positions(&positions));
         let mut texts = ShortList::new();
@@ -74,7 +74,7 @@ pub(super) fn exec(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 pub(super) fn test(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let (object, subject) = (receiver_object(vm, args)?, args.get(0).to_js_string(vm)?.flat(vm));
+    let (object, subject) = (receiver_object(vm, args)?, args.get(0).to_flat_string(vm)?);
     Ok(match Receiver::pristine(vm, object.into()) {
         Some(this) => this.match_once(vm, &subject)?.is_some(),
         None => exec_object(vm, object, subject.string())?.is_some(),

@@ -48,7 +48,7 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
         return Ok(None);
     }
     let result = if iterator.is_global {
-        let subject = iterator.subject.flat(vm);
+        let subject = iterator.subject.try_flat(vm)?;
         next_global_match(vm, iterator.matcher, &subject, iterator.is_unicode)?.map(|(result, _)| result)
     } else {
         exec_object(vm, iterator.matcher, iterator.subject)?

@@ -13,7 +13,7 @@ struct Letters(Flat);
 
 impl Letters {
     fn of(vm: &mut Vm, object: Gc<Object>) -> JsResult<Self> {
-        Ok(Self(object.get(vm, vm.names.flags)?.to_js_string(vm)?.flat(vm)))
+        Ok(Self(object.get(vm, vm.names.flags)?.to_flat_string(vm)?))
     }
 
     fn has(&self, letter: u8) -> bool {
@@ -27,7 +27,7 @@ impl Letters {
 
 #[inline]
 fn receiver_and_subject(vm: &mut Vm, args: Args) -> JsResult<(Gc<Object>, Flat)> {
-    Ok((receiver_object(vm, args)?, args.get(0).to_js_string(vm)?.flat(vm)))
+    Ok((receiver_object(vm, args)?, args.get(0).to_flat_string(vm)?))
 }
 
 /// The next result of a global search and the text that it matched, with `lastIndex` moved past it if that is empty.
@@ -123,13 +123,13 @@ fn replace_by_results(vm: &mut Vm, object: Gc<Object>, subject: &Flat, replaceme
         };
         // An `exec` of the program's own may give results out of order.
         if start >= copied {
-            text.push_chars(chars.slice(copied..start));
-            text.push_string(substitute);
+            text.append(vm, chars.slice(copied..start))?;
+            text.append_string(vm, substitute)?;
             text.check(vm)?;
             copied = end;
         }
     }
-    text.push_chars(chars.slice(copied.min(chars.len())..));
+    text.append(vm, chars.slice(copied.min(chars.len())..))?;
     Ok(text.finish(vm)?.into())
 }
 
@@ -167,20 +167,21 @@ impl Found {
     /// GetSubstitution.
     fn expand(self, vm: &mut Vm, template: Gc<JsString>, subject: &Flat) -> JsResult<Gc<JsString>> {
         let groups = self.groups.map(|groups| groups.to_object(vm)).transpose()?;
-        let (template, subject) = (template.flat(vm), subject.chars());
+        let (template, subject) = (template.try_flat(vm)?, subject.chars());
         let mut text = StringBuilder::new();
         for part in parse_template(vm, template.chars(), self.texts.len(), groups.is_some())? {
             match part {
-                Part::Text(range) => text.push_chars(template.chars().slice(range)),
-                Part::Before => text.push_chars(subject.slice(..self.start)),
-                Part::After => text.push_chars(subject.slice(self.end.min(subject.len())..)),
+                Part::Text(range) => text.append(vm, template.chars().slice(range))?,
+                Part::Before => text.append(vm, subject.slice(..self.start))?,
+                Part::After => text.append(vm, subject.slice(self.end.min(subject.len())..))?,
                 Part::Group(group) => {
-                    self.texts[group].as_string().into_iter().for_each(|group| text.push_string(group))
+                    self.texts[group].as_string().map_or(Ok(()), |group| text.append_string(vm, group))?;
                 }
                 Part::Named(name) => {
                     let key = vm.key_from_chars(template.chars().slice(name));
                     if let Some(value) = groups.expect("only a result with groups has names").get(vm, key)?.defined() {
-                        text.push_string(value.to_js_string(vm)?);
+                        let value = value.to_js_string(vm)?;
+                        text.append_string(vm, value)?;
                     }
                 }
             }

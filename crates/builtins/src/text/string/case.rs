@@ -6,6 +6,9 @@ use smallvec::SmallVec;
 use super::receiver;
 use super::unicode::transform;
 
+/// Longer text is converted in stretches, between which interrupts are served.
+const MAX_AT_ONCE: usize = 1 << 23;
+
 pub(super) fn to_lower_case(vm: &mut Vm, args: Args) -> JsResult<Value> {
     convert(vm, args, u8::to_ascii_lowercase, str::to_lowercase)
 }
@@ -17,11 +20,11 @@ pub(super) fn to_upper_case(vm: &mut Vm, args: Args) -> JsResult<Value> {
 #[inline]
 fn convert(vm: &mut Vm, args: Args, ascii: impl Fn(&u8) -> u8, general: fn(&str) -> String) -> JsResult<Value> {
     let string = receiver(vm, args)?;
-    match string.flat(vm).chars() {
-        Chars::Latin1(bytes) if bytes.is_ascii() => {
+    match string.try_flat(vm)?.chars() {
+        Chars::Latin1(bytes) if bytes.len() <= MAX_AT_ONCE && bytes.is_ascii() => {
             let mut converted = SmallVec::<[u8; 128]>::from_slice(bytes);
             converted.iter_mut().for_each(|byte| *byte = ascii(byte));
-            Ok(if *converted == *bytes { string } else { vm.string_from_latin1(&converted) }.into())
+            Ok(if *converted == *bytes { string } else { vm.try_string_from_chars(Chars::Latin1(&converted))? }.into())
         }
         chars => transform(vm, chars, general),
     }

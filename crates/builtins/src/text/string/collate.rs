@@ -6,14 +6,16 @@ use icu_normalizer::DecomposingNormalizerBorrowed;
 use minijs_object::{Args, Chars, JsResult, Value, Vm};
 
 use super::receiver;
+use super::unicode::is_ascii;
 
 /// The ASCII characters that sort before digits and letters, in the order that most locales give them.
 const SIGNS: &[u8] = b"\t\n\x0B\x0C\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
 
 pub(super) fn locale_compare(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let (left, right) = (receiver(vm, args)?.flat(vm), args.get(0).to_js_string(vm)?.flat(vm));
+    let (left, right) = (receiver(vm, args)?.try_flat(vm)?, args.get(0).to_flat_string(vm)?);
+    let are_ascii = vm.all_pieces(left.chars(), is_ascii)? && vm.all_pieces(right.chars(), is_ascii)?;
     let order = match (left.chars(), right.chars()) {
-        (Chars::Latin1(left), Chars::Latin1(right)) if left.is_ascii() && right.is_ascii() => {
+        (Chars::Latin1(left), Chars::Latin1(right)) if are_ascii => {
             compare(vm, [left, right], |bytes| bytes.iter().map(|&byte| char::from(byte)))?
         }
         (left, right) => {

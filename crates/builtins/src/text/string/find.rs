@@ -4,10 +4,13 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use memchr::memmem;
-use minijs_object::{Chars, Unit};
+use minijs_object::{Chars, JsResult, Unit, Vm};
 
 /// After this many false starts, a search pays for setting up a smarter one.
 const MAX_FALSE_STARTS: usize = 4;
+
+/// How many places are tried between polls for interrupts, unless the needle is longer.
+const WINDOW: usize = 1 << 20;
 
 /// Finds the occurrences of a needle in a haystack.
 pub(crate) struct Finder<'a> {
@@ -43,29 +46,63 @@ impl<'a> Finder<'a> {
         matches!(self.haystack, Chars::Utf16(_)).into()
     }
 
+    /// The length of the needle, if it can occur.
+    fn needle_length(&self) -> Option<usize> {
+        self.needle.as_ref().map(|needle| needle.len() >> self.shift())
+    }
+
     /// The first occurrence at or after `start`.
     #[inline]
-    pub fn find(&self, mut start: usize) -> Option<usize> {
+    pub fn find(&self, vm: &mut Vm, mut start: usize) -> JsResult<Option<usize>> {
+        let Some(length) = self.needle_length() else { return Ok(None) };
+        loop {
+            let next = start + WINDOW.max(length);
+            let end = self.haystack.len().min(next + length);
+            let found = self.find_in(self.haystack.slice(..end), start);
+            if found.is_some() || end == self.haystack.len() {
+                return Ok(found);
+            }
+            start = next;
+            vm.poll_interrupts()?;
+        }
+    }
+
+    /// The last occurrence at or before `last`.
+    pub fn find_last(&self, vm: &mut Vm, mut last: usize) -> JsResult<Option<usize>> {
+        let Some(length) = self.needle_length() else { return Ok(None) };
+        loop {
+            let first = last.saturating_sub(WINDOW.max(length));
+            let found = self.find_last_in(self.haystack.slice(first..self.haystack.len().min(last + length)));
+            if found.is_some() || first == 0 {
+                return Ok(found.map(|offset| first + offset));
+            }
+            last = first;
+            vm.poll_interrupts()?;
+        }
+    }
+
+    #[inline]
+    fn find_in(&self, haystack: Chars, mut start: usize) -> Option<usize> {
         let (needle, shift) = (self.needle.as_deref()?, self.shift());
-        if start > self.haystack.len() {
+        if start > haystack.len() {
             return None;
         }
         if needle.is_empty() {
             return Some(start);
         }
         for _ in 0..MAX_FALSE_STARTS {
-            start += match self.haystack {
+            start += match haystack {
                 Chars::Latin1(bytes) => memchr::memchr(needle[0], &bytes[start..]),
                 Chars::Utf16(units) => find_unit(&units[start..], u16::from_ne_bytes([needle[0], needle[1]])),
             }?;
-            if needle.len() == 1 << shift || bytes(self.haystack)[start << shift..].starts_with(needle) {
+            if needle.len() == 1 << shift || bytes(haystack)[start << shift..].starts_with(needle) {
                 return Some(start);
             }
             start += 1;
         }
         let searcher = self.searcher.get_or_init(|| Box::new(memmem::Finder::new(needle).into_owned()));
         for _ in 0..MAX_FALSE_STARTS {
-            let offset = searcher.find(&bytes(self.haystack)[start << shift..])?;
+            let offset = searcher.find(&bytes(haystack)[start << shift..])?;
             start += offset >> shift;
             if offset.is_multiple_of(1 << shift) {
                 return Some(start);
@@ -73,13 +110,12 @@ impl<'a> Finder<'a> {
             // The bytes matched across the halves of units.
             start += 1;
         }
-        find_by_units(units(&bytes(self.haystack)[start << shift..]), units(needle)).map(|offset| start + offset)
+        find_by_units(units(&bytes(haystack)[start << shift..]), units(needle)).map(|offset| start + offset)
     }
 
-    /// The last occurrence at or before `start`.
-    pub fn find_last(&self, start: usize) -> Option<usize> {
-        let (needle, shift, haystack) = (self.needle.as_deref()?, self.shift(), bytes(self.haystack));
-        let mut end = haystack.len().min((start << shift) + needle.len());
+    fn find_last_in(&self, haystack: Chars) -> Option<usize> {
+        let (needle, shift, haystack) = (self.needle.as_deref()?, self.shift(), bytes(haystack));
+        let mut end = haystack.len();
         if let [byte] = *needle {
             return memchr::memrchr(byte, &haystack[..end]);
         }
@@ -141,8 +177,8 @@ mod tests {
         for needle in [&[a][..], &[a, a], &[a, a, a], &[a, a, a, a]] {
             let finder = Finder::new(Chars::Utf16(&haystack), Chars::Utf16(needle));
             let mut windows = haystack.windows(needle.len());
-            assert_eq!(finder.find(0), windows.clone().position(|window| window == needle));
-            assert_eq!(finder.find_last(haystack.len()), windows.rposition(|window| window == needle));
+            assert_eq!(finder.find_in(finder.haystack, 0), windows.clone().position(|window| window == needle));
+            assert_eq!(finder.find_last_in(finder.haystack), windows.rposition(|window| window == needle));
         }
     }
 }

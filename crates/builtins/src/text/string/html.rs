@@ -11,13 +11,19 @@ pub(super) fn wrap(vm: &mut Vm, args: Args, tag: &str, attribute: Option<&str>) 
     html.push_str(&format!("<{tag}"));
     if let Some(attribute) = attribute {
         html.push_str(&format!(" {attribute}=\""));
-        for unit in args.get(0).to_js_string(vm)?.flat(vm).chars().iter() {
-            if unit == u16::from(b'"') { html.push_str("&quot;") } else { html.push_unit(unit) }
+        for unit in args.get(0).to_flat_string(vm)?.chars().iter() {
+            if unit == u16::from(b'"') {
+                html.push_str("&quot;")
+            } else {
+                html.push_unit(unit)
+            }
+            html.check(vm)?;
+            vm.poll_interrupts()?;
         }
         html.push_byte(b'"');
     }
     html.push_byte(b'>');
-    html.push_string(content);
+    html.append_string(vm, content)?;
     html.push_str(&format!("</{tag}>"));
     Ok(html.finish(vm)?.into())
 }

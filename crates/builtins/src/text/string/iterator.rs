@@ -37,7 +37,7 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     if start == string.len() {
         return Ok(None);
     }
-    let (code_point, length) = string.flat(vm).chars().code_point_at(start);
+    let (code_point, length) = string.try_flat(vm)?.chars().code_point_at(start);
     iterator.position.set(start + length);
     Ok(Some(
         if length == 1 { vm.char_string(code_point as u16) } else { string.substring(vm, start, start + 2) }.into(),

@@ -11,7 +11,7 @@ mod unicode;
 
 use minijs_object::definition::{Member, alias, method};
 use minijs_object::number::is_space;
-use minijs_object::{Args, Definition, Gc, Intrinsic, JsResult, JsString, Native, StringBuilder, Value, Vm};
+use minijs_object::{Args, Definition, Flat, Gc, Intrinsic, JsResult, JsString, Native, StringBuilder, Value, Vm};
 
 pub(crate) use self::find::Finder;
 pub(crate) use self::patterns::split_limit;
@@ -179,9 +179,11 @@ fn raw(vm: &mut Vm, args: Args) -> JsResult<Value> {
         if index > 0
             && let Some(substitution) = substitutions.next()
         {
-            text.push_string(substitution.to_js_string(vm)?);
+            let substitution = substitution.to_js_string(vm)?;
+            text.append_string(vm, substitution)?;
         }
-        text.push_string(literals.get_index(vm, index)?.to_js_string(vm)?);
+        let literal = literals.get_index(vm, index)?.to_js_string(vm)?;
+        text.append_string(vm, literal)?;
         text.check(vm)?;
         vm.poll_interrupts()?;
     }
@@ -195,32 +197,44 @@ fn value_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 /// The receiver, and the first argument if it is an index into that.
 #[inline]
-fn receiver_and_index(vm: &mut Vm, args: Args) -> JsResult<(Gc<JsString>, Option<usize>)> {
-    let string = receiver(vm, args)?;
-    Ok((string, usize::try_from(integer(vm, args.get(0))?).ok().filter(|&index| index < string.len())))
+fn receiver_and_index(vm: &mut Vm, args: Args, wraps: bool) -> JsResult<Option<(Flat, usize)>> {
+    let (string, position) = (receiver(vm, args)?, integer(vm, args.get(0))?);
+    match usize::try_from(position + if wraps && position < 0 { string.len() as i64 } else { 0 }) {
+        Ok(index) if index < string.len() => Ok(Some((string.try_flat(vm)?, index))),
+        _ => Ok(None),
+    }
 }
 
 fn at(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let string = receiver(vm, args)?;
-    let position = integer(vm, args.get(0))?;
-    let index = usize::try_from(position + if position < 0 { string.len() as i64 } else { 0 }).ok();
-    Ok(index.and_then(|index| string.code_unit(vm, index)).map_or(Value::UNDEFINED, |unit| vm.char_string(unit).into()))
+    let found = receiver_and_index(vm, args, true)?;
+    Ok(found.map_or(Value::UNDEFINED, |(flat, index)| vm.char_string(flat.chars().at(index)).into()))
 }
 
 fn char_at(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let (string, index) = receiver_and_index(vm, args)?;
-    let unit = index.and_then(|index| string.code_unit(vm, index));
-    Ok(unit.map_or(vm.empty_string(), |unit| vm.char_string(unit)).into())
+    let found = receiver_and_index(vm, args, false)?;
+    Ok(found.map_or(vm.empty_string(), |(flat, index)| vm.char_string(flat.chars().at(index))).into())
 }
 
 fn char_code_at(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let (string, index) = receiver_and_index(vm, args)?;
-    Ok(index.map_or(Value::NAN, |index| Value::int32(string.flat(vm).chars().at(index).into())))
+    let found = receiver_and_index(vm, args, false)?;
+    Ok(found.map_or(Value::NAN, |(flat, index)| Value::int32(flat.chars().at(index).into())))
 }
 
 fn code_point_at(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let (string, index) = receiver_and_index(vm, args)?;
-    Ok(index.map_or(Value::UNDEFINED, |index| Value::int32(string.flat(vm).chars().code_point_at(index).0 as i32)))
+    let found = receiver_and_index(vm, args, false)?;
+    Ok(found.map_or(Value::UNDEFINED, |(flat, index)| Value::int32(flat.chars().code_point_at(index).0 as i32)))
+}
+
+/// [`JsString::substring`], serving interrupts while a rope is flattened.
+#[inline]
+fn part(vm: &mut Vm, string: Gc<JsString>, start: usize, end: usize) -> JsResult<Gc<JsString>> {
+    if start == end {
+        return Ok(vm.empty_string());
+    }
+    if end - start < string.len() {
+        string.try_flat(vm)?;
+    }
+    Ok(string.substring(vm, start, end))
 }
 
 fn concat(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -236,31 +250,30 @@ fn slice(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let string = receiver(vm, args)?;
     let start = relative(vm, args.get(0), string.len(), 0)?;
     let end = relative(vm, args.get(1), string.len(), string.len())?;
-    Ok(string.substring(vm, start, end.max(start)).into())
+    part(vm, string, start, end.max(start)).map(Value::from)
 }
 
 fn substring(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let string = receiver(vm, args)?;
     let start = clamped(vm, args.get(0), string.len(), 0)?;
     let end = clamped(vm, args.get(1), string.len(), string.len())?;
-    Ok(string.substring(vm, start.min(end), start.max(end)).into())
+    part(vm, string, start.min(end), start.max(end)).map(Value::from)
 }
 
 fn substr(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let string = receiver(vm, args)?;
     let start = relative(vm, args.get(0), string.len(), 0)?;
     let count = clamped(vm, args.get(1), string.len() - start, string.len() - start)?;
-    Ok(string.substring(vm, start, start + count).into())
+    part(vm, string, start, start + count).map(Value::from)
 }
 
 fn trim(vm: &mut Vm, args: Args, sides: &[Side]) -> JsResult<Value> {
     let string = receiver(vm, args)?;
-    let flat = string.flat(vm);
+    let flat = string.try_flat(vm)?;
     let is_blank = |index| char::from_u32(flat.chars().at(index).into()).is_some_and(is_space);
     let (mut start, mut end) = (0, string.len());
-    while sides.contains(&Side::Start) && start < end && is_blank(start) {
-        start += 1;
-        vm.poll_interrupts()?;
+    if sides.contains(&Side::Start) {
+        start = vm.end_of_run(flat.chars(), 0, is_space)?;
     }
     while sides.contains(&Side::End) && start < end && is_blank(end - 1) {
         end -= 1;
@@ -280,7 +293,7 @@ fn repeated(vm: &mut Vm, string: Gc<JsString>, count: usize) -> JsResult<Gc<JsSt
         }
         // Otherwise flattening would visit a leaf for every few characters.
         if result.len() < MAX_FLATTENED_REPEAT {
-            result.flat(vm);
+            result.try_flat(vm)?;
         }
     }
     Ok(result)
@@ -311,7 +324,7 @@ fn pad(vm: &mut Vm, args: Args, side: Side) -> JsResult<Value> {
         return Ok(string.into());
     }
     let whole = repeated(vm, filler, missing / filler.len())?;
-    let part = filler.substring(vm, 0, missing % filler.len());
-    let padding = vm.concat(whole, part)?;
+    let rest = part(vm, filler, 0, missing % filler.len())?;
+    let padding = vm.concat(whole, rest)?;
     Ok(if side == Side::Start { vm.concat(padding, string)? } else { vm.concat(string, padding)? }.into())
 }

@@ -40,7 +40,7 @@ fn require_global(vm: &mut Vm, args: Args) -> JsResult<()> {
     require_receiver(vm, args)?;
     if is_regexp(vm, args.get(0))? {
         let flags = args.get(0).get(vm, vm.names.flags)?.require_coercible(vm, args.path())?.to_js_string(vm)?;
-        if !flags.flat(vm).chars().iter().any(|letter| letter == u16::from(b'g')) {
+        if !flags.try_flat(vm)?.chars().iter().any(|letter| letter == u16::from(b'g')) {
             return Err(vm.type_error(format!("{} called with a non-global RegExp argument", args.path())));
         }
     }
@@ -73,13 +73,13 @@ fn replace_up_to(vm: &mut Vm, args: Args, count: usize) -> JsResult<Value> {
     if let Some(result) = defer(vm, args, vm.symbols.replace, protocols::replace, true)? {
         return Ok(result);
     }
-    let subject = args.this().to_js_string(vm)?.flat(vm);
-    let needle = args.get(0).to_js_string(vm)?.flat(vm);
+    let subject = args.this().to_flat_string(vm)?;
+    let needle = args.get(0).to_flat_string(vm)?;
     let mut replacer = Replacer::new(&subject, Replacement::new(vm, args.get(1))?, None);
     let (finder, length) = (Finder::new(subject.chars(), needle.chars()), needle.chars().len());
     let mut from = 0;
     for _ in 0..count {
-        let Some(start) = finder.find(from) else { break };
+        let Some(start) = finder.find(vm, from)? else { break };
         replacer.replace(vm, &[start as u32, (start + length) as u32][..])?;
         from = start + length.max(1);
     }
@@ -95,9 +95,9 @@ pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if let Some(result) = defer(vm, args, vm.symbols.split, protocols::split, true)? {
         return Ok(result);
     }
-    let subject = args.this().to_js_string(vm)?.flat(vm);
+    let subject = args.this().to_flat_string(vm)?;
     let limit = split_limit(vm, args.get(1))?;
-    let separator = args.get(0).to_js_string(vm)?.flat(vm);
+    let separator = args.get(0).to_flat_string(vm)?;
     let (string, length) = (subject.string(), separator.chars().len());
     if length == 0 {
         return split_units(vm, subject.chars().slice(..string.len().min(limit as usize)));
@@ -106,7 +106,7 @@ pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let pieces = vm.new_array();
     let mut start = 0;
     for _ in 0..limit {
-        let end = finder.as_ref().and_then(|finder| finder.find(start));
+        let end = finder.as_ref().map_or(Ok(None), |finder| finder.find(vm, start))?;
         let piece = string.substring(vm, start, end.unwrap_or(string.len()));
         pieces.push(vm, piece.into())?;
         let Some(end) = end else { break };

@@ -21,14 +21,18 @@ fn plain_needle(vm: &mut Vm, args: Args) -> JsResult<Gc<JsString>> {
 #[inline]
 fn find(vm: &mut Vm, string: Gc<JsString>, needle: Gc<JsString>, start: Value) -> JsResult<Option<usize>> {
     let start = clamped(vm, start, string.len(), 0)?;
-    let (string, needle) = (string.flat(vm), needle.flat(vm));
-    Ok(Finder::new(string.chars(), needle.chars()).find(start))
+    let (string, needle) = (string.try_flat(vm)?, needle.try_flat(vm)?);
+    Finder::new(string.chars(), needle.chars()).find(vm, start)
 }
 
 #[inline]
-fn occurs_at(vm: &mut Vm, string: Gc<JsString>, needle: Gc<JsString>, start: usize) -> bool {
+fn occurs_at(vm: &mut Vm, string: Gc<JsString>, needle: Gc<JsString>, start: usize) -> JsResult<Value> {
     let end = start + needle.len();
-    end <= string.len() && string.flat(vm).chars().slice(start..end) == needle.flat(vm).chars()
+    if end > string.len() {
+        return Ok(Value::FALSE);
+    }
+    let (string, needle) = (string.try_flat(vm)?, needle.try_flat(vm)?);
+    Ok(vm.compare_texts(string.chars().slice(start..end), needle.chars())?.is_eq().into())
 }
 
 pub(super) fn index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -40,8 +44,8 @@ pub(super) fn last_index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (string, needle) = (receiver(vm, args)?, args.get(0).to_js_string(vm)?);
     // `min` drops a NaN, which stands for the end.
     let start = args.get(1).to_number(vm)?.min(string.len() as f64) as usize;
-    let (string, needle) = (string.flat(vm), needle.flat(vm));
-    Ok(position_or_minus_one(Finder::new(string.chars(), needle.chars()).find_last(start)))
+    let (string, needle) = (string.try_flat(vm)?, needle.try_flat(vm)?);
+    Finder::new(string.chars(), needle.chars()).find_last(vm, start).map(position_or_minus_one)
 }
 
 pub(super) fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -52,11 +56,11 @@ pub(super) fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
 pub(super) fn starts_with(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (string, needle) = (receiver(vm, args)?, plain_needle(vm, args)?);
     let start = clamped(vm, args.get(1), string.len(), 0)?;
-    Ok(occurs_at(vm, string, needle, start).into())
+    occurs_at(vm, string, needle, start)
 }
 
 pub(super) fn ends_with(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (string, needle) = (receiver(vm, args)?, plain_needle(vm, args)?);
     let end = clamped(vm, args.get(1), string.len(), string.len())?;
-    Ok(end.checked_sub(needle.len()).is_some_and(|start| occurs_at(vm, string, needle, start)).into())
+    end.checked_sub(needle.len()).map_or(Ok(Value::FALSE), |start| occurs_at(vm, string, needle, start))
 }

@@ -8,21 +8,22 @@ use super::receiver;
 /// About how much text is converted at a time.
 const STRETCH_BYTES: usize = 1 << 16;
 
+pub(super) fn is_ascii(chars: Chars) -> bool {
+    matches!(chars, Chars::Latin1(bytes) if bytes.is_ascii())
+}
+
 fn has_lone_surrogate(vm: &mut Vm, chars: Chars) -> JsResult<bool> {
-    let mut found = false;
-    if matches!(chars, Chars::Utf16(_)) {
-        vm.text_in_pieces(chars, |piece| found = found || char::decode_utf16(piece.iter()).any(|next| next.is_err()))?;
-    }
-    Ok(found)
+    let is_whole = |piece: Chars| char::decode_utf16(piece.iter()).all(|next| next.is_ok());
+    Ok(matches!(chars, Chars::Utf16(_)) && !vm.all_pieces(chars, is_whole)?)
 }
 
 pub(super) fn is_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let flat = receiver(vm, args)?.flat(vm);
+    let flat = receiver(vm, args)?.try_flat(vm)?;
     Ok((!has_lone_surrogate(vm, flat.chars())?).into())
 }
 
 pub(super) fn to_well_formed(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let flat = receiver(vm, args)?.flat(vm);
+    let flat = receiver(vm, args)?.try_flat(vm)?;
     if !has_lone_surrogate(vm, flat.chars())? {
         return Ok(flat.string().into());
     }
@@ -74,8 +75,6 @@ pub(super) fn normalize(vm: &mut Vm, args: Args) -> JsResult<Value> {
         Some("NFKD") => |text| DecomposingNormalizerBorrowed::new_nfkd().normalize(text).into(),
         Some(_) => return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")),
     };
-    match string.flat(vm).chars() {
-        Chars::Latin1(bytes) if bytes.is_ascii() => Ok(string.into()),
-        chars => transform(vm, chars, convert),
-    }
+    let flat = string.try_flat(vm)?;
+    if vm.all_pieces(flat.chars(), is_ascii)? { Ok(string.into()) } else { transform(vm, flat.chars(), convert) }
 }
