@@ -85,7 +85,14 @@ fn run(source: Source, kind: ProgramKind, options: Options<'_>, origin: Origin<'
     if source.bytes().len() > front::MAX_SOURCE_LENGTH {
         return Err(EarlyError::too_large("Source text is too large").in_source(source));
     }
-    let cuts = if kind == ProgramKind::Repl { Cuts::default() } else { Cuts::new(source.bytes(), front::PIECE_LENGTH) };
+    let cuts = if kind == ProgramKind::Repl {
+        Cuts::default()
+    } else {
+        Cuts::new(source.bytes(), front::PIECE_LENGTH, options)
+    };
+    if options.should_stop() {
+        return Err(EarlyError::stopped().in_source(source));
+    }
     match run_with_cuts(source, &cuts, kind, options, origin) {
         // The fault may lie in a cut, so the whole text has the last word.
         Err(error) if !cuts.pieces.is_empty() && error.kind != ParseErrorKind::Stopped => {

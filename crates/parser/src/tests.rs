@@ -205,7 +205,7 @@ fn source_of_any_shape_parses_or_is_refused() {
 /// The program of `text` if it parses when cut into pieces of this length, and how many there were.
 fn in_pieces(text: &str, kind: ProgramKind, length: u32) -> (Option<String>, usize) {
     let source = Rc::new(Source::new("test.js", text));
-    let cuts = Cuts::new(source.bytes(), length);
+    let cuts = Cuts::new(source.bytes(), length, Options::default());
     let program = run_with_cuts(&source, &cuts, kind, Options::default(), Origin::Host).ok();
     let print = |program: Rc<Program>| format!("{:?} {:?} {:?}", program.arenas, program.declarations, program.module);
     (program.map(print), cuts.pieces.len())

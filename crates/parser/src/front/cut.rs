@@ -5,7 +5,7 @@
 //! tokens alone. A wrong one cannot change a program: it makes some piece fail, and then the source is parsed whole.
 
 use super::scanner::{Group, Scanner, Token, TokenKind};
-use crate::Position;
+use crate::{Options, Position};
 use std::ops::Range;
 
 /// How much text of its own a piece has, roughly.
@@ -22,7 +22,7 @@ pub(crate) struct Cuts {
 
 impl Cuts {
     /// Cuts `source`, unless it is only a few pieces long.
-    pub fn new(source: &[u8], piece_length: u32) -> Self {
+    pub fn new(source: &[u8], piece_length: u32, options: Options<'_>) -> Self {
         if source.len() < 4 * piece_length as usize {
             return Cuts::default();
         }
@@ -35,7 +35,7 @@ impl Cuts {
             class: None,
             export_list: ExportList::Outside,
         };
-        cutter.scan(source);
+        cutter.scan(source, options);
         if cutter.cuts.pieces.is_empty() {
             return Cuts::default();
         }
@@ -102,10 +102,12 @@ struct Cutter {
 }
 
 impl Cutter {
-    fn scan(&mut self, source: &[u8]) {
+    fn scan(&mut self, source: &[u8], options: Options<'_>) {
         let mut scanner = Scanner::new(source, 0);
         let (mut previous, mut after_head) = (None, false);
-        while let (depth, group, Some(token)) = (scanner.depth(), scanner.group(), scanner.next()) {
+        while let (depth, group, Some(token)) = (scanner.depth(), scanner.group(), scanner.next())
+            && !options.should_stop()
+        {
             if depth == self.body.depth && self.class.is_none() {
                 if depth > 0 && token.kind == TokenKind::Close {
                     self.close_body(token.start);

@@ -113,6 +113,9 @@ fn attempt<'a, T>(
         let positions = Positions::new(text, anchors, input.source);
         let mut interner = Interner::new();
         let parsed = parse_text(text.bytes(), goal, guard, &mut interner);
+        if input.options.should_stop() {
+            return Ok(Err(EarlyError::stopped()));
+        }
         let parsed = parsed.map_err(|error| messages::describe(&error, source, &positions))?;
         let mut body = parsed.body(source, &positions)?;
         if let Some(piece) = piece {
@@ -121,11 +124,7 @@ fn attempt<'a, T>(
         }
         Ok(lower(body, Tree::new(source, interner, positions, repairs)))
     });
-    match result {
-        Ok(Err(_)) if input.options.should_stop() => Ok(Err(EarlyError::stopped())),
-        Ok(result) => result,
-        Err(TooDeep) => Ok(Err(EarlyError::too_large("Maximum call stack size exceeded"))),
-    }
+    result.unwrap_or_else(|TooDeep| Ok(Err(EarlyError::too_large("Maximum call stack size exceeded"))))
 }
 
 /// The root of boa's tree for each goal.

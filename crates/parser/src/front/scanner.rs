@@ -59,7 +59,7 @@ impl Token<'_> {
 
     /// Whether it is this keyword or punctuator.
     pub fn is(&self, text: &str) -> bool {
-        self.text == text.as_bytes() && self.kind != TokenKind::Property
+        self.text.len() == text.len() && begins_with(self.text, text) && self.kind != TokenKind::Property
     }
 
     /// What lies between the slashes, if it is a regular expression.
@@ -245,7 +245,8 @@ impl<'a> Scanner<'a> {
                 }
                 let word = &self.bytes[start..self.offset.min(self.bytes.len())];
                 let is_of = word == b"of" && self.after_operand && self.group() == Group::ForHead;
-                (TokenKind::Word, !is_of && !WORDS_BEFORE_OPERANDS.iter().any(|keyword| keyword.as_bytes() == word))
+                let is_word = |keyword: &&str| keyword.len() == word.len() && begins_with(word, keyword);
+                (TokenKind::Word, !is_of && !WORDS_BEFORE_OPERANDS.iter().any(is_word))
             }
             b'"' | b'\'' => {
                 self.skip_quoted(|byte, _| byte == first || byte == b'\n');
@@ -268,7 +269,9 @@ impl<'a> Scanner<'a> {
             },
             _ => {
                 let rest = &self.bytes[start..];
-                let long = LONG_PUNCTUATORS.iter().find(|text| rest.starts_with(text.as_bytes()));
+                let goes_on =
+                    matches!(rest.get(1), Some(b'=' | b'>' | b'<' | b'.' | b'*' | b'&' | b'|' | b'?' | b'+' | b'-'));
+                let long = goes_on.then(|| LONG_PUNCTUATORS.iter().find(|text| begins_with(rest, text))).flatten();
                 self.offset = start + long.map_or(1, |text| text.len());
                 let is_postfix = matches!(long, Some(&"++" | &"--")) && self.after_operand && !after_newline;
                 (TokenKind::Punctuator, is_postfix)
@@ -299,6 +302,12 @@ impl<'a> Iterator for Scanner<'a> {
         self.previous = Some(token);
         Some(token)
     }
+}
+
+/// Most comparisons fail at the first byte, and are then much quicker than a call to `memcmp`.
+#[inline]
+fn begins_with(bytes: &[u8], text: &str) -> bool {
+    bytes.len() >= text.len() && bytes.iter().zip(text.bytes()).all(|(&byte, wanted)| byte == wanted)
 }
 
 /// The width of the white space or line terminator at the start of `bytes`.
