@@ -166,7 +166,7 @@ pub const STATEMENTS: Table = &[
     (1, "{ let $x = 0; do {\n$*$#$L} while (++$x < 6 && $b); }"),
     (3, "for (let $x of $($A¦$A¦$T¦[$a, $a]¦'ab€'¦table@.keys())) {\n$*$?$L}"),
     (3, "for (let $x of $g($n, $n)) {\n$*$?$L}"),
-    (1, "for (let $x in $(plain@¦point@¦holey@)) {\n$*$?see($x);\n$N = $n;\n}"),
+    (1, "for (let $x in $(plain@¦point@¦holey@)) {\nif ($x > 20) break;\n$*$?see($x);\n$N = $n;\n}"),
     (
         2,
         "{ const $x = $o; for (const key in $x) { if ($(true¦$x.hasOwnProperty(key)¦key in plain@)) $V = $x[key]; see(key);\nif ($!) delete $x.$k; } }",
