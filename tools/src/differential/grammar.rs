@@ -282,7 +282,8 @@ pub const SETUP: &[&str] = &[
     "const base@ = { z: 5, method(n) { return n ^ this.z; } };",
     "$(var¦let) plain@ = { x: 1, y: 2.5, method: (n) => n * 2 };",
     "const point@ = new Point@(3, 4), child@ = { __proto__: base@, x: 6 };",
-    "const sly@ = { valueOf() { effect@(); return count@++ & 7; } };",
+    // A global may come to hold `sly` itself. Converting it here would recurse to a depth that differs between tiers.
+    "const sly@ = { valueOf() { if (count@ === sly@) count@ = 0; if (scale@ !== sly@) effect@(); return count@++ & 7; } };",
     "const guarded@ = { __proto__: base@, get x() { effect@(); return scale@; }, set x(v) { effect@(); held@ = v; } };",
     "const proxy@ = new Proxy({ __proto__: base@, x: 8 }, { get(target, key) { effect@(); return target[key]; } });",
     "$(var¦let) ints@ = [1, 2, 3, 4], doubles@ = [0.5, -0, 3, NaN], holey@ = [1, , 3, , 5], mixed@ = ['a', 2, null, sly@];",
