@@ -180,7 +180,8 @@ impl Vm {
             return Ok(());
         }
         self.poll_interrupts()?;
-        Err(self.terminate(Termination::HeapLimit))
+        // A request that stopped the collection may have been withdrawn since, so only a whole one decides.
+        if self.make_room(has_room) { Ok(()) } else { Err(self.terminate(Termination::HeapLimit)) }
     }
 
     /// Terminates unless a cell of `bytes`, a size that a script controls, fits in the heap.
@@ -193,5 +194,31 @@ impl Vm {
     pub fn check_external_allocation(&mut self, bytes: usize) -> JsResult<()> {
         self.collect_if_due()?;
         self.require_room(|heap| heap.has_room_for_external(bytes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use minijs_heap::HeapOptions;
+
+    use super::*;
+
+    static NO_LIBRARY: Definitions = Definitions::new(&[]);
+
+    #[test]
+    fn a_withdrawn_interrupt_does_not_turn_garbage_into_a_full_heap() {
+        const LIMIT: usize = 1 << 20;
+        let options = HeapOptions { limit: Some(LIMIT), ..HeapOptions::default() };
+        let mut vm = Vm::new(options, &NO_LIBRARY, Hooks::default()).expect("address space");
+        vm.without_collection(|vm| {
+            while vm.heap.has_room_for(LIMIT / 2) {
+                ValueArray::new(vm, &[Value::UNDEFINED; 16]);
+            }
+        });
+        // What the engine sees while another thread is in the middle of making or withdrawing a request.
+        vm.termination_flag().store(true, Ordering::SeqCst);
+        assert!(vm.check_allocation(LIMIT / 2).is_ok());
+        assert!(vm.check_allocation(LIMIT).is_err());
+        assert!(matches!(vm.take_termination(), Some(Termination::HeapLimit)));
     }
 }
