@@ -22,3 +22,9 @@ assertEquals(new Date(2021, 2, 9, 18, 5).getTime(), Date.parse("2021-03-09T18:05
 for (const text of ["", "soon", "2021-13-01", "2021-03-09T24:00:01Z", "-000000-01-01", "3/9/2021 13:00 pm", "3/9/2021 x"]) {
   assertEquals(NaN, Date.parse(text), text);
 }
+
+// A comment may be long, up to the limit on a date's text.
+const padded = (length) => "9 Mar 2021 18:05:07 GMT (".padEnd(length - 1, "x") + ")";
+assertEquals(evening, Date.parse(padded(2 ** 20)));
+assertEquals(NaN, Date.parse(padded(2 ** 20 + 1)));
+assertEquals(NaN, new Date(padded(2 ** 20 + 1)).getTime());

@@ -17,6 +17,9 @@ use self::calendar::{MS_PER_MINUTE, clip, from_fields, to_fields, week_day};
 
 const INVALID_DATE: &str = "Invalid Date";
 
+/// A longer text is no date. Only a comment could make one so long, and reading it could not be interrupted.
+const MAX_TEXT_LENGTH: usize = 1 << 20;
+
 /// What a `Date` object holds.
 struct Date {
     time: Cell<f64>,
@@ -97,7 +100,7 @@ pub(super) static DATE_CLASS: Definition =
     Definition::class(Intrinsic::Date, Intrinsic::DatePrototype, &Native::constructor("Date", 7, construct))
         .statics(&[
             method("Date.now", 0, |_, _| Ok(now().into())),
-            method("Date.parse", 1, |vm, args| Ok(parse::parse(&args.get(0).to_rust_string(vm)?).into())),
+            method("Date.parse", 1, |vm, args| from_text(vm, args.get(0)).map(Value::from)),
             method("Date.UTC", 7, |vm, args| from_arguments(vm, args, Zone::Utc).map(Value::from)),
         ])
         .members(&[
@@ -179,10 +182,12 @@ fn from_value(vm: &mut Vm, value: Value) -> JsResult<f64> {
         return Ok(date.time());
     }
     let primitive = value.to_primitive(vm, PreferredType::Default)?;
-    match primitive.as_string() {
-        Some(text) => Ok(parse::parse(&vm.rust_string(text)?)),
-        None => primitive.to_number(vm).map(clip),
-    }
+    if primitive.is_string() { from_text(vm, primitive) } else { primitive.to_number(vm).map(clip) }
+}
+
+fn from_text(vm: &mut Vm, text: Value) -> JsResult<f64> {
+    let text = text.to_js_string(vm)?;
+    Ok(if text.len() > MAX_TEXT_LENGTH { f64::NAN } else { parse::parse(&vm.rust_string(text)?) })
 }
 
 fn from_arguments(vm: &mut Vm, args: Args, zone: Zone) -> JsResult<f64> {
