@@ -77,6 +77,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
             "numbers.sort()",
             "numbers.sort((a, b) => a - b)",
             "numbers.map(x => x)",
+            "numbers.reduce(x => x)",
             "numbers.flat()",
             "numbers.join()",
             "JSON.stringify(numbers)",

@@ -75,6 +75,8 @@ fn an_interrupt_stops_a_long_builtin_before_its_end() {
         while (integers.length < 2e6) integers = integers.concat(integers);
         const flat = (unit, count) => { const text = unit.repeat(count); text.charAt(1); return text };
         const digits = flat('7', 1e6), blanks = flat('\\n', 5e7), wide = flat('\\u0101', 2e7);
+        const leaf = (x) => x;
+        for (let i = 0; i < 99; i++) bytes.subarray(0, 1e4).reduce(leaf);
         var isDone = false;";
     let operations = [
         "big * big",
@@ -86,6 +88,7 @@ fn an_interrupt_stops_a_long_builtin_before_its_end() {
         "new Int8Array(floats)",
         "bytes.join('')",
         "bytes.toHex()",
+        "bytes.reduce(leaf)",
         "integers.sort()",
         "blanks.trim()",
         "btoa(blanks)",

@@ -50,6 +50,11 @@ spliced.length = 3;
 spliced.length = LONG;
 check("length", Object.keys(spliced).join() === "0,1,2");
 
+const rotated = Int32Array.from(counted(), (i) => (i + 9) % LONG);
+check("merge", holds(rotated.sort((a, b) => a - b), LONG, (i) => i));
+const members = new Set(counted());
+check("set", members.size === LONG && counted().every((i) => members.has(i)) && !members.has(LONG));
+
 const buffer = new ArrayBuffer(LONG, { maxByteLength: 4 * LONG });
 const view = new Uint8Array(buffer).fill(1);
 buffer.resize(LONG / 2);

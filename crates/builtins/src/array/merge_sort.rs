@@ -3,25 +3,31 @@
 //! The standard library's sorts may panic on an inconsistent order and cannot stop at an error. This one finds natural
 //! runs, extends short ones by binary insertion, and merges neighbours of similar length, so it compares seldom.
 
+use minijs_object::{JsResult, Vm};
+
 /// Shorter runs are extended by insertion.
 const MIN_RUN: usize = 32;
 
 /// Sorts by `less(later, earlier)`. Unless that fails, the result is a permutation whatever it answers.
-pub fn merge_sort<T: Copy, E>(items: &mut [T], mut less: impl FnMut(T, T) -> Result<bool, E>) -> Result<(), E> {
+pub fn merge_sort<T: Copy>(
+    vm: &mut Vm,
+    items: &mut [T],
+    mut less: impl FnMut(&mut Vm, T, T) -> JsResult<bool>,
+) -> JsResult<()> {
     if items.len() <= MIN_RUN {
-        return make_run(items, &mut less).map(drop);
+        return make_run(vm, items, &mut less).map(drop);
     }
-    let mut scratch = Vec::new();
+    let mut scratch = Vec::with_capacity(items.len());
     // Where each run that is waiting to be merged starts. Each is more than twice as long as the next.
     let mut starts = Vec::new();
     let mut end = 0;
     while end < items.len() {
         starts.push(end);
-        end += make_run(&mut items[end..], &mut less)?;
+        end += make_run(vm, &mut items[end..], &mut less)?;
         while let [.., start, middle] = starts[..]
             && (middle - start < 2 * (end - middle) || end == items.len())
         {
-            merge(&mut items[start..end], middle - start, &mut scratch, &mut less)?;
+            merge(vm, &mut items[start..end], middle - start, &mut scratch, &mut less)?;
             starts.pop();
         }
     }
@@ -29,11 +35,15 @@ pub fn merge_sort<T: Copy, E>(items: &mut [T], mut less: impl FnMut(T, T) -> Res
 }
 
 /// Sorts a prefix of `items`, and gives its length.
-fn make_run<T: Copy, E>(items: &mut [T], less: &mut impl FnMut(T, T) -> Result<bool, E>) -> Result<usize, E> {
+fn make_run<T: Copy>(
+    vm: &mut Vm,
+    items: &mut [T],
+    less: &mut impl FnMut(&mut Vm, T, T) -> JsResult<bool>,
+) -> JsResult<usize> {
     let [first, second, ..] = *items else { return Ok(items.len()) };
-    let descends = less(second, first)?;
+    let descends = less(vm, second, first)?;
     let mut natural = 2;
-    while natural < items.len() && less(items[natural], items[natural - 1])? == descends {
+    while natural < items.len() && less(vm, items[natural], items[natural - 1])? == descends {
         natural += 1;
     }
     if descends {
@@ -45,7 +55,7 @@ fn make_run<T: Copy, E>(items: &mut [T], less: &mut impl FnMut(T, T) -> Result<b
         let (mut low, mut high) = (0, next);
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) = if less(item, items[middle])? { (low, middle) } else { (middle + 1, high) };
+            (low, high) = if less(vm, item, items[middle])? { (low, middle) } else { (middle + 1, high) };
         }
         items.copy_within(low..next, low + 1);
         items[low] = item;
@@ -54,20 +64,21 @@ fn make_run<T: Copy, E>(items: &mut [T], less: &mut impl FnMut(T, T) -> Result<b
 }
 
 /// Merges the sorted parts of `items` before and after `middle`.
-fn merge<T: Copy, E>(
+fn merge<T: Copy>(
+    vm: &mut Vm,
     items: &mut [T],
     middle: usize,
     left: &mut Vec<T>,
-    less: &mut impl FnMut(T, T) -> Result<bool, E>,
-) -> Result<(), E> {
-    if !less(items[middle], items[middle - 1])? {
+    less: &mut impl FnMut(&mut Vm, T, T) -> JsResult<bool>,
+) -> JsResult<()> {
+    if !less(vm, items[middle], items[middle - 1])? {
         return Ok(());
     }
     left.clear();
-    left.extend_from_slice(&items[..middle]);
+    vm.in_pieces_from(middle, false, |_, piece| left.extend_from_slice(&items[piece]))?;
     let (mut from_left, mut from_right, mut to) = (0, middle, 0);
     while from_left < left.len() && from_right < items.len() {
-        let takes_right = less(items[from_right], left[from_left])?;
+        let takes_right = less(vm, items[from_right], left[from_left])?;
         items[to] = std::hint::select_unpredictable(takes_right, items[from_right], left[from_left]);
         from_right += usize::from(takes_right);
         from_left += usize::from(!takes_right);
@@ -79,16 +90,21 @@ fn merge<T: Copy, E>(
 
 #[cfg(test)]
 mod tests {
+    use minijs_heap::HeapOptions;
+    use minijs_object::{Definitions, Hooks};
+
     use super::*;
+
+    static NO_LIBRARY: Definitions = Definitions::new(&[]);
 
     fn count_comparisons(mut items: Vec<u32>) -> usize {
         let mut count = 0;
-        let less = |a, b| {
+        let mut vm = Vm::new(HeapOptions::default(), &NO_LIBRARY, Hooks::default()).expect("address space");
+        let outcome = merge_sort(&mut vm, &mut items, |_, a, b| {
             count += 1;
-            Ok::<_, ()>(a < b)
-        };
-        merge_sort(&mut items, less).unwrap();
-        assert!(items.is_sorted());
+            Ok(a < b)
+        });
+        assert!(outcome.is_ok() && items.is_sorted());
         count
     }
 

@@ -1,6 +1,6 @@
 //! `sort` and `toSorted`. The elements are sorted in a list of their own, which the comparator cannot disturb.
 
-use minijs_object::{Args, ElementsKind, JsResult, Throw, Value, ValueList, Vm};
+use minijs_object::{Args, ElementsKind, JsResult, Value, ValueList, Vm};
 
 use super::copy::copy_without_holes;
 use super::merge_sort::merge_sort;
@@ -16,7 +16,7 @@ pub fn comparator_argument(vm: &mut Vm, comparator: Value) -> JsResult<Option<Va
 
 /// Sorts values that something else keeps alive.
 pub fn sort_by_comparator(vm: &mut Vm, values: &mut [Value], comparator: Value) -> JsResult<()> {
-    merge_sort(values, |later, earlier| {
+    merge_sort(vm, values, |vm, later, earlier| {
         let order = vm.call(comparator, Value::UNDEFINED, &[later, earlier])?;
         order.as_int32().map_or_else(|| Ok(order.to_number(vm)? < 0.0), |order| Ok(order < 0))
     })
@@ -67,10 +67,10 @@ fn sort_by_text(vm: &mut Vm, values: &mut [Value]) -> JsResult<()> {
     }
     let mut sorted = Vec::new();
     vm.extend_in_pieces(&mut sorted, &keyed, |&pair| Some(pair))?;
-    merge_sort(&mut sorted, |(later, _): (Value, Value), (earlier, _)| {
+    merge_sort(vm, &mut sorted, |vm, (later, _): (Value, Value), (earlier, _)| {
         vm.poll_interrupts()?;
         let (later, earlier) = (later.to_js_string(vm)?, earlier.to_js_string(vm)?);
-        Ok::<_, Throw>(later.compare(vm, earlier)?.is_lt())
+        Ok(later.compare(vm, earlier)?.is_lt())
     })?;
     vm.in_pieces_from(values.len(), false, |_, piece| piece.for_each(|index| values[index] = sorted[index].1))
 }

@@ -121,7 +121,11 @@ pub fn sort(vm: &mut Vm, args: Args, in_place: bool) -> JsResult<Value> {
         vm.poll_interrupts()?;
     }
     let elements = vm.root(elements);
-    let mut sorted = elements.flat_elements(vm).unwrap_or_default().to_vec();
+    let length = elements.flat_elements(vm).unwrap_or_default().len();
+    let mut sorted = Vec::with_capacity(length);
+    vm.in_pieces_from(length, false, |vm, piece| {
+        sorted.extend_from_slice(&elements.flat_elements(vm).unwrap_or_default()[piece]);
+    })?;
     sort_by_comparator(vm, &mut sorted, comparator)?;
     vm.in_pieces(0..sorted.len(), |vm, mut piece| {
         piece.try_for_each(|index| array.set_element(vm, index, sorted[index]))

@@ -93,7 +93,7 @@ where
     #[inline]
     pub fn insert(self, vm: &mut Vm, key: Value, value: V) -> JsResult<()> {
         let (key, before) = (Key::new(vm, key), self.len());
-        if !self.0.0.borrow_mut().insert(vm, key, value) {
+        if !self.0.0.borrow_mut().insert(vm, key, value)? {
             return Err(vm.range_error(format!("{} maximum size exceeded", Table::<V>::class().name)));
         }
         self.0.barrier();

@@ -10,7 +10,7 @@ use std::cell::Cell;
 
 use hashbrown::HashTable;
 use minijs_heap::{ExternalBytes, Trace, Tracer};
-use minijs_object::{Kind, Value, Vm};
+use minijs_object::{JsResult, Kind, Value, Vm};
 
 /// Up to this many entries are searched one by one.
 const MAX_UNINDEXED: usize = 8;
@@ -136,16 +136,21 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
 
     /// Adds an entry or replaces its value. Gives false if the table is full.
     #[inline]
-    pub fn insert(&mut self, vm: &mut Vm, key: Key, value: V) -> bool {
+    pub fn insert(&mut self, vm: &mut Vm, key: Key, value: V) -> JsResult<bool> {
         if let Some(position) = self.find(key) {
             self.entries[position].value = value;
             if size_of::<V>() > 0 && value.may_hold_cell() {
                 self.first_young.set(self.first_young.get().min(position));
             }
-            return true;
+            return Ok(true);
         }
-        if self.len == Self::MAX_LEN {
-            return false;
+        if self.len >= Vm::PIECE_LENGTH {
+            if self.len == Self::MAX_LEN {
+                return Ok(false);
+            }
+            if self.index.len() == self.index.capacity() {
+                self.grow_index(vm)?;
+            }
         }
         if self.entries.len() == self.entries.capacity() {
             self.make_room(vm);
@@ -159,7 +164,19 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
         } else if position > MAX_UNINDEXED {
             self.link(position, key.hash);
         }
-        true
+        Ok(true)
+    }
+
+    /// What `link` would do to a full index, but an interrupt can stop it.
+    #[cold]
+    fn grow_index(&mut self, vm: &mut Vm) -> JsResult<()> {
+        let mut grown = HashTable::with_capacity(2 * self.index.len());
+        for &link in &self.index {
+            grown.insert_unique(widen(link.hash), link, |link: &Link| widen(link.hash));
+            vm.poll_interrupts()?;
+        }
+        self.index = grown;
+        Ok(())
     }
 
     #[inline]

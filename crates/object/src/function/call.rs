@@ -128,6 +128,8 @@ impl Vm {
         let Some(entry) = callee.as_object().and_then(|callee| callee.entry()) else {
             return Err(self.not_a_function(*callee));
         };
+        // Optimized code that makes no call does not poll on entry, and the caller may be a loop.
+        self.poll_interrupts()?;
         // SAFETY: it is the callee's own entry.
         unsafe { self.enter(entry, argv.as_ptr(), arguments.len(), new_target) }.into_result()
     }
