@@ -52,8 +52,10 @@ check("length", Object.keys(spliced).join() === "0,1,2");
 
 const rotated = Int32Array.from(counted(), (i) => (i + 9) % LONG);
 check("merge", holds(rotated.sort((a, b) => a - b), LONG, (i) => i));
-const members = new Set(counted());
-check("set", members.size === LONG && counted().every((i) => members.has(i)) && !members.has(LONG));
+const members = new Set(new Uint8Array(8 * COPIES).keys());
+for (const set of [members, new Set(members)]) {
+  check("set", set.size === 8 * COPIES && members.isSubsetOf(set) && !set.has(8 * COPIES));
+}
 
 const buffer = new ArrayBuffer(LONG, { maxByteLength: 4 * LONG });
 const view = new Uint8Array(buffer).fill(1);

@@ -92,6 +92,7 @@ pub fn filter(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let output = create_of_species(vm, args, array, &[kept.array_length().into()])?;
     for index in 0..kept.array_length() {
         output.set_element(vm, index as usize, kept.fast_element(index).unwrap_or_default())?;
+        vm.poll_interrupts()?;
     }
     Ok(output.into())
 }
@@ -238,7 +239,9 @@ pub fn with(vm: &mut Vm, args: Args) -> JsResult<Value> {
     };
     let (copy, kept) = (TypedArray::zeroed(vm, element_type, length)?, length.min(array.len()));
     copy_bits(vm, copy, 0, array, 0..kept)?;
-    (kept..length).try_for_each(|missing| copy.set_element(vm, missing, Value::UNDEFINED))?;
+    vm.in_pieces(kept..length, |vm, mut piece| {
+        piece.try_for_each(|missing| copy.set_element(vm, missing, Value::UNDEFINED))
+    })?;
     copy.write(vm, index as usize, bits);
     Ok(copy.into())
 }

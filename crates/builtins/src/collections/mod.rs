@@ -50,9 +50,9 @@ fn add_all(vm: &mut Vm, collection: Gc<Object>, iterable: Value, items: Items) -
     let source = IteratorRecord::from_iterable(vm, iterable)?;
     let adder_path = adder.as_object().and_then(|adder| adder.native()).map(|adder| adder.path);
     match (adder_path, set::Set::from_value(collection.into()), map::Map::from_value(collection.into())) {
-        (Some("Set.prototype.add"), Some(set), _) if set.take_all(vm, source) => return Ok(()),
+        (Some("Set.prototype.add"), Some(set), _) if set.take_all(vm, source)? => return Ok(()),
         (Some("Set.prototype.add"), Some(set), _) => return source.for_each(vm, |vm, item| set.insert(vm, item, ())),
-        (Some("Map.prototype.set"), _, Some(map)) if map.take_all(vm, source) => return Ok(()),
+        (Some("Map.prototype.set"), _, Some(map)) if map.take_all(vm, source)? => return Ok(()),
         _ => {}
     }
     source.for_each(vm, |vm, item| {

@@ -112,25 +112,25 @@ where
         self.0.0.borrow().advance(cursor)
     }
 
-    pub fn copy(self, vm: &mut Vm, prototype: Intrinsic) -> Self {
+    pub fn copy(self, vm: &mut Vm, prototype: Intrinsic) -> JsResult<Self> {
         let copy = Self::new(vm, prototype);
-        copy.0.0.borrow_mut().copy_from(vm, &self.0.0.borrow());
-        copy
+        copy.0.0.borrow_mut().copy_from(vm, &self.0.0.borrow())?;
+        Ok(copy)
     }
 
     /// Takes all that `source` would give at once, if this is unused and that is a built-in iterator at the start of a
     /// collection like this one. Tells whether it did.
-    pub fn take_all(self, vm: &Vm, source: IteratorRecord) -> bool {
-        let Some(iterator) = source.iterator.payload::<OrderedIterator<V>>() else { return false };
+    pub fn take_all(self, vm: &mut Vm, source: IteratorRecord) -> JsResult<bool> {
+        let Some(iterator) = source.iterator.payload::<OrderedIterator<V>>() else { return Ok(false) };
         let gives_all = source.next.as_object().and_then(|next| next.native()).is_some_and(|next| next.path == V::NEXT)
             && iterator.yields == V::ITEMS
             && iterator.cursor.get() == Cursor::default();
         let original = iterator.collection.get().filter(|&original| gives_all && original != self.0);
-        let Some(original) = original.filter(|_| self.0.0.borrow().is_unused()) else { return false };
-        self.0.0.borrow_mut().copy_from(vm, &original.0.borrow());
+        let Some(original) = original.filter(|_| self.0.0.borrow().is_unused()) else { return Ok(false) };
+        self.0.0.borrow_mut().copy_from(vm, &original.0.borrow())?;
         self.0.barrier();
         iterator.collection.set(iterator, None);
-        true
+        Ok(true)
     }
 
     pub extern "C" fn has_query(vm: &mut Vm, this: Value, key: Value) -> Value {

@@ -14,6 +14,8 @@ use minijs_object::{JsResult, Kind, Value, Vm};
 
 /// Up to this many entries are searched one by one.
 const MAX_UNINDEXED: usize = 8;
+/// From this many entries, work on the whole index takes long enough to need polls for interrupts.
+const LARGE: usize = 1 << 18;
 /// An odd number near 2^64 divided by the golden ratio.
 const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -144,12 +146,12 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
             }
             return Ok(true);
         }
-        if self.len >= Vm::PIECE_LENGTH {
+        if self.len >= LARGE {
             if self.len == Self::MAX_LEN {
                 return Ok(false);
             }
             if self.index.len() == self.index.capacity() {
-                self.grow_index(vm)?;
+                self.index = self.copy_index(vm, 2 * self.len)?;
             }
         }
         if self.entries.len() == self.entries.capacity() {
@@ -167,16 +169,15 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
         Ok(true)
     }
 
-    /// What `link` would do to a full index, but an interrupt can stop it.
+    /// A copy of the index with room for `capacity` links. Unlike hashbrown's own growth, an interrupt can stop this.
     #[cold]
-    fn grow_index(&mut self, vm: &mut Vm) -> JsResult<()> {
-        let mut grown = HashTable::with_capacity(2 * self.index.len());
+    fn copy_index(&self, vm: &mut Vm, capacity: usize) -> JsResult<HashTable<Link>> {
+        let mut copy = HashTable::with_capacity(capacity);
         for &link in &self.index {
-            grown.insert_unique(widen(link.hash), link, |link: &Link| widen(link.hash));
+            copy.insert_unique(widen(link.hash), link, |link: &Link| widen(link.hash));
             vm.poll_interrupts()?;
         }
-        self.index = grown;
-        Ok(())
+        Ok(copy)
     }
 
     #[inline]
@@ -281,11 +282,14 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
     }
 
     /// Makes this, which [is unused](Self::is_unused), a copy of `other`.
-    pub fn copy_from(&mut self, vm: &Vm, other: &Self) {
-        let (entries, index) = (other.entries.clone(), other.index.clone());
+    pub fn copy_from(&mut self, vm: &mut Vm, other: &Self) -> JsResult<()> {
+        let mut entries = Vec::with_capacity(other.entries.len());
+        vm.in_pieces_from(other.entries.len(), false, |_, piece| entries.extend_from_slice(&other.entries[piece]))?;
+        let index = if other.len >= LARGE { other.copy_index(vm, other.len)? } else { other.index.clone() };
         let accounted = Some(vm.heap.external_bytes(0));
         *self = Self { entries, index, first_young: Cell::new(0), accounted, ..*other };
         self.account();
+        Ok(())
     }
 }
 

@@ -70,7 +70,7 @@ fn is_no_larger(set: Set, other: SetLike) -> bool {
 pub fn union(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (set, other) = operands(vm, args)?;
     let items = other.items(vm)?;
-    let result = set.copy(vm, Intrinsic::SetPrototype);
+    let result = set.copy(vm, Intrinsic::SetPrototype)?;
     while let Some(item) = items.step(vm)? {
         result.insert(vm, item, ())?;
     }
@@ -100,7 +100,7 @@ pub fn intersection(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 pub fn difference(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (set, other) = operands(vm, args)?;
-    let result = set.copy(vm, Intrinsic::SetPrototype);
+    let result = set.copy(vm, Intrinsic::SetPrototype)?;
     if is_no_larger(set, other) {
         all(vm, result, |vm, item| {
             if other.contains(vm, item)? {
@@ -120,7 +120,7 @@ pub fn difference(vm: &mut Vm, args: Args) -> JsResult<Value> {
 pub fn symmetric_difference(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (set, other) = operands(vm, args)?;
     let items = other.items(vm)?;
-    let result = set.copy(vm, Intrinsic::SetPrototype);
+    let result = set.copy(vm, Intrinsic::SetPrototype)?;
     while let Some(item) = items.step(vm)? {
         if set.contains(vm, item) {
             result.remove(vm, item);

@@ -1,7 +1,7 @@
 //! The walk of a reviver over a parsed value, which shows it the source text of each primitive that is unchanged.
 
 use minijs_object::{Attributes, Gc, JsResult, JsString, Object, PropertyKey, Value, Vm};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::parse::{Records, parse};
 use super::root_holder;
@@ -38,30 +38,34 @@ impl Revival {
     }
 
     fn members(&self, vm: &mut Vm, object: Gc<Object>, record: Option<usize>) -> JsResult<()> {
-        let records = record.map(|record| self.member_records(record)).unwrap_or_default();
-        let revive = |vm: &mut Vm, key| match self.property(vm, object, key, records.get(&key).copied())?.defined() {
+        let mut members = record.map_or(Ok(Vec::new()), |record| self.members_from_last(vm, record))?;
+        let revive = |vm: &mut Vm, key, record| match self.property(vm, object, key, record)?.defined() {
             Some(value) => object.try_create_data_property(vm, key, value).map(drop),
             None => object.delete(vm, key).map(drop),
         };
-        if !object.value().is_array(vm)? {
-            return object.enumerable_own_keys(vm)?.iter().try_for_each(|&key| revive(vm, key));
+        if object.value().is_array(vm)? {
+            return (0..object.length_of_array_like(vm)?).try_for_each(|index| {
+                let key = vm.integer_key(index);
+                revive(vm, key, members.pop())
+            });
         }
-        for index in 0..object.length_of_array_like(vm)? {
-            let key = vm.integer_key(index);
-            revive(vm, key)?;
+        // Of the members with the same key, the last counts.
+        let mut by_key = FxHashMap::with_capacity_and_hasher(members.len(), FxBuildHasher);
+        for member in members {
+            by_key.entry(self.records[member].key).or_insert(member);
+            vm.poll_interrupts()?;
         }
-        Ok(())
+        object.enumerable_own_keys(vm)?.iter().try_for_each(|&key| revive(vm, key, by_key.get(&key).copied()))
     }
 
-    /// The record of each member of an object or array. Of those with the same key, the last counts.
-    fn member_records(&self, record: usize) -> FxHashMap<PropertyKey, usize> {
-        let mut members = FxHashMap::default();
-        let mut end = record;
+    /// The record of each member of an object or array, in reverse order.
+    fn members_from_last(&self, vm: &mut Vm, record: usize) -> JsResult<Vec<usize>> {
+        let (mut members, mut end) = (Vec::new(), record);
         while end > self.records[record].first_inner {
-            let member = &self.records[end - 1];
-            members.entry(member.key).or_insert(end - 1);
-            end = member.first_inner;
+            members.push(end - 1);
+            end = self.records[end - 1].first_inner;
+            vm.poll_interrupts()?;
         }
-        members
+        Ok(members)
     }
 }
