@@ -17,3 +17,7 @@ assertEquals(["0", "1", "5", "length"], Object.getOwnPropertyNames(Object.assign
 // A getter that removes a later property hides it from the same listing.
 const shrinking = { get a() { delete this.b; return 1; }, b: 2, c: 3 };
 assertEquals([1, 3], Object.values(shrinking));
+
+// An exotic object's listing leaves out symbols and hidden keys from anywhere among the others.
+const partlyHidden = Object.defineProperty({ a: 1, hidden: 2, b: 3, [Symbol.iterator]: 4 }, "hidden", { enumerable: false });
+assertEquals(["b", "a"], Object.keys(new Proxy(partlyHidden, { ownKeys: () => [Symbol.iterator, "b", "hidden", "gone", "a"] })));

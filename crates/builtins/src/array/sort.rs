@@ -75,36 +75,50 @@ fn sort_by_text(vm: &mut Vm, values: &mut [Value]) -> JsResult<()> {
     vm.in_pieces_from(values.len(), false, |_, piece| piece.for_each(|index| values[index] = sorted[index].1))
 }
 
-/// `elements` in order, with `undefined` last.
-fn sorted(vm: &mut Vm, elements: &ValueList, comparator: Option<Value>) -> JsResult<Vec<Value>> {
-    let mut values = Vec::new();
-    vm.extend_in_pieces(&mut values, elements, |value| value.defined())?;
-    match comparator {
-        Some(comparator) => sort_by_comparator(vm, &mut values, comparator)?,
-        None => sort_by_text(vm, &mut values)?,
-    }
-    pad(vm, &mut values, elements.len(), Value::UNDEFINED).map(|()| values)
-}
-
 fn pad(vm: &mut Vm, values: &mut Vec<Value>, length: usize, filler: Value) -> JsResult<()> {
     vm.in_pieces_from(length - values.len(), false, |_, piece| values.extend(piece.map(|_| filler)))
 }
 
-fn sort_in_place(vm: &mut Vm, array: ArrayLike, comparator: Option<Value>) -> JsResult<Value> {
-    let mut elements = vm.new_list();
-    if let Some(length) = array.flat(vm).map(<[Value]>::len) {
-        elements.reserve(length);
-        vm.in_pieces_from(length, false, |vm, piece| {
-            elements.extend(array.flat(vm).unwrap_or_default()[piece].iter().filter_map(|value| value.present()));
-        })?;
-    } else {
-        let mut indices = 0..array.length;
-        while let Some((_, element)) = array.next_element(vm, &mut indices, Direction::Forward)? {
-            elements.push(element);
-            vm.check_external_allocation(elements.capacity() * size_of::<Value>())?;
+/// The elements that an array had when the sort began.
+struct Elements {
+    defined: Vec<Value>,
+    undefined_count: usize,
+    /// Keeps `defined` alive while it is reordered. Numbers need no place here.
+    cells: ValueList,
+}
+
+impl Elements {
+    fn of(vm: &mut Vm, array: ArrayLike) -> JsResult<Self> {
+        let mut elements = Self { defined: Vec::new(), undefined_count: 0, cells: vm.new_list() };
+        if let Some(length) = array.flat(vm).map(<[Value]>::len) {
+            elements.defined.reserve(length);
+            vm.in_pieces_from(length, false, |vm, piece| elements.add(&array.flat(vm).unwrap_or_default()[piece]))?;
+        } else {
+            let mut indices = 0..array.length;
+            while let Some((_, element)) = array.next_element(vm, &mut indices, Direction::Forward)? {
+                elements.add(&[element]);
+                let slots = elements.defined.capacity() + elements.undefined_count;
+                vm.check_external_allocation(slots * size_of::<Value>())?;
+            }
         }
+        Ok(elements)
     }
-    let mut values = sorted(vm, &elements, comparator)?;
+
+    fn add(&mut self, values: &[Value]) {
+        self.defined.extend(values.iter().filter_map(|value| value.present()?.defined()));
+        self.undefined_count += values.iter().filter(|value| value.is_undefined()).count();
+        self.cells.extend(values.iter().filter(|value| value.is_cell()));
+    }
+}
+
+fn sort_in_place(vm: &mut Vm, array: ArrayLike, comparator: Option<Value>) -> JsResult<Value> {
+    let Elements { defined: mut values, undefined_count, cells: _alive } = Elements::of(vm, array)?;
+    let count = values.len() + undefined_count;
+    match comparator {
+        Some(comparator) => sort_by_comparator(vm, &mut values, comparator)?,
+        None => sort_by_text(vm, &mut values)?,
+    }
+    pad(vm, &mut values, count, Value::UNDEFINED)?;
     if array.is_dense(vm) {
         pad(vm, &mut values, array.length as usize, Value::HOLE)?;
         let kind = ElementsKind::of(vm, &values)?;

@@ -58,8 +58,8 @@ impl Object {
 
     /// The enumerable own keys that are not symbols, as `Object.keys` lists them.
     pub fn enumerable_own_keys(&self, vm: &mut Vm) -> JsResult<KeyList> {
-        let mut keys = vm.new_list();
         if !self.kind().is_exotic() {
+            let mut keys = vm.new_list();
             self.for_each_element(vm, |index, element| {
                 keys.extend(element.attributes.is_enumerable().then_some(PropertyKey::index(index)));
             })?;
@@ -67,12 +67,16 @@ impl Object {
             keys.extend(named.map(|own| own.key));
             return Ok(keys);
         }
-        for &key in self.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
-            if self.has_enumerable_own(vm, key)? {
-                keys.push(key);
+        let (mut keys, mut kept) = (self.own_keys(vm)?, 0);
+        for index in 0..keys.len() {
+            let key = keys[index];
+            if !key.is_symbol() && self.has_enumerable_own(vm, key)? {
+                keys[kept] = key;
+                kept += 1;
             }
             vm.poll_interrupts()?;
         }
+        keys.truncate(kept);
         Ok(keys)
     }
 
