@@ -18,6 +18,7 @@ mod external;
 mod heap;
 mod policy;
 mod region;
+mod release;
 mod rooted;
 mod runs;
 mod size_class;

@@ -50,7 +50,7 @@ unsafe fn trace_node<T: Trace>(link: NonNull<Link>, tracer: &mut Tracer) {
 /// A box whose contents are a root: `Rooted<Vec<_>>` is a rooted list, and `Rooted<Gc<_>>` a handle.
 ///
 /// Across an allocation, hold the `Rooted` itself, not a `&mut` to its contents.
-pub struct Rooted<T> {
+pub struct Rooted<T: Trace> {
     node: NonNull<Node<T>>,
     list: Rc<RootList>,
 }
@@ -82,7 +82,7 @@ impl<T: Trace + Clone> Clone for Rooted<T> {
     }
 }
 
-impl<T> Deref for Rooted<T> {
+impl<T: Trace> Deref for Rooted<T> {
     type Target = T;
 
     #[inline]
@@ -92,7 +92,7 @@ impl<T> Deref for Rooted<T> {
     }
 }
 
-impl<T> DerefMut for Rooted<T> {
+impl<T: Trace> DerefMut for Rooted<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
         // SAFETY: `self` owns the node, and is borrowed exclusively.
@@ -100,17 +100,18 @@ impl<T> DerefMut for Rooted<T> {
     }
 }
 
-impl<T> Drop for Rooted<T> {
+impl<T: Trace> Drop for Rooted<T> {
     fn drop(&mut self) {
         // SAFETY: the node came from a box that `self` owns, and its neighbours are linked and so live.
-        unsafe {
+        let node = unsafe {
             let link = &self.node.as_ref().link;
             let (previous, next) = (link.previous.get(), link.next.get());
             previous.map_or(&self.list.first, |previous| &previous.as_ref().next).set(next);
             if let Some(next) = next {
                 next.as_ref().previous.set(previous);
             }
-            drop(Box::from_raw(self.node.as_ptr()));
-        }
+            Box::from_raw(self.node.as_ptr())
+        };
+        node.value.into_inner().release();
     }
 }

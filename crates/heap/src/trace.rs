@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 
+use crate::release::release_list;
 use crate::{Gc, Tracer};
 
 /// Data that may hold pointers to cells.
@@ -15,6 +16,14 @@ pub trait Trace {
     #[inline(always)]
     fn may_hold_cell(&self) -> bool {
         true
+    }
+
+    /// Drops what a [`Rooted`](crate::Rooted) held.
+    #[inline]
+    fn release(self)
+    where
+        Self: Sized,
+    {
     }
 }
 
@@ -62,6 +71,11 @@ impl<T: Trace> Trace for Vec<T> {
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
         tracer.trace_list(self);
+    }
+
+    #[inline]
+    fn release(self) {
+        release_list(self);
     }
 }
 

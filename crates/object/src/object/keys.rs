@@ -32,7 +32,7 @@ impl Object {
         vm.check_allocation(leading_indices * size_of::<PropertyKey>())?;
         self.materialize(vm);
         let shape = self.shape();
-        let mut keys = Vec::with_capacity(leading_indices + shape.count() as usize + 1);
+        let mut keys = vm.root(Vec::with_capacity(leading_indices + shape.count() as usize + 1));
         vm.in_pieces_from(leading_indices, false, |_, piece| {
             keys.extend(piece.map(|index| PropertyKey::index(index as u32)));
         })?;
@@ -41,7 +41,7 @@ impl Object {
             keys.push(vm.names.length);
         }
         keys.extend(self.named_keys());
-        Ok(vm.root(keys))
+        Ok(keys)
     }
 
     /// The keys in its shape that programs see: the strings, then the symbols.
