@@ -52,6 +52,8 @@ pub const GROUPS: &[(&str, &[&str])] = &[
             "Number(text)",
             "parseInt(text, 16)",
             "parseFloat('1'.repeat(UNITS))",
+            "Number('1'.repeat(UNITS))",
+            "JSON.parse('1'.repeat(UNITS))",
             "Date.parse(text)",
             "Object.keys(text.slice(0, ELEMENTS))",
         ],

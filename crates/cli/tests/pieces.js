@@ -76,4 +76,28 @@ const zeros = "0".repeat(LONG);
 check("numerals", parseInt(`-0x${zeros}fg`) === -15 && parseInt(`1${zeros}`, 2) === Infinity);
 check("fractions", parseFloat(`1${zeros}e-${LONG}x`) === 1 && Number(`${zeros}.5`) === 0.5);
 
+const million = "0".repeat(1e6);
+// Halfway between 1 and the next double.
+const half = "1.00000000000000011102230246251565404236316680908203125";
+for (const [text, expected] of [
+  [`1${million}e-1000000`, 1],
+  [`-0.${million}25E+1000001`, -2.5],
+  [`1${"0".repeat(65500)}e-655360`, 0],
+  [`1e${million}2`, 100],
+  [`1e1${million}`, Infinity],
+  [`-0.${million}`, -0],
+  [half + million, 1],
+  [half + million + 1, 1 + Number.EPSILON],
+]) {
+  for (const read of [Number, parseFloat, JSON.parse]) check(`long ${expected}`, Object.is(read(text), expected));
+}
+check("long radix", Number(`\u2003 0b${million}101 `) === 5 && Number.isNaN(Number(`0x${million}g`)));
+check("long tail", parseFloat(`${million}2e+`) === 2 && Number.isNaN(Number(`${million}2e+`)));
+check("long literal", eval(`0x${million}e1`) === 225 && eval(`1.${million}`) === 1);
+try {
+  check(`refusal, not ${eval(`1${million}e-1000000`)}`, false);
+} catch (error) {
+  check(error.message, error instanceof RangeError);
+}
+
 print("whole");

@@ -1,7 +1,6 @@
 //! `isFinite`, `isNaN`, `parseFloat` and `parseInt`.
 
 use minijs_object::{Args, Chars, Definition, Intrinsic, JsResult, Native, Value, Vm, number};
-use smallvec::SmallVec;
 
 pub(super) static IS_FINITE: Definition = Definition::function(
     Intrinsic::IsFinite,
@@ -19,28 +18,10 @@ pub(super) static PARSE_FLOAT: Definition =
 pub(super) static PARSE_INT: Definition =
     Definition::function(Intrinsic::ParseInt, &Native::function("parseInt", 2, parse_int));
 
-/// In any radix, an integer of this many significant digits is infinite.
-const MAX_DIGITS: usize = f64::MAX_EXP as usize + 1;
-
-/// Applies `parse` to text that is ASCII.
-fn parse_ascii(chars: Chars, parse: impl FnOnce(&str) -> Option<f64>) -> Option<f64> {
-    let bytes: SmallVec<[u8; 32]> = chars.iter().map(|unit| unit as u8).collect();
-    parse(str::from_utf8(&bytes).ok()?)
-}
-
 fn parse_float(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let text = args.get(0).to_flat_string(vm)?;
     let start = vm.end_of_run(text.chars(), 0, number::is_space)?;
-    let end = vm.end_of_run(text.chars(), start, |next| next.is_ascii_digit() || "+-.eEInfity".contains(next))?;
-    let parse = |word: &str| number::parse_float_prefix(word).map(|(number, _)| number);
-    let number = match end - start {
-        ..=Vm::PIECE_LENGTH => parse_ascii(text.chars().slice(start..end), parse),
-        _ => {
-            let word = text.string().substring(vm, start, end);
-            parse(&vm.rust_string(word)?)
-        }
-    };
-    Ok(number.map_or(Value::NAN, Value::from))
+    Ok(number::read_decimal(vm, text.chars().slice(start..))?.map_or(Value::NAN, |(number, _)| number.into()))
 }
 
 fn parse_int(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -57,7 +38,7 @@ fn parse_int(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 /// The integer that `text` starts with. A `radix` of zero means 10, or 16 after `0x`.
 fn integer_prefix(vm: &mut Vm, text: Chars, radix: u32) -> JsResult<Option<f64>> {
-    let is_one_of = move |index, signs: &[u8]| signs.iter().any(|&sign| text.get(index) == Some(sign.into()));
+    let is_one_of = move |index, signs: &[u8]| number::is_one_of(text, index, signs);
     let sign = vm.end_of_run(text, 0, number::is_space)?;
     let unsigned = sign + usize::from(is_one_of(sign, b"+-"));
     let (radix, start) = match radix {
@@ -66,10 +47,6 @@ fn integer_prefix(vm: &mut Vm, text: Chars, radix: u32) -> JsResult<Option<f64>>
         2..=36 => (radix, unsigned),
         _ => return Ok(None),
     };
-    // One zero stays, in case there is no other digit.
-    let start = vm.end_of_run(text, start, |digit| digit == '0')?.saturating_sub(1).max(start);
-    let text = text.slice(..text.len().min(start + 1 + MAX_DIGITS));
-    let end = vm.end_of_run(text, start, |digit| digit.is_digit(radix))?;
-    let magnitude = parse_ascii(text.slice(start..end), |digits| number::parse_integer(digits, radix));
-    Ok(magnitude.map(|magnitude| if is_one_of(sign, b"-") { -magnitude } else { magnitude }))
+    let magnitude = number::read_integer(vm, text, start, radix)?;
+    Ok(magnitude.map(|(magnitude, _)| if is_one_of(sign, b"-") { -magnitude } else { magnitude }))
 }

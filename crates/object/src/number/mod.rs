@@ -2,12 +2,14 @@
 //!
 //! Every tier computes with these, so that all give the same answers.
 
+mod long;
 pub mod math;
 mod parse;
 
 use minijs_heap::Gc;
 
-pub use self::parse::{from_string, is_space, parse, parse_float_prefix, parse_integer, split_radix_prefix};
+pub use self::long::{SHORT_NUMERAL, is_one_of, read_decimal, read_integer};
+pub use self::parse::{from_string, is_space, parse, split_radix_prefix};
 use crate::{JsString, Value, Vm};
 
 /// The largest integer below which every integer is a double.

@@ -3,6 +3,7 @@
 use minijs_heap::Gc;
 use num_traits::ToPrimitive;
 
+use super::long::{self, SHORT_NUMERAL};
 use crate::{Chars, JsResult, JsString, Vm};
 
 /// Whether `character` is white space or a line terminator to JavaScript.
@@ -25,14 +26,14 @@ pub fn split_radix_prefix(text: &str) -> Option<(u32, &str)> {
 pub fn from_string(vm: &mut Vm, string: Gc<JsString>) -> JsResult<f64> {
     let flat = string.try_flat(vm)?;
     Ok(match flat.chars() {
-        Chars::Latin1(bytes) if bytes.len() <= Vm::PIECE_LENGTH && bytes.is_ascii() => {
+        Chars::Latin1(bytes) if bytes.len() <= SHORT_NUMERAL && bytes.is_ascii() => {
             str::from_utf8(bytes).map_or(f64::NAN, parse)
         }
-        _ => parse(&vm.rust_string(string)?),
+        text => long::whole_text(vm, text)?,
     })
 }
 
-/// The spec's StringToNumber.
+/// The spec's StringToNumber, for text no longer than [`SHORT_NUMERAL`].
 pub fn parse(text: &str) -> f64 {
     let text = text.trim_matches(is_space);
     if text.is_empty() {
@@ -46,7 +47,7 @@ pub fn parse(text: &str) -> f64 {
 }
 
 /// The longest decimal literal or `Infinity`, with any sign, that `text` starts with, and its length.
-pub fn parse_float_prefix(text: &str) -> Option<(f64, usize)> {
+pub(super) fn parse_float_prefix(text: &str) -> Option<(f64, usize)> {
     const INFINITY: &str = "Infinity";
 
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
@@ -60,7 +61,7 @@ pub fn parse_float_prefix(text: &str) -> Option<(f64, usize)> {
 }
 
 /// The value of `digits`, if it is one or more digits in `radix` and nothing else.
-pub fn parse_integer(digits: &str, radix: u32) -> Option<f64> {
+pub(super) fn parse_integer(digits: &str, radix: u32) -> Option<f64> {
     if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
         return None;
     }

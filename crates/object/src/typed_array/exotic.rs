@@ -17,7 +17,7 @@ impl TypedArray {
         }
         let string = key.as_string()?.as_flat()?;
         let first = u8::try_from(string.chars().get(0)?).ok()?;
-        if !matches!(first, b'0'..=b'9' | b'-' | b'I' | b'N') {
+        if !matches!(first, b'0'..=b'9' | b'-' | b'I' | b'N') || string.chars().len() > number::SHORT_NUMERAL {
             return None;
         }
         let text = string.chars().to_rust_string();

@@ -23,11 +23,14 @@ use boa_interner::Interner;
 use guard::{Guard, TooDeep};
 use positions::Positions;
 use repair::{Repairs, Tokens};
+use scanner::Token;
 
 /// Offsets are 32 bits wide, and respelling may lengthen the text.
 pub(crate) const MAX_SOURCE_LENGTH: usize = 1 << 29;
 /// How many bytes may be parsed again, in all, for the sake of one more repair each time.
 const REPARSE_BUDGET: usize = 256 << 20;
+/// boa caps exponents, which can change the value of a literal that is longer than this before its exponent.
+const MAX_SCALED_NUMERAL: usize = 60_000;
 
 /// The grammar to parse with.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,12 +69,16 @@ pub(crate) fn parse<'a, T>(
         let all = Scanner::new(&source[..range.end as usize], range.start);
         all.filter(|token| !piece::is_left_out(&inner, token.start))
     };
+    let text = &source[range.start as usize..range.end as usize];
+    if has_overlong_numeral(text, own_tokens()) {
+        return Err(EarlyError::too_large("Numeric literal is too long"));
+    }
     let mut repairs = Repairs::default();
     piece::leave_out(&inner, &range, input.cuts, &mut repairs);
     if let Some(piece) = piece {
         piece.enclose(source, &mut repairs);
     }
-    if input.options.natives.is_some() && source[range.start as usize..range.end as usize].contains(&b'%') {
+    if input.options.natives.is_some() && text.contains(&b'%') {
         repairs.mark_natives(source, own_tokens());
     }
     let (mut tokens, mut reparsed) = (None, 0);
@@ -93,6 +100,17 @@ pub(crate) fn parse<'a, T>(
             return Err(refusal);
         }
     }
+}
+
+fn has_overlong_numeral<'a>(text: &[u8], mut tokens: impl Iterator<Item = Token<'a>>) -> bool {
+    // Its digits would fill one of these chunks, so other text is not even scanned.
+    let is_digits = |chunk: &[u8]| chunk.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'_' | b'.'));
+    text.chunks_exact(MAX_SCALED_NUMERAL / 2).any(is_digits)
+        && tokens.any(|token| {
+            let mark = token.text.iter().position(u8::is_ascii_alphabetic);
+            token.kind == TokenKind::Number
+                && mark.is_some_and(|mark| mark > MAX_SCALED_NUMERAL && token.text[mark].eq_ignore_ascii_case(&b'e'))
+        })
 }
 
 /// The outer error is boa's refusal, which a repair may mend.

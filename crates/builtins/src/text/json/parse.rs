@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use minijs_object::{
     Attributes, Gc, JsResult, JsString, KeyList, Property, PropertyKey, Rooted, Shape, StringBuilder, Throw, Unit,
-    Value, ValueList, Vm, trace_fields, with_chars,
+    Value, ValueList, Vm, number, trace_fields, with_chars,
 };
 
 use super::quote::{SHORT_ESCAPES, plain_length};
@@ -263,8 +263,8 @@ impl<U: Unit> Parser<'_, U> {
         }
         let chars = U::wrap(&self.text[start..self.position]);
         let number = match u8::unwrap(chars) {
-            Some(bytes) => fast_float2::parse(bytes),
-            None => fast_float2::parse(chars.to_rust_string()),
+            Some(bytes) if bytes.len() <= number::SHORT_NUMERAL => fast_float2::parse(bytes).ok(),
+            _ => number::read_decimal(self.vm, chars)?.map(|(number, _)| number),
         };
         Ok(Value::number(number.expect("the syntax was checked")))
     }
@@ -276,6 +276,9 @@ impl<U: Unit> Parser<'_, U> {
         while let Some(digit @ b'0'..=b'9') = self.peek() {
             value = value.wrapping_mul(10).wrapping_add((digit - b'0').into());
             self.position += 1;
+            if self.position - start == number::SHORT_NUMERAL {
+                self.position = self.vm.end_of_run(U::wrap(self.text), self.position, |next| next.is_ascii_digit())?;
+            }
         }
         if self.position > start { Ok(value) } else { Err(self.error_at(problem)) }
     }
