@@ -21,10 +21,10 @@ fn instant() -> TemporalResult<Instant> {
 
 /// The system's zone. One that has no known name stands as its present offset.
 fn local_zone() -> TimeZone {
-    let system = jiff::tz::TimeZone::try_system().unwrap_or(jiff::tz::TimeZone::UTC);
-    let named = system.iana_name().and_then(|name| TimeZone::try_from_identifier_str(name).ok());
+    let system = minijs_zone::Zone::local();
+    let named = system.name().and_then(|name| TimeZone::try_from_identifier_str(name).ok());
     named.and_then(|zone| zone.primary_identifier().ok()).unwrap_or_else(|| {
-        UtcOffset::from_minutes((system.to_offset(jiff::Timestamp::now()).seconds() / 60) as i16).into()
+        UtcOffset::from_minutes((system.offset_at(jiff::Timestamp::now().as_millisecond()) / 60) as i16).into()
     })
 }
 

@@ -8,7 +8,7 @@ pub(super) const MS_PER_DAY: i64 = 86_400_000;
 pub(super) const MAX_TIME: f64 = 8.64e15;
 
 /// The calendar repeats after 400 years, which are this many days, and a whole number of weeks.
-pub(super) const DAYS_PER_CYCLE: i64 = 146_097;
+const DAYS_PER_CYCLE: i64 = 146_097;
 /// From 1 March of the year 0 to 1 January 1970. Years that start in March end with their leap day.
 const DAYS_BEFORE_EPOCH: i64 = 719_468;
 
