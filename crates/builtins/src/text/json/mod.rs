@@ -1,5 +1,6 @@
 //! `JSON`, with raw JSON objects.
 
+mod circle;
 mod parse;
 mod quote;
 mod revive;

@@ -1,12 +1,12 @@
 //! Values to JSON text.
 
 use minijs_object::{
-    Args, Gc, Intrinsic, JsResult, JsString, KeyList, Kind, Object, PropertyKey, StringBuilder, Throw, Value, Vm,
-    number,
+    Args, Gc, Intrinsic, JsResult, JsString, KeyList, Kind, Object, PropertyKey, StringBuilder, Value, Vm, number,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::circle::circular_structure;
 use super::quote::push_quoted;
 use super::{RawJson, root_holder};
 
@@ -62,8 +62,8 @@ struct Writer {
     replacer: Option<Gc<Object>>,
     listed_keys: Option<KeyList>,
     gap: Option<Gc<JsString>>,
-    /// The objects being written, which the calls that write them keep alive.
-    open: SmallVec<[Gc<Object>; 16]>,
+    /// The objects being written, each with the key that led to it. The calls that write them keep both alive.
+    open: SmallVec<[(PropertyKey, Gc<Object>); 16]>,
 }
 
 impl Writer {
@@ -114,12 +114,12 @@ impl Writer {
             return self.value(vm, key, primitive);
         }
         vm.check_stack()?;
-        if self.open.contains(&object) {
-            return Err(circular_structure(vm, key));
+        if let Some(start) = self.open.iter().position(|&(_, open)| open == object) {
+            return Err(circular_structure(vm, &self.open[start..], key));
         }
         let is_array = object.value().is_array(vm)?;
         let [opener, closer] = *if is_array { b"[]" } else { b"{}" };
-        self.open.push(object);
+        self.open.push((key, object));
         self.text.push_byte(opener);
         let start = self.text.len();
         if is_array { self.elements(vm, object, start) } else { self.properties(vm, object, start) }?;
@@ -128,7 +128,7 @@ impl Writer {
             self.new_line();
         }
         self.text.push_byte(closer);
-        std::hint::black_box(object);
+        std::hint::black_box((key, object));
         self.text.check(vm)
     }
 
@@ -203,10 +203,4 @@ impl Writer {
             (0..self.open.len()).for_each(|_| self.text.push_string(gap));
         }
     }
-}
-
-#[cold]
-fn circular_structure(vm: &mut Vm, key: PropertyKey) -> Throw {
-    let member = if key.is_index() { format!("index {key}") } else { format!("property '{key}'") };
-    vm.type_error(format!("Converting circular structure to JSON\n    --- {member} closes the circle"))
 }
