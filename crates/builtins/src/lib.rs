@@ -14,13 +14,28 @@ mod options;
 mod proxy;
 mod text;
 
-use minijs_object::Definitions;
+use minijs_object::{Definitions, Gc, JsResult, JsString, Library, Value, Vm};
 
 pub use self::text::json::{parse_json, stringify_json};
-pub use self::text::regexp::install_regexp_hooks;
 
-/// The whole library, to hand to [`Vm::new`](minijs_object::Vm::new).
-pub static DEFINITIONS: Definitions = Definitions::new(&[
+/// The whole library, as a layer of an engine.
+pub struct StandardLibrary;
+
+impl Library for StandardLibrary {
+    fn definitions(&self) -> &'static Definitions {
+        &DEFINITIONS
+    }
+
+    fn compile_regexp(&self, vm: &mut Vm, source: Gc<JsString>, flags: Gc<JsString>) -> JsResult<Value> {
+        Ok(text::regexp::pattern_of(vm, source.into(), flags.into())?.to_value())
+    }
+
+    fn new_regexp(&self, vm: &mut Vm, compiled: Value) -> Value {
+        text::regexp::instantiate(vm, compiled.boxed().expect("what `compile_regexp` gave"))
+    }
+}
+
+static DEFINITIONS: Definitions = Definitions::new(&[
     // The language's own objects.
     fundamental::DEFINITIONS,
     // Arrays, buffers, collections and iterators.

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
+use minijs_os::{saved_registers, stack_pointer, thread_stack};
+
 use crate::space::{ClearedMarks, Space};
-use crate::stack::{saved_registers, stack_pointer, thread_stack};
 use crate::{Gc, Header, Heap, SizeClass, Survivors, Tracer};
 
 /// What the collector must be told about the cells and roots. No method may allocate.

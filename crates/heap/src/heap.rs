@@ -181,7 +181,7 @@ impl Heap {
 
     /// How much may be allocated at once without asking for room: twice the limit, within the region's reserve.
     pub fn overdraft(&self) -> usize {
-        self.limit().saturating_mul(2).min(self.space.borrow().region.mapping.size / 4)
+        self.limit().saturating_mul(2).min(self.space.borrow().region.mapping.size() / 4)
     }
 
     /// Whether it has started on the reserve of its region.

@@ -1,4 +1,4 @@
-//! Internal to minijs, with no stable API: the garbage collector and executable memory.
+//! Internal to minijs, with no stable API: the garbage collector.
 //!
 //! The collector is generational and never moves a cell. Marks are sticky: a marked cell is old, and a young
 //! collection traces only from the roots and from the old cells that the write barrier remembered. Stacks are scanned
@@ -13,28 +13,22 @@
 mod block;
 mod cell;
 mod collect;
-mod executable;
 mod external;
 mod heap;
 mod policy;
 mod region;
 mod release;
 mod rooted;
-mod runs;
 mod size_class;
 mod space;
-mod stack;
 mod trace;
 mod tracer;
 
 pub use cell::{Field, Gc, Header, HeapCell, Owner, Weak};
 pub use collect::{Client, Collection, CollectionEvent};
-pub use executable::{CodeArena, ExecutableMemory};
 pub use external::ExternalBytes;
 pub use heap::{Heap, HeapOptions};
-pub use region::Mapping;
 pub use rooted::Rooted;
 pub use size_class::{MAX_SMALL_SIZE, SizeClass, allocation_size};
-pub use stack::{stack_pointer, thread_stack};
 pub use trace::Trace;
 pub use tracer::{Survivors, Tracer};

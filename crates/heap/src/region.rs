@@ -1,10 +1,12 @@
-//! Address space from the operating system, and the layout of a heap's region.
+//! The layout of a heap's region.
 //!
 //! A region starts at a multiple of 4 GB. So the low half of an address names a cell, and the upper half leads to the
 //! tables at the region's start: first the remembered set, then one [`Block`] record for each block.
 
 use std::cell::RefCell;
 use std::ops::Range;
+
+use minijs_os::{Mapping, address_space_limit};
 
 use crate::block::{BLOCK_SIZE, Block};
 use crate::{Gc, Header};
@@ -14,85 +16,7 @@ const MAX_REGION_SIZE: usize = REGION_MASK + 1;
 const MIN_REGION_SIZE: usize = 16 << 20;
 const BLOCK_TABLE_OFFSET: usize = 64;
 /// Small heaps stay in small pages, so that they stay small.
-#[cfg(target_os = "linux")]
 const HUGE_PAGE_THRESHOLD: usize = 2 << 20;
-
-/// Anonymous pages, which read as zero and take no memory until they are touched.
-pub struct Mapping {
-    start: usize,
-    pub(crate) size: usize,
-}
-
-impl Mapping {
-    /// Maps `size` readable and writable bytes.
-    pub fn new(size: usize) -> Option<Self> {
-        Self::near(0, size, libc::PROT_READ | libc::PROT_WRITE)
-    }
-
-    pub(crate) fn near(hint: usize, size: usize, protection: i32) -> Option<Self> {
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-        // SAFETY: without MAP_FIXED no existing mapping is affected.
-        let start = unsafe { libc::mmap(hint as *mut _, size, protection, flags, -1, 0) };
-        (start != libc::MAP_FAILED).then(|| Self { start: start as usize, size })
-    }
-
-    /// Maps `size` bytes at a multiple of 4 GB without reserving more, which an address-space limit might forbid.
-    fn aligned(size: usize) -> Option<Self> {
-        let mut hint = Self::new(size)?.start & !REGION_MASK;
-        while hint != 0 {
-            let mapping = Self::near(hint, size, libc::PROT_READ | libc::PROT_WRITE)?;
-            if mapping.start & REGION_MASK == 0 {
-                return Some(mapping);
-            }
-            hint -= MAX_REGION_SIZE;
-        }
-        // Where addresses are handed out from the bottom up, as under valgrind, the room is above.
-        let hint = Self::near(0, size + MAX_REGION_SIZE, libc::PROT_NONE)?.start.next_multiple_of(MAX_REGION_SIZE);
-        Self::near(hint, size, libc::PROT_READ | libc::PROT_WRITE).filter(|mapping| mapping.start == hint)
-    }
-
-    #[inline]
-    pub fn start(&self) -> usize {
-        self.start
-    }
-
-    /// Gives the whole pages within `addresses` back to the system.
-    ///
-    /// # Safety
-    /// Nothing needs their contents any longer.
-    pub unsafe fn discard(&self, addresses: Range<usize>) {
-        assert!(self.start <= addresses.start && addresses.end <= self.start + self.size);
-        let page = page_size();
-        let (start, end) = (addresses.start.next_multiple_of(page), addresses.end / page * page);
-        if start < end {
-            // SAFETY: the pages are ours, and the caller gives up their contents.
-            unsafe { libc::madvise(start as *mut _, end - start, libc::MADV_DONTNEED) };
-        }
-    }
-}
-
-impl Drop for Mapping {
-    fn drop(&mut self) {
-        // SAFETY: this is the range that `near` mapped, and its users are gone.
-        unsafe { libc::munmap(self.start as *mut _, self.size) };
-    }
-}
-
-pub(crate) fn page_size() -> usize {
-    // SAFETY: the call has no preconditions.
-    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
-}
-
-/// The most that the process may map, by its resource limits.
-fn address_space_limit() -> usize {
-    let limits = [libc::RLIMIT_AS, libc::RLIMIT_DATA].map(|resource| {
-        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-        // SAFETY: `limit` is valid for the write.
-        unsafe { libc::getrlimit(resource, &mut limit) };
-        limit.rlim_cur as usize
-    });
-    limits[0].min(limits[1])
-}
 
 pub(crate) type RememberedSet = RefCell<Vec<Gc<Header>>>;
 
@@ -127,32 +51,26 @@ impl Region {
         let most = (address_space_limit() / 3).clamp(MIN_REGION_SIZE, MAX_REGION_SIZE);
         let mapping = std::iter::successors(Some(most), |size| Some(size / 2))
             .take_while(|&size| size >= MIN_REGION_SIZE)
-            .find_map(|size| Mapping::aligned(size.next_multiple_of(MIN_REGION_SIZE)))?;
-        let count = mapping.size / BLOCK_SIZE;
+            .find_map(|size| Mapping::aligned(size.next_multiple_of(MIN_REGION_SIZE), MAX_REGION_SIZE))?;
+        let count = mapping.size() / BLOCK_SIZE;
         let first = (BLOCK_TABLE_OFFSET + count * size_of::<Block>()).div_ceil(BLOCK_SIZE);
         // SAFETY: the mapping is fresh, and the set fits before the block table.
-        unsafe { (mapping.start as *mut RememberedSet).write(RememberedSet::default()) };
+        unsafe { (mapping.start() as *mut RememberedSet).write(RememberedSet::default()) };
         // The last block stays unused, so that a pointer just past a cell is still within the region.
         Some(Self { mapping, blocks: first as u32..count as u32 - 1 })
     }
 
     /// Asks for huge pages for the rest of the region, if with these blocks the heap outgrows small ones.
-    #[cfg(target_os = "linux")]
     pub(crate) fn note_growth(&self, grown: Range<u32>) {
         let threshold = self.address_of(self.blocks.start) + HUGE_PAGE_THRESHOLD;
         if (self.address_of(grown.start)..self.address_of(grown.end)).contains(&threshold) {
-            let size = self.address_of(self.blocks.end) - threshold;
-            // SAFETY: the advice changes no contents.
-            unsafe { libc::madvise(threshold as *mut _, size, libc::MADV_HUGEPAGE) };
+            self.mapping.prefer_huge_pages(threshold..self.address_of(self.blocks.end));
         }
     }
 
-    #[cfg(not(target_os = "linux"))]
-    pub(crate) fn note_growth(&self, _grown: Range<u32>) {}
-
     #[inline]
     pub(crate) fn base(&self) -> usize {
-        self.mapping.start
+        self.mapping.start()
     }
 
     #[inline]

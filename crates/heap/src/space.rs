@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use minijs_os::Runs;
+
 use crate::block::{BLOCK_SIZE, Block, Marks, Usage};
 use crate::region::{REGION_MASK, Region};
-use crate::runs::Runs;
 use crate::size_class::CLASS_COUNT;
 use crate::{Collection, SizeClass};
 

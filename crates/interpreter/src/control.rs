@@ -4,7 +4,8 @@
 
 use minijs_bytecode::{Instruction, Operand, Pc, Reg};
 use minijs_heap::Gc;
-use minijs_object::{Code, LiveFrame, Value, Vm};
+use minijs_object::{Code, Value, Vm};
+use minijs_runtime::LiveFrame;
 
 use crate::frame::InterpretedFrame;
 
@@ -95,7 +96,8 @@ pub(crate) fn offer(vm: &mut Vm, frame: InterpretedFrame, is_resumption: bool) -
     // SAFETY: the frame has this many registers, and does not run while the hook does.
     let registers = unsafe { std::slice::from_raw_parts(frame.registers(), feedback.register_count.into()) };
     let callee = arguments[0].downcast().expect("only closures are interpreted");
-    (vm.tiering.on_hot_loop)(vm, &LiveFrame { feedback, callee, registers, arguments, pc: frame.pc(), is_resumption })
+    let frame = LiveFrame { feedback, callee, registers, arguments, pc: frame.pc(), is_resumption };
+    minijs_runtime::tiering(vm)?.on_hot_loop(vm, &frame)
 }
 
 /// On-stack replacement: runs the rest of the frame's activation in `code`.

@@ -2,7 +2,8 @@
 
 use minijs_bytecode::{Instruction, Reg};
 use minijs_heap::Gc;
-use minijs_object::{Coroutine, JsResult, Value, Vm};
+use minijs_object::{JsResult, Value, Vm};
+use minijs_runtime::Coroutine;
 
 use crate::control::{self, Next};
 use crate::entry::prepare;

@@ -22,8 +22,10 @@ pub(crate) unsafe extern "C" fn interpret(
     vm.top_frame = caller;
     vm.set_realm(closure.template.realm());
     let Ok(feedback) = prepare(vm, closure) else { return Value::EXCEPTION };
-    if feedback.calls.tick() {
-        (vm.tiering.on_hot_call)(vm, closure, feedback);
+    if feedback.calls.tick()
+        && let Some(tiering) = minijs_runtime::tiering(vm)
+    {
+        tiering.on_hot_call(vm, closure, feedback);
         if !vm.is_interpreted(&closure) {
             // SAFETY: it is the closure's entry, with the arguments that this one was given.
             return unsafe { vm.enter(closure.entry.get(), argv.as_ptr(), argc, new_target) };

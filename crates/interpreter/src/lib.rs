@@ -1,7 +1,7 @@
 //! Internal to minijs, with no stable API: the bytecode interpreter.
 //!
 //! It runs frames on the engine's value stack, keeps the caches and feedback, and lends its operations to optimized
-//! code as [slow paths](slow_path). It reaches the optimizer only through [`minijs_object::Tiering`].
+//! code as [slow paths](slow_path). It reaches the optimizer only through [`minijs_runtime::Tiering`].
 
 mod control;
 mod coroutine;
@@ -14,11 +14,23 @@ mod runtime;
 mod slow_path;
 
 pub use deoptimize::{FrameDescription, Resumption, finish_deoptimized, rewrite_osr_frame};
-use minijs_object::Hooks;
+use minijs_object::{Entry, Gc, JsResult, Layers, Library, Object, Value, Vm};
 pub use operations::for_in::EnumeratorLayout;
 pub use slow_path::{SlowPath, slow_path};
 
-/// The hooks that make an engine run source text.
-pub fn hooks() -> Hooks {
-    Hooks { interpreter_entry: entry::interpret, resume: coroutine::resume, ..Hooks::default() }
+/// The layers of an engine that runs source text with this library.
+pub fn layers(library: &'static dyn Library) -> Layers {
+    Layers::new(minijs_runtime::State::default(), &Interpreter, library)
+}
+
+struct Interpreter;
+
+impl minijs_object::Interpreter for Interpreter {
+    fn entry(&self) -> Entry {
+        entry::interpret
+    }
+
+    fn resume(&self, vm: &mut Vm, coroutine: Gc<Object>, sent: Value) -> JsResult<Value> {
+        coroutine::resume(vm, coroutine.downcast().expect("only a coroutine is resumed"), sent)
+    }
 }

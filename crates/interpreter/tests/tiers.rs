@@ -6,15 +6,16 @@ use minijs_bytecode::{Effect, Instruction, Opcode, Pc, ProgramKind, Reg, Source}
 use minijs_heap::{Collection, HeapOptions};
 use minijs_interpreter::{FrameDescription, Resumption, finish_deoptimized, slow_path};
 use minijs_object::{CallTarget, Closure, Feedback, Gc, Hint, KeyedFlags, PropertyFeedback, Value, Vm};
+use minijs_runtime::{LiveFrame, LoopWatcher, install_tiering, parse, run_program};
 
-fn engine() -> Box<Vm> {
+fn engine() -> minijs_object::OwnedVm {
     let options = HeapOptions { verify: true, ..HeapOptions::default() };
-    Vm::new(options, &minijs_builtins::DEFINITIONS, minijs_interpreter::hooks()).unwrap()
+    Vm::create(options, minijs_interpreter::layers(&minijs_builtins::StandardLibrary)).unwrap()
 }
 
 fn eval(vm: &mut Vm, text: &str) -> Value {
-    let program = vm.parse(Source::new("test.js", text), ProgramKind::Script).unwrap();
-    vm.run_program(program).unwrap()
+    let program = parse(vm, Source::new("test.js", text), ProgramKind::Script).unwrap();
+    run_program(vm, program).unwrap()
 }
 
 fn function(vm: &mut Vm, text: &str) -> (Gc<Closure>, Gc<Feedback>) {
@@ -92,13 +93,12 @@ fn closures_of_one_function_count_as_one_target() {
 fn the_loop_hook_sees_the_live_frame_at_the_header() {
     thread_local!(static SEEN: RefCell<Vec<Option<i32>>> = const { RefCell::new(Vec::new()) });
     let vm = &mut engine();
-    vm.tiering.back_edge_threshold = 3;
-    vm.tiering.on_hot_loop = |_, frame| {
+    let watch = |_: &mut Vm, frame: &LiveFrame| {
         assert_eq!(frame.pc, frame.feedback.bytecode().loops[0].header);
         SEEN.with_borrow_mut(|seen| seen.push(frame.registers[Reg::FIRST_PARAMETER.index()].as_int32()));
         frame.feedback.back_edges.fire_after(4);
-        None
     };
+    install_tiering(vm, std::rc::Rc::new(LoopWatcher { back_edges: 3, watch }));
     eval(vm, "(function (i) { while (i < 10) i++; })(0)");
     assert_eq!(SEEN.take(), [Some(3), Some(7)]);
 }

@@ -3,9 +3,11 @@
 use crate::exception::ThrownValues;
 use crate::watchdog::Watchdog;
 use crate::{Error, FromJs, InterruptHandle, IntoJs, Result, Value};
-use minijs_heap::{Collection, Gc, Rooted, stack_pointer, thread_stack};
+use minijs_heap::{Collection, Gc, Rooted};
 use minijs_object::{self as js, JsResult, Throw, Vm};
+use minijs_os::{stack_pointer, thread_stack};
 use minijs_parser::{Program, ProgramKind, Source};
+use minijs_runtime::run_program;
 use std::any::Any;
 use std::cell::Cell;
 use std::ops::Range;
@@ -143,7 +145,7 @@ impl Context {
     }
 
     pub(crate) fn parse(&mut self, name: &str, source: String, kind: ProgramKind) -> Result<Rc<Program>> {
-        minijs_parser::parse(Source::new(name, source), kind, self.vm().parser_options())
+        minijs_parser::parse(Source::new(name, source), kind, minijs_runtime::parser_options(self.vm()))
             .map_err(|error| self.syntax_error(error))
     }
 
@@ -156,14 +158,14 @@ impl Context {
     /// Like [`Context::eval`], with the name that errors show and that `import()` resolves against.
     pub fn eval_script<T: FromJs>(&mut self, name: &str, source: impl Into<String>) -> Result<T> {
         let program = self.parse(name, source.into(), ProgramKind::Script)?;
-        self.make(|vm| vm.run_program(program))?.to_rust(self)
+        self.make(|vm| run_program(vm, program))?.to_rust(self)
     }
 
     /// Runs one input of a REPL: a script that may use `await`, and may declare an earlier `let` or `const` again.
     pub fn eval_interactive(&mut self, name: &str, source: &str) -> Result<Completion> {
         let program = self.parse(name, source.into(), ProgramKind::Repl)?;
         let completion = if program[Program::TOP_LEVEL].is_async { Completion::Awaiting } else { Completion::Done };
-        self.make(|vm| vm.run_program(program)).map(completion)
+        self.make(|vm| run_program(vm, program)).map(completion)
     }
 
     /// The global object of the current realm.

@@ -3,11 +3,11 @@
 use crate::context::{Parts, State};
 use crate::watchdog::Watchdog;
 use crate::{Context, Error, ErrorKind, Options, Result, Tuning};
-use minijs_heap::HeapOptions;
-use minijs_object::Vm;
+use minijs_bytecode::FunctionInfo;
+use minijs_heap::{CollectionEvent, HeapOptions};
+use minijs_object::{Observer, OwnedVm, Vm};
 use std::io::Write;
 use std::ops::{Deref, DerefMut};
-use std::ptr::NonNull;
 use std::rc::Rc;
 
 /// The stack that scripts may use by default, where the thread has more.
@@ -24,7 +24,11 @@ const DEFAULT_STACK_LIMIT: usize = 16 << 20;
 ///
 /// It runs only on that thread's own stack. On any other, such as a stackful coroutine's, its operations give a
 /// `RangeError`.
-pub struct Engine(Parts);
+pub struct Engine {
+    /// Keeps the engine that `parts` points to.
+    _owner: OwnedVm,
+    parts: Parts,
+}
 
 impl Engine {
     /// An engine with one realm and no limits.
@@ -40,12 +44,11 @@ impl Engine {
         let tuning = &options.tuning;
         let stress_interval = tuning.gc_interval.map(|interval| interval.get() as usize);
         let heap = HeapOptions { limit: options.heap_limit, stress_interval, verify: tuning.verify_heap };
-        let mut hooks = minijs_interpreter::hooks();
-        minijs_builtins::install_regexp_hooks(&mut hooks);
-        let mut vm = Vm::new(heap, &minijs_builtins::DEFINITIONS, hooks)
+        let mut vm = Vm::create(heap, minijs_interpreter::layers(&minijs_builtins::StandardLibrary))
             .ok_or_else(|| Error::of_kind(ErrorKind::HeapLimit, "cannot reserve address space for the heap"))?;
-        let lowest = minijs_heap::stack_pointer().saturating_sub(options.stack_limit.unwrap_or(DEFAULT_STACK_LIMIT));
-        vm.set_stack_limit(lowest.max(vm.stack_limit()));
+        let lowest = minijs_os::stack_pointer().saturating_sub(options.stack_limit.unwrap_or(DEFAULT_STACK_LIMIT));
+        let lowest = lowest.max(vm.stack_limit());
+        vm.set_stack_limit(lowest);
         if let Some(bytes) = options.stack_limit {
             vm.stack = minijs_object::ValueStack::with_size(bytes);
         }
@@ -55,30 +58,46 @@ impl Engine {
         }
         let watchdog =
             options.time_limit.map(|limit| Watchdog::start(limit, vm.interrupt_handle().clone())).transpose()?;
-        Ok(Engine(Parts { vm: NonNull::from(Box::leak(vm)), state: Rc::new(State::new(watchdog)) }))
+        let parts = Parts { vm: vm.as_ptr(), state: Rc::new(State::new(watchdog)) };
+        Ok(Engine { _owner: vm, parts })
     }
 }
 
 /// Turns on the tiers, traces and extensions that `tuning` asks for.
 fn install_tuning(vm: &mut Vm, tuning: &Tuning) {
-    vm.regexp_code = tuning.optimize.then(minijs_heap::CodeArena::new);
+    vm.builtins.regexp_code = tuning.optimize.then(minijs_os::CodeArena::new);
     #[cfg(all(feature = "jit", target_arch = "x86_64"))]
     if tuning.optimize {
         crate::tiering::install(vm, tuning);
     }
     if tuning.natives_syntax {
-        vm.natives = Some(|name| minijs_bytecode::Runtime::native_named(name).is_some());
+        minijs_runtime::State::of_mut(vm).natives = Some(|name| minijs_bytecode::Runtime::native_named(name).is_some());
     }
     if tuning.trace_gc {
-        vm.hooks.on_collection = |event| _ = writeln!(std::io::stderr(), "[gc] {event}");
+        vm.add_observer(CollectionTrace);
     }
     if tuning.print_bytecode {
-        let filter = tuning.filter.clone();
-        vm.on_first_run = Some(Box::new(move |function| {
-            if filter.as_ref().is_none_or(|name| *name == function.debug_name().to_string()) {
-                _ = writeln!(std::io::stdout(), "{}", function.disassemble());
-            }
-        }));
+        vm.add_observer(BytecodePrinter { filter: tuning.filter.clone() });
+    }
+}
+
+struct CollectionTrace;
+
+impl Observer for CollectionTrace {
+    fn on_collection(&self, event: &CollectionEvent) {
+        _ = writeln!(std::io::stderr(), "[gc] {event}");
+    }
+}
+
+struct BytecodePrinter {
+    filter: Option<String>,
+}
+
+impl Observer for BytecodePrinter {
+    fn on_first_run(&self, function: &FunctionInfo) {
+        if self.filter.as_ref().is_none_or(|name| *name == function.debug_name().to_string()) {
+            _ = writeln!(std::io::stdout(), "{}", function.disassemble());
+        }
     }
 }
 
@@ -92,20 +111,13 @@ impl Deref for Engine {
     type Target = Context;
 
     fn deref(&self) -> &Context {
-        self.0.context()
+        self.parts.context()
     }
 }
 
 impl DerefMut for Engine {
     fn deref_mut(&mut self) -> &mut Context {
-        self.0.context_mut()
-    }
-}
-
-impl Drop for Engine {
-    fn drop(&mut self) {
-        // SAFETY: this is the box that `with_options` leaked, and no context outlives a borrow of its engine.
-        drop(unsafe { Box::from_raw(self.0.vm.as_ptr()) });
+        self.parts.context_mut()
     }
 }
 

@@ -5,6 +5,7 @@ use crate::error::Details;
 use crate::{Context, Error, ErrorKind, Location, Result, Value};
 use minijs_object::{self as js, JsResult, Kind, Termination, Throw, Vm};
 use minijs_parser::ParseError;
+use minijs_runtime::{CapturedFrame, SourceLocation, clear_jobs, throw_parse_error};
 use minijs_web::InspectOptions;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -97,10 +98,11 @@ impl State {
 /// The place that an error object is about or was made at, or else where the value was thrown.
 fn thrown_location(vm: &mut Vm, thrown: js::Value) -> Option<Location> {
     let object = thrown.as_object();
-    if let Some(location) = object.and_then(|object| object.source_location(vm)) {
+    if let Some(location) = object.and_then(|object| SourceLocation::of(vm, object)) {
         return Some(Location::new(&location.source, location.position));
     }
-    let made = object.and_then(|object| object.captured_stack(vm)?.frames().find_map(|frame| frame.place));
+    let made =
+        object.and_then(|object| CapturedFrame::all_of(&*object.captured_stack(vm)?).find_map(|frame| frame.place));
     let (template, pc) = made.or_else(|| vm.throw_site(thrown))?;
     let info = template.info();
     Some(Location::new(info.source(), info.bytecode()?.position_at(pc)))
@@ -117,7 +119,7 @@ impl Context {
         let termination = vm.termination();
         if is_outermost {
             // What was queued belongs to the script that was stopped, and so does a second report of the same limit.
-            vm.clear_jobs();
+            clear_jobs(vm);
             let _ = vm.poll_interrupts();
             vm.take_termination();
         }
@@ -134,7 +136,7 @@ impl Context {
     /// The error for source that did not parse. Should a script see it, it is of the current realm and has its place.
     pub(crate) fn syntax_error(&mut self, error: ParseError) -> Error {
         let thrown = self.make(|vm| {
-            vm.throw_parse_error(&error);
+            throw_parse_error(vm, &error);
             vm.take_exception()
         });
         let error = Error::from_parse_error(error);

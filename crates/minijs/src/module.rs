@@ -2,8 +2,9 @@
 
 use crate::context::State;
 use crate::{Context, Result, Value};
-use minijs_object::{self as js, Module};
+use minijs_object::{self as js};
 use minijs_parser::ProgramKind;
+use minijs_runtime::Module;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
@@ -44,7 +45,7 @@ impl<L> Loader<L> {
     }
 }
 
-impl<L: ModuleLoader> js::ModuleLoader for Loader<L> {
+impl<L: ModuleLoader> minijs_runtime::ModuleLoader for Loader<L> {
     fn resolve(&self, specifier: &str, referrer: &str) -> Result<String, String> {
         self.ask(|host| host.resolve(specifier, referrer))
     }
@@ -63,7 +64,10 @@ static NAMESPACE: js::Native = js::Native::function("", 0, |vm, args| {
     let module = args.captured(0).downcast::<Module>().expect("it captures a module");
     let namespace = module.namespace(vm)?;
     // Resolving would call an export named `then`, as `import()` does.
-    args.captured(1).downcast::<js::Promise>().expect("it captures a promise").fulfill(vm, namespace.into());
+    args.captured(1)
+        .downcast::<minijs_runtime::Promise>()
+        .expect("it captures a promise")
+        .fulfill(vm, namespace.into());
     Ok(js::Value::UNDEFINED)
 });
 
@@ -71,7 +75,7 @@ impl Context {
     /// Sets how `import` finds modules, in all realms.
     pub fn set_module_loader(&mut self, loader: impl ModuleLoader + 'static) {
         let loader = Loader { host: loader, state: self.state().clone(), engine: self.vm().interrupt_handle().clone() };
-        self.vm_mut().module_loader = Some(Rc::new(loader));
+        minijs_runtime::State::of_mut(self.vm_mut()).module_loader = Some(Rc::new(loader));
     }
 
     /// Starts a module, which others can import as `name`, and gives the promise of its namespace.
@@ -87,7 +91,7 @@ impl Context {
         let program = self.parse(name, source.into(), ProgramKind::Module)?;
         self.make(|vm| {
             let module = Module::from_program(vm, program)?;
-            let (evaluation, result) = (module.run(vm)?, js::Promise::new(vm));
+            let (evaluation, result) = (module.run(vm)?, minijs_runtime::Promise::new(vm));
             let fulfill = vm.new_native_closure(&NAMESPACE, &[module.into(), result.into()]);
             let [_, reject] = result.resolving_functions(vm);
             evaluation.then(vm, fulfill.into(), reject, None);

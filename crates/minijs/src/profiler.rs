@@ -5,7 +5,7 @@
 
 use crate::{Error, Result};
 use minijs_bytecode::{FunctionInfo, Pc};
-use minijs_object::{Activation, Vm};
+use minijs_object::{Activation, Observer, Vm};
 use serde_json::{Value as Json, json};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -155,6 +155,14 @@ pub(crate) fn install(vm: &mut Vm, path: &Path) -> Result<()> {
     thread.map_err(|error| Error::new(format!("cannot start the profiler: {error}")))?;
     let nodes = vec![Node::new(Callee::Named("(root)"))];
     let profile = RefCell::new(Profile { file, started: Instant::now(), nodes, samples: Vec::new(), _timer: timer });
-    vm.on_interrupt = Some(Box::new(move |vm| profile.borrow_mut().sample(vm)));
+    vm.add_observer(Sampler(profile));
     Ok(())
+}
+
+struct Sampler(RefCell<Profile>);
+
+impl Observer for Sampler {
+    fn on_interrupt(&self, vm: &Vm) {
+        self.0.borrow_mut().sample(vm);
+    }
 }

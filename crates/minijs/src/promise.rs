@@ -2,7 +2,8 @@
 
 use crate::{Context, Error, FromJs, IntoJs, Result, Value};
 use minijs_heap::Gc;
-use minijs_object::{self as js, Promise};
+use minijs_object::{self as js};
+use minijs_runtime::{Promise, run_jobs, take_unhandled_rejection};
 
 /// How far a promise has got.
 #[derive(Clone, Debug)]
@@ -57,12 +58,12 @@ impl Context {
 
     /// Whether any promise reactions or other jobs are waiting.
     pub fn has_jobs(&self) -> bool {
-        self.vm().has_jobs()
+        minijs_runtime::has_jobs(self.vm())
     }
 
     /// Runs jobs until there are none. If one throws, the rest stay in the queue.
     pub fn run_jobs(&mut self) -> Result<()> {
-        self.run(|vm| vm.run_jobs())
+        self.run(run_jobs)
     }
 
     /// Runs the jobs, and converts what `promise` then holds. It is an error if it was rejected or is still pending.
@@ -86,7 +87,7 @@ impl Context {
     pub fn take_unhandled_rejection(&mut self) -> Result<Option<Error>> {
         let state = self.state().clone();
         self.run(|vm| {
-            let reason = vm.take_unhandled_rejection().and_then(|promise| promise.result()?.err());
+            let reason = take_unhandled_rejection(vm).and_then(|promise| promise.result()?.err());
             reason.map(|reason| state.error_from(vm, reason)).transpose()
         })
     }

@@ -129,7 +129,7 @@ pub(crate) use cell_type;
 /// # Safety
 /// The cell was allocated with at least `count` of them, and they are initialized before they are read.
 #[inline(always)]
-pub(crate) unsafe fn trailing_values<T: HeapCell>(cell: &T, count: usize) -> &[Field<Value>] {
+pub unsafe fn trailing_values<T: HeapCell>(cell: &T, count: usize) -> &[Field<Value>] {
     let start = Gc::from_ref(cell).address() + size_of::<T>();
     // SAFETY: by the caller's promise.
     unsafe { std::slice::from_raw_parts(start as *const Field<Value>, count) }

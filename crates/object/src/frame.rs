@@ -41,6 +41,14 @@ pub struct Activation {
 }
 
 impl Activation {
+    /// Whether traces show it. They leave out bound functions, proxies and the built-in ways to forward a call.
+    pub fn is_shown(&self) -> bool {
+        const FORWARDERS: [&str; 5] =
+            ["", "Function.prototype.call", "Function.prototype.apply", "Reflect.apply", "Reflect.construct"];
+        let native = self.callee.and_then(|callee| callee.native());
+        self.place.is_some() || native.is_some_and(|native| !FORWARDERS.contains(&native.path))
+    }
+
     /// Whether the activation is in the middle of a `new`.
     pub fn is_constructing(&self) -> bool {
         let opcode = |(template, pc): (Gc<Template>, Pc)| {

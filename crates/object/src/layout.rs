@@ -8,8 +8,8 @@ use crate::feedback::CacheEntry;
 use crate::function::Callable;
 use crate::object::ElementsHeader;
 use crate::{
-    Accessor, BoundFunction, Closure, Context, Coroutine, Frame, JsString, NativeFunction, Object, PropertyCell, Shape,
-    Slot, Template, Vm,
+    Accessor, BoundFunction, Closure, Context, Frame, JsString, NativeFunction, Object, PropertyCell, Shape, Slot,
+    Template, Vm,
 };
 
 macro_rules! offsets {
@@ -85,11 +85,6 @@ offsets! {
     ACCESSOR_GETTER = offset_of!(Accessor, getter);
     ACCESSOR_SETTER = offset_of!(Accessor, setter);
 
-    COROUTINE_POINT = offset_of!(Coroutine, point);
-    COROUTINE_STATE = offset_of!(Coroutine, state);
-    COROUTINE_MODE = offset_of!(Coroutine, mode);
-    COROUTINE_REGISTERS = size_of::<Coroutine>();
-
     /// An entry of a megamorphic cache.
     CACHE_KEY = offset_of!(CacheEntry, key);
     CACHE_SHAPE = offset_of!(CacheEntry, handler.shape);
@@ -107,7 +102,7 @@ offsets! {
     FRAME_SIZE = size_of::<Frame>();
 
     /// If the stack pointer is below it, call [`Vm::handle_stack_check`].
-    VM_STACK_LIMIT = offset_of!(Vm, stack_limit);
+    VM_STACK_LIMIT = crate::vm::STACK_LIMIT_OFFSET;
     VM_TOP_FRAME = offset_of!(Vm, top_frame);
     VM_REALM = offset_of!(Vm, realm);
     VM_EXCEPTION = offset_of!(Vm, exception);

@@ -3,35 +3,31 @@
 //! Every operation takes the [`Vm`], and one that can throw gives a [`JsResult`]. The stack is scanned for pointers,
 //! so a `Value` or a `Gc` in a local variable needs no care; one in a `Vec` needs [`Vm::root`].
 //!
-//! This crate does not know how a function's body is run: it calls entries and [`Hooks`].
+//! This crate does not know how a function's body is run: it calls entries, and one trait for each of the [`Layers`]
+//! above it.
 
 mod array_buffer;
 mod bigint;
 mod cell;
 mod code;
-mod coroutine;
 mod error;
 mod feedback;
 mod frame;
 mod function;
 mod key;
 pub mod layout;
-mod module;
 pub mod number;
 mod object;
 pub mod operators;
 mod ops;
-mod promise;
 mod property;
 mod property_cell;
 mod proxy;
 mod realm;
-mod script;
 mod shape;
 mod string;
 mod symbol;
 mod tier_state;
-mod tiering;
 mod typed_array;
 mod value;
 mod vm;
@@ -40,33 +36,28 @@ mod watchpoint;
 pub use array_buffer::*;
 pub use bigint::BigInt;
 pub(crate) use cell::cell_type;
-pub use cell::{CellType, Kind, ValueArray};
+pub use cell::{CellType, Kind, ValueArray, trailing_values};
 pub use code::*;
-pub use coroutine::*;
-pub use error::{CapturedFrame, CapturedStack, ErrorKind, FrameKind};
+pub use error::{CapturedStack, ErrorKind};
 pub use feedback::*;
 pub use frame::*;
 pub use function::native::{Args, Native, NativeFn, NativeRole, QueryFn, StepFn};
-pub use function::{BoundFunction, Closure, Context, MAX_ARGUMENTS, NativeFunction, Template};
+pub use function::{BoundFunction, Closure, Context, MAX_ARGUMENTS, NativeFunction, Origin, Template};
 pub use key::PropertyKey;
 pub use minijs_bytecode::ResumeMode;
 pub use minijs_heap::{Field, Gc, Rooted, Trace, Tracer, trace_fields};
-pub use module::{Module, ModuleLoader, Namespace};
 pub use object::*;
 pub use ops::*;
-pub use promise::*;
 pub use property::{Accessor, Attributes, Property, PropertyDescriptor};
 pub use property_cell::{CellState, PropertyCell};
 pub use proxy::Proxy;
 pub use realm::definition::{self, Definition, Definitions};
 pub use realm::{GlobalBinding, Intrinsic, Realm, RealmShape};
-pub use script::SourceLocation;
 pub use shape::{LoadPlan, Shape, ShapeProperty, Slot, StorePlan};
 pub use string::{Chars, Flat, JsString, StringBuilder, Unit};
 pub use symbol::Symbol;
 pub use tier_state::{FrameCompile, TierState};
-pub use tiering::*;
 pub use typed_array::*;
 pub use value::{JsResult, Throw, Unpacked, Value};
-pub use vm::{CleanupQueue, Hooks, InterruptHandle, Job, Names, PrivateKeys, Symbols, Termination, ValueStack, Vm};
+pub use vm::*;
 pub use watchpoint::{Protector, Watchpoint};

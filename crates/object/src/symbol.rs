@@ -35,11 +35,11 @@ impl Symbol {
     /// `Symbol.for(key)`.
     pub fn registered(vm: &mut Vm, key: Gc<JsString>) -> Gc<Self> {
         let key = key.intern(vm);
-        if let Some(&symbol) = vm.symbol_registry.get_mut().get(&key) {
+        if let Some(&symbol) = vm.tables.symbol_registry.get_mut().get(&key) {
             return symbol;
         }
         let symbol = Self::with_flags(vm, Some(key), REGISTERED);
-        vm.symbol_registry.get_mut().insert(key, symbol);
+        vm.tables.symbol_registry.get_mut().insert(key, symbol);
         symbol
     }
 

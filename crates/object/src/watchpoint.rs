@@ -30,7 +30,7 @@ impl Watchpoint {
         self.header.tag.get() != 0
     }
 
-    /// Has the `invalidate_code` hook called on `code` when this fires.
+    /// Has the optimizer invalidate `code` when this fires.
     pub fn guard_code(&self, code: Gc<Code>) {
         self.code.set(self, Some(code));
     }
@@ -60,7 +60,7 @@ impl Watchpoint {
             if watchpoint.header.tag.replace(0) != 0 {
                 pending.extend(watchpoint.dependents.take());
                 if let Some(code) = watchpoint.code.get() {
-                    (vm.hooks.invalidate_code)(vm, code);
+                    vm.invalidate_code(code);
                 }
             }
         }
@@ -131,7 +131,7 @@ impl Protector {
 impl Vm {
     #[inline(always)]
     pub fn protector(&self, protector: Protector) -> Gc<Watchpoint> {
-        self.protectors[protector as usize].expect("protectors are made with the engine")
+        self.tables.protectors[protector as usize].expect("protectors are made with the engine")
     }
 
     /// Whether a protector still holds.

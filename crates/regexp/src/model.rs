@@ -1,8 +1,8 @@
 //! A slow, plain matcher that walks the tree, and the seeded test that holds both real ones to its answers.
 
+use minijs_os::CodeArena;
 use std::sync::atomic::AtomicBool;
 
-use minijs_heap::CodeArena;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;

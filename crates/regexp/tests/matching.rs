@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use minijs_heap::CodeArena;
+use minijs_os::CodeArena;
 use minijs_regexp::{Abort, Captures, Flags, Input, Limits, Matcher, PatternError, Regex};
 
 fn parse(source: &str, flags: &str) -> Result<Regex, PatternError> {

@@ -1,6 +1,7 @@
 //! The fields of the object model that optimized code reads and writes.
 
 use minijs_object::{ElementsKind, PropertyKey, Slot, Value, layout};
+use minijs_runtime::Coroutine;
 
 use crate::assembler::Assembler;
 use crate::graph::{AliasClass, Element, Field, NodeId, Operator, Role, TagTest, Types, Width};
@@ -39,12 +40,12 @@ pub const SHARED_ENTRY: Field = raw(Role::Internal, layout::TEMPLATE_ENTRY, Widt
 pub const SHARED_CODE: Field =
     tagged(Role::Internal, layout::TEMPLATE_CODE, AliasClass::OTHER, Types::INTERNAL.union(Types::HOLE));
 
-pub const COROUTINE_POINT: Field = raw(Role::Internal, layout::COROUTINE_POINT, Width::Uint32, AliasClass::OTHER);
-pub const COROUTINE_STATE: Field = raw(Role::Internal, layout::COROUTINE_STATE, Width::Uint8, AliasClass::OTHER);
-pub const COROUTINE_MODE: Field = Field { offset: layout::COROUTINE_MODE, ..COROUTINE_STATE };
+pub const COROUTINE_POINT: Field = raw(Role::Internal, Coroutine::POINT_OFFSET, Width::Uint32, AliasClass::OTHER);
+pub const COROUTINE_STATE: Field = raw(Role::Internal, Coroutine::STATE_OFFSET, Width::Uint8, AliasClass::OTHER);
+pub const COROUTINE_MODE: Field = Field { offset: Coroutine::MODE_OFFSET, ..COROUTINE_STATE };
 
 pub fn coroutine_register(index: usize) -> Field {
-    tagged(Role::Internal, layout::COROUTINE_REGISTERS + WORD * index as i32, AliasClass::OTHER, Types::ANY)
+    tagged(Role::Internal, Coroutine::REGISTERS_OFFSET + WORD * index as i32, AliasClass::OTHER, Types::ANY)
 }
 
 pub fn property(key: PropertyKey, slot: Slot, role: Role, types: Types) -> Field {

@@ -17,13 +17,14 @@ pub use inspect::{InspectOptions, inspect};
 pub use support::bytes_of;
 pub use text_coding::install_text_coding;
 
-use minijs_object::{Job, JsResult, Native, Value, Vm};
+use minijs_object::{JsResult, Native, Value, Vm};
+use minijs_runtime::{Job, enqueue_job};
 
 /// Defines `queueMicrotask` in the running realm.
 pub fn install_queue_microtask(vm: &mut Vm) -> JsResult<()> {
     static FUNCTIONS: [Native; 1] = [Native::function("queueMicrotask", 1, |vm, args| {
         let callback = args.get(0).require_callable(vm)?;
-        vm.enqueue_job(Job::calling(callback.into()));
+        enqueue_job(vm, Job::calling(callback.into()));
         Ok(Value::UNDEFINED)
     })];
     support::define_natives(vm, vm.global_object(), &FUNCTIONS, &[])

@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::ops::Range;
 
-use minijs_heap::{CodeArena, ExecutableMemory, Gc};
+use minijs_heap::Gc;
 use minijs_object::{Code, CodeParts, CodePosition, CodeUnit, Entry, Value, Vm, Watchpoint};
+use minijs_os::{CodeArena, ExecutableMemory};
 use minijs_turbo::graph::Origin;
 
 use crate::asm::NEAR_CALL_SIZE;

@@ -193,7 +193,7 @@ pub unsafe extern "C" fn interpret(
     if closure.code.get().is_some_and(|code| !code.is_valid()) {
         closure.install_code(vm, None);
     }
-    let entry = vm.hooks.interpreter_entry;
+    let entry = vm.interpreter_entry();
     // SAFETY: it is given what this entry was given.
     unsafe { entry(vm, argv, argc, new_target, caller) }
 }

@@ -3,9 +3,8 @@
 use std::cell::Cell;
 
 use minijs_heap::{Gc, trace_fields};
-use minijs_object::{
-    Args, AsyncFromSyncIterator, Boxed, Handlers, IteratorRecord, JsResult, Object, Promise, Value, Vm, payload,
-};
+use minijs_object::{Args, Boxed, IteratorRecord, JsResult, Object, Value, Vm, payload};
+use minijs_runtime::{AsyncFromSyncIterator, Handlers, Promise, await_with};
 
 use super::ArrayLike;
 use super::access::{define_element, set_length};
@@ -61,7 +60,7 @@ fn reject_with_original(vm: &mut Vm, [call, reason, ..]: [Value; 4]) -> JsResult
 }
 
 fn wait_for(vm: &mut Vm, call: Call, value: Value, handlers: &'static Handlers) -> JsResult<()> {
-    vm.await_with(value, handlers, [call.to_value(); 3])
+    await_with(vm, value, handlers, [call.to_value(); 3])
 }
 
 pub fn from_async(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -142,7 +141,7 @@ fn close_on_throw(vm: &mut Vm, call: Call, result: JsResult<()>) -> JsResult<()>
     let closing = iterator.get_method(vm, vm.names.r#return).and_then(|method| {
         let Some(method) = method else { return Ok(false) };
         let result = vm.call(method, iterator, &[])?;
-        vm.await_with(result, &AFTER_CLOSING, [call.to_value(), reason, reason]).map(|()| true)
+        await_with(vm, result, &AFTER_CLOSING, [call.to_value(), reason, reason]).map(|()| true)
     });
     if vm.catch(closing)? == Ok(true) { Ok(()) } else { Err(vm.throw(reason)) }
 }

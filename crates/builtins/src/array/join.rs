@@ -35,7 +35,7 @@ pub fn join_elements(vm: &mut Vm, array: ArrayLike, separator: Value, conversion
         Some(separator) => separator.to_js_string(vm)?,
         None => vm.char_string(b','.into()),
     };
-    if array.length == 0 || vm.joining.contains(&array.object) {
+    if array.length == 0 || vm.builtins.joining.contains(&array.object) {
         return Ok(vm.empty_string().into());
     }
     if let (Some(&[only]), Conversion::Plain) = (array.flat(vm), conversion)
@@ -45,9 +45,9 @@ pub fn join_elements(vm: &mut Vm, array: ArrayLike, separator: Value, conversion
     }
     let separators_length = separator.len().saturating_mul(usize::try_from(array.length - 1).unwrap_or(usize::MAX));
     vm.check_string_length(separators_length)?;
-    vm.joining.push(array.object);
+    vm.builtins.joining.push(array.object);
     let text = build(vm, array, separator, conversion);
-    vm.joining.pop();
+    vm.builtins.joining.pop();
     text?.finish(vm).map(Value::from)
 }
 

@@ -91,15 +91,13 @@ fn merge<T: Copy>(
 #[cfg(test)]
 mod tests {
     use minijs_heap::HeapOptions;
-    use minijs_object::{Definitions, Hooks};
+    use minijs_object::Layers;
 
     use super::*;
 
-    static NO_LIBRARY: Definitions = Definitions::new(&[]);
-
     fn count_comparisons(mut items: Vec<u32>) -> usize {
         let mut count = 0;
-        let mut vm = Vm::new(HeapOptions::default(), &NO_LIBRARY, Hooks::default()).expect("address space");
+        let mut vm = Vm::create(HeapOptions::default(), Layers::default()).expect("address space");
         let outcome = merge_sort(&mut vm, &mut items, |_, a, b| {
             count += 1;
             Ok(a < b)

@@ -7,7 +7,8 @@ use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use minijs_heap::{Gc, Owner, trace_fields};
-use minijs_object::{Args, ArrayBuffer, Boxed, ElementType, JsResult, Native, Promise, TypedArray, Value, Vm, payload};
+use minijs_object::{Args, ArrayBuffer, Boxed, ElementType, JsResult, Native, TypedArray, Value, Vm, payload};
+use minijs_runtime::Promise;
 
 use super::atomics::{Location, array_argument};
 

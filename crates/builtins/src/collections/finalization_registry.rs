@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 
 use minijs_heap::{Field, Owner, Survivors, Trace, Tracer};
 use minijs_object::definition::{method, to_string_tag};
-use minijs_object::{Args, CleanupQueue, Definition, Intrinsic, JsResult, Native, Value, Vm, payload};
+use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm, payload};
+use minijs_runtime::{CleanupQueue, cleanup_queue};
 use rustc_hash::FxHashMap;
 
 pub static FINALIZATION_REGISTRY: Definition = Definition::class(
@@ -80,7 +81,7 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
         return Err(vm.type_error("FinalizationRegistry: cleanup must be callable"));
     }
     let prototype = args.prototype_for_new(vm, Intrinsic::FinalizationRegistryPrototype)?;
-    let (cleanup, queue) = (Field::default(), vm.cleanup_queue());
+    let (cleanup, queue) = (Field::default(), cleanup_queue(vm));
     let registry = Registry { callback, cleanup, queue, by_token: RefCell::default(), ready: RefCell::default() };
     let registry = vm.new_payload(prototype, registry);
     let cleanup = vm.new_native_closure(&CLEANUP, &[registry.to_value()]);

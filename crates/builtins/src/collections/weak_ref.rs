@@ -5,6 +5,7 @@ use std::cell::Cell;
 use minijs_heap::{Survivors, trace_fields};
 use minijs_object::definition::{method, to_string_tag};
 use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm, payload};
+use minijs_runtime::keep_during_job;
 
 pub static WEAK_REF: Definition =
     Definition::class(Intrinsic::WeakRef, Intrinsic::WeakRefPrototype, &Native::constructor("WeakRef", 1, construct))
@@ -32,12 +33,12 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
         return Err(vm.type_error(format!("Invalid WeakRef constructor: invalid target: {}", target.describe())));
     }
     let prototype = args.prototype_for_new(vm, Intrinsic::WeakRefPrototype)?;
-    vm.keep_during_job(target);
+    keep_during_job(vm, target);
     Ok(vm.new_payload(prototype, WeakRef { target: Cell::new(target) }).to_value())
 }
 
 fn deref(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let target = args.this_payload::<WeakRef>(vm)?.target.get();
-    vm.keep_during_job(target);
+    keep_during_job(vm, target);
     Ok(target)
 }

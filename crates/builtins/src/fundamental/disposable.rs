@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use minijs_object::definition::{alias, getter, method, to_string_tag};
 use minijs_object::{
-    Args, Boxed, Definition, Field, Gc, Handlers, Instance, Intrinsic, JsResult, Native, Object, Promise, Value, Vm,
-    payload,
+    Args, Boxed, Definition, Field, Gc, Instance, Intrinsic, JsResult, Native, Object, Value, Vm, payload,
 };
+use minijs_runtime::{Handlers, Promise, await_with};
 
 struct Stack {
     is_async: bool,
@@ -212,7 +212,7 @@ fn continue_disposal(vm: &mut Vm, disposal: Value, mut error: Option<Value>) -> 
             let wrapper = Promise::new(vm);
             result = wrapper.complete(vm, result.map(|_| Value::UNDEFINED)).map(|()| wrapper.into());
         }
-        let awaited = result.and_then(|result| vm.await_with(result, &CONTINUE, [disposal; 3]));
+        let awaited = result.and_then(|result| await_with(vm, result, &CONTINUE, [disposal; 3]));
         error = vm.catch(awaited)?.err();
         if error.is_none() {
             state.has_awaited.set(true);
@@ -220,7 +220,7 @@ fn continue_disposal(vm: &mut Vm, disposal: Value, mut error: Option<Value>) -> 
         }
     }
     if state.needs_await.get() && !state.has_awaited.replace(true) {
-        return vm.await_with(Value::UNDEFINED, &CONTINUE, [disposal; 3]);
+        return await_with(vm, Value::UNDEFINED, &CONTINUE, [disposal; 3]);
     }
     let result = state.error.get().map_or(Ok(Value::UNDEFINED), |error| Err(vm.throw(error)));
     state.promise.complete(vm, result)

@@ -5,13 +5,14 @@ use minijs_object::{
     Args, Attributes, BoundFunction, Closure, Definition, Gc, IntegrityLevel, Intrinsic, JsResult, JsString, Native,
     Object, Property, Value, Vm,
 };
+use minijs_runtime::{create_dynamic_function, indirect_eval};
 
 static PROTOTYPE: Native = Native::function("", 0, |_, _| Ok(Value::UNDEFINED));
 
 pub static FUNCTION: Definition = Definition::class(
     Intrinsic::Function,
     Intrinsic::FunctionPrototype,
-    &Native::constructor("Function", 1, |vm, args| vm.create_dynamic_function(args, false, false)),
+    &Native::constructor("Function", 1, |vm, args| create_dynamic_function(vm, args, false, false)),
 )
 .made_by(|vm, parent| vm.new_native_with_prototype(&PROTOTYPE, parent.expect("it inherits from Object.prototype")))
 .members(&[
@@ -45,7 +46,7 @@ pub static THROW_TYPE_ERROR: Definition = Definition::function(
 });
 
 pub static EVAL: Definition =
-    Definition::function(Intrinsic::Eval, &Native::function("eval", 1, |vm, args| vm.indirect_eval(args.get(0))));
+    Definition::function(Intrinsic::Eval, &Native::function("eval", 1, |vm, args| indirect_eval(vm, args.get(0))));
 
 fn add_restricted_properties(vm: &mut Vm) {
     let prototype = vm.intrinsic(Intrinsic::FunctionPrototype);

@@ -1,9 +1,10 @@
 //! Generators, async functions and async generators: their constructors and prototypes.
 
 use minijs_object::definition::{intrinsic, method, next_method, to_string_tag};
-use minijs_object::{
-    Args, AsyncFromSyncIterator, Attributes, Capability, Coroutine, CoroutineKind, Definition, Gc, GeneratorStep,
-    Handlers, Intrinsic, JsResult, Native, Promise, Property, ResumeMode, Value, Vm,
+use minijs_object::{Args, Attributes, Definition, Gc, Intrinsic, JsResult, Native, Property, ResumeMode, Value, Vm};
+use minijs_runtime::{
+    AsyncFromSyncIterator, Capability, Coroutine, CoroutineKind, GeneratorStep, Handlers, Promise, await_with,
+    create_dynamic_function,
 };
 
 /// Defines a sibling of `Function`, whose prototype's `constructor` is not writable.
@@ -13,7 +14,7 @@ macro_rules! function_class {
             Intrinsic::$constructor,
             Intrinsic::$prototype,
             &Native::constructor(stringify!($constructor), 1, |vm, args| {
-                vm.create_dynamic_function(args, $is_async, !<[Intrinsic]>::is_empty(&[$(Intrinsic::$instances)?]))
+                create_dynamic_function(vm, args, $is_async, !<[Intrinsic]>::is_empty(&[$(Intrinsic::$instances)?]))
             }),
         )
         .extends(Intrinsic::Function, Intrinsic::FunctionPrototype)
@@ -119,7 +120,7 @@ fn async_dispose(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let started = args.this().get_method(vm, vm.names.r#return).and_then(|method| match method {
         Some(method) => {
             let result = vm.call(method, args.this(), &[])?;
-            vm.await_with(result, &SETTLE, [promise.into(); 3])
+            await_with(vm, result, &SETTLE, [promise.into(); 3])
         }
         None => promise.resolve(vm, Value::UNDEFINED),
     });

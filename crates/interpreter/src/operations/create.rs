@@ -96,15 +96,15 @@ pub(crate) fn spread(vm: &mut Vm, origin: Origin, array: Value, iterable: Value)
 pub(crate) fn regexp(vm: &mut Vm, origin: Origin, site: u32) -> JsResult<Value> {
     let (feedback, cached) = (origin.feedback, &origin.feedback.literals[site as usize]);
     if let Some(compiled) = cached.get().present() {
-        return Ok((vm.hooks.new_regexp)(vm, compiled));
+        return Ok(vm.library().new_regexp(vm, compiled));
     }
     let LiteralSite::RegExp { pattern, flags } = feedback.bytecode().literal_sites[site as usize] else {
         unreachable!("the site is a regular expression's")
     };
     let text = |index: u32| feedback.constants[index as usize].as_string().expect("the constant is a string");
-    let compiled = (vm.hooks.compile_regexp)(vm, text(pattern), text(flags))?;
+    let compiled = vm.library().compile_regexp(vm, text(pattern), text(flags))?;
     cached.set(feedback, compiled);
-    Ok((vm.hooks.new_regexp)(vm, compiled))
+    Ok(vm.library().new_regexp(vm, compiled))
 }
 
 #[inline(never)]

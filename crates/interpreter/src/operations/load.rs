@@ -51,7 +51,7 @@ pub(crate) fn load(
     receiver: Value,
 ) -> JsResult<Value> {
     let quick = if let Some(object) = holder.as_object() {
-        let shared = site.is_megamorphic().then(|| vm.load_cache.find(object.shape_id(), site.key())).flatten();
+        let shared = site.is_megamorphic().then(|| vm.caches.load.find(object.shape_id(), site.key())).flatten();
         // SAFETY: the handler was found under the object's shape.
         shared.and_then(|handler| unsafe { try_handler(&handler, object) })
     } else {
@@ -75,7 +75,7 @@ fn load_slowly(vm: &mut Vm, origin: Origin, site: &PropertySite, holder: Value, 
     if own.is_none() && site.is_megamorphic() && !holder.is_object() {
         return holder.get(vm, key);
     }
-    let cached = own.or_else(|| site.is_megamorphic().then(|| vm.load_cache.find(shape, key)).flatten());
+    let cached = own.or_else(|| site.is_megamorphic().then(|| vm.caches.load.find(shape, key)).flatten());
     if let Some(handler) = cached.filter(Handler::is_valid)
         // SAFETY: the handler was found under the holder's shape.
         && let Some(result) = unsafe { apply(vm, &handler, key, holder, receiver) }
@@ -148,7 +148,7 @@ fn miss(vm: &mut Vm, origin: Origin, site: &PropertySite, holder: Value, receive
     }
     let handler = make_handler(vm, key, holder);
     if !site.insert(origin.feedback, handler) && holder.is_object() {
-        vm.load_cache.insert(key, handler);
+        vm.caches.load.insert(key, handler);
     }
     // SAFETY: the handler was just made for the holder.
     unsafe { apply(vm, &handler, key, holder, receiver) }.unwrap_or_else(|| uncached(vm, key, holder, receiver))
@@ -211,9 +211,9 @@ pub(super) fn note_receiver(origin: Origin, site: &PropertySite, object: Gc<Obje
 /// Reads a data property through the cache that megamorphic sites share, if that can be done without calling anything.
 #[inline(always)]
 pub(super) fn peek_shared(vm: &mut Vm, object: Gc<Object>, key: PropertyKey) -> Option<Value> {
-    let handler = vm.load_cache.find(object.shape_id(), key).filter(Handler::is_valid).unwrap_or_else(|| {
+    let handler = vm.caches.load.find(object.shape_id(), key).filter(Handler::is_valid).unwrap_or_else(|| {
         let handler = make_handler(vm, key, object.into());
-        vm.load_cache.insert(key, handler);
+        vm.caches.load.insert(key, handler);
         handler
     });
     // SAFETY: the handler is for the object's shape.

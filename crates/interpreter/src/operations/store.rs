@@ -96,7 +96,7 @@ pub(crate) fn store(
     let cached = site
         .find(object.shape_id())
         .map(|place| place.get())
-        .or_else(|| (shares && site.is_megamorphic()).then(|| vm.store_cache.find(object.shape_id(), key)).flatten());
+        .or_else(|| (shares && site.is_megamorphic()).then(|| vm.caches.store.find(object.shape_id(), key)).flatten());
     if let Some(handler) = cached.filter(Handler::is_valid)
         // SAFETY: the handler was found under the object's shape.
         && let Some(result) = unsafe { apply(vm, &handler, object, value) }
@@ -106,7 +106,7 @@ pub(crate) fn store(
     if !site.is_megamorphic() || (shares && !object.shape().is_dictionary()) {
         let handler = make_handler(vm, object, key, write);
         if !site.insert(origin.feedback, handler) && shares {
-            vm.store_cache.insert(key, handler);
+            vm.caches.store.insert(key, handler);
         }
     }
     write.perform(vm, target, key, value)

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use minijs_object::{Boxed, Gc, JsResult, Object, Promise, Value, Vm, payload};
+use minijs_object::{Boxed, Gc, JsResult, Object, Value, Vm, payload};
+use minijs_runtime::Promise;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Hint {

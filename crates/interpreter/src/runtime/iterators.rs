@@ -1,6 +1,7 @@
 //! The parts of iteration that the bytecode does not spell out.
 
-use minijs_object::{AsyncFromSyncIterator, Gc, Intrinsic, IteratorRecord, JsResult, Object, Value, Vm};
+use minijs_object::{Gc, Intrinsic, IteratorRecord, JsResult, Object, Value, Vm};
+use minijs_runtime::AsyncFromSyncIterator;
 
 use super::{Call, type_error};
 

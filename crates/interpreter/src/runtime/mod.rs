@@ -8,9 +8,8 @@ mod natives;
 mod references;
 
 use minijs_bytecode::{Pc, Runtime};
-use minijs_object::{
-    Coroutine, CoroutineKind, ErrorKind, Gc, Intrinsic, JsResult, Module, Object, PropertyKey, Template, Value, Vm,
-};
+use minijs_object::{ErrorKind, Gc, Intrinsic, JsResult, Object, PropertyKey, Template, Value, Vm};
+use minijs_runtime::{Coroutine, CoroutineKind, Module, direct_eval, run_jobs};
 
 /// One call of a helper.
 #[derive(Clone, Copy)]
@@ -80,7 +79,7 @@ pub fn call(vm: &mut Vm, template: Gc<Template>, pc: Pc, function: Runtime, oper
         Runtime::GetSuperKeyed => references::get_super(vm, call),
         Runtime::SetSuperKeyed => references::set_super(vm, call).map(nothing),
         Runtime::IsEval => Ok(vm.is_intrinsic(call.value(0), Intrinsic::Eval).into()),
-        Runtime::DirectEval => vm.direct_eval(call.value(2), template, call.integer(1), call.cell(0)),
+        Runtime::DirectEval => direct_eval(vm, call.value(2), template, call.integer(1), call.cell(0)),
         Runtime::CallWithArray => references::call_with_array(vm, call),
         Runtime::ConstructWithArray => references::construct_with_array(vm, call),
 
@@ -136,7 +135,7 @@ pub fn call(vm: &mut Vm, template: Gc<Template>, pc: Pc, function: Runtime, oper
 
         Runtime::ClearFunctionFeedback => Ok(natives::clear_function_feedback(call.value(0))),
         Runtime::HaveSameMap => Ok(natives::have_same_map(call.value(0), call.value(1)).into()),
-        Runtime::PerformMicrotaskCheckpoint => vm.run_jobs().map(nothing),
+        Runtime::PerformMicrotaskCheckpoint => run_jobs(vm).map(nothing),
         Runtime::ArrayBufferDetach => natives::detach(vm, call.value(0)).map(nothing),
         Runtime::HeapObjectVerify => Ok(natives::is_well_formed(call.value(0)).into()),
         Runtime::DebugPrint => Ok(natives::debug_print(call.value(0))),
@@ -147,7 +146,7 @@ pub fn call(vm: &mut Vm, template: Gc<Template>, pc: Pc, function: Runtime, oper
         | Runtime::NeverOptimizeFunction
         | Runtime::DeoptimizeFunction
         | Runtime::DeoptimizeNow
-        | Runtime::GetOptimizationStatus => (vm.tiering.on_native)(vm, function, operands),
+        | Runtime::GetOptimizationStatus => minijs_runtime::run_tiering_native(vm, function, operands),
     }
 }
 

@@ -11,8 +11,11 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use minijs_heap::{CodeArena, Gc};
-use minijs_object::{Code, Deoptimization, Tiering, Vm};
+use minijs_bytecode::Runtime;
+use minijs_heap::Gc;
+use minijs_object::{Closure, Code, Feedback, JsResult, Thresholds, Value, Vm};
+use minijs_os::CodeArena;
+use minijs_runtime::{Deoptimization, LiveFrame, Tiering};
 
 use crate::Tuning;
 
@@ -31,17 +34,7 @@ struct Optimizer {
 }
 
 pub(crate) fn install(vm: &mut Vm, tuning: &Tuning) {
-    let thresholds = policy::Thresholds::of(tuning);
-    vm.tiering = Tiering {
-        call_threshold: thresholds.calls,
-        back_edge_threshold: thresholds.back_edges,
-        on_hot_call: |vm, closure, feedback| Optimizer::of(vm).on_hot_call(vm, closure, feedback),
-        on_hot_loop: |vm, frame| Optimizer::of(vm).on_hot_loop(vm, frame),
-        on_native: |vm, native, arguments| Optimizer::of(vm).run_native(vm, native, arguments),
-        on_deoptimization: |vm, exit| Optimizer::of(vm).on_deoptimization(exit),
-    };
-    vm.hooks.invalidate_code = |vm, code| Optimizer::of(vm).on_invalidation(vm, code);
-    vm.optimizer = Some(Rc::new(Optimizer {
+    let optimizer = Optimizer {
         tuning: tuning.clone(),
         arena: CodeArena::new(),
         worker: OnceCell::new(),
@@ -49,22 +42,38 @@ pub(crate) fn install(vm: &mut Vm, tuning: &Tuning) {
         started: Instant::now(),
         viewer: tuning.graph_viewer.clone().map(|path| RefCell::new(viewer::Viewer::new(path))),
         frame_compile_time: Cell::default(),
-    }));
+    };
+    minijs_runtime::install_tiering(vm, Rc::new(optimizer));
 }
 
-impl Optimizer {
-    fn of(vm: &Vm) -> Rc<Self> {
-        vm.optimizer.clone().and_then(|state| state.downcast().ok()).expect("the hooks are installed with it")
+impl Tiering for Optimizer {
+    fn on_hot_call(&self, vm: &mut Vm, closure: Gc<Closure>, feedback: Gc<Feedback>) {
+        self.handle_hot_call(vm, closure, feedback);
     }
 
-    fn on_deoptimization(&self, exit: &Deoptimization) {
+    fn on_hot_loop(&self, vm: &mut Vm, frame: &LiveFrame) -> Option<Gc<Code>> {
+        self.handle_hot_loop(vm, frame)
+    }
+
+    fn run_native(&self, vm: &mut Vm, native: Runtime, arguments: &[Value]) -> JsResult<Value> {
+        self.handle_native(vm, native, arguments)
+    }
+
+    fn on_deoptimization(&self, _vm: &mut Vm, exit: &Deoptimization) {
         if exit.is_soft && exit.code.is_valid() {
             exit.code.template().tier.soft_exits.update(|count| count.saturating_add(1));
         }
         self.trace_deoptimization(exit);
     }
+}
 
-    fn on_invalidation(&self, vm: &mut Vm, code: Gc<Code>) {
+impl minijs_object::Optimizer for Optimizer {
+    fn thresholds(&self) -> Thresholds {
+        let policy::Thresholds { calls, back_edges } = policy::Thresholds::of(&self.tuning);
+        Thresholds { calls, back_edges }
+    }
+
+    fn invalidate(&self, vm: &mut Vm, code: Gc<Code>) {
         minijs_x64::invalidate(vm, code);
         let template = code.template();
         if template.code.get() == Some(code) {

@@ -21,7 +21,7 @@ mod status {
 }
 
 impl Optimizer {
-    pub(super) fn run_native(&self, vm: &mut Vm, native: Runtime, arguments: &[Value]) -> JsResult<Value> {
+    pub(super) fn handle_native(&self, vm: &mut Vm, native: Runtime, arguments: &[Value]) -> JsResult<Value> {
         let closure = arguments.first().and_then(|function| function.downcast::<Closure>());
         match (native, closure) {
             (Runtime::GetOptimizationStatus, _) => {

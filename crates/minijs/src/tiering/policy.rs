@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use minijs_bytecode::{LoopRange, Pc};
 use minijs_heap::Gc;
-use minijs_object::{Closure, Code, Feedback, LiveFrame, Template, Vm};
+use minijs_object::{Closure, Code, Feedback, Template, Vm};
+use minijs_runtime::LiveFrame;
 use minijs_turbo::{Request, Specialization, Speculation};
 
 use super::Optimizer;
@@ -46,7 +47,7 @@ impl Thresholds {
 }
 
 impl Optimizer {
-    pub(super) fn on_hot_call(&self, vm: &mut Vm, closure: Gc<Closure>, feedback: Gc<Feedback>) {
+    pub(super) fn handle_hot_call(&self, vm: &mut Vm, closure: Gc<Closure>, feedback: Gc<Feedback>) {
         self.install_finished(vm, false);
         let template = closure.template;
         let is_marked = template.tier.is_marked_for_call.take();
@@ -81,7 +82,7 @@ impl Optimizer {
         self.compile(vm, Request { feedback, osr_entry: None, specialization }, urgency);
     }
 
-    pub(super) fn on_hot_loop(&self, vm: &mut Vm, frame: &LiveFrame) -> Option<Gc<Code>> {
+    pub(super) fn handle_hot_loop(&self, vm: &mut Vm, frame: &LiveFrame) -> Option<Gc<Code>> {
         self.install_finished(vm, false);
         let (feedback, template) = (frame.feedback, frame.callee.template);
         let code = self.code_for_frame(vm, frame);
@@ -226,7 +227,7 @@ fn may_compile(vm: &Vm, feedback: Gc<Feedback>, osr_entry: Option<Pc>) -> bool {
     if size > MAX_INSTRUCTIONS || size * usize::from(bytecode.register_count) > MAX_REGISTER_STATES {
         tier.is_forbidden.set(true);
     }
-    !tier.is_forbidden.get() && minijs_heap::stack_pointer().saturating_sub(vm.stack_limit()) >= STACK_ROOM
+    !tier.is_forbidden.get() && minijs_os::stack_pointer().saturating_sub(vm.stack_limit()) >= STACK_ROOM
 }
 
 fn cached_code(template: Gc<Template>, frame: &LiveFrame) -> Option<Gc<Code>> {

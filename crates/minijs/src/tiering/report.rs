@@ -6,7 +6,8 @@ use std::io::Write;
 
 use minijs_bytecode::Pc;
 use minijs_heap::Gc;
-use minijs_object::{Code, Deoptimization, LiveFrame, Template, Value};
+use minijs_object::{Code, Template, Value};
+use minijs_runtime::{Deoptimization, LiveFrame};
 use minijs_turbo::Journal;
 use minijs_x64::Assembly;
 

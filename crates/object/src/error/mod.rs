@@ -4,7 +4,7 @@ mod stack;
 
 use minijs_heap::Gc;
 
-pub use self::stack::{CapturedFrame, CapturedStack, FrameKind};
+pub use self::stack::CapturedStack;
 use crate::{Attributes, Intrinsic, JsResult, JsString, Kind, Object, Shape, Throw, Value, Vm};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,172 +1,32 @@
-//! The stack that an error captures: the running frames, and then the async functions that wait for them.
-//!
-//! Capturing copies a few words for each frame. The text of `stack` is made when that is first read.
+//! The `stack` of an error. What its frames are, and how they read, is the [`Runtime`](crate::Runtime)'s affair.
 
-use std::fmt;
-
-use minijs_bytecode::Pc;
-use minijs_heap::{Field, Gc, trace_fields};
-use minijs_parser::{LineColumn, ProgramKind};
+use minijs_heap::{Field, Gc};
 
 use crate::{
-    Activation, Attributes, Intrinsic, JsResult, Object, Property, PropertyDescriptor, Template, Value, ValueArray, Vm,
-    payload,
+    Attributes, Boxed, Intrinsic, JsResult, Object, Property, PropertyDescriptor, Value, ValueArray, Vm, payload,
 };
-
-/// `Error.stackTraceLimit` is taken to be at most this.
-const MAX_CAPTURED_FRAMES: usize = 10_000;
-/// How far a chain of promises is followed. It may be long, or a cycle, with no frame to show for it.
-const MAX_FOLLOWED_PROMISES: usize = 100;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FrameKind {
-    Call,
-    Construct,
-    /// An async function that waits for the frame before it.
-    Await,
-    /// `Promise.all` or its like, which waits for the frame before it. The receiver is that one's index.
-    Combinator,
-}
-
-/// One frame of a captured stack.
-#[derive(Clone, Copy)]
-pub struct CapturedFrame {
-    /// What was running and where, unless the function is built in.
-    pub place: Option<(Gc<Template>, Pc)>,
-    pub callee: Option<Gc<Object>>,
-    pub receiver: Value,
-    pub kind: FrameKind,
-}
-
-impl minijs_heap::Trace for CapturedFrame {
-    fn trace(&self, tracer: &mut minijs_heap::Tracer) {
-        self.to_values().trace(tracer);
-    }
-}
-
-impl CapturedFrame {
-    const WORDS: usize = 4;
-
-    fn to_values(self) -> [Value; Self::WORDS] {
-        let (template, pc) = self.place.map_or((Value::NULL, 0), |(template, pc)| (template.into(), pc));
-        [template, Value::int32((pc << 2 | self.kind as u32) as i32), self.callee.into(), self.receiver]
-    }
-
-    fn from_values([template, packed, callee, receiver]: [Value; Self::WORDS]) -> Self {
-        let packed = packed.as_int32().unwrap_or(0) as u32;
-        let place = template.downcast().map(|template| (template, packed >> 2));
-        let kind =
-            [FrameKind::Call, FrameKind::Construct, FrameKind::Await, FrameKind::Combinator][packed as usize & 3];
-        Self { place, callee: callee.as_object(), receiver, kind }
-    }
-
-    pub fn line_column(&self) -> Option<LineColumn> {
-        self.place.map(|(template, pc)| template.info().line_column_at(pc))
-    }
-
-    pub fn function_name(&self) -> Option<String> {
-        let name = match self.place {
-            Some((template, _)) => template.info().debug_name().to_string(),
-            None => self.callee?.declared_name()?,
-        };
-        (!name.is_empty()).then_some(name)
-    }
-
-    pub fn is_eval(&self) -> bool {
-        self.place.is_some_and(|(template, _)| template.info().program().kind == ProgramKind::Eval)
-    }
-}
-
-/// A line of a trace, without its `at`. It says nothing of the receiver, which an inlined call does not keep, so that
-/// it is the same in every tier.
-impl fmt::Display for CapturedFrame {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let prefix = match self.kind {
-            FrameKind::Call => "",
-            FrameKind::Construct => "new ",
-            FrameKind::Await | FrameKind::Combinator => "async ",
-        };
-        let (Some((template, _)), Some(LineColumn { line, column })) = (self.place, self.line_column()) else {
-            let path = self.callee.and_then(|callee| callee.native()).map_or("", |native| native.path);
-            return match self.kind {
-                FrameKind::Combinator => write!(f, "{prefix}{path} (index {:?})", self.receiver),
-                _ => write!(f, "{prefix}{} (<anonymous>)", path.replace(".prototype", "")),
-            };
-        };
-        let place = format!("{}:{line}:{column}", template.info().source().name());
-        match self.function_name() {
-            Some(name) => write!(f, "{prefix}{name} ({place})"),
-            None if self.kind == FrameKind::Construct => write!(f, "new <anonymous> ({place})"),
-            None => write!(f, "{prefix}{place}"),
-        }
-    }
-}
 
 /// What an object with a `stack` keeps under its private key.
 pub struct CapturedStack {
-    frames: Gc<ValueArray>,
+    /// What [`Runtime::capture_stack`](crate::Runtime::capture_stack) gave.
+    pub words: Gc<ValueArray>,
     /// The value of `stack`, or the hole until that is first read or written.
     pub formatted: Field<Value>,
 }
 
-payload!(CapturedStack, "CapturedStack");
-trace_fields!(CapturedStack { frames, formatted });
-
-impl CapturedStack {
-    /// Innermost first.
-    pub fn frames(&self) -> impl Iterator<Item = CapturedFrame> + '_ {
-        let (frames, _) = self.frames.fields().as_chunks();
-        frames.iter().map(|fields| CapturedFrame::from_values(fields.each_ref().map(Field::get)))
-    }
-}
-
-impl Activation {
-    /// Whether traces show an self. They leave out bound functions, proxies and the built-in ways to forward a call.
-    pub(crate) fn is_shown(&self) -> bool {
-        const FORWARDERS: [&str; 5] =
-            ["", "Function.prototype.call", "Function.prototype.apply", "Reflect.apply", "Reflect.construct"];
-        let native = self.callee.and_then(|callee| callee.native());
-        self.place.is_some() || native.is_some_and(|native| !FORWARDERS.contains(&native.path))
-    }
-}
-
-fn runs(activation: &Activation, function: Gc<Object>) -> bool {
-    let template = function.downcast::<crate::Closure>().map(|closure| closure.template);
-    activation
-        .callee
-        .map_or_else(|| activation.place.map(|(template, _)| template) == template, |callee| callee == function)
-}
+payload!(CapturedStack, "CapturedStack", { words, formatted });
 
 impl Vm {
-    /// The running stack, less the frames from the innermost call of `hidden` inwards. `None` if
-    /// `Error.stackTraceLimit` is not a number.
-    fn capture_frames(&mut self, hidden: Option<Gc<Object>>) -> Option<Gc<ValueArray>> {
-        let limit = self.intrinsic(Intrinsic::Error).peek(self, self.names.stack_trace_limit)?.as_number()? as usize;
-        // `new.target` need not be running, and then only the constructor that is making the error is left out.
-        let skipped =
-            hidden.map_or(0, |hidden| self.activations().position(|call| runs(&call, hidden)).unwrap_or(0) + 1);
-        let mut activations = self.activations().skip(skipped).peekable();
-        let running = std::iter::from_fn(move || {
-            let Activation { place, callee, receiver, .. } = activations.find(Activation::is_shown)?;
-            let is_constructor = activations.peek().is_some_and(Activation::is_constructing);
-            let kind = if is_constructor { FrameKind::Construct } else { FrameKind::Call };
-            Some(CapturedFrame { place, callee, receiver: receiver.unwrap_or_default(), kind })
-        });
-        let waiters =
-            std::iter::successors(self.job_promise.and_then(|promise| promise.waiter()), |(_, next)| (*next)?.waiter());
-        let waiting = waiters.take(MAX_FOLLOWED_PROMISES).filter_map(|(frame, _)| frame);
-        let frames = running.chain(waiting).take(limit.min(MAX_CAPTURED_FRAMES));
-        // The stack and the promises keep these alive.
-        let values: Vec<Value> = frames.flat_map(CapturedFrame::to_values).collect();
-        Some(ValueArray::new(self, &values))
-    }
-
+    /// The running stack, without the frames from the innermost call of `hidden` inwards.
     pub(super) fn new_captured_stack(&mut self, hidden: Option<Gc<Object>>) -> Value {
-        let (frames, formatted) = match self.capture_frames(hidden) {
-            Some(frames) => (frames, Value::HOLE),
-            None => (ValueArray::new(self, &[]), Value::UNDEFINED),
+        let limit = self.intrinsic(Intrinsic::Error).peek(self, self.names.stack_trace_limit);
+        // The stack and the promises keep the words alive.
+        let (words, formatted) = match limit.and_then(Value::as_number) {
+            Some(limit) => (self.layers.runtime().capture_stack(self, hidden, limit as usize), Value::HOLE),
+            None => (Vec::new(), Value::UNDEFINED),
         };
-        crate::Boxed::new(self, CapturedStack { frames, formatted: Field::new(formatted) }).to_value()
+        let words = ValueArray::new(self, &words);
+        Boxed::new(self, CapturedStack { words, formatted: Field::new(formatted) }).to_value()
     }
 
     /// `Error.captureStackTrace`: gives `object` a `stack` that starts at the caller of `hidden`.
@@ -181,7 +41,7 @@ impl Vm {
 
 impl Object {
     /// The stack that was captured for this object itself.
-    pub fn captured_stack(&self, vm: &mut Vm) -> Option<Gc<crate::Boxed<CapturedStack>>> {
+    pub fn captured_stack(&self, vm: &mut Vm) -> Option<Gc<Boxed<CapturedStack>>> {
         self.get_private(vm, vm.private_keys.stack)?.value.boxed()
     }
 }

@@ -31,7 +31,7 @@ trait WeakEntries {
     fn retain(&self, keep: &mut impl FnMut(u64) -> bool);
 }
 
-/// Counts events up to the number at which a [`Tiering`](crate::Tiering) hook is called.
+/// Counts events up to the number at which the optimizer is called.
 pub struct Counter {
     count: Cell<u64>,
     threshold: Cell<u64>,

@@ -20,7 +20,7 @@ pub use self::call::MAX_ARGUMENTS;
 pub(crate) use self::call::{enter_native, entry_for};
 pub(crate) use self::constructor::ConstructorData;
 pub use self::context::Context;
-pub use self::template::Template;
+pub use self::template::{Origin, Template};
 use crate::cell::trailing_values;
 use crate::realm::RealmShape;
 use crate::{
@@ -70,7 +70,7 @@ impl Closure {
 
     /// Makes later calls run `code`, or with `None` the interpreter.
     pub fn install_code(&self, vm: &Vm, code: Option<Gc<Code>>) {
-        self.entry.set(code.map_or(vm.hooks.interpreter_entry, |code| code.entry()));
+        self.entry.set(code.map_or(vm.interpreter_entry(), |code| code.entry()));
         self.code.set(self, code);
     }
 
@@ -134,7 +134,7 @@ impl Vm {
     /// Whether a call of `closure` goes to the interpreter.
     #[inline(always)]
     pub fn is_interpreted(&self, closure: &Closure) -> bool {
-        std::ptr::fn_addr_eq(closure.entry.get(), self.hooks.interpreter_entry)
+        std::ptr::fn_addr_eq(closure.entry.get(), self.interpreter_entry())
     }
 
     /// A built-in function of the running realm.

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use minijs_bytecode::FunctionInfo;
-use minijs_heap::{Field, Gc, Header, trace_fields};
+use minijs_heap::{Field, Gc, Header, Trace, Tracer, trace_fields};
 use minijs_parser::Text;
 use minijs_parser::ast::FunctionKind;
 
@@ -13,6 +13,24 @@ use crate::{Chars, Code, Feedback, JsResult, JsString, Kind, Object, Realm, Shap
 
 /// The template of an inner function, once a closure of it has been made.
 type Child = Field<Option<Gc<Template>>>;
+
+/// Where a function's code comes from.
+#[derive(Clone, Copy)]
+pub enum Origin {
+    /// A program. The referrer is its module, the name of the script that made it from a string, or `undefined`.
+    Source { referrer: Value },
+    /// The optimizer's own version, in JavaScript, of this built-in function.
+    Builtin(Gc<Object>),
+}
+
+impl Trace for Origin {
+    fn trace(&self, tracer: &mut Tracer) {
+        match self {
+            Self::Source { referrer } => referrer.trace(tracer),
+            Self::Builtin(builtin) => builtin.trace(tracer),
+        }
+    }
+}
 
 #[repr(C)]
 pub struct Template {
@@ -25,8 +43,7 @@ pub struct Template {
     pub(crate) entry: Cell<crate::Entry>,
     pub tier: crate::TierState,
     pub(crate) realm: Gc<Realm>,
-    /// The module that the function is part of, the built-in function that it stands in for, or `undefined`.
-    referrer: Value,
+    origin: Origin,
     info: Rc<FunctionInfo>,
     children: OnceCell<Box<[Child]>>,
     pub(crate) closure_count: Cell<u32>,
@@ -35,10 +52,10 @@ pub struct Template {
 }
 
 cell_type!(Template, Kind::Template);
-trace_fields!(Template { feedback, code, tier, realm, referrer, children });
+trace_fields!(Template { feedback, code, tier, realm, origin, children });
 
 impl Template {
-    pub fn new(vm: &mut Vm, info: Rc<FunctionInfo>, realm: Gc<Realm>, referrer: Value) -> Gc<Self> {
+    pub fn new(vm: &mut Vm, info: Rc<FunctionInfo>, realm: Gc<Realm>, origin: Origin) -> Gc<Self> {
         let construct_flags = match info.kind() {
             FunctionKind::DerivedConstructor => Object::CONSTRUCTOR,
             _ if info.is_constructor() => Object::CONSTRUCTOR | Object::BASE_CONSTRUCTOR,
@@ -54,10 +71,10 @@ impl Template {
             header: Kind::Template.header(),
             feedback: Field::new(None),
             code: Field::new(None),
-            entry: Cell::new(vm.hooks.interpreter_entry),
+            entry: Cell::new(vm.interpreter_entry()),
             tier: crate::TierState::default(),
             realm,
-            referrer,
+            origin,
             info,
             children: OnceCell::new(),
             closure_count: Cell::new(0),
@@ -78,18 +95,24 @@ impl Template {
 
     /// Makes new closures start with `code`, or with `None` in the interpreter.
     pub fn share_code(&self, vm: &Vm, code: Option<Gc<Code>>) {
-        self.entry.set(code.map_or(vm.hooks.interpreter_entry, |code| code.entry()));
+        self.entry.set(code.map_or(vm.interpreter_entry(), |code| code.entry()));
         self.code.set(self, code);
     }
 
-    /// The module that the function is part of, or `undefined`.
+    /// What its imports are relative to: see [`Origin::Source`].
     pub fn referrer(&self) -> Value {
-        self.referrer
+        match self.origin {
+            Origin::Source { referrer } => referrer,
+            Origin::Builtin(_) => Value::UNDEFINED,
+        }
     }
 
     /// The built-in function that this stands in for, if it is one that the optimizer has written in JavaScript.
     pub fn builtin(&self) -> Option<Gc<Object>> {
-        self.referrer.as_callable()
+        match self.origin {
+            Origin::Source { .. } => None,
+            Origin::Builtin(builtin) => Some(builtin),
+        }
     }
 
     /// The feedback, which is made, with the bytecode, if this is the function's first call.
@@ -98,7 +121,7 @@ impl Template {
             return Ok(feedback);
         }
         let bytecode = self.info.compile().map_err(|error| vm.range_error(error.to_string()))?;
-        vm.on_first_run.as_ref().inspect(|listener| listener(&self.info));
+        vm.notify(|observer| observer.on_first_run(&self.info));
         let feedback = vm.in_realm(self.realm, |vm| Feedback::new(vm, self.gc(), bytecode))?;
         self.feedback.set(self, Some(feedback));
         Ok(feedback)
@@ -113,7 +136,7 @@ impl Template {
     #[cold]
     fn make_child(&self, vm: &mut Vm, index: usize) -> Gc<Self> {
         let functions = &self.info.bytecode().expect("only compiled code makes closures").functions;
-        let child = Self::new(vm, functions[index].clone(), self.realm, self.referrer);
+        let child = Self::new(vm, functions[index].clone(), self.realm, self.origin);
         self.children.get_or_init(|| functions.iter().map(|_| Field::new(None)).collect())[index]
             .set(self, Some(child));
         child

@@ -12,6 +12,7 @@ mod integrity;
 mod internal;
 mod keys;
 mod named;
+mod namespace;
 mod payload;
 mod sparse;
 mod wrapper;
@@ -26,6 +27,7 @@ pub use self::elements::ElementsKind;
 pub use self::exotic::Exotic;
 pub use self::integrity::IntegrityLevel;
 pub use self::keys::{KeyList, ValueList};
+pub use self::namespace::Namespace;
 pub use self::payload::{Boxed, Instance, Payload, PayloadClass};
 pub(crate) use self::payload::{sweep_instance, trace_boxed};
 pub(crate) use self::sparse::SparseElements;
@@ -316,7 +318,7 @@ impl Vm {
     }
 
     /// Allocates an object of a kind with fields:
-    /// `vm.allocate_object(prototype, Kind::Promise, ElementsKind::HOLEY_ANY, 0, |object| Promise { object, .. })`.
+    /// `vm.allocate_object(prototype, Kind::Wrapper, ElementsKind::HOLEY_ANY, 0, |object| Wrapper { object, .. })`.
     #[inline(always)]
     pub(crate) fn allocate_object<T: CellType>(
         &mut self,
@@ -329,6 +331,24 @@ impl Vm {
         debug_assert!(T::has_kind(kind));
         let shape = Shape::root(self, prototype, kind, 0);
         self.allocate_object_sized(Object::base(shape, elements, flags), 0, build)
+    }
+
+    /// Allocates an object of a root shape, whose kind has the fields of a `T`, and then `count` undefined values.
+    #[inline(always)]
+    pub fn allocate_object_with_values<T: CellType>(
+        &mut self,
+        shape: Gc<Shape>,
+        count: usize,
+        build: impl FnOnce(Object) -> T,
+    ) -> Gc<T> {
+        assert!(T::has_kind(shape.kind()) && shape.count() == 0);
+        let base = Object::base(shape, ElementsKind::HOLEY_ANY, 0);
+        let object = self.allocate_object_sized(base, count * size_of::<Value>(), build);
+        // SAFETY: there is room for them, and they are only written here.
+        for field in unsafe { crate::trailing_values(&*object, count) } {
+            field.set_unbarriered(Value::UNDEFINED);
+        }
+        object
     }
 
     /// An object of a root shape, whose kind has no fields.

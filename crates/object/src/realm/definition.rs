@@ -224,7 +224,7 @@ impl Vm {
     /// # Panics
     /// If it has none.
     pub fn original_member(&self, holder: Intrinsic, name: &str) -> &'static Native {
-        let members = self.definitions.get(holder).map_or(&[][..], |definition| definition.members);
+        let members = self.library().definitions().get(holder).map_or(&[][..], |definition| definition.members);
         match members
             .iter()
             .find(|member| crate::function::native::last_part(member.path) == name)

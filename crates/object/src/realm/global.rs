@@ -20,7 +20,7 @@ impl Realm {
         let global = vm.new_dictionary_of_kind(Some(prototype), Kind::Global, 2 * Intrinsic::GLOBALS.len());
         self.global_object.set(self, Some(global));
         self.lexicals.set(self, Some(vm.new_dictionary_object(None, 0)));
-        let definitions = vm.definitions;
+        let definitions = vm.library().definitions();
         for &(id, name) in Intrinsic::GLOBALS.iter().filter(|&&(id, _)| definitions.get(id).is_some()) {
             let key = vm.key(name);
             global.add(vm, key, Value::HOLE, Attributes::HIDDEN);

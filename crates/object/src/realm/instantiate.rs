@@ -45,7 +45,7 @@ const PROTECTED: &[(Protector, Intrinsic, &[&str])] = &[
 impl Realm {
     #[cold]
     pub(super) fn instantiate(&self, vm: &mut Vm, id: Intrinsic) -> Gc<Object> {
-        vm.in_realm(self.gc(), |vm| match vm.definitions.get(id) {
+        vm.in_realm(self.gc(), |vm| match vm.library().definitions().get(id) {
             Some(definition) => self.build(vm, id, definition),
             None => {
                 let object = vm.new_dictionary_object(None, 0);

@@ -68,13 +68,13 @@ impl Shape {
         let is_wanted = |root: &Gc<Self>| root.kind == kind && root.inline_capacity() == inline_capacity;
         let known = match prototype {
             Some(prototype) => prototype.shape().find_root(is_wanted),
-            None => vm.orphan_roots.iter().copied().find(is_wanted),
+            None => vm.tables.orphan_roots.iter().copied().find(is_wanted),
         };
         known.unwrap_or_else(|| {
             let root = Self::new_root(vm, prototype, kind, inline_capacity);
             match prototype {
                 Some(prototype) => prototype.shape().add_root(root),
-                None => vm.orphan_roots.push(root),
+                None => vm.tables.orphan_roots.push(root),
             }
             root
         })

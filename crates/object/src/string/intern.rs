@@ -112,11 +112,11 @@ impl JsString {
     fn look_up(&self, vm: &mut Vm) -> Gc<Self> {
         let hash = self.hash(vm);
         let flat = self.flat(vm);
-        let interned = vm.interned.get_mut().find(hash, flat.chars()).unwrap_or_else(|| {
+        let interned = vm.tables.interned.get_mut().find(hash, flat.chars()).unwrap_or_else(|| {
             // A key lives long, so it must not keep a larger string alive.
             let needs_copy = self.has(Self::BORROWED) || (self.is_two_byte() && flat.chars().fits_latin1());
             let string = if needs_copy { vm.copy_string(flat.chars()) } else { self.gc() };
-            vm.interned.get_mut().insert(string, hash);
+            vm.tables.interned.get_mut().insert(string, hash);
             string
         });
         if interned != self.gc() {
@@ -132,9 +132,9 @@ impl Vm {
     /// The interned string with these characters.
     pub fn intern_chars(&mut self, chars: Chars) -> Gc<JsString> {
         let hash = chars.hash();
-        self.interned.get_mut().find(hash, chars).unwrap_or_else(|| {
+        self.tables.interned.get_mut().find(hash, chars).unwrap_or_else(|| {
             let string = self.copy_string(chars);
-            self.interned.get_mut().insert(string, hash);
+            self.tables.interned.get_mut().insert(string, hash);
             string
         })
     }

@@ -32,7 +32,7 @@ impl Vm {
         if length < MIN_SHARED_LENGTH {
             return Ok(if width == 0 { self.join::<u8>(left, right) } else { self.join::<u16>(left, right) });
         }
-        if length > self.max_rope_length {
+        if length > self.max_rope_length() {
             return Err(self.range_error("Invalid string length"));
         }
         Ok(self.allocate(JsString::new(JsString::ROPE | width, length, left.address(), right.address())))
@@ -144,7 +144,7 @@ impl JsString {
                 return Ok((buffer, prefix.chars.get()));
             }
             if added <= prefix.len() {
-                capacity = (capacity + capacity / 2).min(vm.max_rope_length).max(capacity);
+                capacity = (capacity + capacity / 2).min(vm.max_rope_length()).max(capacity);
             }
         }
         let buffer = vm.allocate_inline_string::<U>(capacity);

@@ -25,19 +25,15 @@ impl Client for Vm {
     fn trace_roots(&self, tracer: &mut Tracer) {
         self.realm.trace(tracer);
         self.exception.trace(tracer);
-        self.last_throw.trace(tracer);
+        self.unwinding.trace(tracer);
         self.char_strings.trace(tracer);
         self.names.trace(tracer);
         self.symbols.trace(tracer);
         self.private_keys.trace(tracer);
-        self.protectors.trace(tracer);
-        self.orphan_roots.trace(tracer);
-        self.jobs.trace(tracer);
-        self.job_promise.trace(tracer);
-        self.rejected_promises.trace(tracer);
-        self.kept_objects.trace(tracer);
-        self.cleanups.trace(tracer);
-        self.joining.trace(tracer);
+        self.tables.protectors.trace(tracer);
+        self.tables.orphan_roots.trace(tracer);
+        self.builtins.joining.trace(tracer);
+        self.layers.runtime().trace_roots(tracer);
     }
 
     #[inline(always)]
@@ -61,13 +57,10 @@ impl Client for Vm {
                 Kind::Feedback => Feedback,
                 Kind::Code => Code,
                 Kind::Wrapper | Kind::StringWrapper => Wrapper,
-                Kind::Promise => Promise,
-                Kind::Coroutine => Coroutine,
                 Kind::ArrayBuffer => ArrayBuffer,
                 Kind::DataView => DataView,
                 Kind::MappedArguments => MappedArguments,
                 Kind::TypedArray => TypedArray,
-                Kind::Module => Module,
                 Kind::Namespace => Namespace,
                 Kind::Proxy => Proxy,
                 Kind::BoundFunction => BoundFunction,
@@ -76,6 +69,7 @@ impl Client for Vm {
             } {
                 Kind::Payload => Instance::<()>::trace_object(cell.cast(), tracer),
                 Kind::Boxed => trace_boxed(cell.cast(), tracer),
+                Kind::Promise | Kind::Coroutine | Kind::Module => self.layers.runtime().trace_cell(cell, tracer),
                 Kind::BigInt | Kind::Store => (),
             })
         }
@@ -91,18 +85,23 @@ impl Client for Vm {
 
     fn sweep_cell(&self, cell: Gc<Header>, survivors: &Survivors) {
         let cell = Value::from(cell);
-        cell.downcast::<Shape>().inspect(|shape| shape.sweep(survivors));
-        cell.downcast::<Watchpoint>().inspect(|watchpoint| watchpoint.sweep(survivors));
-        cell.downcast::<Feedback>().inspect(|feedback| feedback.sweep(survivors));
-        cell.downcast().inspect(|&instance| sweep_instance(instance, survivors));
+        if let Some(shape) = cell.downcast::<Shape>() {
+            shape.sweep(survivors);
+        } else if let Some(watchpoint) = cell.downcast::<Watchpoint>() {
+            watchpoint.sweep(survivors);
+        } else if let Some(feedback) = cell.downcast::<Feedback>() {
+            feedback.sweep(survivors);
+        } else if let Some(instance) = cell.downcast() {
+            sweep_instance(instance, survivors);
+        }
     }
 
     fn sweep_roots(&self, survivors: &Survivors) {
-        for cache in [&self.load_cache, &self.store_cache] {
+        for cache in [&self.caches.load, &self.caches.store] {
             cache.sweep(survivors.is_full(), |word| survivors.contains_word(word));
         }
-        self.interned.borrow_mut().sweep(survivors);
-        self.symbol_registry.borrow_mut().retain(|_, symbol| survivors.contains(*symbol));
+        self.tables.interned.borrow_mut().sweep(survivors);
+        self.tables.symbol_registry.borrow_mut().retain(|_, symbol| survivors.contains(*symbol));
     }
 }
 
@@ -117,7 +116,7 @@ impl Vm {
         if self.termination_flag().load(Ordering::Relaxed) && !self.heap.is_crowded() {
             return;
         }
-        self.collect_until(collection, Some(self.interrupts.shared_termination_flag()));
+        self.collect_until(collection, Some(self.interrupts.handle.shared_termination_flag()));
     }
 
     fn collect_until(&mut self, collection: Collection, stop: Option<Arc<AtomicBool>>) {
@@ -125,11 +124,11 @@ impl Vm {
             return;
         }
         let Some(event) = self.heap.collect(collection, self, stop.clone()) else { return };
-        (self.hooks.on_collection)(&event);
+        self.notify(|observer| observer.on_collection(&event));
         if self.heap.is_over_limit() {
             match event.collection {
                 Collection::Young => self.collect_until(Collection::Full, stop),
-                Collection::Full => self.interrupts.report_heap_limit(),
+                Collection::Full => self.interrupts.handle.report_heap_limit(),
             }
         }
     }
@@ -158,12 +157,22 @@ impl Vm {
             self.collect_unless_interrupted(collection);
         }
         if size > MAX_SMALL_SIZE && !self.make_room(|heap| heap.has_room_for(size)) {
-            self.interrupts.report_heap_limit();
+            self.interrupts.handle.report_heap_limit();
         }
         self.heap.allocate(size)
     }
 
-    pub(super) fn make_room(&mut self, has_room: impl Fn(&minijs_heap::Heap) -> bool) -> bool {
+    /// Whether `bytes` more outside the heap fit in its limit, if need be after a collection. If they do not, the next
+    /// poll terminates.
+    pub fn make_external_room(&mut self, bytes: usize) -> bool {
+        let has_room = self.make_room(|heap| heap.has_room_for_external(bytes));
+        if !has_room {
+            self.interrupts.handle.report_heap_limit();
+        }
+        has_room
+    }
+
+    fn make_room(&mut self, has_room: impl Fn(&minijs_heap::Heap) -> bool) -> bool {
         has_room(&self.heap) || {
             self.collect_garbage(Collection::Full);
             has_room(&self.heap)
@@ -203,13 +212,11 @@ mod tests {
 
     use super::*;
 
-    static NO_LIBRARY: Definitions = Definitions::new(&[]);
-
     #[test]
     fn a_withdrawn_interrupt_does_not_turn_garbage_into_a_full_heap() {
         const LIMIT: usize = 1 << 20;
         let options = HeapOptions { limit: Some(LIMIT), ..HeapOptions::default() };
-        let mut vm = Vm::new(options, &NO_LIBRARY, Hooks::default()).expect("address space");
+        let mut vm = Vm::create(options, Layers::default()).expect("address space");
         vm.without_collection(|vm| {
             while vm.heap.has_room_for(LIMIT / 2) {
                 ValueArray::new(vm, &[Value::UNDEFINED; 16]);

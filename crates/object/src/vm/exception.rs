@@ -15,6 +15,16 @@ pub enum Termination {
     Exit(i32),
 }
 
+/// What is known about a throw, beside the exception itself.
+#[derive(Default)]
+pub(super) struct Unwinding {
+    /// The word of the value that a `throw` statement last threw, and where that statement is.
+    last_throw: Option<(u64, Gc<Template>, Pc)>,
+    termination: Option<Termination>,
+}
+
+minijs_heap::trace_fields!(Unwinding { last_throw });
+
 impl Vm {
     /// Makes `value` the pending exception: `return Err(vm.throw(value))`.
     #[inline]
@@ -25,19 +35,22 @@ impl Vm {
 
     /// Throws for the `throw` statement at `pc`, so that a value with no stack trace of its own can be located.
     pub fn throw_at(&mut self, value: Value, template: Gc<Template>, pc: Pc) -> Throw {
-        self.last_throw = Some((value.bits(), template, pc));
+        self.unwinding.last_throw = Some((value.bits(), template, pc));
         self.throw(value)
     }
 
     /// Where `exception` was thrown, if the latest `throw` statement threw it.
     pub fn throw_site(&self, exception: Value) -> Option<(Gc<Template>, Pc)> {
-        self.last_throw.filter(|&(thrown, ..)| thrown == exception.bits()).map(|(_, template, pc)| (template, pc))
+        self.unwinding
+            .last_throw
+            .filter(|&(thrown, ..)| thrown == exception.bits())
+            .map(|(_, template, pc)| (template, pc))
     }
 
     /// Takes the pending exception, after something returned `Err`. It is `Err` itself if the engine is terminating.
     #[inline]
     pub fn take_exception(&mut self) -> JsResult<Value> {
-        if self.termination.is_some() {
+        if self.unwinding.termination.is_some() {
             return Err(Throw);
         }
         Ok(std::mem::replace(&mut self.exception, Value::HOLE).or_undefined())
@@ -54,17 +67,17 @@ impl Vm {
 
     /// Starts unwinding to the host: `return Err(vm.terminate(reason))`.
     pub fn terminate(&mut self, reason: Termination) -> Throw {
-        self.termination.get_or_insert(reason);
+        self.unwinding.termination.get_or_insert(reason);
         self.throw(Value::UNDEFINED)
     }
 
     #[inline]
     pub fn termination(&self) -> Option<Termination> {
-        self.termination
+        self.unwinding.termination
     }
 
     /// Ends a termination that has reached the host, so that the engine can run again.
     pub fn take_termination(&mut self) -> Option<Termination> {
-        self.termination.take().inspect(|_| self.exception = Value::HOLE)
+        self.unwinding.termination.take().inspect(|_| self.exception = Value::HOLE)
     }
 }

@@ -1,9 +1,8 @@
 //! The stack limit, and interrupts, which trip it so that one comparison polls for both.
 
+use minijs_os::stack_pointer;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-use minijs_heap::stack_pointer;
 
 use crate::{JsResult, Termination, Throw, Vm};
 
@@ -37,7 +36,7 @@ impl InterruptHandle {
         self.0.is_terminating.store(false, Ordering::SeqCst);
     }
 
-    /// Has [`Vm::on_interrupt`] called on the engine's thread.
+    /// Has [`Observer::on_interrupt`](crate::Observer::on_interrupt) called on the engine's thread.
     pub fn request_callback(&self) {
         self.request(CALLBACK);
     }
@@ -63,43 +62,51 @@ impl InterruptHandle {
     }
 }
 
+/// An engine's own side of its interrupts.
+#[derive(Default)]
+pub(super) struct Interrupts {
+    pub(super) handle: InterruptHandle,
+    /// What the stack limit is while no interrupt is pending.
+    stack_limit: usize,
+}
+
 impl Vm {
     pub(super) fn connect_interrupts(&mut self) {
-        *self.interrupts.limit() = Some(std::ptr::from_ref(&self.stack_limit) as usize);
+        *self.interrupts.handle.limit() = Some(std::ptr::from_ref(self.tripwire()).expose_provenance());
     }
 
     pub(super) fn disconnect_interrupts(&mut self) {
-        *self.interrupts.limit() = None;
+        *self.interrupts.handle.limit() = None;
     }
 
     /// Raised while a request to terminate waits for the next poll, for code that cannot poll.
     #[inline]
     pub fn termination_flag(&self) -> &AtomicBool {
-        &self.interrupts.0.is_terminating
+        &self.interrupts.handle.0.is_terminating
     }
 
     pub fn interrupt_handle(&self) -> &InterruptHandle {
-        &self.interrupts
+        &self.interrupts.handle
     }
 
     /// The lowest address that the native stack may reach before a RangeError is thrown.
     pub fn stack_limit(&self) -> usize {
-        self.real_stack_limit
+        self.interrupts.stack_limit
     }
 
     /// Sets that address. Some room must be left below it.
     pub fn set_stack_limit(&mut self, limit: usize) {
-        self.real_stack_limit = limit;
-        self.stack_limit.store(limit, Ordering::SeqCst);
-        if self.interrupts.0.requests.load(Ordering::SeqCst) != 0 {
-            self.stack_limit.store(usize::MAX, Ordering::SeqCst);
+        self.interrupts.stack_limit = limit;
+        self.tripwire().store(limit, Ordering::SeqCst);
+        if self.interrupts.handle.0.requests.load(Ordering::SeqCst) != 0 {
+            self.tripwire().store(usize::MAX, Ordering::SeqCst);
         }
     }
 
     /// Whether [`Vm::check_stack`] has anything to do.
     #[inline(always)]
     pub fn is_stack_check_due(&self) -> bool {
-        stack_pointer() < self.stack_limit.load(Ordering::Relaxed)
+        stack_pointer() < self.tripwire().load(Ordering::Relaxed)
     }
 
     /// Throws if the stack is nearly full, and serves interrupts. Whatever recurses calls this.
@@ -111,15 +118,15 @@ impl Vm {
     /// Serves interrupts. Whatever loops for long calls this. It neither collects nor runs JavaScript.
     #[inline(always)]
     pub fn poll_interrupts(&mut self) -> JsResult<()> {
-        if self.stack_limit.load(Ordering::Relaxed) == usize::MAX { self.serve_interrupts() } else { Ok(()) }
+        if self.tripwire().load(Ordering::Relaxed) == usize::MAX { self.serve_interrupts() } else { Ok(()) }
     }
 
     /// Leaves it to the next poll to raise the interrupt or heap limit that `result` failed on, for a caller that
     /// cannot unwind.
     pub fn postpone_termination<T>(&mut self, result: JsResult<T>) -> Option<T> {
         match result.is_err().then(|| self.take_termination()).flatten() {
-            Some(Termination::HeapLimit) => self.interrupts.report_heap_limit(),
-            Some(_) => self.interrupts.request_termination(),
+            Some(Termination::HeapLimit) => self.interrupts.handle.report_heap_limit(),
+            Some(_) => self.interrupts.handle.request_termination(),
             None => {}
         }
         result.ok()
@@ -129,20 +136,20 @@ impl Vm {
     #[cold]
     pub fn handle_stack_check(&mut self, lowest_address: usize) -> JsResult<()> {
         self.poll_interrupts()?;
-        if lowest_address < self.real_stack_limit { Err(self.stack_overflow()) } else { Ok(()) }
+        if lowest_address < self.interrupts.stack_limit { Err(self.stack_overflow()) } else { Ok(()) }
     }
 
     #[cold]
     fn serve_interrupts(&mut self) -> JsResult<()> {
         // In this order, a request that comes in between trips the limit again.
-        self.stack_limit.store(self.real_stack_limit, Ordering::SeqCst);
-        let requests = self.interrupts.0.requests.swap(0, Ordering::SeqCst);
+        self.tripwire().store(self.interrupts.stack_limit, Ordering::SeqCst);
+        let requests = self.interrupts.handle.0.requests.swap(0, Ordering::SeqCst);
         if requests & CALLBACK != 0 {
-            self.on_interrupt.as_ref().inspect(|listener| listener(self));
+            self.notify(|observer| observer.on_interrupt(self));
         }
         match requests {
             _ if requests & TERMINATE != 0 => {
-                self.interrupts.0.is_terminating.store(false, Ordering::SeqCst);
+                self.interrupts.handle.0.is_terminating.store(false, Ordering::SeqCst);
                 Err(self.terminate(Termination::Interrupted))
             }
             _ if requests & HEAP_LIMIT != 0 => Err(self.terminate(Termination::HeapLimit)),

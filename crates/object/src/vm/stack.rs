@@ -1,9 +1,8 @@
 //! The memory in which the interpreter keeps its frames. The collector scans the part in use conservatively.
 
+use minijs_os::Mapping;
 use std::ops::Range;
 use std::ptr::null_mut;
-
-use minijs_heap::Mapping;
 
 use crate::Value;
 

@@ -91,7 +91,7 @@ fn strings_keep_their_code_units() {
 
 #[test]
 fn a_deep_rope_flattens_whichever_way_it_leans() {
-    let mut vm = Vm::new(Default::default(), &crate::NO_LIBRARY, Default::default()).unwrap();
+    let mut vm = Vm::create(Default::default(), Default::default()).unwrap();
     let (left, right) = (vm.string("<"), vm.string(">"));
     let mut rope = vm.empty_string();
     for _ in 0..50_000 {

@@ -36,10 +36,9 @@ mod flow;
 mod instructions;
 mod scan;
 
+use minijs_os::{CodeArena, ExecutableMemory};
 use std::cell::{Cell, OnceCell};
 use std::sync::atomic::AtomicBool;
-
-use minijs_heap::{CodeArena, ExecutableMemory};
 
 use crate::check::check;
 use crate::error::Abort;

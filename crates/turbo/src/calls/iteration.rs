@@ -7,8 +7,8 @@
 use minijs_bytecode::{FunctionInfo, Instruction};
 use minijs_heap::{Field, Gc};
 use minijs_object::{
-    Action, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Protector, RealmShape, Template,
-    Value, Vm, payload,
+    Action, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Origin, Protector, RealmShape,
+    Template, Value, Vm, payload,
 };
 use minijs_parser::{ProgramKind, Source};
 
@@ -159,7 +159,8 @@ fn compile_twin(vm: &mut Vm, builtin: Gc<NativeFunction>, index: usize) -> Optio
         }})"
     );
     let program = minijs_parser::parse(Source::new("<builtin>", text), ProgramKind::Script, Default::default()).ok()?;
-    let script = Template::new(vm, FunctionInfo::top_level(program), builtin.realm, builtin.into());
+    let script =
+        Template::new(vm, FunctionInfo::top_level(program), builtin.realm, Origin::Builtin(builtin.object.gc()));
     script.ensure_feedback(vm).ok()?;
     let template = script.child(vm, 0);
     let feedback = template.ensure_feedback(vm).ok()?;

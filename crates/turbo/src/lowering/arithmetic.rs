@@ -269,7 +269,7 @@ fn on_strings(asm: &mut Assembler, operation: Operation, operands @ [left, right
         _ => {
             let lengths = operands.map(|operand| asm.load(fields::STRING_LENGTH, operand));
             let length = asm.emit(Operator::Int32Add, &lengths);
-            let longest = asm.vm.max_rope_length as i32;
+            let longest = asm.vm.max_rope_length() as i32;
             let fits = asm.binary(Operator::Uint32Compare(Relation::LessEqual), length, longest);
             asm.check(fits, Reason::TooLong);
             asm.call_helper(Helper::Concatenate, &operands)

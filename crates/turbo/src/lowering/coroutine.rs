@@ -1,7 +1,7 @@
 //! Suspending a generator or an async function. Resuming one is an OSR entry.
 
 use minijs_bytecode::Reg;
-use minijs_object::CoroutineState;
+use minijs_runtime::CoroutineState;
 
 use crate::assembler::Assembler;
 use crate::fields;

@@ -52,10 +52,10 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
     }
     Assembler::rewrite(editor, node, |asm| {
         let (value, missed) = if let Instruction::GetNamed { .. } = instruction {
-            let value = asm.emit(Operator::ProbeLoadCache(asm.vm.load_cache.probe_for(site)), &inputs);
+            let value = asm.emit(Operator::ProbeLoadCache(asm.vm.caches.load.probe_for(site)), &inputs);
             (value, asm.identical(value, Value::HOLE))
         } else {
-            let stored = asm.emit(Operator::ProbeStoreCache(asm.vm.store_cache.probe_for(site)), &inputs);
+            let stored = asm.emit(Operator::ProbeStoreCache(asm.vm.caches.store.probe_for(site)), &inputs);
             (asm.undefined(), asm.not(stored))
         };
         let slow_path = |asm: &mut Assembler| asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &inputs);

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 
 use minijs_heap::HeapOptions;
-use minijs_object::{Closure, LiveFrame, Realm, Vm};
+use minijs_object::{Closure, Realm, Vm};
 use minijs_parser::{ProgramKind, Source};
+use minijs_runtime::{LiveFrame, LoopWatcher, install_tiering, parse, run_program};
 use minijs_turbo::{Journal, Options, Request, Specialization};
 
 pub struct Compile(pub Journal);
@@ -16,13 +17,13 @@ pub fn options() -> Options {
     Options { verify: true, record: true, ..Options::default() }
 }
 
-pub fn engine() -> Box<Vm> {
-    Vm::new(HeapOptions::default(), &minijs_builtins::DEFINITIONS, minijs_interpreter::hooks()).unwrap()
+pub fn engine() -> minijs_object::OwnedVm {
+    Vm::create(HeapOptions::default(), minijs_interpreter::layers(&minijs_builtins::StandardLibrary)).unwrap()
 }
 
 pub fn run(vm: &mut Vm, script: &str) -> minijs_object::Value {
-    let program = vm.parse(Source::new("test.js", script), ProgramKind::Script).expect("the script parses");
-    vm.run_program(program).expect("the script does not throw")
+    let program = parse(vm, Source::new("test.js", script), ProgramKind::Script).expect("the script parses");
+    run_program(vm, program).expect("the script does not throw")
 }
 
 /// Optimizes the closure that is the script's result.
@@ -64,8 +65,7 @@ thread_local! {
 pub fn osr(script: &str, for_the_frame: bool) -> Compile {
     let mut vm = engine();
     OSR.set((for_the_frame, None));
-    vm.tiering.back_edge_threshold = 100;
-    vm.tiering.on_hot_loop = |vm, frame: &LiveFrame| {
+    let watch = |vm: &mut Vm, frame: &LiveFrame| {
         frame.feedback.back_edges.fire_after(u64::MAX);
         OSR.with_borrow_mut(|(for_the_frame, journal)| {
             let specialization = if *for_the_frame {
@@ -76,8 +76,8 @@ pub fn osr(script: &str, for_the_frame: bool) -> Compile {
             let request = Request { feedback: frame.feedback, osr_entry: Some(frame.pc), specialization };
             journal.get_or_insert_with(|| minijs_turbo::specialize(vm, request, options()).0.schedule().journal);
         });
-        None
     };
+    install_tiering(&mut vm, std::rc::Rc::new(LoopWatcher { back_edges: 100, watch }));
     run(&mut vm, script);
     Compile(OSR.take().1.expect("a loop is hot"))
 }

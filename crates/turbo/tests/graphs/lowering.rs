@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use minijs_bytecode::Opcode;
 use minijs_heap::Gc;
-use minijs_object::{Template, Value, Vm};
+use minijs_object::{Origin, Template, Value, Vm};
 use minijs_parser::{ProgramKind, Source};
+use minijs_runtime::parse;
 use minijs_turbo::{Options, Request, Specialization, Speculation};
 
 use crate::check::{engine, options};
@@ -56,9 +57,10 @@ fn optimize_all(vm: &mut Vm, template: Gc<Template>, seen: &mut HashSet<Opcode>)
 fn every_instruction_has_a_lowering() {
     let (mut vm, mut seen) = (engine(), HashSet::new());
     for (text, kind) in [(SCRIPT, ProgramKind::Script), (MODULE, ProgramKind::Module)] {
-        let info = minijs_bytecode::FunctionInfo::top_level(vm.parse(Source::new("test.js", text), kind).unwrap());
+        let info =
+            minijs_bytecode::FunctionInfo::top_level(parse(&mut vm, Source::new("test.js", text), kind).unwrap());
         let realm = vm.realm();
-        let template = Template::new(&mut vm, info, realm, Value::UNDEFINED);
+        let template = Template::new(&mut vm, info, realm, Origin::Source { referrer: Value::UNDEFINED });
         optimize_all(&mut vm, template, &mut seen);
     }
     let missing: Vec<_> = Opcode::ALL.iter().filter(|opcode| !seen.contains(opcode)).collect();

@@ -6,6 +6,7 @@ mod table;
 use crate::inspect::{InspectOptions, inspect};
 use crate::support::{define, define_natives, option};
 use minijs_object::{Args, Attributes, Boxed, Gc, JsResult, Native, Value, Vm, payload};
+use minijs_runtime::CapturedFrame;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
@@ -109,7 +110,7 @@ fn trace(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let mut message = console.titled(vm, "Trace", args.all())?;
     vm.capture_stack_trace(holder, args.callee())?;
     if let Some(stack) = holder.captured_stack(vm) {
-        message.extend(stack.frames().map(|frame| format!("\n    at {frame}")));
+        message.extend(CapturedFrame::all_of(&stack).map(|frame| format!("\n    at {frame}")));
     }
     console.write(vm, true, &message)
 }

@@ -4,7 +4,8 @@ use super::Inspector;
 use super::layout::{Alignment, Listing};
 use super::primitive::{Style, more};
 use crate::support::{class_of, collection_items};
-use minijs_object::{ArrayBuffer, DataView, Gc, JsResult, Kind, Object, Promise, PropertyKey, TypedArray, Value};
+use minijs_object::{ArrayBuffer, DataView, Gc, JsResult, Kind, Object, PropertyKey, TypedArray, Value};
+use minijs_runtime::Promise;
 
 impl Inspector<'_> {
     /// The length of an object that is shown as a list of elements.

@@ -9,7 +9,8 @@ mod values;
 use minijs_bytecode::Reg;
 use minijs_heap::Gc;
 use minijs_interpreter::{FrameDescription, Resumption, finish_deoptimized, rewrite_osr_frame};
-use minijs_object::{Closure, Code, Deoptimization, Frame, Value, Vm};
+use minijs_object::{Closure, Code, Frame, Value, Vm};
+use minijs_runtime::Deoptimization;
 use minijs_turbo::graph::{FrameState, Reason};
 
 use crate::asm::{NEAR_CALL_SIZE, RAX};
@@ -119,6 +120,8 @@ fn record_exit(vm: &mut Vm, code: Gc<Code>, exit: ExitEntry) {
         vm.checks_since_forced_exit = 0;
     }
     let (reason, is_soft, is_lazy) = (exit.reason.text(), exit.reason.is_soft(), exit.is_lazy);
-    (vm.tiering.on_deoptimization)(vm, &Deoptimization { code, template, pc, reason, is_soft, is_lazy });
+    if let Some(tiering) = minijs_runtime::tiering(vm) {
+        tiering.on_deoptimization(vm, &Deoptimization { code, template, pc, reason, is_soft, is_lazy });
+    }
     code.watchpoint().fire(vm);
 }

@@ -3,8 +3,9 @@
 //! The closure's own body is what runs after an exit, from its start, on the registers that the frame state lists.
 
 use minijs_bytecode::{ProgramKind, Reg, Source};
-use minijs_heap::{CodeArena, HeapOptions, Rooted};
+use minijs_heap::{HeapOptions, Rooted};
 use minijs_object::{Closure, Gc, JsResult, Value, Vm, Watchpoint};
+use minijs_os::CodeArena;
 use minijs_turbo::graph::{
     Cfg, Flow, FrameState, FrameStateId, Graph, Likely, MinusZero, NodeId, Operator, Origin, Parameter, Rep, Traits,
     Unit,
@@ -15,10 +16,22 @@ use minijs_x64::{Features, Installation, Options};
 pub const EXITED: Value = Value::NULL;
 
 pub struct Engine {
-    pub vm: Box<Vm>,
+    pub vm: minijs_object::OwnedVm,
     arena: CodeArena,
     features: Option<Features>,
     kept: Rooted<Vec<Value>>,
+}
+
+struct Invalidator;
+
+impl minijs_object::Optimizer for Invalidator {
+    fn thresholds(&self) -> minijs_object::Thresholds {
+        minijs_object::Thresholds::NEVER
+    }
+
+    fn invalidate(&self, vm: &mut Vm, code: minijs_heap::Gc<minijs_object::Code>) {
+        minijs_x64::invalidate(vm, code);
+    }
 }
 
 impl Engine {
@@ -27,8 +40,8 @@ impl Engine {
     }
 
     pub fn with_heap(options: HeapOptions) -> Self {
-        let mut vm = Vm::new(options, &minijs_builtins::DEFINITIONS, minijs_interpreter::hooks()).unwrap();
-        vm.hooks.invalidate_code = minijs_x64::invalidate;
+        let mut vm = Vm::create(options, minijs_interpreter::layers(&minijs_builtins::StandardLibrary)).unwrap();
+        vm.set_optimizer(std::rc::Rc::new(Invalidator));
         let kept = Rooted::new(&vm.heap, Vec::new());
         Self { vm, arena: CodeArena::new(), features: None, kept }
     }
@@ -39,8 +52,8 @@ impl Engine {
     }
 
     pub fn eval(&mut self, text: &str) -> Value {
-        let program = self.vm.parse(Source::new("test.js", text), ProgramKind::Script).unwrap();
-        let value = self.vm.run_program(program).unwrap();
+        let program = minijs_runtime::parse(&mut self.vm, Source::new("test.js", text), ProgramKind::Script).unwrap();
+        let value = minijs_runtime::run_program(&mut self.vm, program).unwrap();
         self.kept.push(value);
         value
     }

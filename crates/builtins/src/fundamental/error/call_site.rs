@@ -1,7 +1,8 @@
 //! The objects that describe frames to `Error.prepareStackTrace`.
 
 use minijs_object::definition::method;
-use minijs_object::{Args, CapturedFrame, Definition, FrameKind, Intrinsic, JsResult, Value, Vm, payload};
+use minijs_object::{Args, Definition, Intrinsic, JsResult, Value, Vm, payload};
+use minijs_runtime::{CapturedFrame, FrameKind};
 
 struct CallSite(CapturedFrame);
 

@@ -3,6 +3,7 @@
 use minijs_object::{
     Args, Boxed, CapturedStack, Definition, Gc, Intrinsic, JsResult, Native, Object, StringBuilder, Value, Vm,
 };
+use minijs_runtime::CapturedFrame;
 
 use super::call_site;
 
@@ -46,21 +47,21 @@ fn format(vm: &mut Vm, error: Gc<Object>, stack: &CapturedStack) -> JsResult<Val
     let constructor = vm.intrinsic(Intrinsic::Error);
     let key = vm.key("prepareStackTrace");
     let prepare = constructor.get(vm, key)?;
-    if prepare.is_callable() && !vm.is_formatting_stack {
+    if prepare.is_callable() && !vm.builtins.is_formatting_stack {
         let sites = vm.new_array();
-        for frame in stack.frames() {
+        for frame in CapturedFrame::all_of(stack) {
             let site = call_site::new(vm, frame);
             sites.push(vm, site)?;
         }
-        vm.is_formatting_stack = true;
+        vm.builtins.is_formatting_stack = true;
         let result = vm.call(prepare, constructor.into(), &[error.into(), sites.into()]);
-        vm.is_formatting_stack = false;
+        vm.builtins.is_formatting_stack = false;
         return result;
     }
     let mut text = StringBuilder::new();
     let summary = super::summary(vm, error)?;
     text.append_string(vm, summary)?;
-    for frame in stack.frames() {
+    for frame in CapturedFrame::all_of(stack) {
         text.push_str("\n    at ");
         text.push_str(&frame.to_string());
     }

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use minijs_object::{
-    Args, Attributes, Boxed, Capability, CombinatorCall, ErrorKind, Gc, Handlers, Intrinsic, JsResult, Native, Object,
-    Promise, Protector, Value, Vm, payload,
+    Args, Attributes, Boxed, ErrorKind, Gc, Intrinsic, JsResult, Native, Object, Protector, Value, Vm, payload,
 };
+use minijs_runtime::{Capability, CombinatorCall, Handlers, Promise};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Combinator {

@@ -3,7 +3,8 @@
 mod combinator;
 
 use minijs_object::definition::{method, species, to_string_tag};
-use minijs_object::{Args, Attributes, Capability, Definition, Intrinsic, JsResult, Native, Promise, Value, Vm};
+use minijs_object::{Args, Attributes, Definition, Intrinsic, JsResult, Native, Value, Vm};
+use minijs_runtime::{Capability, Promise};
 
 use self::combinator::{Combinator, combine};
 

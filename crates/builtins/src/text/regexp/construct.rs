@@ -1,18 +1,12 @@
 //! Making RegExp objects: from literals, by the constructor, and anew by `compile`.
 
-use minijs_object::{Args, Attributes, Field, Gc, Hooks, Intrinsic, JsResult, JsString, Value, Vm};
+use minijs_object::{Args, Attributes, Field, Gc, Intrinsic, JsResult, JsString, Value, Vm};
 use minijs_regexp::Flags;
 
 use super::{Pattern, PatternCell, RegExp, State, is_regexp, set_last_index};
 
-/// Fills in the hooks by which regular expression literals are evaluated.
-pub fn install_regexp_hooks(hooks: &mut Hooks) {
-    hooks.compile_regexp = |vm, source, flags| Ok(pattern_of(vm, source.into(), flags.into())?.to_value());
-    hooks.new_regexp = |vm, pattern| instantiate(vm, pattern.boxed().expect("what `compile_regexp` gave"));
-}
-
 #[inline]
-fn instantiate(vm: &mut Vm, pattern: PatternCell) -> Value {
+pub(crate) fn instantiate(vm: &mut Vm, pattern: PatternCell) -> Value {
     let shape = State::get(vm).regexp_shape;
     vm.new_payload_of_shape(shape, &[Value::int32(0)], RegExp { pattern: Field::new(pattern) }).to_value()
 }
@@ -28,7 +22,7 @@ fn parse_flags(vm: &mut Vm, flags: Value) -> JsResult<Flags> {
 }
 
 /// The part of RegExpInitialize that finds the pattern.
-fn pattern_of(vm: &mut Vm, source: Value, flags: Value) -> JsResult<PatternCell> {
+pub(crate) fn pattern_of(vm: &mut Vm, source: Value, flags: Value) -> JsResult<PatternCell> {
     let source = text_or_empty(vm, source)?;
     let flags = parse_flags(vm, flags)?;
     Pattern::get(vm, source, flags)

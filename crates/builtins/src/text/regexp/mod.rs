@@ -23,7 +23,7 @@ use minijs_object::{
 use minijs_regexp::Flags;
 
 pub(super) use self::construct::create;
-pub use self::construct::install_regexp_hooks;
+pub(crate) use self::construct::{instantiate, pattern_of};
 pub(super) use self::pattern::Pattern;
 use self::pattern::PatternCell;
 pub(super) use self::short_list::ShortList;

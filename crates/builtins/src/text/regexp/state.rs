@@ -48,7 +48,7 @@ impl State {
         let result_shape =
             keys.into_iter().fold(vm.array_shape(), |shape, key| shape.with_property(vm, key, Attributes::DEFAULT));
         let mut matcher = Matcher::default();
-        if let Some(arena) = &vm.regexp_code {
+        if let Some(arena) = &vm.builtins.regexp_code {
             matcher.enable_machine_code(arena.clone(), Matcher::USUAL_THRESHOLD);
         }
         Self {

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use minijs_bytecode::Pc;
 use minijs_heap::Gc;
-use minijs_object::{Deoptimization, Feedback, Template, Value};
+use minijs_object::{Feedback, Template, Value};
+use minijs_runtime::Deoptimization;
 use minijs_turbo::Journal;
 use minijs_turbo::graph::Origin;
 use minijs_turbo::journal::{BlockRecord, Rewrite};

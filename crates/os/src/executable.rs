@@ -8,8 +8,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::region::{Mapping, page_size};
-use crate::runs::Runs;
+use crate::{Mapping, Runs, page_size};
 
 /// All of an arena's code is within reach of a 32-bit jump.
 const ARENA_SIZE: usize = 128 << 20;

@@ -2,9 +2,10 @@
 
 use minijs_bytecode::ResumeMode;
 use minijs_heap::{Field, Gc};
+use minijs_object::{Boxed, JsResult, Value, Vm, payload};
 
 use super::{Coroutine, CoroutineState};
-use crate::{Boxed, Handlers, JsResult, Promise, Value, Vm, payload};
+use crate::{Handlers, Promise, await_with};
 
 /// One call of `next`, `throw` or `return` that has not been answered yet.
 struct Request {
@@ -96,7 +97,7 @@ impl Coroutine {
                 ResumeMode::Next => Ok(Value::UNDEFINED),
                 ResumeMode::Throw => Err(request.value),
                 ResumeMode::Return => {
-                    let awaited = vm.await_with(request.value, &RETURN, [self.gc().into(); 3]);
+                    let awaited = await_with(vm, request.value, &RETURN, [self.gc().into(); 3]);
                     let Err(error) = vm.catch(awaited)? else { return Ok(()) };
                     Err(error)
                 }

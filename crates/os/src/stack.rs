@@ -54,7 +54,7 @@ fn main_stack() -> Option<Range<usize>> {
         (libc::syscall(libc::SYS_gettid) == libc::getpid().into(), libc::getauxval(libc::AT_EXECFN) as usize)
     };
     // The kernel puts the program's name at the very top.
-    let highest = file_name + libc::PATH_MAX as usize + crate::region::page_size();
+    let highest = file_name + libc::PATH_MAX as usize + crate::page_size();
     let stack = highest.checked_sub(usize::try_from(limit.rlim_cur).ok()?)?..file_name & !(size_of::<usize>() - 1);
     (is_first_thread && stack.contains(&stack_pointer())).then_some(stack)
 }
@@ -71,7 +71,7 @@ fn query_thread_stack() -> Range<usize> {
 /// The callee-saved registers, in which callers may hold pointers.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub(crate) fn saved_registers() -> [usize; 6] {
+pub fn saved_registers() -> [usize; 6] {
     let mut registers = [0; 6];
     // SAFETY: this writes six words to `registers`.
     unsafe {
@@ -87,7 +87,7 @@ pub(crate) fn saved_registers() -> [usize; 6] {
 /// The callee-saved registers, in which callers may hold pointers.
 #[cfg(not(target_arch = "x86_64"))]
 #[inline(always)]
-pub(crate) fn saved_registers() -> [usize; 128] {
+pub fn saved_registers() -> [usize; 128] {
     #[repr(align(16))]
     struct JumpBuffer([usize; 128]);
     unsafe extern "C" {

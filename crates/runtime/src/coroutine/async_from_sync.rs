@@ -2,8 +2,9 @@
 
 use minijs_bytecode::ResumeMode;
 use minijs_heap::Gc;
+use minijs_object::{Intrinsic, IteratorRecord, JsResult, Object, Value, Vm, payload};
 
-use crate::{Capability, Handlers, Intrinsic, IteratorRecord, JsResult, Object, Promise, Value, Vm, payload};
+use crate::{Capability, Handlers, Promise, await_with};
 
 pub struct AsyncFromSyncIterator {
     inner: IteratorRecord,
@@ -60,7 +61,7 @@ impl AsyncFromSyncIterator {
         let value = result.get(vm, vm.names.value)?;
         let closes = !done && mode != ResumeMode::Return;
         let to_close = if closes { iterator } else { Value::UNDEFINED };
-        let awaited = vm.await_with(value, &CONTINUATION, [promise.into(), done.into(), to_close]);
+        let awaited = await_with(vm, value, &CONTINUATION, [promise.into(), done.into(), to_close]);
         if closes { self.inner.close_on_throw(vm, awaited) } else { awaited }
     }
 }

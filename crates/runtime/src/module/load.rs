@@ -4,13 +4,12 @@ use std::cell::RefCell;
 
 use minijs_bytecode::Pc;
 use minijs_heap::{Gc, Rooted, Trace, Tracer};
+use minijs_object::{Boxed, ErrorKind, Intrinsic, JsResult, Template, Throw, Value, Vm, payload};
 use minijs_parser::{Position, Program, ProgramKind, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Module;
-use crate::{
-    ErrorKind, Handlers, Intrinsic, Job, JsResult, Promise, SourceLocation, Template, Throw, Value, Vm, payload,
-};
+use crate::{Handlers, Job, Promise, SourceLocation, State, enqueue_job, parse, referrer_of, throw_error_at};
 
 /// How the host finds modules. An error is a message that says what is wrong, without the importer's place.
 pub trait ModuleLoader {
@@ -72,7 +71,7 @@ impl Request {
     /// Finds or makes the module, but not those that it imports in turn.
     fn fetch(&self, vm: &mut Vm) -> JsResult<Gc<Module>> {
         let is_json = self.wants_json(vm)?;
-        let Some(loader) = vm.module_loader.clone() else {
+        let Some(loader) = State::of(vm).module_loader.clone() else {
             let problem = format!("Cannot find module '{}': this engine has no module loader", self.specifier);
             return Err(self.fail(vm, ErrorKind::TypeError, &problem));
         };
@@ -90,7 +89,7 @@ impl Request {
         if is_json {
             return self.json_module(vm, &name, &text);
         }
-        let program = vm.parse(Source::new(&name, text), ProgramKind::Module)?;
+        let program = parse(vm, Source::new(&name, text), ProgramKind::Module)?;
         Module::from_program(vm, program)
     }
 
@@ -121,7 +120,7 @@ pub(super) fn throw_import_error(
 ) -> Throw {
     let place = source.line_column(position);
     let message = format!("{problem} (imported from {}:{}:{})", source.name(), place.line, place.column);
-    vm.throw_error_at(kind, &message, SourceLocation { source: source.clone(), position })
+    throw_error_at(vm, kind, &message, SourceLocation { source: source.clone(), position })
 }
 
 impl Module {
@@ -176,7 +175,7 @@ impl Module {
         options: Value,
     ) -> JsResult<Gc<Promise>> {
         let promise = Promise::new(vm);
-        let referrer = vm.referrer_of(importer);
+        let referrer = referrer_of(vm, importer);
         let position = importer.info().bytecode().expect("the importer is running").position_at(pc);
         let request = specifier.to_rust_string(vm).and_then(|specifier| {
             Ok(Request {
@@ -193,9 +192,9 @@ impl Module {
         match vm.catch(request)? {
             // A job, so that no module starts to evaluate in the middle of another.
             Ok(request) => {
-                let request = crate::Boxed::new(vm, request).to_value();
+                let request = Boxed::new(vm, request).to_value();
                 let values = [promise.into(), request, vm.realm().into(), Value::UNDEFINED];
-                vm.enqueue_job(Job { run: continue_dynamic_import, values });
+                enqueue_job(vm, Job { run: continue_dynamic_import, values });
             }
             Err(error) => promise.reject(vm, error),
         }

@@ -22,7 +22,7 @@ trace_fields!(Namespace { object, cells });
 
 impl Namespace {
     /// The caller keeps the bindings, which are in order, alive.
-    pub(super) fn new(vm: &mut Vm, bindings: &[(PropertyKey, Gc<PropertyCell>)]) -> Gc<Self> {
+    pub fn new(vm: &mut Vm, bindings: &[(PropertyKey, Gc<PropertyCell>)]) -> Gc<Self> {
         let (names, cells) = (bindings.iter().map(|&(name, _)| name).collect(), bindings.iter().copied().collect());
         let namespace =
             vm.allocate_object(None, Kind::Namespace, ElementsKind::EXOTIC, 0, |object| Self { object, names, cells });

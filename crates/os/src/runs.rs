@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub(crate) struct Runs {
+pub struct Runs {
     /// Units that were never handed out.
     untouched: Range<u32>,
     /// The length of each free run, by its start. Neighbours are always merged.
@@ -12,25 +12,25 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
-    pub(crate) fn new(units: Range<u32>) -> Self {
+    pub fn new(units: Range<u32>) -> Self {
         Self { untouched: units, by_start: BTreeMap::new(), by_length: BTreeSet::new() }
     }
 
     /// The first unit that was never handed out.
-    pub(crate) fn frontier(&self) -> u32 {
+    pub fn frontier(&self) -> u32 {
         self.untouched.start
     }
 
-    pub(crate) fn longest(&self) -> u32 {
+    pub fn longest(&self) -> u32 {
         self.by_length.last().map_or(0, |&(length, _)| length).max(self.untouched.len() as u32)
     }
 
     /// The free runs, in the order in which single units are taken from them.
-    pub(crate) fn free_runs(&self) -> impl Iterator<Item = Range<u32>> {
+    pub fn free_runs(&self) -> impl Iterator<Item = Range<u32>> {
         self.by_length.iter().map(|&(length, start)| start..start + length)
     }
 
-    pub(crate) fn take(&mut self, length: u32) -> Option<u32> {
+    pub fn take(&mut self, length: u32) -> Option<u32> {
         if let Some(&(found, start)) = self.by_length.range((length, 0)..).next() {
             self.remove(start, found);
             if found > length {
@@ -50,7 +50,7 @@ impl Runs {
     }
 
     /// Frees a run, and returns it merged with its free neighbours.
-    pub(crate) fn give_back(&mut self, mut run: Range<u32>) -> Range<u32> {
+    pub fn give_back(&mut self, mut run: Range<u32>) -> Range<u32> {
         if let Some((&start, &length)) = self.by_start.range(..run.start).next_back()
             && start + length == run.start
         {

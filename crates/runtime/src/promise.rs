@@ -5,11 +5,12 @@
 use std::cell::Cell;
 
 use minijs_heap::{Field, Gc, trace_fields};
-
-use crate::{
-    Args, Boxed, CapturedFrame, Coroutine, ElementsKind, FrameKind, Intrinsic, Job, JsResult, Kind, Native, Object,
-    Protector, RealmShape, Shape, Value, Vm, cell_type, payload,
+use minijs_object::{
+    Args, Boxed, Intrinsic, JsResult, Kind, Native, NativeFunction, Object, Protector, RealmShape, Shape, Value, Vm,
+    payload,
 };
+
+use crate::{CapturedFrame, Coroutine, FrameKind, Job, Jobs, enqueue_job};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PromiseState {
@@ -27,7 +28,6 @@ pub struct Promise {
     is_handled: Cell<bool>,
 }
 
-cell_type!(Promise, Kind::Promise);
 trace_fields!(Promise { object, slot });
 
 /// The jobs to run when a promise settles. Each gets the reaction's three values, and then the result.
@@ -82,7 +82,7 @@ impl Promise {
 
     #[inline]
     fn with_shape(vm: &mut Vm, shape: Gc<Shape>) -> Gc<Self> {
-        vm.allocate_object_sized(Object::base(shape, ElementsKind::HOLEY_ANY, 0), 0, |object| Self {
+        vm.allocate_object_with_values(shape, 0, |object| Self {
             object,
             slot: Field::new(Value::UNDEFINED),
             state: Cell::new(PromiseState::Pending),
@@ -145,10 +145,10 @@ impl Promise {
         };
         match vm.catch(then)? {
             Ok(then) if then.is_callable() => {
-                vm.enqueue_job(Job {
-                    run: follow_thenable,
-                    values: [self.gc().into(), resolution, then, Value::UNDEFINED],
-                });
+                enqueue_job(
+                    vm,
+                    Job { run: follow_thenable, values: [self.gc().into(), resolution, then, Value::UNDEFINED] },
+                );
             }
             Ok(_) => self.fulfill(vm, resolution),
             Err(error) => self.reject(vm, error),
@@ -168,11 +168,12 @@ impl Promise {
 
     pub fn reject(&self, vm: &mut Vm, reason: Value) {
         if !self.is_handled.get() {
-            if vm.rejected_promises.len() == vm.rejected_promises.capacity() {
-                vm.rejected_promises.retain(|promise| !promise.is_handled.get());
-                vm.rejected_promises.reserve(vm.rejected_promises.len());
+            let rejected = &mut Jobs::of(vm).rejected_promises;
+            if rejected.len() == rejected.capacity() {
+                rejected.retain(|promise| !promise.is_handled.get());
+                rejected.reserve(rejected.len());
             }
-            vm.rejected_promises.push(self.gc());
+            rejected.push(self.gc());
         }
         self.settle(vm, PromiseState::Rejected, reason);
     }
@@ -189,7 +190,7 @@ impl Promise {
             (oldest, newest) = (newest, earlier);
         }
         while let Some(reaction) = oldest.boxed::<Reaction>() {
-            vm.enqueue_job(reaction.handlers.job(state, reaction.values, result));
+            enqueue_job(vm, reaction.handlers.job(state, reaction.values, result));
             oldest = reaction.link.get();
         }
         self.slot.set(self, result);
@@ -204,7 +205,7 @@ impl Promise {
             let reaction = Boxed::new(vm, Reaction { handlers, values, link: Field::new(self.slot.get()) });
             self.slot.set(self, reaction.into());
         } else {
-            vm.enqueue_job(handlers.job(self.state(), values, self.slot.get()));
+            enqueue_job(vm, handlers.job(self.state(), values, self.slot.get()));
         }
     }
 
@@ -258,13 +259,13 @@ impl Promise {
 }
 
 fn take_promise(resolve: Value) -> Option<Gc<Promise>> {
-    let resolve = resolve.downcast::<crate::NativeFunction>()?;
+    let resolve = resolve.downcast::<NativeFunction>()?;
     resolve.captured(0).downcast().inspect(|_| resolve.set_captured(0, Value::UNDEFINED))
 }
 
 /// NewPromiseReactionJob.
 fn run_handler(vm: &mut Vm, handler: Value, derived: Value, settled: Result<Value, Value>) -> JsResult<()> {
-    vm.job_promise = derived.downcast();
+    Jobs::of(vm).running_promise = derived.downcast();
     let result = match settled {
         Ok(argument) | Err(argument) if handler.is_callable() => vm.call(handler, Value::UNDEFINED, &[argument]),
         _ => settled.map_err(|reason| vm.throw(reason)),
@@ -401,21 +402,20 @@ fn keep_resolving_functions(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(Value::UNDEFINED)
 }
 
-impl Vm {
-    /// Awaits `value` on behalf of Rust code: one of `handlers` runs as a job once it has settled.
-    #[inline]
-    pub fn await_with(&mut self, value: Value, handlers: &'static Handlers, values: [Value; 3]) -> JsResult<()> {
-        if value.is_object() {
-            Promise::resolved(self, value)?.react(self, handlers, values);
-        } else {
-            self.enqueue_job(handlers.job(PromiseState::Fulfilled, values, value));
-        }
-        Ok(())
+/// Awaits `value` on behalf of Rust code: one of `handlers` runs as a job once it has settled.
+#[inline]
+pub fn await_with(vm: &mut Vm, value: Value, handlers: &'static Handlers, values: [Value; 3]) -> JsResult<()> {
+    if value.is_object() {
+        Promise::resolved(vm, value)?.react(vm, handlers, values);
+    } else {
+        enqueue_job(vm, handlers.job(PromiseState::Fulfilled, values, value));
     }
+    Ok(())
+}
 
-    /// The oldest promise that was rejected and still has no handler. Each is given once.
-    pub fn take_unhandled_rejection(&mut self) -> Option<Gc<Promise>> {
-        self.rejected_promises.retain(|promise| !promise.is_handled.get());
-        (!self.rejected_promises.is_empty()).then(|| self.rejected_promises.remove(0))
-    }
+/// The oldest promise that was rejected and still has no handler. Each is given once.
+pub fn take_unhandled_rejection(vm: &mut Vm) -> Option<Gc<Promise>> {
+    let rejected = &mut Jobs::of(vm).rejected_promises;
+    rejected.retain(|promise| !promise.is_handled.get());
+    (!rejected.is_empty()).then(|| rejected.remove(0))
 }

@@ -1,12 +1,12 @@
 //! Resolving names to the cells that hold them, across re-exports.
 
 use minijs_heap::Gc;
+use minijs_object::{ErrorKind, JsResult, KeyList, Namespace, Object, PropertyCell, PropertyKey, Value, Vm};
 use minijs_parser::{Name, Position, Program};
 use rustc_hash::FxHashSet;
 
 use super::load::throw_import_error;
-use super::{Export, Module, Namespace};
-use crate::{ErrorKind, JsResult, KeyList, Object, PropertyCell, PropertyKey, Value, Vm};
+use super::{Export, Module};
 
 /// What a module exports under a name.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,9 +6,10 @@
 use std::cell::{Cell, RefCell};
 
 use minijs_heap::{Field, Gc, trace_fields};
+use minijs_object::{JsResult, Value, Vm, payload};
 
 use super::Module;
-use crate::{Handlers, JsResult, Promise, Value, Vm, payload};
+use crate::{Handlers, Promise};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Status {

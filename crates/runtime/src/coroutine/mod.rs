@@ -1,22 +1,20 @@
 //! Coroutines: the suspended activations of generators, async functions and async generators.
 //!
-//! Whatever runs a `Suspend` saves the live registers here and calls [`Coroutine::suspend_at`]. So when the `resume`
-//! hook returns, a coroutine that is still marked as running has come to its end.
+//! Whatever runs a `Suspend` saves the live registers here and calls [`Coroutine::suspend_at`]. So when the interpreter's
+//! `resume` returns, a coroutine that is still marked as running has come to its end.
 
 mod async_from_sync;
 mod async_generator;
 
 use std::cell::Cell;
+use std::mem::offset_of;
 
 use minijs_bytecode::ResumeMode;
 use minijs_heap::{Field, Gc, Trace, Tracer};
+use minijs_object::{Closure, Intrinsic, JsResult, Kind, Object, Shape, Value, Vm, trailing_values};
 
 pub use self::async_from_sync::AsyncFromSyncIterator;
-use crate::cell::trailing_values;
-use crate::{
-    CapturedFrame, Closure, ElementsKind, FrameKind, Handlers, Intrinsic, JsResult, Kind, Object, Promise, Shape,
-    Value, Vm, cell_type,
-};
+use crate::{CapturedFrame, FrameKind, Handlers, Jobs, Promise, await_with};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CoroutineKind {
@@ -46,16 +44,22 @@ pub struct Coroutine {
     /// The newest request.
     last: Field<Value>,
     register_count: u32,
-    pub(crate) point: Cell<u32>,
-    pub(crate) state: Cell<CoroutineState>,
-    pub(crate) mode: Cell<ResumeMode>,
+    point: Cell<u32>,
+    state: Cell<CoroutineState>,
+    mode: Cell<ResumeMode>,
     kind: CoroutineKind,
     has_started: Cell<bool>,
     /// The next suspension is an `await`, or a `yield*` that passes a result object on.
     is_special_suspension: Cell<bool>,
 }
 
-cell_type!(Coroutine, Kind::Coroutine);
+/// The offsets, in bytes, that machine code needs.
+impl Coroutine {
+    pub const POINT_OFFSET: i32 = offset_of!(Self, point) as i32;
+    pub const STATE_OFFSET: i32 = offset_of!(Self, state) as i32;
+    pub const MODE_OFFSET: i32 = offset_of!(Self, mode) as i32;
+    pub const REGISTERS_OFFSET: i32 = size_of::<Self>() as i32;
+}
 
 /// What a generator did when it was resumed.
 #[derive(Clone, Copy)]
@@ -78,8 +82,8 @@ impl Coroutine {
             prototype.map(|default| vm.prototype_from_constructor(callee.object.gc(), default)).transpose()?;
         let points = callee.template.info().bytecode().map_or(&[][..], |bytecode| &bytecode.suspend_points);
         let register_count = points.iter().map(|point| point.live.len()).max().unwrap_or(0);
-        let base = Object::base(Shape::root(vm, prototype, Kind::Coroutine, 0), ElementsKind::HOLEY_ANY, 0);
-        let coroutine = vm.allocate_object_sized(base, register_count * size_of::<Value>(), |object| Self {
+        let shape = Shape::root(vm, prototype, Kind::Coroutine, 0);
+        Ok(vm.allocate_object_with_values(shape, register_count, |object| Self {
             object,
             callee,
             first: Field::new(first),
@@ -91,9 +95,7 @@ impl Coroutine {
             kind,
             has_started: Cell::new(false),
             is_special_suspension: Cell::new(false),
-        });
-        coroutine.clear_registers();
-        Ok(coroutine)
+        }))
     }
 
     /// Room for the live registers of any of its suspend points, in the order that the point lists them.
@@ -172,7 +174,7 @@ impl Coroutine {
             fulfilled: |vm, [coroutine, .., value]| Coroutine::from_job(coroutine).go_on(vm, ResumeMode::Next, value),
             rejected: |vm, [coroutine, .., reason]| Coroutine::from_job(coroutine).go_on(vm, ResumeMode::Throw, reason),
         };
-        vm.await_with(value, &HANDLERS, [self.gc().into(), Value::UNDEFINED, Value::UNDEFINED])?;
+        await_with(vm, value, &HANDLERS, [self.gc().into(), Value::UNDEFINED, Value::UNDEFINED])?;
         self.is_special_suspension.set(true);
         Ok(if self.kind == CoroutineKind::AsyncFunction { self.first.get() } else { Value::UNDEFINED })
     }
@@ -183,7 +185,7 @@ impl Coroutine {
 
     /// Goes on after an `await`.
     fn go_on(&self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<()> {
-        vm.job_promise = self.next_promise();
+        Jobs::of(vm).running_promise = self.next_promise();
         if self.kind == CoroutineKind::AsyncGenerator {
             return self.run_async_generator(vm, mode, value);
         }
@@ -200,8 +202,9 @@ impl Coroutine {
         self.mode.set(mode);
         self.has_started.set(true);
         self.is_special_suspension.set(false);
-        let (resume, caller) = (vm.hooks.resume, vm.top_frame);
-        let result = vm.in_realm(self.callee.template.realm(), |vm| resume(vm, self.gc(), value));
+        let caller = vm.top_frame;
+        let result =
+            vm.in_realm(self.callee.template.realm(), |vm| vm.interpreter().resume(vm, self.object.gc(), value));
         vm.top_frame = caller;
         if result.is_err() || self.state() == CoroutineState::Running {
             self.finish();

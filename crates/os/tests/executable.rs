@@ -4,7 +4,7 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
-use minijs_heap::{CodeArena, ExecutableMemory};
+use minijs_os::{CodeArena, ExecutableMemory};
 
 /// `mov eax, result; ret`
 fn returning(arena: &CodeArena, result: u8) -> ExecutableMemory {

@@ -6,22 +6,21 @@
 mod evaluate;
 mod link;
 mod load;
-mod namespace;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use minijs_heap::{Field, Gc, Header, trace_fields};
+use minijs_object::{
+    Attributes, Closure, Context, JsResult, Kind, Object, PropertyCell, PropertyKey, Realm, Value, Vm,
+};
 use minijs_parser::ast::ModuleEntries;
 use minijs_parser::{Binding, Location, Name, Program};
 use rustc_hash::FxHashMap;
 
 use self::evaluate::Evaluation;
 pub use self::load::ModuleLoader;
-pub use self::namespace::Namespace;
-use crate::{
-    Closure, Context, JsResult, Kind, Object, Promise, PropertyCell, PropertyKey, Realm, Value, Vm, cell_type,
-};
+use crate::{Promise, State, top_level_template};
 
 /// What one of a module's own export entries refers to.
 #[derive(Clone, Copy)]
@@ -57,7 +56,6 @@ pub struct Module {
     evaluation: Evaluation,
 }
 
-cell_type!(Module, Kind::Module);
 trace_fields!(Module { realm, body, exports, dependencies, namespace, meta, evaluation });
 
 impl Module {
@@ -81,7 +79,7 @@ impl Module {
         let module = Self::new(vm, program.source.name());
         let scope = &program[program[Program::TOP_LEVEL].scope];
         let context = Context::new(vm, module.realm.context(), scope.slot_count, scope.undefined_slot_count);
-        let template = vm.top_level_template(program.clone(), module.into());
+        let template = top_level_template(vm, program.clone(), module.into());
         let body = Closure::new(vm, template, context);
         module.body.set(&*module, Some(body));
 
@@ -128,10 +126,10 @@ impl Module {
     pub fn meta(&self, vm: &mut Vm) -> Gc<Object> {
         self.meta.get().unwrap_or_else(|| {
             let meta = vm.new_object_with_prototype(None);
-            let entries = vm.module_loader.as_ref().map_or_else(Vec::new, |loader| loader.meta(&self.name));
+            let entries = State::of(vm).module_loader.as_ref().map_or_else(Vec::new, |loader| loader.meta(&self.name));
             for (key, text) in entries {
                 let (key, text) = (vm.key(key), vm.string(&text));
-                meta.add(vm, key, text.into(), crate::Attributes::DEFAULT);
+                meta.add(vm, key, text.into(), Attributes::DEFAULT);
             }
             self.meta.set(self, Some(meta));
             meta

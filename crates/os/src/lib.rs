@@ -1,0 +1,13 @@
+//! Internal to minijs, with no stable API: what the engine needs from the operating system.
+//!
+//! No other crate of the engine names a system or `libc`, so a port starts and mostly ends here.
+
+mod executable;
+mod memory;
+mod runs;
+mod stack;
+
+pub use executable::{CodeArena, ExecutableMemory};
+pub use memory::{Mapping, address_space_limit, page_size};
+pub use runs::Runs;
+pub use stack::{saved_registers, stack_pointer, thread_stack};
