@@ -16,6 +16,7 @@
 #![warn(missing_docs)]
 
 mod context;
+mod continuation_data;
 mod convert;
 mod engine;
 mod error;

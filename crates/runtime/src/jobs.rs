@@ -8,6 +8,7 @@ use minijs_heap::{ExternalBytes, Gc, Trace, Tracer, trace_fields};
 use minijs_object::{JsResult, Value, Vm};
 use rustc_hash::FxHashSet;
 
+use crate::continuation_data::bind_job;
 use crate::{Promise, State};
 
 /// A queue with room for more jobs than this counts toward the heap limit, and is cut back when it empties.
@@ -53,6 +54,8 @@ pub(crate) struct Jobs {
     queue_memory: Option<ExternalBytes>,
     /// The promise that the running job will settle, from which stack traces find who waits for it.
     pub(crate) running_promise: Option<Gc<Promise>>,
+    /// The asynchronous context, if there is one.
+    pub(crate) context: Option<Value>,
     /// Promises that were rejected with no handler, some of which may have one by now.
     pub(crate) rejected_promises: Vec<Gc<Promise>>,
     /// The targets of weak references that the running job has touched.
@@ -60,7 +63,7 @@ pub(crate) struct Jobs {
     cleanups: CleanupQueue,
 }
 
-trace_fields!(Jobs { queue, running_promise, rejected_promises, kept_objects, cleanups });
+trace_fields!(Jobs { queue, running_promise, context, rejected_promises, kept_objects, cleanups });
 
 impl Jobs {
     #[inline(always)]
@@ -78,8 +81,17 @@ pub fn keep_during_job(vm: &mut Vm, target: Value) {
     Jobs::of(vm).kept_objects.insert(target);
 }
 
+/// Queues a job, to run in the current asynchronous context.
 #[inline]
-pub fn enqueue_job(vm: &mut Vm, job: Job) {
+pub fn enqueue_job(vm: &mut Vm, mut job: Job) {
+    if let Some(context) = Jobs::of(vm).context {
+        job = bind_job(vm, job, context);
+    }
+    push_job(vm, job);
+}
+
+#[inline]
+pub(crate) fn push_job(vm: &mut Vm, job: Job) {
     let queue = &mut Jobs::of(vm).queue;
     queue.push_back(job);
     if queue.len() == queue.capacity() && queue.len() >= LONG_QUEUE {
@@ -104,8 +116,16 @@ pub fn has_jobs(vm: &Vm) -> bool {
 
 /// Runs jobs until there are none. If one throws, the rest stay in the queue.
 pub fn run_jobs(vm: &mut Vm) -> JsResult<()> {
+    let outer_context = Jobs::of(vm).context;
+    let result = run_until_empty(vm);
+    Jobs::of(vm).context = outer_context;
+    result
+}
+
+fn run_until_empty(vm: &mut Vm) -> JsResult<()> {
     loop {
         while let Some(job) = Jobs::of(vm).queue.pop_front() {
+            Jobs::of(vm).context = None;
             let result = (job.run)(vm, job.values);
             Jobs::of(vm).running_promise = None;
             result?;

@@ -4,6 +4,7 @@
 //! how a function's body is run. It defines [`Tiering`], through which the interpreter reaches an optimizer.
 
 mod cell;
+mod continuation_data;
 mod coroutine;
 mod jobs;
 mod module;
@@ -13,6 +14,7 @@ mod stack_trace;
 mod state;
 mod tiering;
 
+pub use continuation_data::{continuation_data, set_continuation_data};
 pub use coroutine::*;
 pub use jobs::*;
 pub use module::{Module, ModuleLoader};

@@ -10,6 +10,8 @@ use minijs_object::{
     payload,
 };
 
+use crate::continuation_data::{bind_reaction, unbind_reaction};
+use crate::jobs::push_job;
 use crate::{CapturedFrame, Coroutine, FrameKind, Job, Jobs, enqueue_job};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -190,7 +192,7 @@ impl Promise {
             (oldest, newest) = (newest, earlier);
         }
         while let Some(reaction) = oldest.boxed::<Reaction>() {
-            enqueue_job(vm, reaction.handlers.job(state, reaction.values, result));
+            push_job(vm, reaction.handlers.job(state, reaction.values, result));
             oldest = reaction.link.get();
         }
         self.slot.set(self, result);
@@ -202,6 +204,7 @@ impl Promise {
     pub fn react(&self, vm: &mut Vm, handlers: &'static Handlers, values: [Value; 3]) {
         self.mark_handled();
         if self.state() == PromiseState::Pending {
+            let (handlers, values) = bind_reaction(vm, handlers, values);
             let reaction = Boxed::new(vm, Reaction { handlers, values, link: Field::new(self.slot.get()) });
             self.slot.set(self, reaction.into());
         } else {
@@ -218,8 +221,8 @@ impl Promise {
     /// If just one thing waits for this promise: its frame, if it has one, and the promise that it will settle.
     pub(crate) fn waiter(&self) -> Option<(Option<CapturedFrame>, Option<Gc<Self>>)> {
         let reaction = self.slot.get().boxed::<Reaction>().filter(|reaction| reaction.link.get().is_undefined())?;
-        let [first, second, third] = reaction.values;
-        if std::ptr::eq(reaction.handlers, &THEN) {
+        let (handlers, [first, second, third]) = unbind_reaction(reaction.handlers, reaction.values);
+        if std::ptr::eq(handlers, &THEN) {
             return Some((None, third.downcast()));
         }
         if let Some(call) = third.boxed::<CombinatorCall>() {
