@@ -45,6 +45,7 @@ export default [
     files: ["benches/libraries/*", "benches/support/*"],
     languageOptions: { globals: readonly(["ts", "acorn", "marked", "_", "BenchmarkSuite", "std"]) },
   },
+  { files: ["benches/packages/**"], languageOptions: { globals: readonly(["measure"]) } },
   {
     files: [TESTS],
     processor: maskNatives,

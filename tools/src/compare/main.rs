@@ -4,6 +4,7 @@ mod engines;
 mod measure;
 mod programs;
 mod report;
+mod shares;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,8 @@ use report::Row;
 
 /// Start-up takes about a millisecond, so one run would be mostly noise.
 const STARTUP_RUNS: usize = 101;
+/// The runs whose median is the start-up that is subtracted from other times.
+const SUBTRACTED_RUNS: usize = 11;
 
 /// Compares minijs with V8, JavaScriptCore and QuickJS. Run it from the repository's root, after tools/install-peers.
 #[derive(Parser)]
@@ -54,6 +57,9 @@ struct Options {
     /// Also print peak resident memory
     #[arg(long)]
     memory: bool,
+    /// Only show where minijs spends each program's time. It needs perf, and an --engine with symbols
+    #[arg(long)]
+    shares: bool,
     /// The time limit for one program on one engine
     #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = parse_seconds)]
     timeout: Duration,
@@ -76,16 +82,31 @@ fn run(options: &Options) -> Result<bool> {
         packages: resolve("target/workloads/node_modules", "run tools/install-peers")?,
         short_octane: options.short,
     };
-    let engines = find_engines(options, &sources)?;
-    let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
+    let mut engines = find_engines(options, &sources)?;
     let meter =
         Meter { directory: sources.packages.clone(), timeout: options.timeout, uses_cpu_time: options.cpu_time };
 
+    let selected = select_programs(options, &sources)?;
+    if options.shares {
+        for (group, programs) in selected {
+            println!("## {}\n\n{}", group.title(), shares::table(&meter, &engines[0], &programs)?);
+        }
+        return Ok(true);
+    }
+    let one_line = Group::Startup.programs(&sources)?.pop().context("there is no start-up script")?;
+    for engine in &mut engines {
+        engine.startup = meter.startup(engine, &one_line, SUBTRACTED_RUNS)?;
+    }
+
     let mut is_correct = true;
-    for (group, programs) in select_programs(options, &sources)? {
+    for (group, programs) in selected {
+        let names: Vec<&str> = engines
+            .iter()
+            .map(|engine| if group == Group::Startup { engine.shell_name() } else { &engine.name })
+            .collect();
         let measure = |program| measure_row(&meter, &engines, group, program, options.runs.get());
         let rows = programs.iter().map(measure).collect::<Result<Vec<_>>>()?;
-        println!("## {}\n\n{}", group.title(), report::speed_table(&names, &rows));
+        print_speeds(group, &names, &rows);
         if options.memory || group == Group::Startup {
             println!("{}", report::memory_table(&names, &rows));
         }
@@ -94,6 +115,16 @@ fn run(options: &Options) -> Result<bool> {
             cells.all(|(engine, cell)| engine.peer.is_some() || matches!(cell, Ok(_) | Err(Problem::TimedOut)));
     }
     Ok(is_correct)
+}
+
+fn print_speeds(group: Group, names: &[&str], rows: &[Row]) {
+    if group != Group::Packages {
+        return println!("## {}\n\n{}", group.title(), report::speed_table(names, rows));
+    }
+    let firsts: Vec<Row> = rows.iter().map(Row::first_iterations).collect();
+    println!("## Packages: loading and the first iteration\n\n{}", report::speed_table(names, &firsts));
+    println!("## Packages: the steady state\n\n{}", report::speed_table(names, rows));
+    println!("Both together: {}\n", report::overall_means(names, &firsts.iter().chain(rows).collect::<Vec<_>>()));
 }
 
 fn resolve(path: impl AsRef<Path>, advice: &str) -> Result<PathBuf> {
@@ -139,7 +170,7 @@ fn measure_row(meter: &Meter, engines: &[Engine], group: Group, program: &Progra
     let is_v8 = |engine: &&Engine| engine.peer == Some(Peer::V8);
     let mut v8_cell = engines.iter().find(is_v8).map(|v8| measure(v8, None)).transpose()?;
     let v8_output = v8_cell.as_ref().and_then(|cell| Some(cell.as_ref().ok()?.output.clone()));
-    if v8_output.is_none() && matches!(program.expected, Expected::SameAsV8) {
+    if v8_output.is_none() && matches!(program.expected, Expected::SameAsV8 | Expected::Job) {
         eprintln!("{}: the output is not checked, since V8 gave none", program.name);
     }
     let cells = engines

@@ -40,7 +40,9 @@ pub enum Group {
     Kernels,
     MoreKernels,
     Libraries,
+    Packages,
     Modern,
+    Idioms,
     Startup,
 }
 
@@ -51,6 +53,8 @@ pub enum Expected {
     Text(String),
     /// Whatever V8 prints.
     SameAsV8,
+    /// The results that V8 gives, and then the two times of `benches/support/job.js`.
+    Job,
 }
 
 pub struct Program {
@@ -72,10 +76,12 @@ impl Group {
     pub fn title(self) -> &'static str {
         match self {
             Self::Octane => "Octane (score)",
-            Self::Kernels => "Kernels (whole process)",
-            Self::MoreKernels => "More kernels (whole process)",
-            Self::Libraries => "Libraries (whole process)",
-            Self::Modern => "Programs in today's style (whole process)",
+            Self::Kernels => "Kernels",
+            Self::MoreKernels => "More kernels",
+            Self::Libraries => "Libraries",
+            Self::Packages => "Packages",
+            Self::Idioms => "Idioms",
+            Self::Modern => "Programs in today's style",
             Self::Startup => "Start-up (whole process)",
         }
     }
@@ -84,6 +90,19 @@ impl Group {
         match self {
             Self::Octane => Ok(OCTANE.iter().map(|(name, files)| octane(name, files, sources)).collect()),
             Self::Libraries => Ok(LIBRARIES.iter().map(|(name, bundle)| library(name, bundle, sources)).collect()),
+            Self::Packages => {
+                let bundles = find_files(&sources.packages.with_file_name("bundles"), &["js"])?;
+                Ok(bundles.into_iter().map(|bundle| job(bundle, sources)).collect())
+            }
+            Self::Idioms => {
+                let scripts = find_files(&sources.benches.join("idioms"), &["js"])?;
+                let idiom = |script: PathBuf| Program {
+                    name: name_of(&script),
+                    scripts: vec![script],
+                    expected: Expected::SameAsV8,
+                };
+                Ok(scripts.into_iter().map(idiom).collect())
+            }
             Self::Kernels => programs_with_outputs(&sources.benches.join("kernels")),
             Self::MoreKernels => programs_with_outputs(&sources.benches.join("more-kernels")),
             Self::Modern => programs_with_outputs(&sources.benches.join("modern")),
@@ -105,13 +124,24 @@ fn library(name: &str, bundle: &str, sources: &Sources) -> Program {
     Program { name: name.to_owned(), scripts, expected: Expected::SameAsV8 }
 }
 
+fn job(bundle: PathBuf, sources: &Sources) -> Program {
+    Program {
+        name: name_of(&bundle),
+        scripts: vec![sources.benches.join("support/job.js"), bundle],
+        expected: Expected::Job,
+    }
+}
+
+fn name_of(script: &Path) -> String {
+    script.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// The scripts in `folder`, each of which has its right output beside it.
 fn programs_with_outputs(folder: &Path) -> Result<Vec<Program>> {
     let program = |script: PathBuf| {
         let output = script.with_extension("out");
         let text = std::fs::read_to_string(&output).with_context(|| format!("cannot read {}", output.display()))?;
-        let name = script.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Program { name, scripts: vec![script], expected: Expected::Text(text) })
+        Ok(Program { name: name_of(&script), scripts: vec![script], expected: Expected::Text(text) })
     };
     find_files(folder, &["js"])?.into_iter().map(program).collect()
 }

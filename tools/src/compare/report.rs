@@ -2,12 +2,30 @@
 
 use std::fmt::Write;
 
-use crate::measure::{Cell, Problem, Speed};
+use crate::measure::{Cell, Measurement, Problem, Speed};
 
 /// One program's measurements, in the order of the engines.
 pub struct Row {
     pub program: String,
     pub cells: Vec<Cell>,
+}
+
+impl Row {
+    /// The row of a job's first iterations.
+    pub fn first_iterations(&self) -> Self {
+        let first = |cell: &Cell| {
+            let job = cell.clone()?;
+            Ok(Measurement { speed: Speed::Time(job.first_iteration.ok_or(Problem::Failed)?), ..job })
+        };
+        Self { program: self.program.clone(), cells: self.cells.iter().map(first).collect() }
+    }
+}
+
+/// The geometric mean of all the rows' speed ratios to each other engine, as a line of text.
+pub fn overall_means(engines: &[&str], rows: &[&Row]) -> String {
+    let mean = |other| format_mean(&rows.iter().map(|row| speed_ratio(row, other)).collect::<Vec<_>>());
+    let means: Vec<String> = (1..engines.len()).map(|other| format!("{} × {}", mean(other), engines[other])).collect();
+    means.join(", ")
 }
 
 /// How many times as fast as engine `other` the first engine was, if both finished.
@@ -56,15 +74,23 @@ fn table(
     let mut text = line("Program", engines.iter().map(|&name| name.to_owned()).chain(ratio_titles));
     text += &line("---", std::iter::repeat_n("---:".to_owned(), engines.len() + others.len()));
     for row in rows {
-        let ratios =
-            others.clone().map(|other| ratio(row, other).map_or("-".to_owned(), |ratio| format!("{ratio:.2}")));
+        let ratios = others.clone().map(|other| format_ratio(ratio(row, other)));
         text += &line(&row.program, row.cells.iter().map(figure).chain(ratios));
     }
     if rows.len() > 1 && !others.is_empty() {
-        let means = others.map(|other| format_mean(&rows.iter().map(|row| ratio(row, other)).collect::<Vec<_>>()));
-        text += &line("**Geometric mean**", std::iter::repeat_n(String::new(), engines.len()).chain(means));
+        let ratios_to = |other| rows.iter().map(|row| ratio(row, other)).collect::<Vec<_>>();
+        let blanks = || std::iter::repeat_n(String::new(), engines.len());
+        text += &line("**Geometric mean**", blanks().chain(others.clone().map(|other| format_mean(&ratios_to(other)))));
+        let (title, worse): (_, fn(f64, f64) -> f64) =
+            if quantity == "Speed" { ("**Lowest**", f64::min) } else { ("**Highest**", f64::max) };
+        let worst = |other| ratios_to(other).into_iter().flatten().reduce(worse);
+        text += &line(title, blanks().chain(others.map(|other| format_ratio(worst(other)))));
     }
     text
+}
+
+fn format_ratio(ratio: Option<f64>) -> String {
+    ratio.map_or("-".to_owned(), |ratio| format!("{ratio:.2}"))
 }
 
 /// The geometric mean of the ratios that exist, with their number if any is missing.
@@ -78,7 +104,7 @@ fn format_mean(ratios: &[Option<f64>]) -> String {
     }
 }
 
-fn line(first: &str, rest: impl Iterator<Item = String>) -> String {
+pub fn line(first: &str, rest: impl Iterator<Item = String>) -> String {
     let mut text = format!("| {first} |");
     for cell in rest {
         write!(text, " {cell} |").expect("writing to a string cannot fail");
@@ -91,11 +117,10 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::measure::Measurement;
 
     fn took(milliseconds: u64) -> Cell {
         let speed = Speed::Time(Duration::from_millis(milliseconds));
-        Ok(Measurement { speed, peak_kilobytes: 1024, output: String::new() })
+        Ok(Measurement { speed, first_iteration: None, peak_kilobytes: 1024, output: String::new() })
     }
 
     #[test]
@@ -109,6 +134,7 @@ mod tests {
 | b | 100 ms | 800 ms | 8.00 |
 | c | 100 ms | time-out | - |
 | **Geometric mean** |  |  | **4.00** (2 of 3) |
+| **Lowest** |  |  | 2.00 |
 ";
         assert_eq!(speed_table(&["minijs", "V8"], &rows), expected);
     }
