@@ -149,6 +149,16 @@ impl<T: HeapCell> Gc<T> {
     }
 }
 
+impl<T> Gc<T> {
+    /// Keeps the cell alive up to here, for code that reaches its contents by pointers which the collector cannot see.
+    #[inline(always)]
+    pub fn keep_alive(self) {
+        // SAFETY: there is no instruction. The compiler must have the pointer in a register here, and so keeps it in a
+        // register or on the stack until then. Unlike `black_box`, that is guaranteed.
+        unsafe { std::arch::asm!("/* {} */", in(reg) self.0.as_ptr().addr(), options(nostack, preserves_flags)) };
+    }
+}
+
 impl<T> Deref for Gc<T> {
     type Target = T;
 

@@ -84,7 +84,7 @@ impl Heap {
         // Whatever a caller holds is now in `registers` or on the stack above this point.
         let registers = saved_registers();
         let top = self.stack_top.get().unwrap_or_else(|| thread_stack().end);
-        let registers = std::hint::black_box(&registers).as_ptr_range();
+        let registers = registers.as_ptr_range();
         let stacks = [registers.start as usize..registers.end as usize, stack_pointer()..top, client.extra_stack()];
         if self.policy.borrow().is_in_arrears {
             return self.collect_from(Collection::Full, &stacks, client, None);

@@ -1,7 +1,7 @@
 //! Roots for pointers that live in Rust's heap.
 
 use std::cell::{Cell, UnsafeCell};
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 use std::ptr::NonNull;
 use std::rc::Rc;
 
@@ -43,13 +43,13 @@ impl RootList {
 /// # Safety
 /// `link` heads a live `Node<T>`.
 unsafe fn trace_node<T: Trace>(link: NonNull<Link>, tracer: &mut Tracer) {
-    // SAFETY: the value's user is suspended in an allocation while the collector runs, and tracing only reads.
+    // SAFETY: tracing only reads, and the contents are never mutably borrowed while the collector runs: see `edit`.
     unsafe { &*link.cast::<Node<T>>().as_ref().value.get() }.trace(tracer);
 }
 
 /// A box whose contents are a root: `Rooted<Vec<_>>` is a rooted list, and `Rooted<Gc<_>>` a handle.
 ///
-/// Across an allocation, hold the `Rooted` itself, not a `&mut` to its contents.
+/// The collector reads the contents, so they cannot be mutably borrowed across an allocation.
 pub struct Rooted<T: Trace> {
     node: NonNull<Node<T>>,
     list: Rc<RootList>,
@@ -68,6 +68,19 @@ impl<T: Trace> Rooted<T> {
             unsafe { next.as_ref() }.previous.set(Some(node.cast()));
         }
         Self { node, list }
+    }
+
+    /// The contents, to change. An engine allocates only when it is borrowed exclusively, so not meanwhile.
+    #[inline]
+    pub fn edit<'a>(&'a mut self, heap: &'a Heap) -> &'a mut T {
+        debug_assert!(self.belongs_to(heap));
+        self.contents_mut()
+    }
+
+    #[inline]
+    fn contents_mut(&mut self) -> &mut T {
+        // SAFETY: `self` owns the node and is borrowed exclusively, and no caller collects while it has the result.
+        unsafe { &mut *self.node.as_ref().value.get() }
     }
 
     /// Whether this is a root of `heap`. The cells of a root that outlives its heap are gone.
@@ -92,11 +105,38 @@ impl<T: Trace> Deref for Rooted<T> {
     }
 }
 
-impl<T: Trace> DerefMut for Rooted<T> {
+/// The usual changes to a list. None holds its borrow while other code runs.
+impl<T: Trace> Rooted<Vec<T>> {
     #[inline]
-    fn deref_mut(&mut self) -> &mut T {
-        // SAFETY: `self` owns the node, and is borrowed exclusively.
-        unsafe { &mut *self.node.as_ref().value.get() }
+    pub fn push(&mut self, item: T) {
+        self.contents_mut().push(item);
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        self.contents_mut().pop()
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, item: T) {
+        self.contents_mut()[index] = item;
+    }
+
+    #[inline]
+    pub fn extend(&mut self, items: impl IntoIterator<Item = T>) {
+        let items = items.into_iter();
+        self.contents_mut().reserve(items.size_hint().0);
+        items.for_each(|item| self.push(item));
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, length: usize) {
+        self.contents_mut().truncate(length);
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.truncate(0);
     }
 }
 

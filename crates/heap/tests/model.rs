@@ -135,13 +135,16 @@ impl World {
 
     fn run(&mut self, step: &Step) -> Option<()> {
         match *step {
-            Step::Allocate { root, extra_bytes } => self.roots[root] = Some(self.allocate(extra_bytes)),
+            Step::Allocate { root, extra_bytes } => {
+                let node = self.allocate(extra_bytes);
+                self.roots.set(root, Some(node));
+            }
             Step::Link { from, field, to } => {
                 let from = self.roots[from]?;
                 from.strong[field].set(from, self.roots[to]);
                 self.model[from.number].strong[field] = self.roots[to].map(|to| to.number);
             }
-            Step::Follow { from, field, root } => self.roots[root] = self.roots[from]?.strong[field].get(),
+            Step::Follow { from, field, root } => self.roots.set(root, self.roots[from]?.strong[field].get()),
             Step::LinkWeakly { from, to } => {
                 let (from, to) = (self.roots[from]?, self.roots[to]?);
                 from.weak.set(from, Some(to));
@@ -269,7 +272,8 @@ fn a_stopped_collection_frees_nothing_and_the_next_one_runs_to_its_end() {
 #[should_panic(expected = "missed barrier")]
 fn verification_finds_a_missed_barrier() {
     let mut world = World::exact();
-    world.roots[0] = Some(world.allocate(0));
+    let node = world.allocate(0);
+    world.roots.set(0, Some(node));
     world.heap.collect(Collection::Young, &world, None);
     let young = world.allocate(0);
     world.roots[0].unwrap().strong[0].set_unbarriered(Some(young));

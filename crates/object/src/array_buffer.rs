@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use minijs_heap::{ExternalBytes, Gc, Trace, Tracer, Weak, trace_fields};
 
-use crate::{ElementsKind, JsResult, Kind, Object, Protector, Throw, TypedArray, Vm, cell_type};
+use crate::watchpoint::LazyWatchpoint;
+use crate::{ElementsKind, JsResult, Kind, Object, Throw, TypedArray, Vm, Watchpoint, cell_type};
 
 /// An `ArrayBuffer` or a `SharedArrayBuffer`. With one agent, the two differ only in which methods accept them.
 #[repr(C)]
@@ -24,10 +25,11 @@ pub struct ArrayBuffer {
     storage: RefCell<Storage>,
     /// The typed arrays that point into the bytes.
     views: RefCell<Vec<Weak<TypedArray>>>,
+    attached: LazyWatchpoint,
 }
 
 cell_type!(ArrayBuffer, Kind::ArrayBuffer);
-trace_fields!(ArrayBuffer { object, storage, views });
+trace_fields!(ArrayBuffer { object, storage, views, attached });
 
 /// What keeps a buffer's bytes in being.
 enum Storage {
@@ -137,6 +139,7 @@ impl ArrayBuffer {
             is_detached: Cell::new(false),
             storage: RefCell::new(storage),
             views: RefCell::default(),
+            attached: LazyWatchpoint::default(),
         })
     }
 
@@ -242,13 +245,18 @@ impl ArrayBuffer {
     /// Frees the bytes of a buffer that is not shared, and empties its views.
     pub fn detach(&self, vm: &mut Vm) {
         debug_assert!(!self.is_shared);
-        vm.break_protector(Protector::NoDetachedBuffer);
+        self.attached.fire(vm);
         let mut storage = Storage::Detached;
         self.data.set(storage.data());
         self.length.set(0);
         self.is_detached.set(true);
         self.views.take().iter().filter_map(Weak::get).for_each(|view| view.point_at(self.data.get(), 0));
         self.storage.replace(storage);
+    }
+
+    /// Holds until the buffer is detached.
+    pub(crate) fn watch_attached(&self, vm: &mut Vm) -> Gc<Watchpoint> {
+        self.attached.get(vm, self)
     }
 
     /// Records a typed array that points into the bytes.

@@ -94,6 +94,14 @@ impl PropertyKey {
         self.as_symbol().is_some_and(|symbol| symbol.is_private())
     }
 
+    /// See [`Gc::keep_alive`].
+    #[inline(always)]
+    pub fn keep_alive(self) {
+        if let Some(cell) = self.0.as_cell() {
+            cell.keep_alive();
+        }
+    }
+
     /// The string or symbol that a program sees.
     #[inline]
     pub fn to_value(self, vm: &mut Vm) -> Value {

@@ -52,7 +52,7 @@ pub use property::{Accessor, Attributes, Property, PropertyDescriptor};
 pub use property_cell::{CellState, PropertyCell};
 pub use proxy::Proxy;
 pub use realm::definition::{self, Definition, Definitions};
-pub use realm::{GlobalBinding, Intrinsic, Realm, RealmShape};
+pub use realm::{GlobalBinding, Intrinsic, Pristine, Realm, RealmShape};
 pub use shape::{LoadPlan, Shape, ShapeProperty, Slot, StorePlan};
 pub use string::{Chars, Flat, JsString, StringBuilder, Unit};
 pub use symbol::Symbol;

@@ -105,27 +105,17 @@ impl LazyWatchpoint {
     }
 }
 
-/// An engine-wide fact about the built-in objects of all realms, on which fast paths rest.
+/// A fact about the whole engine that, once broken, stays broken. For the built-ins, see [`Pristine`](crate::Pristine).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Protector {
-    /// No prototype has elements or treats indices specially, so a hole reads as `undefined` and can be filled.
+    /// No prototype has elements or treats indices specially. It only spares asking about an object's own chain.
     NoPrototypeElements,
-    /// `Array.prototype[Symbol.iterator]` and the array iterator's `next` are untouched, and it has no `return`.
-    ArrayIteration,
-    /// `Array.prototype.constructor` and `Array[Symbol.species]` are untouched.
-    ArraySpecies,
-    /// `Promise.prototype`'s `then` and `constructor`, and `Promise`'s `resolve` and species, are untouched.
-    Promise,
-    /// `RegExp.prototype`'s `exec`, flag getters, symbol methods and `constructor`, and the species, are untouched.
-    RegExp,
-    /// No function's `arguments` or `caller` has been read, so inlining a sloppy function hides nothing.
+    /// No running function's `caller` has been read, so inlining a sloppy function hides no caller.
     NoCallInspection,
-    /// No array buffer has been detached.
-    NoDetachedBuffer,
 }
 
 impl Protector {
-    pub const COUNT: usize = Self::NoDetachedBuffer as usize + 1;
+    pub const COUNT: usize = Self::NoCallInspection as usize + 1;
 }
 
 impl Vm {

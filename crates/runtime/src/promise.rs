@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use minijs_heap::{Field, Gc, trace_fields};
 use minijs_object::{
-    Args, Boxed, Intrinsic, JsResult, Kind, Native, NativeFunction, Object, Protector, RealmShape, Shape, Value, Vm,
+    Args, Boxed, Intrinsic, JsResult, Kind, Native, NativeFunction, Object, Pristine, RealmShape, Shape, Value, Vm,
     payload,
 };
 
@@ -124,8 +124,8 @@ impl Promise {
 
     /// Whether its `then`, its `constructor` and that one's species are the running realm's own.
     #[inline]
-    pub fn is_pristine(&self, vm: &Vm) -> bool {
-        vm.realm().has_shape(RealmShape::Promise, self.object.shape_id()) && vm.holds(Protector::Promise)
+    pub fn is_pristine(&self, vm: &mut Vm) -> bool {
+        vm.realm().has_shape(RealmShape::Promise, self.object.shape_id()) && vm.is_pristine(Pristine::Promise)
     }
 
     /// Keeps a rejection from being reported as unhandled.

@@ -5,7 +5,9 @@ use std::ops::{Deref, DerefMut};
 
 use minijs_bytecode::Instruction;
 use minijs_heap::{Gc, Rooted};
-use minijs_object::{CallTarget, CellType, Feedback, Hint, Kind, Protector, Shape, Value, Vm, Watchpoint};
+use minijs_object::{
+    CallTarget, CellType, Feedback, Hint, Kind, Object, Pristine, Protector, Shape, Value, Vm, Watchpoint,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builder::reads_arguments;
@@ -306,6 +308,19 @@ impl Editor<'_> {
     #[must_use]
     pub fn depend_on_protector(&mut self, protector: Protector) -> bool {
         self.depend_on(self.vm.protector(protector))
+    }
+
+    /// That a fact holds in the realm of the code that is being reduced.
+    #[must_use]
+    pub fn depend_on_pristine(&mut self, fact: Pristine) -> bool {
+        let realm = self.feedback(self.current_origin).realm;
+        realm.watch_pristine(self.vm, fact).is_some_and(|watchpoint| self.depend_on(watchpoint))
+    }
+
+    /// That objects with this prototype inherit no elements.
+    #[must_use]
+    pub fn depend_on_no_elements(&mut self, prototype: Gc<Object>) -> bool {
+        prototype.watch_no_elements(self.vm).is_some_and(|watchpoint| self.depend_on(watchpoint))
     }
 
     /// That no object ever leaves the shape.

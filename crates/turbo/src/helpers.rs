@@ -85,6 +85,7 @@ helpers! {
     ArrayLength: Leaf [Tagged] -> Float64 INTEGER = array_length;
     /// Whether the second object is on the first's prototype chain, as 0 or 1; 2 if that takes a proxy's trap.
     InheritsFrom: Leaf [Tagged, Tagged] -> Int32 INT32 = inherits_from;
+    InheritsNoElements: Leaf [Tagged] -> Bit BOOLEAN = inherits_no_elements;
     /// Makes room for one more dense element, and tells whether it could.
     GrowElements: Cold [Tagged] -> Bit BOOLEAN = grow_elements;
     /// `[object, count]`: makes room for that many dense elements, or for [`MAX_NEW_ARRAY_LENGTH`] if that is less.
@@ -176,6 +177,10 @@ extern "C" fn inherits_from(_: &mut Vm, object: Gc<Object>, prototype: Gc<Object
         last = ancestor;
     }
     if last.kind() == Kind::Proxy { 2 } else { 0 }
+}
+
+extern "C" fn inherits_no_elements(vm: &mut Vm, object: Gc<Object>) -> u32 {
+    object.inherits_no_elements(vm).into()
 }
 
 extern "C" fn grow_elements(vm: &mut Vm, object: Gc<Object>) -> u32 {

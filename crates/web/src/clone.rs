@@ -51,7 +51,7 @@ impl Cloner {
         }
         vm.check_stack()?;
         let clone = self.shell(vm, object)?;
-        self.clones.insert(value, clone.into());
+        self.clones.edit(&vm.heap).insert(value, clone.into());
         match (object.kind(), class_of(object)) {
             (Kind::Ordinary | Kind::Array, _) => object.for_each_enumerable_own(
                 vm,
@@ -148,7 +148,7 @@ impl Cloner {
         let ((mut items, _), (holder, name, width)) = (collection_items(vm, source, usize::MAX)?, adder);
         for index in 0..items.len() {
             let item = self.clone(vm, items[index])?;
-            items[index] = item;
+            items.set(index, item);
         }
         items.chunks(width).try_for_each(|entry| call_original(vm, holder, name, clone, entry).map(drop))
     }

@@ -1,7 +1,7 @@
 //! The constructor, `Array.from` and `Array.of`, and the arrays that other methods make for their results.
 
 use minijs_heap::Gc;
-use minijs_object::{Args, Intrinsic, IteratorRecord, JsResult, Object, Protector, Value, Vm};
+use minijs_object::{Args, Intrinsic, IteratorRecord, JsResult, Object, Pristine, Value, Vm};
 
 use super::ArrayLike;
 use super::access::{define_element, set_length};
@@ -35,7 +35,7 @@ impl Output {
     /// ArraySpeciesCreate.
     #[inline]
     pub fn of_species(vm: &mut Vm, original: ArrayLike, length: u64) -> JsResult<Self> {
-        let is_plain = original.object.is_plain_array(vm) && vm.holds(Protector::ArraySpecies);
+        let is_plain = original.object.is_plain_array(vm) && vm.is_pristine(Pristine::ArraySpecies);
         match if is_plain { None } else { species_of(vm, original.object)? } {
             Some(constructor) => Self::constructed(vm, constructor, Some(length)),
             None => Self::fresh(vm, length, length.min(original.object.flat_length().map_or(0, u64::from))),

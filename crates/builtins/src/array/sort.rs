@@ -107,12 +107,12 @@ impl Elements {
     fn add(&mut self, values: &[Value]) {
         self.defined.extend(values.iter().filter_map(|value| value.present()?.defined()));
         self.undefined_count += values.iter().filter(|value| value.is_undefined()).count();
-        self.cells.extend(values.iter().filter(|value| value.is_cell()));
+        self.cells.extend(values.iter().copied().filter(|value| value.is_cell()));
     }
 }
 
 fn sort_in_place(vm: &mut Vm, array: ArrayLike, comparator: Option<Value>) -> JsResult<Value> {
-    let Elements { defined: mut values, undefined_count, cells: _alive } = Elements::of(vm, array)?;
+    let Elements { defined: mut values, undefined_count, cells } = Elements::of(vm, array)?;
     let count = values.len() + undefined_count;
     match comparator {
         Some(comparator) => sort_by_comparator(vm, &mut values, comparator)?,
@@ -129,6 +129,8 @@ fn sort_in_place(vm: &mut Vm, array: ArrayLike, comparator: Option<Value>) -> Js
         array.put_all(vm, 0, &values)?;
         array.delete_range(vm, values.len() as u64..array.length, Direction::Forward)?;
     }
+    // Until here, only this list kept the values alive.
+    drop(cells);
     Ok(array.value())
 }
 

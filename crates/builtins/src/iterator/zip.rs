@@ -132,7 +132,7 @@ fn open_listed(vm: &mut Vm, iterables: Gc<Object>, padding: Option<Gc<Object>>, 
     while let Some(iterable) = list.step(vm)? {
         // The list is closed too if one of its items is no good, after the inputs before that one.
         let source = flattenable_object(vm, iterable, "Iterator.zip");
-        let source = source.inspect_err(|_| inputs.insert(0, Input::new(list, PropertyKey::NONE)))?;
+        let source = source.inspect_err(|_| inputs.edit(&vm.heap).insert(0, Input::new(list, PropertyKey::NONE)))?;
         inputs.push(Input::new(source, PropertyKey::NONE));
         vm.check_external_allocation(inputs.capacity() * size_of::<Input>())?;
     }
@@ -140,7 +140,7 @@ fn open_listed(vm: &mut Vm, iterables: Gc<Object>, padding: Option<Gc<Object>>, 
     let padding = IteratorRecord::from_iterable(vm, padding.into())?;
     for position in 0..inputs.len() {
         let Some(value) = padding.step(vm)? else { return Ok(()) };
-        inputs[position].padding = value;
+        inputs.edit(&vm.heap)[position].padding = value;
     }
     padding.close(vm)
 }
@@ -159,7 +159,8 @@ fn open_keyed(vm: &mut Vm, iterables: Gc<Object>, padding: Option<Gc<Object>>, i
     )?;
     let Some(padding) = padding else { return Ok(()) };
     for position in 0..inputs.len() {
-        inputs[position].padding = padding.get(vm, inputs[position].key)?;
+        let value = padding.get(vm, inputs[position].key)?;
+        inputs.edit(&vm.heap)[position].padding = value;
     }
     Ok(())
 }

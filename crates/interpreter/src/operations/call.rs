@@ -84,13 +84,13 @@ pub(crate) fn with_spread(
     if list.len() > MAX_ARGUMENTS {
         return Err(vm.stack_overflow());
     }
-    list.splice(..0, argv);
+    list.edit(&vm.heap).splice(..0, argv);
     finish(vm, origin, site, &list)
 }
 
 /// The elements of an array that iterating would just read, where a hole is `undefined`.
 #[inline]
-pub(super) fn pristine_elements(vm: &Vm, iterable: Value) -> Option<&[Value]> {
+pub(super) fn pristine_elements(vm: &mut Vm, iterable: Value) -> Option<&[Value]> {
     iterable.as_array().filter(|array| array.is_pristine_array(vm) && array.inherits_no_elements(vm))?.flat_elements(vm)
 }
 

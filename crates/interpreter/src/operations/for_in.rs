@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::mem::offset_of;
 
-use minijs_heap::Gc;
+use minijs_heap::{Field, Gc};
 use minijs_object::layout::BOXED_DATA;
 use minijs_object::{Boxed, JsResult, Kind, Object, PropertyKey, Shape, Value, ValueArray, Vm, payload};
 use rustc_hash::FxHashSet;
@@ -12,10 +12,12 @@ struct Enumerator {
     object: Option<Gc<Object>>,
     /// Names, and indices as numbers.
     keys: Gc<ValueArray>,
-    /// If the keys are exactly this shape's, they are all still present while the object has it.
-    shape: Option<Gc<Shape>>,
-    /// That shape's id, if each key is a data property in the slot at the key's position. Zero otherwise.
-    field_shape: u32,
+    /// How many keys come first because `shape` lists them. They are all still present while the object has it.
+    listed_count: u32,
+    /// It is forgotten once the loop has come to the other keys.
+    shape: Field<Option<Gc<Shape>>>,
+    /// That shape's id, if each key that it lists is a data property in the slot at the key's position. Zero otherwise.
+    field_shape: Cell<u32>,
     inline_count: u32,
     position: Cell<u32>,
 }
@@ -28,6 +30,7 @@ impl EnumeratorLayout {
     pub const KEYS: i32 = BOXED_DATA + offset_of!(Enumerator, keys) as i32;
     /// Its low half is the shape's id.
     pub const SHAPE: i32 = BOXED_DATA + offset_of!(Enumerator, shape) as i32;
+    pub const LISTED_COUNT: i32 = BOXED_DATA + offset_of!(Enumerator, listed_count) as i32;
     pub const FIELD_SHAPE: i32 = BOXED_DATA + offset_of!(Enumerator, field_shape) as i32;
     pub const INLINE_COUNT: i32 = BOXED_DATA + offset_of!(Enumerator, inline_count) as i32;
     pub const POSITION: i32 = BOXED_DATA + offset_of!(Enumerator, position) as i32;
@@ -37,29 +40,35 @@ payload!(Enumerator, "Enumerator", { object, keys, shape });
 
 #[inline(never)]
 pub(crate) fn prepare(vm: &mut Vm, value: Value) -> JsResult<Value> {
-    let object = (!value.is_nullish()).then(|| value.to_object(vm)).transpose()?;
-    let (keys, shape) = match object.map(|object| (object, own_names_only(vm, object))) {
-        Some((object, Some(names))) => (names, Some(object.shape())),
-        Some((object, None)) => (collect_keys(vm, object)?, None),
-        None => (ValueArray::new(vm, &[]), None),
+    let object = if value.is_nullish() { None } else { Some(value.to_object(vm)?) };
+    let listed = object.and_then(|object| object.listed_for_in_keys(vm));
+    let keys = match (listed, object) {
+        (Some(listed), _) => listed.keys,
+        (None, Some(object)) => collect_keys(vm, object)?,
+        (None, None) => ValueArray::new(vm, &[]),
     };
-    let lists_only_keys = |shape: &Gc<Shape>| {
-        shape.count() as usize == keys.len()
+    let shape = listed.and(object).map(|object| object.shape());
+    let listed_count = listed.map_or(0, |listed| listed.own_count);
+    let has_only_fields = |shape: &Gc<Shape>| {
+        shape.count() == listed_count
             && shape.kind() != Kind::Global
             && (shape.has_only_plain_fields() || shape.properties().all(|own| !own.attributes.is_accessor()))
     };
-    let (field_shape, inline_count) =
-        shape.filter(lists_only_keys).map_or((0, 0), |shape| (shape.id(), shape.inline_capacity()));
-    Ok(Boxed::new(vm, Enumerator { object, keys, shape, field_shape, inline_count, position: Cell::new(0) }).to_value())
+    let field_shape = shape.filter(has_only_fields);
+    let enumerator = Enumerator {
+        object,
+        keys,
+        listed_count,
+        shape: Field::new(shape),
+        field_shape: Cell::new(field_shape.map_or(0, |shape| shape.id())),
+        inline_count: field_shape.map_or(0, |shape| shape.inline_capacity()),
+        position: Cell::new(0),
+    };
+    Ok(Boxed::new(vm, enumerator).to_value())
 }
 
 fn inherits_nothing(vm: &mut Vm, object: Gc<Object>) -> bool {
     object.prototype_chain().skip(1).all(|link| link.cached_enumerable_names(vm).is_some_and(|names| names.is_empty()))
-}
-
-/// The list that the object's shape keeps, if there is nothing else to enumerate.
-fn own_names_only(vm: &mut Vm, object: Gc<Object>) -> Option<Gc<ValueArray>> {
-    object.cached_enumerable_names(vm).filter(|_| inherits_nothing(vm, object))
 }
 
 fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {
@@ -75,7 +84,7 @@ fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {
                     Kind::Proxy => Some(true),
                     _ => link.get_own_property(vm, key)?.map(|own| own.attributes.is_enumerable()),
                 };
-                if is_enumerable.is_some_and(|is_enumerable| seen.insert(key) && is_enumerable) {
+                if is_enumerable.is_some_and(|is_enumerable| seen.edit(&vm.heap).insert(key) && is_enumerable) {
                     keys.push(key);
                 }
                 vm.poll_interrupts()?;
@@ -95,8 +104,12 @@ pub(crate) fn next(vm: &mut Vm, enumerator: Value) -> JsResult<Value> {
     let enumerator = enumerator.boxed::<Enumerator>().expect("made by `prepare`");
     let Some(object) = enumerator.object else { return Ok(Value::HOLE) };
     while let Some(key) = enumerator.keys.fields().get(enumerator.position.get() as usize).map(|field| field.get()) {
+        if enumerator.position.get() == enumerator.listed_count {
+            enumerator.shape.set_unbarriered(None);
+            enumerator.field_shape.set(0);
+        }
         enumerator.position.update(|position| position + 1);
-        if enumerator.shape == Some(object.shape()) {
+        if enumerator.shape.get() == Some(object.shape()) {
             return Ok(key);
         }
         let key = PropertyKey::from_value_quickly(key).expect("keys are interned");

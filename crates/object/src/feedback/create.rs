@@ -43,6 +43,8 @@ impl Feedback {
             resume_code: table(bytecode.suspend_points.len(), Field::default),
             hints: table(bytecode.instructions.len(), Default::default),
             deoptimizations: OnceCell::new(),
+            is_inspected: Default::default(),
+            uninspected: Default::default(),
             _memory: vm.heap.external_bytes(bytes),
         };
         Ok(vm.allocate(feedback))

@@ -23,7 +23,8 @@ pub use self::property::{
     Action, CacheProbe, Handler, MAX_POLYMORPHISM, MegamorphicCache, Primitive, PropertyFeedback, PropertySite,
     Receiver,
 };
-use crate::{Code, Kind, PropertyCell, PropertyKey, Realm, Template, Value, cell_type};
+use crate::watchpoint::LazyWatchpoint;
+use crate::{Code, Kind, PropertyCell, PropertyKey, Realm, Template, Value, Vm, Watchpoint, cell_type};
 
 /// A site that holds cells without keeping them alive.
 trait WeakEntries {
@@ -106,6 +107,9 @@ pub struct Feedback {
     pub resume_code: Box<[Field<Option<Gc<Code>>>]>,
     pub hints: Box<[Cell<Hint>]>,
     deoptimizations: OnceCell<Box<[Cell<u8>]>>,
+    /// Whether the function's `arguments` or `caller` has been read, and the watchpoint on that.
+    is_inspected: Cell<bool>,
+    uninspected: LazyWatchpoint,
     _memory: ExternalBytes,
 }
 
@@ -135,6 +139,20 @@ impl Feedback {
     pub fn count_deoptimization(&self, pc: Pc) {
         let counts = self.deoptimizations.get_or_init(|| vec![Cell::new(0); self.hints.len()].into());
         counts[pc as usize].update(|count| count.saturating_add(1));
+    }
+
+    pub fn is_inspected(&self) -> bool {
+        self.is_inspected.get()
+    }
+
+    /// Holds until the function's `arguments` or `caller` is next read.
+    pub fn watch_uninspected(&self, vm: &mut Vm) -> Gc<Watchpoint> {
+        self.uninspected.get(vm, self)
+    }
+
+    pub(crate) fn note_inspected(&self, vm: &mut Vm) {
+        self.is_inspected.set(true);
+        self.uninspected.fire(vm);
     }
 
     /// Makes resumptions at `pc`, which follows a `Suspend`, enter `code` for as long as that is valid.
@@ -170,6 +188,7 @@ impl Trace for Feedback {
         self.constants.trace(tracer);
         self.literals.trace(tracer);
         self.resume_code.trace(tracer);
+        self.uninspected.trace(tracer);
         self.globals.iter().for_each(|site| site.cell.trace(tracer));
         self.keyed.iter().for_each(|site| site.first_name().trace(tracer));
         tracer.count_work(4 * (self.properties.len() + self.keyed.len() + self.call_sites.len()));

@@ -3,9 +3,10 @@
 //! The specification puts accessors that throw on `Function.prototype`, and lets sloppy functions have their own. Here,
 //! as in V8, they have none, and a read that reaches the throwing accessor from a sloppy function is answered instead.
 //!
-//! An inlined call keeps neither its callee nor its arguments. So the inlining of sloppy functions stops for good
-//! when a program that spells out such a read is loaded, or else at the first read. In that last case a call that is
-//! already running inlined reads as `null`.
+//! An inlined call keeps neither its callee nor its arguments. So a function that has been asked is not inlined
+//! again. Any function can be a caller, so the inlining of all sloppy ones stops when a program that spells out such a
+//! read is loaded, or when a running function is asked for its `caller`. A call that is already running inlined at the
+//! first read reads as `null`.
 
 use minijs_heap::Gc;
 use minijs_parser::ast::FunctionKind;
@@ -28,7 +29,13 @@ impl Vm {
             receiver.downcast::<Closure>().filter(|_| key == self.names.arguments || key == self.names.caller)?;
         let thrower = self.in_realm(function.template.realm(), Self::throwing_accessor);
         (function.template.is_inspectable() && accessor.value == thrower.into()).then(|| {
-            self.break_protector(Protector::NoCallInspection);
+            if let Some(feedback) = function.template.feedback.get() {
+                feedback.note_inspected(self);
+            }
+            let runs_it = |call: Activation| call.place.is_some_and(|(template, _)| template == function.template);
+            if key == self.names.caller && self.activations().any(runs_it) {
+                self.break_protector(Protector::NoCallInspection);
+            }
             let found = if key == self.names.caller { self.caller_of(function) } else { self.arguments_of(function) };
             found.unwrap_or(Value::NULL)
         })

@@ -4,7 +4,7 @@ use minijs_heap::Gc;
 
 use super::{ElementsKind, Object};
 use crate::realm::RealmShape;
-use crate::{Attributes, JsResult, Kind, Property, PropertyDescriptor, Protector, Shape, Throw, Value, Vm};
+use crate::{Attributes, JsResult, Kind, Pristine, Property, PropertyDescriptor, Shape, Throw, Value, Vm};
 
 /// A length up to this is given a store of holes. A longer one is more likely a bound than a size.
 const MAX_PREALLOCATED_LENGTH: u32 = 1 << 25;
@@ -122,8 +122,8 @@ impl Object {
 
     /// Whether iterating over this is the same as reading its `length` and its elements in turn.
     #[inline]
-    pub fn is_pristine_array(&self, vm: &Vm) -> bool {
-        self.is_plain_array(vm) && vm.holds(Protector::ArrayIteration)
+    pub fn is_pristine_array(&self, vm: &mut Vm) -> bool {
+        self.is_plain_array(vm) && vm.is_pristine(Pristine::ArrayIteration)
     }
 
     pub(super) fn length_property(&self) -> Property {

@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use minijs_heap::{Field, Trace, Tracer};
+use minijs_heap::{Field, Gc, Trace, Tracer};
 
 use super::Object;
-use crate::{Attributes, JsResult, Kind, Property, Protector, Value, Vm};
+use crate::{Attributes, JsResult, Kind, Property, Protector, Value, Vm, Watchpoint};
 
 /// How an object keeps its elements: the tag in its header.
 ///
@@ -195,7 +195,29 @@ impl Object {
     /// Whether nothing that it inherits from has an element or sees index accesses, so that a hole means `undefined`.
     #[inline]
     pub fn inherits_no_elements(&self, vm: &Vm) -> bool {
-        vm.holds(Protector::NoPrototypeElements) || !self.prototype_chain().skip(1).any(|link| link.may_have_elements())
+        vm.holds(Protector::NoPrototypeElements) || self.prototype().is_none_or(|first| first.passes_on_no_elements())
+    }
+
+    /// Whether neither this prototype nor any of its own has elements.
+    #[inline]
+    fn passes_on_no_elements(&self) -> bool {
+        !self.prototype_chain().any(|link| link.has_flag(Self::INDEXED_PROTOTYPE) && link.may_have_elements())
+    }
+
+    /// Holds while objects with this prototype inherit no elements.
+    pub fn watch_no_elements(&self, vm: &mut Vm) -> Option<Gc<Watchpoint>> {
+        if !self.passes_on_no_elements() {
+            return None;
+        }
+        // No object has this key. It stands for all indices.
+        self.watch_lookup(vm, vm.private_keys.elements).map(|(_, watchpoint)| watchpoint)
+    }
+
+    /// Records that this prototype has, or is about to have, an element.
+    pub(super) fn note_inherited_elements(&self, vm: &mut Vm) {
+        self.add_flag(Self::INDEXED_PROTOTYPE);
+        self.shape().fire_lookup(vm, vm.private_keys.elements);
+        vm.break_protector(Protector::NoPrototypeElements);
     }
 
     /// An ordinary own element.
@@ -225,7 +247,7 @@ impl Object {
             }
         }
         if self.has_flag(Self::PROTOTYPE) {
-            vm.break_protector(Protector::NoPrototypeElements);
+            self.note_inherited_elements(vm);
         }
         self.put_sparse(vm, index, property)
     }

@@ -71,7 +71,7 @@ impl Object {
         for index in 0..keys.len() {
             let key = keys[index];
             if !key.is_symbol() && self.has_enumerable_own(vm, key)? {
-                keys[kept] = key;
+                keys.set(kept, key);
                 kept += 1;
             }
             vm.poll_interrupts()?;

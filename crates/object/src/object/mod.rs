@@ -8,6 +8,7 @@ mod array;
 mod dense;
 mod elements;
 mod exotic;
+mod for_in;
 mod integrity;
 mod internal;
 mod keys;
@@ -25,6 +26,8 @@ pub use self::arguments::MappedArguments;
 pub(crate) use self::elements::ElementsHeader;
 pub use self::elements::ElementsKind;
 pub use self::exotic::Exotic;
+pub(crate) use self::for_in::InheritedKeys;
+pub use self::for_in::ListedKeys;
 pub use self::integrity::IntegrityLevel;
 pub use self::keys::{KeyList, ValueList};
 pub use self::namespace::Namespace;
@@ -70,6 +73,8 @@ impl Object {
     pub const READ_ONLY_LENGTH: u8 = 16;
     /// Header flag: its prototype cannot be changed, as that of `Object.prototype` cannot.
     pub const FIXED_PROTOTYPE: u8 = 32;
+    /// Header flag: a prototype that has had elements, or that sees accesses to them.
+    const INDEXED_PROTOTYPE: u8 = 64;
 
     /// What the fixed part of a new object is made from. The shape gives the kind.
     #[inline(always)]

@@ -3,9 +3,7 @@
 use minijs_heap::Gc;
 
 use super::Object;
-use crate::{
-    Accessor, Attributes, Kind, Property, PropertyCell, PropertyKey, Protector, Shape, ShapeProperty, Value, Vm,
-};
+use crate::{Accessor, Attributes, Kind, Property, PropertyCell, PropertyKey, Shape, ShapeProperty, Value, Vm};
 
 impl Object {
     /// Finds an own named property, giving a function its standard properties first if `key` is one of them.
@@ -173,7 +171,15 @@ impl Object {
             self.make_sparse_at_once(vm);
         }
         if self.may_have_elements() {
-            vm.break_protector(Protector::NoPrototypeElements);
+            self.note_inherited_elements(vm);
+        }
+    }
+
+    /// Makes an own property of a dictionary count as constant again, however often it has been overwritten.
+    pub(crate) fn forget_writes(&self, vm: &mut Vm, key: PropertyKey) {
+        if let Some(own) = self.shape().lookup(key).filter(|own| self.shape().is_written_often(own.index)) {
+            // The new shape is in no cache, so no store goes past the watchpoint.
+            self.editable_dictionary(vm).forget_entry_writes(own.index);
         }
     }
 

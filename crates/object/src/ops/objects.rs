@@ -172,8 +172,8 @@ impl Object {
         let shape = record.shape();
         let values: SmallVec<[Value; 16]> = (0..shape.count()).map(|index| record.slot(index)).collect();
         let copy = vm.new_object_of_shape(shape, &values);
-        // It kept the values alive.
-        std::hint::black_box(record);
+        // The values may be in Rust's heap, where the collector does not look.
+        record.keep_alive();
         Ok(copy)
     }
 

@@ -219,12 +219,16 @@ impl Definitions {
 }
 
 impl Vm {
-    /// The method or getter that the prototype `holder` has under `name` in a new realm.
+    /// The method or getter that `holder` has under `name` in a new realm.
     ///
     /// # Panics
     /// If it has none.
     pub fn original_member(&self, holder: Intrinsic, name: &str) -> &'static Native {
-        let members = self.library().definitions().get(holder).map_or(&[][..], |definition| definition.members);
+        let members = match self.library().definitions().get(holder) {
+            Some(definition) if definition.object == Some(holder) => definition.members,
+            Some(definition) => definition.statics,
+            None => &[],
+        };
         match members
             .iter()
             .find(|member| crate::function::native::last_part(member.path) == name)

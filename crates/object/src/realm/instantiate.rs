@@ -1,4 +1,4 @@
-//! Makes a built-in object from its static definition, and hangs the protectors on it.
+//! Makes a built-in object from its static definition.
 //!
 //! Built-in objects refer to each other in cycles, so each is registered while it is still empty, and filled after.
 
@@ -7,40 +7,7 @@ use minijs_heap::Gc;
 use super::definition::{Definition, Member, MemberValue};
 use super::{Intrinsic, Realm};
 use crate::function::native::last_part;
-use crate::{Attributes, Kind, Native, Object, PropertyKey, Protector, Shape, Value, Vm};
-
-const REGEXP_KEYS: &[&str] = &[
-    "constructor",
-    "exec",
-    "flags",
-    "dotAll",
-    "global",
-    "hasIndices",
-    "ignoreCase",
-    "multiline",
-    "sticky",
-    "unicode",
-    "unicodeSets",
-    "[Symbol.match]",
-    "[Symbol.matchAll]",
-    "[Symbol.replace]",
-    "[Symbol.search]",
-    "[Symbol.split]",
-];
-
-/// The lookups that each protector stands for. Each is watched from when its holder is made.
-const PROTECTED: &[(Protector, Intrinsic, &[&str])] = &[
-    (Protector::ArrayIteration, Intrinsic::ArrayPrototype, &["[Symbol.iterator]"]),
-    (Protector::ArrayIteration, Intrinsic::ArrayIteratorPrototype, &["next", "return"]),
-    (Protector::ArrayIteration, Intrinsic::IteratorPrototype, &["return"]),
-    (Protector::ArrayIteration, Intrinsic::ObjectPrototype, &["return"]),
-    (Protector::ArraySpecies, Intrinsic::ArrayPrototype, &["constructor"]),
-    (Protector::ArraySpecies, Intrinsic::Array, &["[Symbol.species]"]),
-    (Protector::Promise, Intrinsic::PromisePrototype, &["constructor", "then"]),
-    (Protector::Promise, Intrinsic::Promise, &["resolve", "[Symbol.species]"]),
-    (Protector::RegExp, Intrinsic::RegExpPrototype, REGEXP_KEYS),
-    (Protector::RegExp, Intrinsic::RegExp, &["[Symbol.species]"]),
-];
+use crate::{Attributes, Kind, Native, Object, PropertyKey, Shape, Value, Vm};
 
 impl Realm {
     #[cold]
@@ -84,13 +51,19 @@ impl Realm {
             }
         }
         for (holder, members) in [(function, definition.statics), (object, definition.members)] {
-            holder.inspect(|&holder| members.iter().for_each(|member| add_member(vm, holder, member)));
+            if let Some(holder) = holder {
+                vm.add_members(holder, members);
+            }
         }
-        definition.finish.inspect(|finish| finish(vm));
+        if let Some(finish) = definition.finish {
+            finish(vm);
+        }
         if let Some(object) = object.filter(|_| definition.object == Some(Intrinsic::ObjectPrototype)) {
             object.add_flag(Object::FIXED_PROTOTYPE);
         }
-        definition.object.into_iter().chain(definition.function.map(|(id, _)| id)).for_each(|id| self.protect(vm, id));
+        for id in definition.object.into_iter().chain(definition.function.map(|(id, _)| id)) {
+            self.watch_new_intrinsic(vm, id);
+        }
     }
 
     fn build_function(&self, vm: &mut Vm, native: &'static Native, parent: Intrinsic) -> Gc<Object> {
@@ -99,18 +72,6 @@ impl Realm {
         }
         let parent = vm.intrinsic(parent);
         vm.new_native_with_prototype(native, parent)
-    }
-
-    fn protect(&self, vm: &mut Vm, id: Intrinsic) {
-        for &(protector, _, keys) in PROTECTED.iter().filter(|&&(_, holder, _)| holder == id) {
-            for key in keys {
-                let key = member_key(vm, key);
-                match self.intrinsic(vm, id).watch_lookup(vm, key) {
-                    Some((_, watchpoint)) => watchpoint.add_dependent(vm.protector(protector)),
-                    None => vm.break_protector(protector),
-                }
-            }
-        }
     }
 }
 
@@ -127,7 +88,7 @@ impl Vm {
     }
 }
 
-fn member_key(vm: &mut Vm, path: &str) -> PropertyKey {
+pub(super) fn member_key(vm: &mut Vm, path: &str) -> PropertyKey {
     let name = last_part(path);
     match name.strip_prefix("[Symbol.").and_then(|rest| rest.strip_suffix(']')) {
         Some(symbol) => vm.symbols.entries().find(|&(name, _)| name == symbol).expect("a well-known symbol").1,

@@ -4,12 +4,14 @@ pub mod definition;
 mod global;
 mod instantiate;
 mod intrinsic;
+mod pristine;
 mod shapes;
 
 use minijs_heap::{Field, Gc, Header, trace_fields};
 
 pub use self::global::GlobalBinding;
 pub use self::intrinsic::Intrinsic;
+pub use self::pristine::Pristine;
 pub use self::shapes::RealmShape;
 use crate::{Accessor, Context, Kind, Object, Shape, Value, Vm, cell_type};
 
@@ -22,6 +24,7 @@ pub struct Realm {
     lexicals: Field<Option<Gc<Object>>>,
     intrinsics: [Field<Option<Gc<Object>>>; Intrinsic::COUNT],
     shapes: [Field<Option<Gc<Shape>>>; RealmShape::COUNT],
+    facts: pristine::Facts,
     throwing_accessor: Field<Option<Gc<Accessor>>>,
     stack_accessor: Field<Option<Gc<Accessor>>>,
     /// State that the layers above keep for each realm, each at most one of its type.
@@ -35,6 +38,7 @@ trace_fields!(Realm {
     lexicals,
     intrinsics,
     shapes,
+    facts,
     throwing_accessor,
     stack_accessor,
     extensions
@@ -50,11 +54,13 @@ impl Realm {
             lexicals: Field::default(),
             intrinsics: std::array::from_fn(|_| Field::default()),
             shapes: Default::default(),
+            facts: Default::default(),
             throwing_accessor: Field::default(),
             stack_accessor: Field::default(),
             extensions: Default::default(),
         });
         realm.context.set(realm, Some(Context::new_native(vm, realm)));
+        realm.create_facts(vm);
         vm.in_realm(realm, |vm| realm.create_globals(vm));
         realm
     }

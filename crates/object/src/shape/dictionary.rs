@@ -92,6 +92,16 @@ impl Shape {
         }
     }
 
+    pub(crate) fn is_written_often(&self, index: u32) -> bool {
+        self.writes(index) == Writes::Often
+    }
+
+    /// Makes the next write to an entry fire its watchpoint again. No cache may hold this dictionary.
+    pub(crate) fn forget_entry_writes(&self, index: u32) {
+        debug_assert!(!self.is_observed());
+        self.table.borrow_mut().entries[index as usize].writes = Writes::Never;
+    }
+
     pub(super) fn writes(&self, index: u32) -> Writes {
         self.entries()[index as usize].writes
     }
@@ -122,7 +132,7 @@ impl Shape {
 
     /// Fires the watchpoint on a key, and tells whether there was one.
     #[inline]
-    fn fire_lookup(&self, vm: &mut Vm, key: PropertyKey) -> bool {
+    pub(crate) fn fire_lookup(&self, vm: &mut Vm, key: PropertyKey) -> bool {
         let watchpoint = self.prototype_info.borrow_mut().as_mut().and_then(|info| info.lookups.remove(&key));
         watchpoint.inspect(|watchpoint| watchpoint.fire(vm)).is_some()
     }

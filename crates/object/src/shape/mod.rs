@@ -21,7 +21,7 @@ pub use self::plan::{LoadPlan, StorePlan};
 use self::table::{Entry, PropertyTable};
 use self::tree::Transitions;
 use crate::watchpoint::LazyWatchpoint;
-use crate::{Attributes, Kind, Object, PropertyKey, Value, ValueArray, Vm, cell_type};
+use crate::{Attributes, Boxed, InheritedKeys, Kind, Object, PropertyKey, Value, ValueArray, Vm, cell_type};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,6 +78,7 @@ pub struct Shape {
     field_watchpoint: LazyWatchpoint,
     stable_watchpoint: LazyWatchpoint,
     enumerable_names: Field<Option<Gc<ValueArray>>>,
+    pub(crate) inherited_keys: Field<Option<Gc<Boxed<InheritedKeys>>>>,
     prototype_info: RefCell<Option<Box<PrototypeInfo>>>,
 }
 
@@ -111,6 +112,7 @@ impl Shape {
             field_watchpoint: LazyWatchpoint::default(),
             stable_watchpoint: LazyWatchpoint::default(),
             enumerable_names: Field::new(None),
+            inherited_keys: Field::new(None),
             prototype_info: RefCell::new(None),
         }
     }
@@ -273,6 +275,7 @@ impl Trace for Shape {
         self.field_watchpoint.trace(tracer);
         self.stable_watchpoint.trace(tracer);
         self.enumerable_names.trace(tracer);
+        self.inherited_keys.trace(tracer);
         self.prototype_info.trace(tracer);
         if self.is_dictionary() {
             tracer.count_work(self.count() as usize * 3);

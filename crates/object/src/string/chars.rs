@@ -23,10 +23,9 @@ impl Flat {
 }
 
 impl Drop for Flat {
-    /// Uses the pointer, so that the collector finds it on the stack or in a register until now.
     #[inline(always)]
     fn drop(&mut self) {
-        std::hint::black_box(self.0);
+        self.0.keep_alive();
     }
 }
 

@@ -53,6 +53,11 @@ impl TypedArray {
         Ok(array)
     }
 
+    /// Holds while the address and length of an array that is not on a resizable buffer stay as they are.
+    pub fn watch_storage(&self, vm: &mut Vm) -> Gc<crate::Watchpoint> {
+        self.buffer(vm).watch_attached(vm)
+    }
+
     /// An array of `length` zeros, with the running realm's prototype for its type.
     pub fn zeroed(vm: &mut Vm, element_type: ElementType, length: usize) -> JsResult<Gc<Self>> {
         let prototype = vm.intrinsic(element_type.prototype());

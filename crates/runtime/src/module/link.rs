@@ -114,7 +114,7 @@ impl Module {
             }
         }
         let mut names = vm.root(Vec::from_iter(names));
-        names.sort_by_cached_key(|name| match name.as_string() {
+        names.edit(&vm.heap).sort_by_cached_key(|name| match name.as_string() {
             Some(string) => string.to_utf16(),
             None => name.to_string().encode_utf16().collect(),
         });

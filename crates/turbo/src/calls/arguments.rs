@@ -4,7 +4,7 @@
 //! a recipe, from which the deoptimizer makes the object.
 
 use minijs_bytecode::{Instruction, Runtime, ValueTest};
-use minijs_object::{KeyedFlags, NativeFunction, Protector, Value};
+use minijs_object::{Intrinsic, KeyedFlags, NativeFunction, Pristine, Value};
 
 use super::construct::construct;
 use super::targets;
@@ -125,13 +125,13 @@ fn rewrite_use(asm: &mut Assembler, user: NodeId, object: NodeId, list: &List) -
             Some(length(asm, list))
         }
         Instruction::JumpIfTest { test: ValueTest::PristineArray, .. } if asm.ty(object).is(Types::ARRAY) => {
-            asm.depend_on_protector(Protector::ArrayIteration).then(|| asm.boolean(true))
+            asm.depend_on_pristine(Pristine::ArrayIteration).then(|| asm.boolean(true))
         }
         Instruction::GetKeyed { site, .. } if last != object => {
             element(asm, list, last, feedback.keyed[site as usize].flags())
         }
         Instruction::CallSpread { site, .. } | Instruction::ConstructSpread { site, .. } if last == object => {
-            asm.depend_on_protector(Protector::ArrayIteration).then_some(())?;
+            asm.depend_on_pristine(Pristine::ArrayIteration).then_some(())?;
             let callee = targets::pin_callee(asm, &feedback.call_sites[site as usize], before[0]);
             let before: Vec<NodeId> =
                 before.iter().map(|&input| if input == before[0] { callee } else { input }).collect();
@@ -200,7 +200,12 @@ fn element(asm: &mut Assembler, list: &List, key: NodeId, flags: KeyedFlags) -> 
         asm.binary(Operator::CheckBounds, index, length);
         return Some(read(asm));
     }
-    asm.depend_on_protector(Protector::NoPrototypeElements).then_some(())?;
+    // These are what a rest array and an arguments object inherit from.
+    let realm = asm.feedback(asm.current_origin).realm;
+    let prototypes = [Intrinsic::ArrayPrototype, Intrinsic::ObjectPrototype].map(|id| realm.intrinsic(asm.vm, id));
+    if !prototypes.into_iter().all(|prototype| asm.depend_on_no_elements(prototype)) {
+        return None;
+    }
     asm.binary(Operator::CheckBounds, index, i32::MAX);
     let is_inside = asm.binary(Operator::Int32Compare(Relation::Less), index, length);
     Some(asm.if_else(is_inside, Likely::Either, read, |asm| asm.undefined()))

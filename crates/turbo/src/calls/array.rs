@@ -1,13 +1,13 @@
 //! The `Array` constructor, and the methods that work on one end of an array.
 
 use minijs_heap::Gc;
-use minijs_object::{ElementsKind, NativeFunction, Protector, Value};
+use minijs_object::{ElementsKind, NativeFunction, Value};
 
 use super::Call;
 use crate::assembler::Assembler;
 use crate::graph::{Class, Element, Helper, Likely, MinusZero, NodeId, Operator, Relation, Rep, Types};
 use crate::helpers::MAX_NEW_ARRAY_LENGTH;
-use crate::specialization::{DenseStore, dense_test};
+use crate::specialization::{DenseStore, dense_test, inherited};
 use crate::{fields, lowering};
 
 /// `new Array(length)` with a constant length up to this is allocated in line.
@@ -37,8 +37,11 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, name: &st
 /// Checks that the receiver is a dense array that inherits no elements, and gives its elements and length.
 fn dense_elements(asm: &mut Assembler, array: NodeId) -> Option<(NodeId, NodeId)> {
     let may_check = asm.may_guess(asm.current_origin) && asm.ty(array).may_be(Types::ARRAY);
-    (may_check && asm.depend_on_protector(Protector::NoPrototypeElements)).then_some(())?;
+    if !may_check {
+        return None;
+    }
     asm.check_class(Class::Array, array);
+    inherited::require_no_elements(asm, array)?;
     asm.unary(Operator::CheckTag(dense_test(0, 0)), array);
     let elements = asm.load(fields::ELEMENTS, array);
     Some((elements, asm.load(fields::LENGTH, elements)))

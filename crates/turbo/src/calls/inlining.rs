@@ -211,10 +211,12 @@ fn assess(editor: &Editor, call: NodeId, template: Gc<Template>) -> Result<Candi
     };
     let activations = callers.filter(may_be_same_closure).count();
     let total: usize = editor.bodies()[1..].iter().map(|body| size_of(body.feedback)).sum();
+    let is_inspected =
+        template.is_inspectable() && (feedback.is_inspected() || !editor.vm.holds(Protector::NoCallInspection));
     let refusals = [
         (template.tier.is_forbidden.get(), Refusal::Forbidden),
         (template.info().is_generator() || template.info().is_async(), Refusal::Suspends),
-        (template.is_inspectable() && !editor.vm.holds(Protector::NoCallInspection), Refusal::Inspected),
+        (is_inspected, Refusal::Inspected),
         (size > MAX_SIZE, Refusal::TooLarge),
         (editor.body(origin.unit).depth >= MAX_DEPTH, Refusal::TooDeep),
         (activations >= MAX_RECURSION, Refusal::Recursive),
@@ -233,8 +235,11 @@ fn note(editor: &mut Editor, call: NodeId, template: Option<Gc<Template>>, outco
 }
 
 fn inline(editor: &mut Editor, call: NodeId, feedback: Gc<Feedback>) -> Reduction {
-    if feedback.template.is_inspectable() && !editor.depend_on_protector(Protector::NoCallInspection) {
-        return Reduction::Unchanged;
+    if feedback.template.is_inspectable() {
+        let uninspected = feedback.watch_uninspected(editor.vm);
+        if !editor.depend_on(uninspected) || !editor.depend_on_protector(Protector::NoCallInspection) {
+            return Reduction::Unchanged;
+        }
     }
     note(editor, call, Some(feedback.template), Ok(()));
     let origin = editor.origin(call);

@@ -7,7 +7,7 @@
 use minijs_bytecode::{FunctionInfo, Instruction};
 use minijs_heap::{Field, Gc};
 use minijs_object::{
-    Action, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Origin, Protector, RealmShape,
+    Action, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Origin, Pristine, RealmShape,
     Template, Value, Vm, payload,
 };
 use minijs_parser::{ProgramKind, Source};
@@ -113,7 +113,7 @@ fn extra_arguments(
             vec![first, asm.int32(1)]
         }
         (Extra::Result { reserves }, _) => {
-            asm.depend_on_protector(Protector::ArraySpecies).then_some(())?;
+            asm.depend_on_pristine(Pristine::ArraySpecies).then_some(())?;
             let result = lowering::allocate_array(asm, ElementsKind::INT32, &[]);
             if reserves {
                 asm.call_helper(Helper::ReserveElements, &[result, length]);

@@ -2,6 +2,7 @@
 
 use minijs_object::{ElementType, ElementsKind, KeyedFlags, KeyedSite, Protector, TypedArray, Value};
 
+use super::inherited;
 use crate::assembler::{Arm, Assembler};
 use crate::fields;
 use crate::graph::{
@@ -33,6 +34,14 @@ enum Case {
     /// Sealed or frozen.
     Fixed(ElementsKind),
     Typed(ElementType),
+}
+
+/// Where an index that is out of bounds is looked for next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Inherits {
+    Nothing,
+    AsObject,
+    AsString,
 }
 
 struct Site {
@@ -134,7 +143,7 @@ impl Site {
         match (case, self.access) {
             (Case::String, ElementAccess::Load) => {
                 let length = asm.load(fields::STRING_LENGTH, self.object);
-                self.within(asm, length, true, |asm| Some(string_element(asm, self.object, self.index)))
+                self.within(asm, length, Inherits::AsString, |asm| Some(string_element(asm, self.object, self.index)))
             }
             (Case::Dense { all, any }, ElementAccess::Store(value)) => self.store_dense(asm, all, any, value),
             (Case::Dense { any, .. }, _) => self.read_flat(asm, any),
@@ -149,19 +158,23 @@ impl Site {
         &self,
         asm: &mut Assembler,
         length: NodeId,
-        inherits: bool,
+        inherits: Inherits,
         access: impl FnOnce(&mut Assembler) -> Option<NodeId>,
     ) -> Option<NodeId> {
         if !self.flags.intersects(KeyedFlags::OUT_OF_BOUNDS | KeyedFlags::APPEND) {
             asm.binary(Operator::CheckBounds, self.index, length);
             return access(asm);
         }
-        (!inherits || asm.depend_on_protector(Protector::NoPrototypeElements)).then_some(())?;
         let is_inside = asm.binary(Operator::Uint32Compare(Relation::Less), self.index, length);
         let outside = asm.branch(is_inside, Likely::Either);
         let value = access(asm)?;
         let inside = std::mem::replace(&mut asm.flow, outside);
-        if inherits {
+        match inherits {
+            Inherits::Nothing => {}
+            Inherits::AsObject => inherited::require_no_elements(asm, self.object)?,
+            Inherits::AsString => inherited::require_no_string_elements(asm)?,
+        }
+        if inherits != Inherits::Nothing {
             // A negative key is a name, which the object or a prototype may have.
             asm.binary(Operator::CheckBounds, self.index, i32::MAX);
         }
@@ -178,7 +191,7 @@ impl Site {
         };
         let elements = asm.load(fields::ELEMENTS, self.object);
         let length = asm.load(fields::LENGTH, elements);
-        self.within(asm, length, true, |asm| {
+        self.within(asm, length, Inherits::AsObject, |asm| {
             let inputs = [elements, self.index, elements];
             if bits & HOLEY == 0 && !is_test {
                 return Some(asm.emit(Operator::LoadElement(Element::Tagged(types)), &inputs));
@@ -189,13 +202,19 @@ impl Site {
                 asm.check_not(is_hole, Reason::Hole);
                 return Some(if is_test { asm.boolean(true) } else { value });
             }
-            asm.depend_on_protector(Protector::NoPrototypeElements).then_some(())?;
+            inherited::require_no_elements(asm, self.object)?;
             Some(if is_test { asm.not(is_hole) } else { asm.select(Rep::Tagged, is_hole, Value::UNDEFINED, value) })
         })
     }
 
     fn store_dense(&self, asm: &mut Assembler, all: u8, any: u8, value: NodeId) -> Option<NodeId> {
-        asm.depend_on_protector(Protector::NoPrototypeElements).then_some(())?;
+        let may_add = self.flags.intersects(KeyedFlags::APPEND | KeyedFlags::OUT_OF_BOUNDS);
+        if may_add || any & HOLEY != 0 || asm.vm.holds(Protector::NoPrototypeElements) {
+            inherited::require_no_elements(asm, self.object)?;
+        } else {
+            // A store in bounds finds no hole here, so no prototype has a say.
+            asm.unary(Operator::CheckTag(dense_test(0, HOLEY)), self.object);
+        }
         let (value, widens) = match (all & ANYTHING, any & ANYTHING) {
             (0, 0) => (asm.check_int32(value, MinusZero::Fails), false),
             (DOUBLES, DOUBLES) => {
@@ -205,7 +224,7 @@ impl Site {
             (all, any) => (value, all != any),
         };
         let store = DenseStore { object: self.object, index: self.index, value, widens };
-        match self.flags.intersects(KeyedFlags::APPEND | KeyedFlags::OUT_OF_BOUNDS) {
+        match may_add {
             true => store.anywhere(asm),
             false => store.in_bounds(asm),
         }
@@ -219,7 +238,7 @@ impl Site {
             _ => NodeId::NONE,
         };
         let (data, length) = typed_array_storage(asm, self.object);
-        self.within(asm, length, false, |asm| {
+        self.within(asm, length, Inherits::Nothing, |asm| {
             Some(match self.access {
                 ElementAccess::Has => asm.boolean(true),
                 ElementAccess::Store(_) => {
@@ -273,12 +292,13 @@ fn element_of(element_type: ElementType) -> Option<Element> {
 
 /// The address and length of a typed array of fixed length. Those of a constant are constant until it is detached.
 pub fn typed_array_storage(asm: &mut Assembler, object: NodeId) -> (NodeId, NodeId) {
-    match asm.cell_of::<TypedArray>(object).filter(|array| array.is_direct()) {
-        Some(array) if asm.depend_on_protector(Protector::NoDetachedBuffer) => {
-            (asm.word(array.data() as u64), asm.int32(array.len() as i32))
+    if let Some(array) = asm.cell_of::<TypedArray>(object).filter(|array| array.is_direct()) {
+        let watchpoint = array.watch_storage(asm.vm);
+        if asm.depend_on(watchpoint) {
+            return (asm.word(array.data() as u64), asm.int32(array.len() as i32));
         }
-        _ => (asm.load(fields::TYPED_DATA, object), asm.load(fields::TYPED_LENGTH, object)),
     }
+    (asm.load(fields::TYPED_DATA, object), asm.load(fields::TYPED_LENGTH, object))
 }
 
 /// The string of the code unit at an index in bounds.
@@ -287,7 +307,7 @@ pub fn string_element(asm: &mut Assembler, string: NodeId, index: NodeId) -> Nod
     crate::lowering::string_of_unit(asm, unit)
 }
 
-/// A store to an object that is known to be dense, while no prototype has elements.
+/// A store to an object that is known to be dense, and to inherit no elements.
 pub struct DenseStore {
     pub object: NodeId,
     pub index: NodeId,

@@ -15,15 +15,16 @@ use crate::lowering::slow_path_of;
 const OBJECT: Field = fields::tagged(Role::Internal, Layout::OBJECT, AliasClass::IMMUTABLE, Types::OBJECT);
 const KEYS: Field = Field { offset: Layout::KEYS, types: Types::INTERNAL, ..OBJECT };
 const KEY_COUNT: Field = fields::raw(Role::Internal, layout::HEADER_WORD, Width::Uint32, AliasClass::IMMUTABLE);
-const SHAPE: Field = Field { offset: Layout::SHAPE, ..KEY_COUNT };
-const FIELD_SHAPE: Field = Field { offset: Layout::FIELD_SHAPE, ..KEY_COUNT };
+const LISTED_COUNT: Field = Field { offset: Layout::LISTED_COUNT, ..KEY_COUNT };
+const SHAPE: Field = Field { offset: Layout::SHAPE, class: AliasClass::OTHER, ..KEY_COUNT };
+const FIELD_SHAPE: Field = Field { offset: Layout::FIELD_SHAPE, ..SHAPE };
 const INLINE_COUNT: Field = Field { offset: Layout::INLINE_COUNT, ..KEY_COUNT };
 const POSITION: Field = Field { offset: Layout::POSITION, class: AliasClass::POSITION, ..KEY_COUNT };
 
 pub fn next_key(asm: &mut Assembler, instruction: Instruction, enumerator: NodeId) -> NodeId {
     let (keys, position) = (asm.load(KEYS, enumerator), asm.load(POSITION, enumerator));
-    let count = asm.load(KEY_COUNT, keys);
-    let has_more = asm.binary(Operator::Int32Compare(Relation::Less), position, count);
+    let count = asm.load(LISTED_COUNT, enumerator);
+    let has_listed = asm.binary(Operator::Int32Compare(Relation::Less), position, count);
     let take = |asm: &mut Assembler| {
         let first = asm.unary(Operator::Interior(size_of::<minijs_heap::Header>() as i32), keys);
         let key = asm.emit(Operator::LoadElement(Element::Tagged(Types::INTERNED_STRING)), &[first, position, keys]);
@@ -31,14 +32,24 @@ pub fn next_key(asm: &mut Assembler, instruction: Instruction, enumerator: NodeI
         asm.store(POSITION, enumerator, enumerator, next);
         key
     };
-    let advance = |asm: &mut Assembler| {
-        let object = asm.load(OBJECT, enumerator);
-        if_has_shape(asm, object, (enumerator, SHAPE), take, |asm| {
-            let key = asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &[enumerator]);
-            asm.typed(key, Types::STRING | Types::HOLE)
-        })
+    let ask = |asm: &mut Assembler| {
+        let key = asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &[enumerator]);
+        asm.typed(key, Types::STRING | Types::HOLE)
     };
-    let key = asm.if_else(has_more, Likely::Either, advance, |asm| asm.hole());
+    let next_listed = |asm: &mut Assembler| {
+        let object = asm.load(OBJECT, enumerator);
+        if_has_shape(asm, object, (enumerator, SHAPE), take, ask)
+    };
+    let next_other = |asm: &mut Assembler| {
+        let count = asm.load(KEY_COUNT, keys);
+        let has_more = asm.binary(Operator::Int32Compare(Relation::Less), position, count);
+        if asm.has_never_failed(asm.current_origin) {
+            asm.check_not(has_more, Reason::WrongShape);
+            return asm.hole();
+        }
+        asm.if_else(has_more, Likely::Either, ask, |asm| asm.hole())
+    };
+    let key = asm.if_else(has_listed, Likely::Either, next_listed, next_other);
     asm.note_enumerated_key(key, enumerator);
     key
 }

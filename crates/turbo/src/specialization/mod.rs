@@ -5,6 +5,7 @@ mod elements;
 mod for_in;
 mod frame;
 mod global_object;
+pub mod inherited;
 mod instance_of;
 mod named;
 mod native_context;

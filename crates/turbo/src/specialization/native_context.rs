@@ -2,7 +2,7 @@
 //! the native context.
 
 use minijs_bytecode::{Instruction, ValueTest};
-use minijs_object::{Hint, KeyedFlags, KeyedSite, NativeFunction, PropertyFeedback, PropertyKey, Protector};
+use minijs_object::{Hint, KeyedFlags, KeyedSite, NativeFunction, Pristine, PropertyFeedback, PropertyKey};
 
 use super::elements::{self, ElementAccess};
 use super::for_in;
@@ -125,7 +125,7 @@ fn is_pristine_array(asm: &mut Assembler, node: NodeId, value: NodeId) -> Option
     }
     if hint == Hint::WAS_FALSE
         || !asm.ty(value).may_be(Types::ARRAY)
-        || !asm.depend_on_protector(Protector::ArrayIteration)
+        || !asm.depend_on_pristine(Pristine::ArrayIteration)
     {
         return Some(asm.boolean(false));
     }

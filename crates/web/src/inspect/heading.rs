@@ -156,9 +156,10 @@ impl Inspector<'_> {
         let mut string_at = |key| error.peek(self.vm, key).and_then(Value::as_string).map(|text| text.to_rust_string());
         let is_shown =
             [name_key, message_key].map(|key| (key, string_at(key).is_some_and(|part| text.contains(&part))));
-        keys.retain(|&key| key != stack_key && !is_shown.contains(&(key, true)));
+        let name = string_at(name_key);
+        keys.edit(&self.vm.heap).retain(|&key| key != stack_key && !is_shown.contains(&(key, true)));
         // A subclass that sets no `name` is still shown as what it is.
-        if let (Some(name), Some(class)) = (string_at(name_key), &label.constructor)
+        if let (Some(name), Some(class)) = (name, &label.constructor)
             && class.ends_with("Error")
             && text.starts_with(&name)
             && !name.contains(class.as_str())

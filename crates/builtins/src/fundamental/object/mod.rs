@@ -96,7 +96,7 @@ pub(super) fn key_array(vm: &mut Vm, keys: &[PropertyKey]) -> JsResult<Value> {
 
 fn own_keys_of_type(vm: &mut Vm, args: Args, symbols: bool) -> JsResult<Value> {
     let mut keys = args.get(0).to_object(vm)?.own_keys(vm)?;
-    keys.retain(|key| key.is_symbol() == symbols);
+    keys.edit(&vm.heap).retain(|key| key.is_symbol() == symbols);
     key_array(vm, &keys)
 }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use minijs_object::{
-    Args, Attributes, Boxed, ErrorKind, Gc, Intrinsic, JsResult, Native, Object, Protector, Value, Vm, payload,
+    Args, Attributes, Boxed, ErrorKind, Gc, Intrinsic, JsResult, Native, Object, Pristine, Value, Vm, payload,
 };
 use minijs_runtime::{Capability, CombinatorCall, Handlers, Promise};
 
@@ -50,7 +50,7 @@ fn start(
     if !promise_resolve.is_callable() {
         return Err(vm.type_error("Promise resolve or reject function is not callable"));
     }
-    let is_intrinsic = vm.is_intrinsic(constructor.into(), Intrinsic::Promise) && vm.holds(Protector::Promise);
+    let is_intrinsic = vm.is_intrinsic(constructor.into(), Intrinsic::Promise) && vm.is_pristine(Pristine::Promise);
     iterable.iterate(vm, |vm, element| {
         let index = state.results.array_length();
         state.results.push(vm, Value::HOLE)?;

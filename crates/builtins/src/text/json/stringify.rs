@@ -128,7 +128,8 @@ impl Writer {
             self.new_line();
         }
         self.text.push_byte(closer);
-        std::hint::black_box((key, object));
+        object.keep_alive();
+        key.keep_alive();
         self.text.check(vm)
     }
 

@@ -2,7 +2,7 @@
 
 use std::cell::Ref;
 
-use minijs_object::{Args, Attributes, Flat, Gc, JsResult, JsString, Object, Protector, Value, Vm};
+use minijs_object::{Args, Attributes, Flat, Gc, JsResult, JsString, Object, Pristine, Value, Vm};
 use minijs_regexp::{Captures, Flags};
 
 use super::{Pattern, Receiver, ShortList, State, receiver_object};
@@ -56,7 +56,7 @@ fn indices(vm: &mut Vm, pattern: &Pattern, captures: Captures) -> Value {
 pub(super) fn exec_object(vm: &mut Vm, object: Gc<Object>, subject: Gc<JsString>) -> JsResult<Option<Gc<Object>>> {
     vm.poll_interrupts()?;
     let receiver = Receiver::new(vm, object.into());
-    let has_original = receiver.is_some_and(Receiver::has_initial_shape) && vm.holds(Protector::RegExp);
+    let has_original = receiver.is_some_and(Receiver::has_initial_shape) && vm.is_pristine(Pristine::RegExpExec);
     if !has_original && let Some(exec) = object.get(vm, vm.names.exec)?.as_callable() {
         let result = vm.call(exec.into(), object.into(), &[subject.into()])?;
         if !result.is_object() && !result.is_null() {
@@ -75,9 +75,9 @@ pub(super) fn exec(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 pub(super) fn test(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, subject) = (receiver_object(vm, args)?, args.get(0).to_flat_string(vm)?);
-    Ok(match Receiver::pristine(vm, object.into()) {
-        Some(this) => this.match_once(vm, &subject)?.is_some(),
-        None => exec_object(vm, object, subject.string())?.is_some(),
+    Ok(match Receiver::new(vm, object.into()).filter(|this| this.has_initial_shape()) {
+        Some(this) if vm.is_pristine(Pristine::RegExpExec) => this.match_once(vm, &subject)?.is_some(),
+        _ => exec_object(vm, object, subject.string())?.is_some(),
     }
     .into())
 }

@@ -17,7 +17,7 @@ mod state;
 
 use minijs_object::definition::{Member, getter, method, species};
 use minijs_object::{
-    Args, Definition, Field, Gc, Instance, Intrinsic, JsResult, Native, Object, PropertyKey, Protector, StringBuilder,
+    Args, Definition, Field, Gc, Instance, Intrinsic, JsResult, Native, Object, Pristine, PropertyKey, StringBuilder,
     Value, Vm, payload,
 };
 use minijs_regexp::Flags;
@@ -86,8 +86,9 @@ impl Receiver {
     /// inherits the original methods.
     #[inline(always)]
     fn pristine(vm: &mut Vm, value: Value) -> Option<Self> {
-        Self::new(vm, value)
-            .filter(|this| this.has_initial_shape() && this.object().slot(0).is_int32() && vm.holds(Protector::RegExp))
+        Self::new(vm, value).filter(|this| {
+            this.has_initial_shape() && this.object().slot(0).is_int32() && vm.is_pristine(Pristine::RegExp)
+        })
     }
 
     #[inline]
