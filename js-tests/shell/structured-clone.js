@@ -26,3 +26,9 @@ for (const value of [() => {}, Symbol(), new WeakMap(), new Proxy({}, {}), buffe
   try { structuredClone({ value }); } catch (thrown) { name = thrown.name; }
   assertEquals('DataCloneError', name);
 }
+
+// A buffer is transferred as a getter has left it, and not at all if the clone fails.
+const growing = new ArrayBuffer(1, { maxByteLength: 4 });
+assertThrows(() => structuredClone([growing, Symbol()], { transfer: [growing] }));
+const grown = structuredClone({ growing, get late() { return growing.resize(3); } }, { transfer: [growing] });
+assertEquals([3, true], [grown.growing.byteLength, growing.detached]);

@@ -16,6 +16,7 @@ mod text;
 
 use minijs_object::{Definitions, Gc, JsResult, JsString, Library, Value, Vm};
 
+pub use self::collections::copy_of_iterator;
 pub use self::text::json::{parse_json, stringify_json};
 
 /// The whole library, as a layer of an engine.

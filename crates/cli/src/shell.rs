@@ -63,7 +63,9 @@ impl Shell {
     /// Runs the inputs in order, and then their timers.
     pub fn run(&mut self, inputs: &[Input]) -> std::result::Result<(), Failure> {
         let outcome = inputs.iter().try_for_each(|input| self.run_input(input)).and_then(|()| {
-            while self.run_next_timer()? {}
+            while self.has_timers() {
+                self.run_next_timer()?;
+            }
             Ok(())
         });
         match outcome {
@@ -117,6 +119,11 @@ impl Shell {
             return Ok(());
         }
         self.engine.take_unhandled_rejection()?.map_or(Ok(()), Err)
+    }
+
+    /// Whether a timer is set that the run waits for.
+    pub fn has_timers(&self) -> bool {
+        self.host.timers.keep_alive()
     }
 
     pub fn next_timer_due(&self) -> Option<Instant> {

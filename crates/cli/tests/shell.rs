@@ -169,3 +169,10 @@ fn the_console_formats_as_node_does() {
         .run_with_input(&["-"], include_str!("console/values.js"))
         .prints(include_str!("console/values.out"));
 }
+
+#[test]
+fn inspection_takes_the_options_of_node() {
+    Folder::new(&[])
+        .run_with_input(&["-"], include_str!("console/options.js"))
+        .prints(include_str!("console/options.out"));
+}

@@ -81,10 +81,9 @@ impl State {
         };
         let (name, message, stack) = match thrown.as_object().filter(|object| object.kind() == Kind::Error) {
             Some(error) => {
-                let keys = [vm.names.name, vm.names.message];
                 let whole =
                     |part: js::Value| part.as_string().map_or_else(|| part.describe(), |text| text.to_rust_string());
-                let [name, message] = keys.map(|key| error.peek(vm, key).map(whole));
+                let [name, message] = minijs_web::name_and_message(vm, error).map(|part| part.map(whole));
                 (Some(name.unwrap_or_else(|| "Error".into())), message.unwrap_or_default(), Some(shown))
             }
             None => (None, shown, None),

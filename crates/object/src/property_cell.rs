@@ -56,13 +56,20 @@ pub struct PropertyCell {
     watchpoint: LazyWatchpoint,
     pub(crate) state: Cell<CellState>,
     read_only: bool,
-    /// The intrinsic that a global will hold once it is first touched.
-    pub(crate) pending: Cell<Option<(Gc<Realm>, Intrinsic)>>,
+    /// What a global will hold once it is first touched.
+    pub(crate) pending: Cell<Option<(Gc<Realm>, LazyValue)>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum LazyValue {
+    Intrinsic(Intrinsic),
+    /// A function that makes it in the running realm, and runs no JavaScript.
+    Made(fn(&mut Vm) -> Value),
 }
 
 cell_type!(PropertyCell, Kind::PropertyCell);
 trace_fields!(PropertyCell { value, watchpoint, pending });
-trace_fields!(Intrinsic {});
+trace_fields!(LazyValue {});
 
 impl PropertyCell {
     pub fn new(vm: &mut Vm, value: Value, read_only: bool) -> Gc<Self> {

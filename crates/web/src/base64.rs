@@ -1,25 +1,18 @@
 //! `atob` and `btoa`.
 
-use crate::support::{define_natives, dom_error};
+use crate::dom_exception::dom_error;
+use crate::idl::required;
 use base64::Engine;
 use base64::engine::GeneralPurpose;
 use base64::engine::general_purpose::{NO_PAD, STANDARD};
-use minijs_object::{Args, Chars, JsResult, Native, Value, Vm};
+use minijs_object::{Args, Chars, JsResult, Value, Vm};
 
 const FORGIVING: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
-static FUNCTIONS: [Native; 2] = [Native::function("atob", 1, decode), Native::function("btoa", 1, encode)];
-
-/// Defines `atob` and `btoa` in the running realm.
-pub fn install_base64(vm: &mut Vm) -> JsResult<()> {
-    define_natives(vm, vm.global_object(), &FUNCTIONS, &[])
-}
-
 /// The argument as a string of bytes.
 fn latin1_argument(vm: &mut Vm, args: Args, is_kept: impl Fn(&u8) -> bool) -> JsResult<Vec<u8>> {
-    let argument = args.optional(0).ok_or_else(|| vm.type_error("The \"input\" argument must be specified"))?;
-    let text = argument.to_flat_string(vm)?;
+    let text = required(vm, args, 0, "input")?.to_flat_string(vm)?;
     if !text.chars().fits_latin1() {
         return Err(dom_error(vm, "InvalidCharacterError", "Invalid character"));
     }
@@ -28,7 +21,7 @@ fn latin1_argument(vm: &mut Vm, args: Args, is_kept: impl Fn(&u8) -> bool) -> Js
     Ok(bytes)
 }
 
-fn encode(vm: &mut Vm, args: Args) -> JsResult<Value> {
+pub(crate) fn encode(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let bytes = latin1_argument(vm, args, |_| true)?;
     let length = bytes.len().div_ceil(3) * 4;
     vm.check_string_length(length)?;
@@ -40,7 +33,7 @@ fn encode(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(vm.string(&text).into())
 }
 
-fn decode(vm: &mut Vm, args: Args) -> JsResult<Value> {
+pub(crate) fn decode(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let text = latin1_argument(vm, args, |byte| !byte.is_ascii_whitespace())?;
     let unpadded = text.strip_suffix(b"==").or(text.strip_suffix(b"=")).filter(|_| text.len().is_multiple_of(4));
     let mut bytes = Vec::with_capacity(text.len().div_ceil(4) * 3);

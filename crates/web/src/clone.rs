@@ -1,39 +1,87 @@
 //! `structuredClone`.
 
-use crate::support::{call_original, class_of, collection_items, define_natives, dom_error, option};
 use minijs_object::{
-    Args, ArrayBuffer, Attributes, DataView, ErrorKind, Gc, Intrinsic, JsResult, Kind, Native, Object,
+    Args, ArrayBuffer, Attributes, DataView, ErrorKind, Gc, Intrinsic, JsResult, Kind, Object, PropertyDescriptor,
+    Rooted, Throw, TypedArray, Value, ValueList, Vm,
 };
-use minijs_object::{PropertyDescriptor, Rooted, Throw, TypedArray, Value, Vm};
 use rustc_hash::FxHashMap;
 
-static FUNCTIONS: [Native; 1] = [Native::function("structuredClone", 1, structured_clone)];
-
-/// Defines `structuredClone` in the running realm.
-pub fn install_structured_clone(vm: &mut Vm) -> JsResult<()> {
-    define_natives(vm, vm.global_object(), &FUNCTIONS, &[])
-}
+use crate::blob::Blob;
+use crate::dom_exception::{Details, dom_error};
+use crate::idl::{Dictionary, required};
+use crate::messaging::{as_port, is_detached, new_port, transfer_port};
+use crate::support::{call_original, class_of, collection_items};
 
 fn refuse(vm: &mut Vm, value: Value) -> Throw {
     dom_error(vm, "DataCloneError", &format!("{} could not be cloned.", value.describe()))
 }
 
-fn structured_clone(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let value = args.optional(0).ok_or_else(|| vm.type_error("The \"value\" argument must be specified"))?;
-    let transfers = match option(vm, args.get(1), "transfer")?.defined() {
-        Some(list) => list.iterate_to_list(vm)?,
-        None => vm.new_list(),
-    };
+pub(crate) fn structured_clone(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let value = required(vm, args, 0, "value")?;
+    let transfers = transfer_option(vm, args.get(1))?;
+    clone_and_transfer(vm, value, &transfers).map(|(clone, _)| clone)
+}
+
+/// The list in `{ transfer }`.
+pub(crate) fn transfer_option(vm: &mut Vm, options: Value) -> JsResult<ValueList> {
+    match Dictionary::of(vm, options)?.get(vm, "transfer")? {
+        Some(list) => list.iterate_to_list(vm),
+        None => Ok(vm.new_list()),
+    }
+}
+
+/// The clone of `value`, and the new ports that stand for those among the `transfers`.
+///
+/// A getter in `value` may still change what is to be transferred. So the clone is built around empty stand-ins, which
+/// get their contents at the end.
+pub(crate) fn clone_and_transfer(vm: &mut Vm, value: Value, transfers: &[Value]) -> JsResult<(Value, ValueList)> {
     let mut cloner = Cloner { clones: vm.root(FxHashMap::default()) };
-    for &item in transfers.iter() {
-        let buffer =
-            item.downcast::<ArrayBuffer>().filter(|buffer| !buffer.is_shared() && !cloner.clones.contains_key(&item));
-        buffer.ok_or_else(|| dom_error(vm, "DataCloneError", "Only distinct ArrayBuffers can be transferred."))?;
-        cloner.clone(vm, item)?;
+    for &item in transfers {
+        if !is_transferable(item) || cloner.clones.contains_key(&item) {
+            return Err(refuse_transfer(vm));
+        }
+        let stand_in = match item.downcast::<ArrayBuffer>() {
+            Some(buffer) => buffer_like(vm, buffer)?.into(),
+            None => new_port(vm).to_value(),
+        };
+        cloner.clones.edit(&vm.heap).insert(item, stand_in);
     }
     let clone = cloner.clone(vm, value)?;
-    transfers.iter().filter_map(|item| item.downcast::<ArrayBuffer>()).for_each(|buffer| buffer.detach(vm));
-    Ok(clone)
+    if !transfers.iter().copied().all(is_transferable) {
+        return Err(refuse_transfer(vm));
+    }
+    let mut ports: ValueList = vm.new_list();
+    for &item in transfers {
+        let stand_in = cloner.clones[&item];
+        if let (Some(old), Some(new)) = (item.downcast::<ArrayBuffer>(), stand_in.downcast::<ArrayBuffer>()) {
+            if new.max_length().is_some() {
+                new.resize(vm, old.byte_length())?;
+            }
+            new.copy_from(vm, &old, 0..old.byte_length())?;
+            old.detach(vm);
+        } else if let (Some(old), Some(new)) = (as_port(item), as_port(stand_in)) {
+            transfer_port(old, new);
+            ports.push(stand_in);
+        }
+    }
+    Ok((clone, ports))
+}
+
+fn is_transferable(item: Value) -> bool {
+    match item.downcast::<ArrayBuffer>() {
+        Some(buffer) => !buffer.is_shared() && !buffer.is_detached(),
+        None => as_port(item).is_some_and(|port| !is_detached(port)),
+    }
+}
+
+fn refuse_transfer(vm: &mut Vm) -> Throw {
+    dom_error(vm, "DataCloneError", "Only distinct ArrayBuffers and ports that are not detached can be transferred.")
+}
+
+/// A buffer of zeros that is as long as `model`, and can be resized as that can.
+fn buffer_like(vm: &mut Vm, model: Gc<ArrayBuffer>) -> JsResult<Gc<ArrayBuffer>> {
+    let prototype = vm.intrinsic(Intrinsic::ArrayBufferPrototype);
+    ArrayBuffer::new(vm, prototype, model.byte_length(), model.max_length(), false)
 }
 
 struct Cloner {
@@ -82,6 +130,9 @@ impl Cloner {
                 object.value().unwrapped().to_object(vm)
             }
             (Kind::Error, _) => {
+                if let Some(details) = Details::of(vm, object) {
+                    return Ok(details.to_exception(vm));
+                }
                 let kind = error_kind(&object.get(vm, vm.names.name)?.describe());
                 let prototype = vm.intrinsic(kind.prototype());
                 Ok(vm.new_error_object(prototype, None))
@@ -93,7 +144,10 @@ impl Cloner {
             (_, "RegExp") => construct(vm, Intrinsic::RegExp, &[object.into()]),
             (_, "Map") => construct(vm, Intrinsic::Map, &[]),
             (_, "Set") => construct(vm, Intrinsic::Set, &[]),
-            _ => Err(refuse(vm, object.into())),
+            _ => match object.payload::<Blob>() {
+                Some(blob) => Ok(blob.copy(vm)),
+                None => Err(refuse(vm, object.into())),
+            },
         }
     }
 
@@ -104,8 +158,7 @@ impl Cloner {
             if buffer.is_shared() {
                 return Ok(Some(object));
             }
-            let prototype = vm.intrinsic(Intrinsic::ArrayBufferPrototype);
-            let clone = ArrayBuffer::new(vm, prototype, buffer.byte_length(), buffer.max_length(), false)?;
+            let clone = buffer_like(vm, buffer)?;
             clone.copy_from(vm, &buffer, 0..buffer.byte_length())?;
             return Ok(Some(clone.object()));
         }

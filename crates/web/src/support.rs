@@ -1,47 +1,25 @@
-//! Defining globals, and reading built-in objects whatever scripts have done to their prototypes.
+//! Making results, and reading built-in objects whatever scripts have done to their prototypes.
 
+use minijs_heap::ExternalBytes;
 use minijs_object::{
-    ArrayBuffer, Attributes, DataView, ErrorKind, Gc, Intrinsic, JsResult, Native, NativeRole, Object,
+    ArrayBuffer, Attributes, DataView, Gc, Intrinsic, JsResult, Object, TypedArray, Value, ValueList, Vm,
 };
-use minijs_object::{PropertyDescriptor, Throw, TypedArray, Value, ValueList, Vm};
 
-/// Defines a property as built-in methods are.
-pub(crate) fn define(vm: &mut Vm, target: Gc<Object>, name: &str, value: Value) -> JsResult<()> {
-    let key = vm.key(name);
-    target.define_or_throw(vm, key, &PropertyDescriptor::data(value, Attributes::HIDDEN))
-}
-
-/// Defines methods and getters, each under the last part of its path and with the same captured values.
-pub(crate) fn define_natives(
-    vm: &mut Vm,
-    target: Gc<Object>,
-    natives: &'static [Native],
-    captured: &[Value],
-) -> JsResult<()> {
-    for native in natives {
-        let (name, function) =
-            (native.path.rsplit('.').next().unwrap_or_default(), vm.new_native_closure(native, captured));
-        if native.role == NativeRole::Getter {
-            let key = vm.key(name);
-            target.add_accessor(vm, key, function.into(), Value::UNDEFINED, Attributes::CONFIGURABLE);
-        } else {
-            define(vm, target, name, function.into())?;
-        }
+/// A plain object with these properties.
+pub(crate) fn record(vm: &mut Vm, fields: &[(&str, Value)]) -> Gc<Object> {
+    let object = vm.new_object();
+    for &(name, value) in fields {
+        let key = vm.key(name);
+        object.add(vm, key, value, Attributes::DEFAULT);
     }
+    object
+}
+
+/// Records that an object now has `bytes` outside the heap, and terminates if the heap's limit has no room for them.
+pub(crate) fn charge(vm: &mut Vm, memory: &ExternalBytes, bytes: usize) -> JsResult<()> {
+    vm.check_external_allocation(bytes.saturating_sub(memory.get()))?;
+    memory.set(bytes);
     Ok(())
-}
-
-/// `target[name]`, or `undefined` if there is no target.
-pub(crate) fn option(vm: &mut Vm, target: Value, name: &str) -> JsResult<Value> {
-    let key = vm.key(name);
-    if target.is_nullish() { Ok(Value::UNDEFINED) } else { target.get(vm, key) }
-}
-
-/// Throws an `Error` under the name that a DOMException would have.
-pub(crate) fn dom_error(vm: &mut Vm, name: &str, message: &str) -> Throw {
-    let (error, name) = (vm.new_error(ErrorKind::Error, message), vm.string(name));
-    error.add(vm, vm.names.name, name.into(), Attributes::HIDDEN);
-    vm.throw(error.into())
 }
 
 /// The bytes of a buffer or of a view of one.
@@ -61,7 +39,7 @@ pub(crate) fn class_of(object: Gc<Object>) -> &'static str {
 }
 
 /// Calls the original method or getter of a built-in object.
-pub(crate) fn call_original(
+pub fn call_original(
     vm: &mut Vm,
     holder: Intrinsic,
     name: &str,
@@ -73,7 +51,7 @@ pub(crate) fn call_original(
 }
 
 /// The first `limit` entries of a `Map` as keys and values in turn, or elements of a `Set`, and its size.
-pub(crate) fn collection_items(vm: &mut Vm, collection: Gc<Object>, limit: usize) -> JsResult<(ValueList, usize)> {
+pub fn collection_items(vm: &mut Vm, collection: Gc<Object>, limit: usize) -> JsResult<(ValueList, usize)> {
     let class = class_of(collection);
     let (holder, iterator_holder, method) = match class {
         "Map" => (Intrinsic::MapPrototype, Intrinsic::MapIteratorPrototype, "entries"),

@@ -23,6 +23,11 @@ pub(crate) static DEFINITIONS: &[&Definition] = &[
     &finalization_registry::FINALIZATION_REGISTRY,
 ];
 
+/// For an iterator of a `Map` or a `Set`, another that will give the same, and whether that is pairs.
+pub fn copy_of_iterator(vm: &mut Vm, iterator: Value) -> Option<(Value, bool)> {
+    map::Map::copy_of_iterator(vm, iterator).or_else(|| set::Set::copy_of_iterator(vm, iterator))
+}
+
 /// What a collection's constructor takes from its iterable.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Items {

@@ -174,6 +174,15 @@ where
         Ok(vm.new_payload(prototype, OrderedIterator { collection, cursor: Cell::default(), yields }).to_value())
     }
 
+    /// If `iterator` is one of this kind of collection, another that will give the same, and whether that is pairs.
+    pub fn copy_of_iterator(vm: &mut Vm, iterator: Value) -> Option<(Value, bool)> {
+        let original = iterator.payload::<OrderedIterator<V>>()?;
+        let prototype = vm.intrinsic(V::ITERATOR_PROTOTYPE);
+        let collection = Field::new(original.collection.get());
+        let copy = OrderedIterator { collection, cursor: original.cursor.clone(), yields: original.yields };
+        Some((vm.new_payload(prototype, copy).to_value(), original.yields == Yields::Entries))
+    }
+
     pub fn next_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
         Self::step(vm, args.this()).map(|item| vm.step_result(item))
     }

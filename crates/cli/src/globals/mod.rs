@@ -9,14 +9,12 @@ use crate::output;
 use minijs::{Call, Console, ConsoleStream, Context, Global, IntoJs, Realm, Result, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Instant;
 use timers::Timers;
 
 /// What the globals of all realms share.
 pub struct Host {
     pub flags: Flags,
     pub timers: Timers,
-    started: Instant,
     colors: bool,
     /// By the number that `Realm` knows each by.
     realms: RefCell<Vec<Option<Realm>>>,
@@ -29,7 +27,6 @@ impl Host {
         Host {
             flags: flags.clone(),
             timers: Timers::default(),
-            started: Instant::now(),
             colors: output::wants_colors(&std::io::stdout()),
             realms: RefCell::new(vec![Some(first_realm)]),
             shared: RefCell::new(Value::UNDEFINED),
@@ -82,7 +79,7 @@ fn namespace(context: &mut Context, target: &Value, name: &str) -> Result<Value>
 /// Defines the shell's globals in the current realm.
 pub fn install(context: &mut Context, host: &Rc<Host>) -> Result<()> {
     context.install_console(host.clone())?;
-    for global in [Global::QueueMicrotask, Global::StructuredClone, Global::TextCoding, Global::Base64] {
+    for &global in Global::ALL {
         context.install(global)?;
     }
     let global = context.global();

@@ -1,7 +1,7 @@
-//! `setTimeout`, `setInterval` and `performance.now`.
+//! `setTimeout` and `setInterval`, and the tasks of the web globals.
 
-use super::{Host, define, namespace};
-use minijs::{Call, Context, Error, Result, Type, Value};
+use super::Host;
+use minijs::{Call, Context, Error, IntoJs, Result, Type, Value};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -22,11 +22,20 @@ struct Timer {
     callback: Value,
     arguments: Vec<Value>,
     interval: Option<Duration>,
+    /// The global object of the realm that set it, which is the callback's `this`.
+    global: Value,
+    /// Whether the run waits for it, when there is nothing else to wait for.
+    keeps_alive: bool,
 }
 
 impl Timer {
+    fn once(context: &Context, callback: Value, delay: Duration) -> Self {
+        let due = Instant::now() + delay;
+        Timer { due, callback, arguments: Vec::new(), interval: None, global: context.global(), keeps_alive: true }
+    }
+
     fn bytes(&self) -> usize {
-        TIMER_BYTES + HANDLE_BYTES * (1 + self.arguments.len())
+        TIMER_BYTES + HANDLE_BYTES * (2 + self.arguments.len())
     }
 }
 
@@ -36,6 +45,8 @@ pub struct Timers {
     by_id: RefCell<HashMap<u64, Timer>>,
     schedule: RefCell<BTreeSet<(Instant, u64)>>,
     last_id: Cell<u64>,
+    /// How many of them keep the run alive.
+    awaited: Cell<usize>,
     bytes: Cell<usize>,
     /// Buffers as large as the timers, which lie outside the engine's heap, so that its limit holds for them too.
     ballast: RefCell<Vec<Value>>,
@@ -46,6 +57,11 @@ impl Timers {
         self.schedule.borrow().first().map(|&(due, _)| due)
     }
 
+    /// Whether any is one that the run waits for.
+    pub fn keep_alive(&self) -> bool {
+        self.awaited.get() > 0
+    }
+
     /// Runs the earliest timer, whether or not it is due.
     pub fn run_next(&self, context: &mut Context) -> Result<()> {
         let next = self.schedule.borrow().first().map(|&(_, id)| id);
@@ -53,11 +69,12 @@ impl Timers {
         if let Some(interval) = timer.interval {
             self.insert(id, Timer { due: Instant::now() + interval, ..timer.clone() });
         }
-        timer.callback.call(context, timer.arguments)
+        timer.callback.call_on(context, &timer.global, timer.arguments)
     }
 
     fn insert(&self, id: u64, timer: Timer) {
         self.bytes.set(self.bytes.get() + timer.bytes());
+        self.awaited.update(|count| count + usize::from(timer.keeps_alive));
         self.schedule.borrow_mut().insert((timer.due, id));
         self.by_id.borrow_mut().insert(id, timer);
     }
@@ -66,6 +83,7 @@ impl Timers {
         let timer = self.by_id.borrow_mut().remove(&id)?;
         self.schedule.borrow_mut().remove(&(timer.due, id));
         self.bytes.set(self.bytes.get() - timer.bytes());
+        self.awaited.update(|count| count - usize::from(timer.keeps_alive));
         // One spare buffer keeps a count that hovers at a multiple from making a new one each time.
         self.ballast.borrow_mut().truncate(self.bytes.get() / BALLAST_BYTES + 1);
         Some(timer)
@@ -80,35 +98,64 @@ impl Timers {
         Ok(())
     }
 
-    fn set(&self, context: &mut Context, call: &Call, repeats: bool) -> Result<f64> {
-        let callback: Value = call.argument(context, 0)?;
-        if callback.type_of() != Type::Function {
-            return Err(Error::type_error("The callback of a timer must be a function"));
-        }
-        let milliseconds = call.argument::<Value>(context, 1)?.coerce_to_number(context)?;
-        let is_usable = (0.0..=MAX_DELAY_MILLISECONDS).contains(&milliseconds);
-        let delay = if is_usable { Duration::from_secs_f64(milliseconds.abs() / 1000.0) } else { Duration::ZERO };
-        let id = self.last_id.get() + 1;
-        self.last_id.set(id);
-        let (arguments, interval) =
-            (call.arguments().iter().skip(2).cloned().collect(), repeats.then_some(delay.max(MIN_INTERVAL)));
-        let timer = Timer { due: Instant::now() + delay, callback, arguments, interval };
+    fn add(&self, context: &mut Context, timer: Timer) -> Result<f64> {
         self.make_room(context, &timer)?;
-        self.insert(id, timer);
-        Ok(id as f64)
+        self.last_id.update(|id| id + 1);
+        self.insert(self.last_id.get(), timer);
+        Ok(self.last_id.get() as f64)
     }
 }
 
-fn clear(context: &mut Context, host: &Rc<Host>, call: &Call) -> Result<()> {
-    host.timers.remove(call.argument::<Value>(context, 0)?.coerce_to_number(context)? as u64);
-    Ok(())
+fn set(context: &mut Context, timers: &Timers, call: &Call, repeats: bool) -> Result<f64> {
+    let callback: Value = call.argument(context, 0)?;
+    if callback.type_of() != Type::Function {
+        return Err(Error::type_error("The callback of a timer must be a function"));
+    }
+    let milliseconds = call.argument::<Value>(context, 1)?.coerce_to_number(context)?;
+    let is_usable = (0.0..=MAX_DELAY_MILLISECONDS).contains(&milliseconds);
+    let delay = if is_usable { Duration::from_secs_f64(milliseconds.abs() / 1000.0) } else { Duration::ZERO };
+    let timer = Timer {
+        arguments: call.arguments().iter().skip(2).cloned().collect(),
+        interval: repeats.then_some(delay.max(MIN_INTERVAL)),
+        ..Timer::once(context, callback, delay)
+    };
+    timers.add(context, timer)
 }
 
+fn clear(context: &mut Context, timers: &Timers, call: &Call) -> Result<Value> {
+    timers.remove(call.argument::<Value>(context, 0)?.coerce_to_number(context)? as u64);
+    Ok(Value::UNDEFINED)
+}
+
+/// What [`Context::set_task_scheduler`] is given.
+fn schedule_task(context: &mut Context, timers: &Timers, call: &Call) -> Result<f64> {
+    let task = call.argument(context, 0)?;
+    let delay = Duration::from_secs_f64(call.argument::<f64>(context, 1)? / 1000.0);
+    let timer = Timer { keeps_alive: call.argument(context, 2)?, ..Timer::once(context, task, delay) };
+    timers.add(context, timer)
+}
+
+fn function<T: IntoJs + 'static>(
+    context: &mut Context,
+    host: &Rc<Host>,
+    name: &str,
+    body: fn(&mut Context, &Timers, &Call) -> Result<T>,
+) -> Result<Value> {
+    let host = host.clone();
+    context.new_variadic_function(name, move |context, call| body(context, &host.timers, call))
+}
+
+/// Unlike the shell's own globals, these are enumerable, as Web IDL has them.
 pub fn install(context: &mut Context, host: &Rc<Host>, global: &Value) -> Result<()> {
-    define(context, host, global, "setTimeout", |context, host, call| host.timers.set(context, call, false))?;
-    define(context, host, global, "setInterval", |context, host, call| host.timers.set(context, call, true))?;
-    define(context, host, global, "clearTimeout", clear)?;
-    define(context, host, global, "clearInterval", clear)?;
-    let performance = namespace(context, global, "performance")?;
-    define(context, host, &performance, "now", |_, host, _| Ok(host.started.elapsed().as_secs_f64() * 1000.0))
+    let set_timeout = function(context, host, "setTimeout", |context, timers, call| set(context, timers, call, false))?;
+    global.set(context, "setTimeout", set_timeout)?;
+    let set_interval =
+        function(context, host, "setInterval", |context, timers, call| set(context, timers, call, true))?;
+    global.set(context, "setInterval", set_interval)?;
+    for name in ["clearTimeout", "clearInterval"] {
+        let clear = function(context, host, name, clear)?;
+        global.set(context, name, clear)?;
+    }
+    let scheduler = function(context, host, "", schedule_task)?;
+    context.set_task_scheduler(&scheduler)
 }

@@ -133,7 +133,7 @@ impl Session<'_> {
             let started = self.evaluate(input.trim_end());
             self.conclude(started)?;
         }
-        while self.shell.next_timer_due().is_some() {
+        while self.shell.has_timers() {
             self.run_timer()?;
         }
         Ok(())

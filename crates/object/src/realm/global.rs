@@ -3,7 +3,8 @@
 use minijs_heap::Gc;
 
 use super::{Intrinsic, Realm};
-use crate::{Attributes, Kind, Object, Property, PropertyCell, PropertyKey, Value, Vm};
+use crate::property_cell::LazyValue;
+use crate::{Attributes, JsResult, Kind, Object, Property, PropertyCell, PropertyDescriptor, PropertyKey, Value, Vm};
 
 /// Where a global name is kept, if that is a cell.
 #[derive(Clone, Copy)]
@@ -23,9 +24,7 @@ impl Realm {
         let definitions = vm.library().definitions();
         for &(id, name) in Intrinsic::GLOBALS.iter().filter(|&&(id, _)| definitions.get(id).is_some()) {
             let key = vm.key(name);
-            global.add(vm, key, Value::HOLE, Attributes::HIDDEN);
-            let cell = global.raw_global_cell(global.shape().count() - 1);
-            cell.pending.set(Some((self.gc(), id)));
+            self.add_lazy_global(vm, key, Attributes::HIDDEN, LazyValue::Intrinsic(id));
         }
         for (name, value, attributes) in [
             ("Infinity", Value::number(f64::INFINITY), Attributes::NONE),
@@ -36,6 +35,14 @@ impl Realm {
             let key = vm.key(name);
             global.add(vm, key, value, attributes);
         }
+    }
+
+    fn add_lazy_global(&self, vm: &mut Vm, key: PropertyKey, attributes: Attributes, value: LazyValue) {
+        let global = self.global_object();
+        global.add(vm, key, Value::HOLE, attributes);
+        let cell = global.raw_global_cell(global.shape().lookup(key).expect("it has just been added").index);
+        cell.pending.set(Some((self.gc(), value)));
+        cell.erase().barrier();
     }
 
     fn lexicals(&self) -> Gc<Object> {
@@ -78,6 +85,25 @@ impl Realm {
     }
 }
 
+impl Vm {
+    /// Defines a global of the running realm, whose value `make` gives on first touch. That must run no JavaScript.
+    pub fn define_lazy_global(
+        &mut self,
+        name: &str,
+        attributes: Attributes,
+        make: fn(&mut Vm) -> Value,
+    ) -> JsResult<()> {
+        let global = self.global_object();
+        let key = self.key(name);
+        if global.shape().lookup(key).is_some() || !global.is_extensible(self)? {
+            let value = make(self);
+            return global.define_or_throw(self, key, &PropertyDescriptor::data(value, attributes));
+        }
+        self.realm().add_lazy_global(self, key, attributes, LazyValue::Made(make));
+        Ok(())
+    }
+}
+
 impl Object {
     /// The cell in a slot of the global object, whose value may not have been made yet.
     pub(crate) fn raw_global_cell(&self, index: u32) -> Gc<PropertyCell> {
@@ -88,9 +114,12 @@ impl Object {
     #[inline]
     pub(crate) fn global_cell(&self, vm: &mut Vm, index: u32) -> Gc<PropertyCell> {
         let cell = self.raw_global_cell(index);
-        if let Some((realm, id)) = cell.pending.get() {
-            let value = realm.intrinsic(vm, id);
-            cell.replace(vm, value.into());
+        if let Some((realm, lazy)) = cell.pending.get() {
+            let value = match lazy {
+                LazyValue::Intrinsic(id) => realm.intrinsic(vm, id).into(),
+                LazyValue::Made(make) => vm.in_realm(realm, make),
+            };
+            cell.replace(vm, value);
         }
         cell
     }

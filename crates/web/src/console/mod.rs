@@ -1,34 +1,31 @@
 //! `console`, which formats as node's does and hands each message to its host.
 
 mod format;
+mod sink;
 mod table;
 
+pub use self::format::format_message;
+pub use self::sink::ConsoleSink;
+use self::sink::Sink;
+
 use crate::inspect::{InspectOptions, inspect};
-use crate::support::{define, define_natives, option};
+use crate::realm_state::RealmState;
 use minijs_object::{Args, Attributes, Boxed, Gc, JsResult, Native, Value, Vm, payload};
 use minijs_runtime::CapturedFrame;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-/// Where messages go. `is_error` tells those for standard error from those for standard output.
-pub trait ConsoleSink {
-    /// Takes one message, with its line end.
-    fn write(&self, vm: &mut Vm, is_error: bool, text: &str) -> JsResult<()>;
-
-    /// Whether messages may have terminal colours.
-    fn colors(&self, vm: &mut Vm, is_error: bool) -> JsResult<bool>;
-}
-
 struct Console {
-    sink: Box<dyn ConsoleSink>,
+    sink: Sink,
     group_depth: Cell<usize>,
     counts: RefCell<FxHashMap<String, u64>>,
     timers: RefCell<FxHashMap<String, Instant>>,
 }
-payload!(Console, "Console", {});
+payload!(Console, "Console", { sink });
 
-static METHODS: [Native; 18] = [
+static METHODS: [Native; 19] = [
     Native::function("console.log", 0, log),
     Native::function("console.info", 0, log),
     Native::function("console.debug", 0, log),
@@ -37,6 +34,7 @@ static METHODS: [Native; 18] = [
     Native::function("console.warn", 0, log_error),
     Native::function("console.trace", 0, trace),
     Native::function("console.assert", 0, assert),
+    Native::function("console.clear", 0, clear),
     Native::function("console.dir", 0, dir),
     Native::function("console.table", 0, table),
     Native::function("console.group", 0, group),
@@ -50,15 +48,36 @@ static METHODS: [Native; 18] = [
 ];
 
 /// Defines `console` in the running realm.
-pub fn install_console(vm: &mut Vm, sink: Box<dyn ConsoleSink>) -> JsResult<()> {
+pub fn install_console(vm: &mut Vm, sink: Rc<dyn ConsoleSink>) -> JsResult<()> {
+    RealmState::of(vm).console.replace(Some(sink));
+    vm.define_lazy_global("console", Attributes::HIDDEN, |vm| {
+        let sink = RealmState::of(vm).console.borrow().clone().expect("the console is installed with its sink");
+        console_with(vm, Sink::Host(sink))
+    })
+}
+
+/// A console that calls `write(text, isError)`, and formats with the options that `options(isError)` gives.
+pub fn new_console(vm: &mut Vm, write: Value, options: Value) -> JsResult<Value> {
+    let sink = Sink::Script { write: write.require_callable(vm)?, options: options.require_callable(vm)? };
+    Ok(console_with(vm, sink))
+}
+
+/// A namespace of Web IDL has enumerable methods that ignore their receiver. This one also has an empty prototype.
+fn console_with(vm: &mut Vm, sink: Sink) -> Value {
     let state = Boxed::new(
         vm,
         Console { sink, group_depth: Cell::new(0), counts: RefCell::default(), timers: RefCell::default() },
     );
-    let (console, tag) = (vm.new_object(), vm.string("console"));
-    define_natives(vm, console, &METHODS, &[state.to_value()])?;
+    let prototype = vm.new_object();
+    let console = vm.new_dictionary_object(Some(prototype), METHODS.len() + 1);
+    for native in &METHODS {
+        let key = vm.key(native.path.trim_start_matches("console."));
+        let method = vm.new_native_closure(native, &[state.to_value()]);
+        console.add(vm, key, method.into(), Attributes::DEFAULT);
+    }
+    let tag = vm.string("console");
     console.add(vm, vm.symbols.to_string_tag, tag.into(), Attributes::CONFIGURABLE);
-    define(vm, vm.global_object(), "console", console.into())
+    console.into()
 }
 
 impl Console {
@@ -66,18 +85,17 @@ impl Console {
         args.captured(0).boxed().expect("a method of the console captures it")
     }
 
-    fn options(&self, vm: &mut Vm, is_error: bool) -> JsResult<InspectOptions> {
-        Ok(InspectOptions { colors: self.sink.colors(vm, is_error)?, ..InspectOptions::default() })
-    }
-
     fn format(&self, vm: &mut Vm, is_error: bool, arguments: &[Value]) -> JsResult<String> {
-        let options = self.options(vm, is_error)?;
-        format::message(vm, arguments, &options)
+        let options = self.sink.options(vm, is_error)?;
+        format_message(vm, arguments, &options)
     }
 
     /// Writes a message, indented to the open groups.
     fn write(&self, vm: &mut Vm, is_error: bool, message: &str) -> JsResult<Value> {
-        let margin = "  ".repeat(self.group_depth.get());
+        let depth = self.group_depth.get();
+        let width = if depth == 0 { 0 } else { depth.saturating_mul(self.sink.group_indentation(vm, is_error)?) };
+        vm.check_string_length(width.saturating_mul(message.split('\n').count()))?;
+        let margin = " ".repeat(width);
         let text: String = message.split('\n').flat_map(|line| [&margin, line, "\n"]).collect();
         self.sink.write(vm, is_error, &text).map(|()| Value::UNDEFINED)
     }
@@ -123,19 +141,19 @@ fn assert(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Console::of(args).write(vm, true, &message)
 }
 
-fn dir(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let mut options = Console::of(args).options(vm, false)?;
-    let limits = [
-        ("depth", &mut options.depth),
-        ("maxArrayLength", &mut options.max_items),
-        ("breakLength", &mut options.line_width),
-    ];
-    for (name, limit) in limits {
-        if let Some(value) = option(vm, args.get(1), name)?.defined() {
-            *limit = if value.is_null() { usize::MAX } else { value.to_number(vm)? as usize };
-        }
+/// Only a terminal can be cleared, and it is one that takes colours.
+fn clear(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let console = Console::of(args);
+    console.group_depth.set(0);
+    if console.sink.options(vm, false)?.colors {
+        console.sink.write(vm, false, "\x1b[1;1H\x1b[0J")?;
     }
-    options.colors = option(vm, args.get(1), "colors")?.defined().map_or(options.colors, Value::to_boolean);
+    Ok(Value::UNDEFINED)
+}
+
+fn dir(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let options = InspectOptions { custom: false, ..Console::of(args).sink.options(vm, false)? };
+    let options = options.changed_by(vm, args.get(1))?;
     let message = inspect(vm, args.get(0), &options)?;
     Console::of(args).write(vm, false, &message)
 }
@@ -143,7 +161,7 @@ fn dir(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn table(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let console = Console::of(args);
     let Some(data) = args.get(0).as_object() else { return console.log(vm, false, &[args.get(0)]) };
-    let colors = console.sink.colors(vm, false)?;
+    let colors = console.sink.options(vm, false)?.colors;
     let message = table::table(vm, data, args.get(1), colors)?;
     console.write(vm, false, &message)
 }

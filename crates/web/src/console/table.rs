@@ -92,7 +92,7 @@ impl Table {
 /// Draws the entries of `data`, with only the columns that `wanted` lists if that is defined.
 pub(super) fn table(vm: &mut Vm, data: Gc<Object>, wanted: Value, colors: bool) -> JsResult<String> {
     let options = InspectOptions {
-        depth: 0,
+        depth: 0.0,
         colors,
         max_items: ITEMS_IN_A_CELL,
         line_width: usize::MAX,

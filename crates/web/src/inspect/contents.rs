@@ -3,9 +3,45 @@
 use super::Inspector;
 use super::layout::{Alignment, Listing};
 use super::primitive::{Style, more};
+use crate::blob::Blob;
+use crate::events::is_signal;
 use crate::support::{class_of, collection_items};
-use minijs_object::{ArrayBuffer, DataView, Gc, JsResult, Kind, Object, PropertyKey, TypedArray, Value};
+use crate::url;
+use minijs_object::{
+    ArrayBuffer, DataView, Gc, Intrinsic, JsResult, Kind, Object, PropertyKey, StepFn, TypedArray, Value,
+};
 use minijs_runtime::Promise;
+
+/// The attributes by which node shows an object of a web interface.
+fn shown_attributes(object: Gc<Object>) -> &'static [&'static str] {
+    match class_of(object) {
+        "URL" => &[
+            "href",
+            "origin",
+            "protocol",
+            "username",
+            "password",
+            "host",
+            "hostname",
+            "port",
+            "pathname",
+            "search",
+            "searchParams",
+            "hash",
+        ],
+        "Event" => &["type", "defaultPrevented", "cancelable", "timeStamp"],
+        "EventTarget" if is_signal(object.into()) => &["aborted"],
+        "AbortController" => &["signal"],
+        "Blob" if object.payload::<Blob>().is_some_and(|blob| blob.is_file()) => {
+            &["size", "type", "name", "lastModified"]
+        }
+        "Blob" => &["size", "type"],
+        "PerformanceEntry" => &["name", "entryType", "startTime", "duration", "detail"],
+        "TextEncoder" => &["encoding"],
+        "TextDecoder" => &["encoding", "fatal", "ignoreBOM"],
+        _ => &[],
+    }
+}
 
 impl Inspector<'_> {
     /// The length of an object that is shown as a list of elements.
@@ -18,13 +54,20 @@ impl Inspector<'_> {
         Ok(match (object.kind(), class_of(object)) {
             (Kind::Promise | Kind::ArrayBuffer | Kind::DataView, _) | (_, "WeakMap" | "WeakSet") => true,
             (_, "Map" | "Set") => collection_items(self.vm, object, 0)?.1 > 0,
-            _ => self.list_length(object).is_some_and(|length| length > 0),
+            (_, "Map Iterator" | "Set Iterator" | "URLSearchParams Iterator") => true,
+            (_, "URLSearchParams") => !url::names_and_values(self.vm, object)?.is_empty(),
+            (Kind::TypedArray, _) if self.options.show_hidden => true,
+            _ => self.list_length(object).is_some_and(|length| length > 0) || !shown_attributes(object).is_empty(),
         })
     }
 
     pub(super) fn contents(&mut self, object: Gc<Object>, listing: &mut Listing) -> JsResult<()> {
         if let Some(length) = self.list_length(object) {
-            return self.elements(object, length, listing);
+            self.elements(object, length, listing)?;
+            if let Some(array) = object.downcast::<TypedArray>().filter(|_| self.options.show_hidden) {
+                listing.entries.extend(self.typed_array_fields(array)?);
+            }
+            return Ok(());
         }
         listing.entries = if let Some(promise) = object.downcast::<Promise>() {
             vec![match promise.result() {
@@ -46,7 +89,12 @@ impl Inspector<'_> {
             match class_of(object) {
                 "Map" | "Set" => self.collection_entries(object)?,
                 "WeakMap" | "WeakSet" => vec![self.paint("<items unknown>", Style::Special)],
-                _ => Vec::new(),
+                "Map Iterator" | "Set Iterator" | "URLSearchParams Iterator" => self.iterator_entries(object)?,
+                "URLSearchParams" => {
+                    let items = url::names_and_values(self.vm, object)?;
+                    self.joined_pairs(&items)?
+                }
+                _ => self.attributes(object)?,
             }
         };
         Ok(())
@@ -66,11 +114,75 @@ impl Inspector<'_> {
         format!("{}: <{}>", self.paint("[Uint8Contents]", Style::Special), words.join(" "))
     }
 
+    fn typed_array_fields(&mut self, array: Gc<TypedArray>) -> JsResult<Vec<String>> {
+        let buffer = array.buffer(self.vm);
+        let mut fields = Vec::new();
+        for (name, count) in [
+            ("BYTES_PER_ELEMENT", array.element_type().size()),
+            ("length", array.len()),
+            ("byteLength", array.byte_length()),
+            ("byteOffset", array.window().offset()),
+        ] {
+            fields.push(self.internal(name, count.into())?);
+        }
+        // The elements have shown its bytes already.
+        let class = if buffer.is_shared() { "SharedArrayBuffer" } else { "ArrayBuffer" };
+        fields.push(format!("[buffer]: {class} {{ {} }}", self.internal("byteLength", buffer.byte_length().into())?));
+        Ok(fields)
+    }
+
+    fn attributes(&mut self, object: Gc<Object>) -> JsResult<Vec<String>> {
+        let mut entries = Vec::new();
+        for name in shown_attributes(object) {
+            let key = self.vm.key(name);
+            let value = object.get(self.vm, key)?;
+            entries.push(format!("{name}: {}", self.nested(value)?));
+        }
+        Ok(entries)
+    }
+
+    fn each_nested(&mut self, items: &[Value]) -> JsResult<Vec<String>> {
+        items.iter().map(|&item| self.nested(item)).collect()
+    }
+
+    /// `key => value`, for keys and values in turn.
+    fn joined_pairs(&mut self, items: &[Value]) -> JsResult<Vec<String>> {
+        Ok(self.each_nested(items)?.chunks(2).map(|pair| pair.join(" => ")).collect())
+    }
+
+    /// What an iterator has yet to give, read from a copy of it.
+    fn iterator_entries(&mut self, iterator: Gc<Object>) -> JsResult<Vec<String>> {
+        let copy = minijs_builtins::copy_of_iterator(self.vm, iterator.into());
+        let Some((copy, gives_pairs)) = copy.or_else(|| url::copy_of_iterator(self.vm, iterator.into())) else {
+            return Ok(Vec::new());
+        };
+        let step = match class_of(iterator) {
+            "Map Iterator" => self.vm.original_member(Intrinsic::MapIteratorPrototype, "next").step,
+            "Set Iterator" => self.vm.original_member(Intrinsic::SetIteratorPrototype, "next").step,
+            _ => Some(url::step_iterator as StepFn),
+        };
+        let step = step.expect("a collection's iterator has a step");
+        let mut entries = Vec::new();
+        let mut left_out = 0;
+        while let Some(item) = step(self.vm, copy)? {
+            self.vm.poll_interrupts()?;
+            if entries.len() == self.options.max_items {
+                left_out += 1;
+            } else if let Some(pair) = item.as_object().filter(|_| gives_pairs) {
+                let parts = self.each_nested(&[0, 1].map(|index| pair.fast_element(index).unwrap_or_default()))?;
+                entries.push(self.arrange(Listing { open: "[".into(), entries: parts, ..Listing::default() }));
+            } else {
+                entries.push(self.nested(item)?);
+            }
+        }
+        entries.extend((left_out > 0).then(|| more(left_out, "item")));
+        Ok(entries)
+    }
+
     fn collection_entries(&mut self, collection: Gc<Object>) -> JsResult<Vec<String>> {
         let (items, size) = collection_items(self.vm, collection, self.options.max_items)?;
-        let texts = items.iter().map(|&item| self.nested(item)).collect::<JsResult<Vec<_>>>()?;
-        let width = if class_of(collection) == "Map" { 2 } else { 1 };
-        let mut entries: Vec<_> = texts.chunks(width).map(|entry| entry.join(" => ")).collect();
+        let mut entries =
+            if class_of(collection) == "Map" { self.joined_pairs(&items)? } else { self.each_nested(&items)? };
         entries.extend((size > entries.len()).then(|| more(size - entries.len(), "item")));
         Ok(entries)
     }
@@ -87,7 +199,7 @@ impl Inspector<'_> {
             }
             if let Some(property) = list.get_own_property(self.vm, PropertyKey::index(index as u32))? {
                 all_numeric &= property.value.is_number() || property.value.is_bigint();
-                listing.entries.push(self.property_value(property)?);
+                listing.entries.push(self.property_value(list, property, 2)?);
             }
             index += 1;
         }

@@ -1,8 +1,8 @@
 //! What comes before an object's entries: its class, or the text of a function, an error, a date and the like.
 
-use super::Inspector;
 use super::layout::Listing;
 use super::primitive::{Style, plain};
+use super::{InspectOptions, Inspector, inspect};
 use crate::support::{call_original, class_of, collection_items};
 use minijs_object::{Closure, Gc, Intrinsic, JsResult, KeyList, Kind, Object, TypedArray, Value};
 
@@ -16,7 +16,7 @@ pub(super) struct Label {
 
 impl Label {
     /// Such as `Map(2) `. `class` is shown in place of a missing constructor.
-    fn prefix(&self, class: &str, size: Option<usize>) -> String {
+    pub fn prefix(&self, class: &str, size: Option<usize>) -> String {
         let size = size.map(|size| format!("({size})")).unwrap_or_default();
         let tag = self.tag.as_ref().filter(|&tag| tag != class || self.constructor.is_some());
         let tag = tag.map(|tag| format!("[{tag}] ")).unwrap_or_default();
@@ -49,16 +49,28 @@ impl Inspector<'_> {
         Some(name.to_rust_string()).filter(|name| !name.is_empty())
     }
 
-    pub(super) fn label(&mut self, object: Gc<Object>) -> JsResult<Label> {
-        let mut constructor = object.prototype().map(|_| "Object".to_owned());
-        for holder in object.prototype_chain().skip(1).filter(|holder| holder.kind() != Kind::Proxy) {
-            let function =
-                holder.get_own_property(self.vm, self.vm.names.constructor)?.and_then(|own| own.value.as_callable());
-            if let Some(name) = function.and_then(|function| self.function_name(function)) {
-                constructor = Some(name);
-                break;
+    /// The name of the nearest `constructor` of which `object` is an instance. `None` if it has no prototype.
+    fn class_name(&mut self, object: Gc<Object>) -> JsResult<Option<String>> {
+        let Some(prototype) = object.prototype() else { return Ok(None) };
+        for holder in object.prototype_chain().filter(|holder| holder.kind() != Kind::Proxy) {
+            let own = holder.get_own_property(self.vm, self.vm.names.constructor)?;
+            let Some(class) = own.and_then(|own| own.value.as_callable()) else { continue };
+            let wanted = class.peek(self.vm, self.vm.names.prototype).and_then(Value::as_object);
+            if prototype.prototype_chain().any(|link| Some(link) == wanted)
+                && let Some(name) = self.function_name(class)
+            {
+                return Ok(Some(name));
             }
         }
+        if prototype.kind() == Kind::Proxy {
+            return Ok(Some("Object".to_owned()));
+        }
+        let options = InspectOptions { depth: -1.0, custom: false, ..self.options };
+        Ok(Some(format!("Object <{}>", inspect(self.vm, prototype.into(), &options)?)))
+    }
+
+    pub(super) fn label(&mut self, object: Gc<Object>) -> JsResult<Label> {
+        let constructor = self.class_name(object)?;
         let key = self.vm.symbols.to_string_tag;
         let is_listed = object.kind() == Kind::Ordinary && object.has_enumerable_own(self.vm, key)?;
         let tag = match object.downcast::<TypedArray>() {
@@ -70,27 +82,13 @@ impl Inspector<'_> {
         Ok(Label { tag: tag.filter(is_new), constructor })
     }
 
-    /// The enumerable own keys, without the indices of something that is shown as a list.
-    pub(super) fn listed_keys(&mut self, object: Gc<Object>) -> JsResult<KeyList> {
-        let is_list = self.list_length(object).is_some() || object.kind() == Kind::StringWrapper;
-        let all = if is_list { self.vm.root(object.named_keys().collect()) } else { object.own_keys(self.vm)? };
-        let mut keys = self.vm.new_list();
-        for &key in all.iter() {
-            if object.kind() == Kind::Namespace && !key.is_symbol() || object.has_enumerable_own(self.vm, key)? {
-                keys.push(key);
-            }
-            self.vm.poll_interrupts()?;
-        }
-        Ok(keys)
-    }
-
     pub(super) fn heading(&mut self, object: Gc<Object>, label: &Label, keys: &mut KeyList) -> JsResult<Listing> {
         let with_base = |base| Listing { base, open: "{".into(), ..Listing::default() };
         let open = match (object.kind(), class_of(object)) {
             (Kind::Array | Kind::TypedArray, _) => label.unusual_prefix("Array", self.list_length(object)) + "[",
             (Kind::Arguments | Kind::MappedArguments, _) => "[Arguments] {".to_owned(),
             (Kind::Namespace, _) => label.prefix("Module", None) + "{",
-            (Kind::Error, _) => return self.error_text(object, label, keys).map(with_base),
+            _ if self.is_error(object) => return self.error_text(object, label, keys).map(with_base),
             (Kind::Wrapper | Kind::StringWrapper, _) => return self.wrapper_text(object, label).map(with_base),
             _ if object.is_callable() => return Ok(with_base(self.function_text(object, label))),
             (_, "Date") => {
@@ -104,6 +102,12 @@ impl Inspector<'_> {
                 return Ok(with_base(self.paint(&(label.unusual_prefix("RegExp", None) + &text), Style::RegExp)));
             }
             (_, class @ ("Map" | "Set")) => label.prefix(class, Some(collection_items(self.vm, object, 0)?.1)) + "{",
+            (_, "URLSearchParams Iterator") => "URLSearchParams Iterator {".to_owned(),
+            (_, class @ ("Map Iterator" | "Set Iterator")) => {
+                let gives_pairs =
+                    minijs_builtins::copy_of_iterator(self.vm, object.into()).is_some_and(|(_, pairs)| pairs);
+                format!("[{}] {{", if gives_pairs { class.replace("Iterator", "Entries") } else { class.to_owned() })
+            }
             _ => label.unusual_prefix("Object", None) + "{",
         };
         Ok(Listing { open, ..Listing::default() })
@@ -141,40 +145,5 @@ impl Inspector<'_> {
             format!("[{kind}{note}{}]", name.map_or(" (anonymous)".to_owned(), |name| format!(": {name}")))
         };
         self.paint(&text, Style::Special)
-    }
-
-    /// An error's stack. It also drops the keys that the stack shows, and adds hidden ones that tell the cause.
-    fn error_text(&mut self, error: Gc<Object>, label: &Label, keys: &mut KeyList) -> JsResult<String> {
-        let (name_key, message_key, stack_key) = (self.vm.names.name, self.vm.names.message, self.vm.names.stack);
-        let stack = error.get(self.vm, stack_key);
-        let mut text = match self.vm.catch(stack)?.ok().and_then(Value::as_string).filter(|stack| !stack.is_empty()) {
-            Some(stack) => stack.to_rust_string(),
-            None => {
-                call_original(self.vm, Intrinsic::ErrorPrototype, "toString", error, &[])?.to_rust_string(self.vm)?
-            }
-        };
-        let mut string_at = |key| error.peek(self.vm, key).and_then(Value::as_string).map(|text| text.to_rust_string());
-        let is_shown =
-            [name_key, message_key].map(|key| (key, string_at(key).is_some_and(|part| text.contains(&part))));
-        let name = string_at(name_key);
-        keys.edit(&self.vm.heap).retain(|&key| key != stack_key && !is_shown.contains(&(key, true)));
-        // A subclass that sets no `name` is still shown as what it is.
-        if let (Some(name), Some(class)) = (name, &label.constructor)
-            && class.ends_with("Error")
-            && text.starts_with(&name)
-            && !name.contains(class.as_str())
-        {
-            text.replace_range(
-                ..name.len(),
-                &if class.contains(&name) { class.clone() } else { format!("{class} [{name}]") },
-            );
-        }
-        for key in ["cause", "errors", "error", "suppressed"].map(|name| self.vm.key(name)) {
-            if !keys.contains(&key) && error.has_own_property(self.vm, key)? {
-                keys.push(key);
-            }
-        }
-        let is_bare = text.contains("\n    at ") || (self.open.is_empty() && !self.options.brackets_error);
-        Ok(self.indented(&if is_bare { text } else { format!("[{text}]") }))
     }
 }

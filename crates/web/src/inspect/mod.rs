@@ -1,40 +1,33 @@
-//! Shows values as node's `util.inspect` does. It runs no getter and no proxy trap of the properties that it lists.
+//! Shows values as node's `util.inspect` does. Unless asked to, it runs no getter and no proxy trap of the properties
+//! that it lists.
 
 mod contents;
+mod error;
 mod heading;
 mod layout;
+mod options;
 mod primitive;
+mod properties;
 
 pub(crate) use layout::visible_width;
+pub use options::InspectOptions;
 pub(crate) use primitive::number_text;
 
-use minijs_object::{Gc, JsResult, Object, Property, PropertyKey, Proxy, Rooted, Symbol, Value, Vm};
+use layout::{Alignment, Listing};
+use minijs_object::{Gc, JsResult, Object, PropertyKey, Proxy, Rooted, Symbol, Value, Vm};
 use primitive::Style;
-
-/// How much to show, and how.
-#[derive(Clone, Copy, Debug)]
-pub struct InspectOptions {
-    /// Objects nested deeper than this are only named.
-    pub depth: usize,
-    pub colors: bool,
-    /// How many elements of an array or a collection are shown.
-    pub max_items: usize,
-    /// The width that lines are kept within, where they can be.
-    pub line_width: usize,
-    /// Whether the value itself goes in brackets if it is an error with no frames, as those inside it do.
-    pub brackets_error: bool,
-}
-
-impl Default for InspectOptions {
-    fn default() -> Self {
-        InspectOptions { depth: 2, colors: false, max_items: 100, line_width: 80, brackets_error: true }
-    }
-}
 
 /// Shows a value.
 pub fn inspect(vm: &mut Vm, value: Value, options: &InspectOptions) -> JsResult<String> {
-    let (open, cyclic) = (vm.new_list(), vm.new_list());
+    let open = vm.new_list();
+    let cyclic = vm.new_list();
     Inspector { vm, options: *options, open, cyclic, indent: 0, last_depth: 0 }.value(value)
+}
+
+/// The key of the method by which an object shows itself.
+fn custom_key(vm: &mut Vm) -> PropertyKey {
+    let name = vm.string("nodejs.util.inspect.custom");
+    Symbol::registered(vm, name).into()
 }
 
 struct Inspector<'a> {
@@ -51,14 +44,19 @@ struct Inspector<'a> {
 
 impl Inspector<'_> {
     fn value(&mut self, value: Value) -> JsResult<String> {
-        self.vm.check_stack()?;
-        let Some(object) = value.as_object() else { return self.primitive(value) };
-        if let Some(proxy) = object.downcast::<Proxy>() {
-            let Some(target) = proxy.target() else { return Ok(self.paint("<Revoked Proxy>", Style::Special)) };
-            let (open, close) = (self.paint("Proxy(", Style::Special), self.paint(")", Style::Special));
-            return Ok(format!("{open}{}{close}", self.value(target.into())?));
+        match value.as_object() {
+            Some(object) => self.object_seen_as(object, value),
+            None => self.primitive(value),
         }
-        if let Some(text) = self.custom(object)? {
+    }
+
+    /// `outer` is the object itself, or the outermost proxy around it.
+    fn object_seen_as(&mut self, object: Gc<Object>, outer: Value) -> JsResult<String> {
+        self.vm.check_stack()?;
+        if let Some(proxy) = object.downcast::<Proxy>() {
+            return self.proxy(proxy, outer);
+        }
+        if let Some(text) = self.custom(object, outer)? {
             return Ok(text);
         }
         if self.open.contains(&object) {
@@ -67,15 +65,48 @@ impl Inspector<'_> {
             }
             return Ok(self.paint(&format!("[Circular *{}]", self.cycle_number(object).unwrap_or(0)), Style::Special));
         }
-        self.object(object)
+        let text = self.object(object)?;
+        if outer == object.into() {
+            return Ok(text);
+        }
+        Ok(format!("{}{text}{}", self.paint("Proxy(", Style::Special), self.paint(")", Style::Special)))
+    }
+
+    fn proxy(&mut self, proxy: Gc<Proxy>, outer: Value) -> JsResult<String> {
+        let Some((target, handler)) = proxy.target().zip(proxy.handler()) else {
+            return Ok(self.paint("<Revoked Proxy>", Style::Special));
+        };
+        if !self.options.show_proxy {
+            return self.object_seen_as(target, outer);
+        }
+        if self.is_too_deep() {
+            return Ok(self.paint("Proxy [Array]", Style::Special));
+        }
+        self.open.push(Value::from(proxy).as_object().expect("a proxy is an object"));
+        let entries = vec![self.nested(target.into())?, self.nested(handler.into())?];
+        self.open.pop();
+        Ok(self.arrange(Listing {
+            open: "Proxy [".into(),
+            entries,
+            columns: Some(Alignment::Left),
+            ..Listing::default()
+        }))
     }
 
     /// Shows a value inside another.
     fn nested(&mut self, value: Value) -> JsResult<String> {
-        self.indent += 2;
+        self.indented_by(2, value)
+    }
+
+    fn indented_by(&mut self, step: usize, value: Value) -> JsResult<String> {
+        self.indent += step;
         let text = self.value(value);
-        self.indent -= 2;
+        self.indent -= step;
         text
+    }
+
+    fn is_too_deep(&self) -> bool {
+        self.open.len() as f64 > self.options.depth
     }
 
     fn cycle_number(&self, object: Gc<Object>) -> Option<usize> {
@@ -84,21 +115,29 @@ impl Inspector<'_> {
 
     /// Indents all lines but the first to the current level.
     fn indented(&self, text: &str) -> String {
-        text.replace('\n', &format!("\n{:width$}", "", width = self.indent))
+        text.replace('\n', &format!("\n{}", " ".repeat(self.indent)))
+    }
+
+    /// Lays out an object that has just been closed.
+    fn arrange(&self, listing: Listing) -> String {
+        listing.arrange(self.indent, &self.options, self.last_depth.saturating_sub(self.open.len()))
     }
 
     /// What an object's own way of showing itself, which node defines, gives.
-    fn custom(&mut self, object: Gc<Object>) -> JsResult<Option<String>> {
-        let name = self.vm.string("nodejs.util.inspect.custom");
-        let key = Symbol::registered(self.vm, name).into();
-        let Some(method) = object.peek(self.vm, key).filter(|method| method.is_callable()) else { return Ok(None) };
-        if object.get_own_property(self.vm, self.vm.names.constructor)?.is_some() {
+    fn custom(&mut self, object: Gc<Object>, receiver: Value) -> JsResult<Option<String>> {
+        if !self.options.custom {
             return Ok(None);
         }
-        let arguments =
-            [Value::number(self.options.depth as f64 - self.open.len() as f64), self.vm.new_object().into()];
-        match self.vm.call(method, object.into(), &arguments)? {
-            shown if shown.as_object() == Some(object) => Ok(None),
+        let key = custom_key(self.vm);
+        let Some(method) = object.peek(self.vm, key).filter(|method| method.is_callable()) else { return Ok(None) };
+        // On a prototype, the method is meant for the instances.
+        let constructor = object.peek(self.vm, self.vm.names.constructor).and_then(Value::as_object);
+        if constructor.and_then(|class| class.peek(self.vm, self.vm.names.prototype)) == Some(object.into()) {
+            return Ok(None);
+        }
+        let arguments = self.options.custom_arguments(self.vm, self.open.len())?;
+        match self.vm.call(method, receiver, &arguments)? {
+            shown if shown == receiver => Ok(None),
             shown if shown.is_string() => shown.to_rust_string(self.vm).map(|text| Some(self.indented(&text))),
             shown => self.value(shown).map(Some),
         }
@@ -107,48 +146,31 @@ impl Inspector<'_> {
     fn object(&mut self, object: Gc<Object>) -> JsResult<String> {
         let label = self.label(object)?;
         let mut keys = self.listed_keys(object)?;
+        let inherited = self.inherited_keys(object)?;
         let mut listing = self.heading(object, &label, &mut keys)?;
-        if keys.is_empty() && !self.has_contents(object)? {
+        if keys.is_empty() && inherited.is_empty() && !self.has_contents(object)? {
             return Ok(listing.empty());
         }
-        let depth = self.open.len();
-        if depth > self.options.depth {
+        if self.is_too_deep() {
             return Ok(self.paint(&label.collapsed(object), Style::Special));
         }
+        self.last_depth = self.open.len();
         self.open.push(object);
-        self.last_depth = depth;
         self.contents(object, &mut listing)?;
-        for &key in keys.iter() {
-            listing.entries.extend(self.property(object, key)?);
+        let first_sorted = if listing.columns.is_some() { listing.entries.len() } else { 0 };
+        let is_list = listing.columns.is_some();
+        for (holder, key) in keys.iter().map(|&key| (object, key)).chain(inherited.iter().copied()) {
+            if let Some(entry) = self.property(object, holder, key, is_list)? {
+                listing.entries.push(entry);
+                listing.columns = listing.columns.and(Some(Alignment::Left));
+            }
         }
         self.open.pop();
+        self.sort(&mut listing.entries[first_sorted..])?;
         if let Some(number) = self.cycle_number(object) {
-            let reference = self.paint(&format!("<ref *{number}>"), Style::Special);
-            listing.base = if listing.base.is_empty() { reference } else { format!("{reference} {}", listing.base) };
+            listing.mark(&self.paint(&format!("<ref *{number}>"), Style::Special), &self.options);
         }
-        let text = listing.arrange(self.indent, self.options.line_width, self.last_depth - depth);
+        let text = self.arrange(listing);
         self.vm.check_string_length(text.len()).map(|()| text)
-    }
-
-    /// `key: value`, if the property is still there.
-    fn property(&mut self, object: Gc<Object>, key: PropertyKey) -> JsResult<Option<String>> {
-        let found = object.get_own_property(self.vm, key);
-        let (value, is_enumerable) = match self.vm.catch(found)? {
-            Ok(None) => return Ok(None),
-            Ok(Some(property)) => (self.property_value(property)?, property.attributes.is_enumerable()),
-            // Only a module's binding throws, before it is initialized.
-            Err(_) => (self.paint("<uninitialized>", Style::Special), true),
-        };
-        Ok(Some(format!("{}: {value}", self.key(key, is_enumerable)?)))
-    }
-
-    fn property_value(&mut self, property: Property) -> JsResult<String> {
-        let Some(accessor) = property.as_accessor() else { return self.nested(property.value) };
-        Ok(match (accessor.getter.is_undefined(), accessor.setter.is_undefined()) {
-            (false, false) => self.paint("[Getter/Setter]", Style::Special),
-            (false, true) => self.paint("[Getter]", Style::Special),
-            (true, false) => self.paint("[Setter]", Style::Special),
-            (true, true) => self.primitive(Value::UNDEFINED)?,
-        })
     }
 }

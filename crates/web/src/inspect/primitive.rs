@@ -1,10 +1,10 @@
 //! Primitives, keys and colours.
 
 use super::Inspector;
+use super::options::Compact;
 use minijs_object::{Chars, JsResult, PropertyKey, Unpacked, Value, Vm, number};
 use std::fmt::Write;
 
-const MAX_STRING_LENGTH: usize = 10_000;
 /// A string up to this long is never broken at its line ends.
 const SHORT_STRING: usize = 16;
 
@@ -16,6 +16,7 @@ pub(super) enum Style {
     Null,
     Date,
     RegExp,
+    Module,
     Special,
 }
 
@@ -29,11 +30,58 @@ impl Style {
             Unpacked::Object(_) => Style::Special,
         }
     }
+
+    /// The style with this name in node.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "number" | "bigint" | "boolean" => Style::Number,
+            "string" | "symbol" => Style::Text,
+            "undefined" => Style::Undefined,
+            "null" => Style::Null,
+            "date" => Style::Date,
+            "regexp" => Style::RegExp,
+            "module" => Style::Module,
+            "special" => Style::Special,
+            _ => return None,
+        })
+    }
+
+    pub fn paint(self, text: &str) -> String {
+        let (on, off) = match self {
+            Style::Number => (33, 39),
+            Style::Text => (32, 39),
+            Style::Undefined => (90, 39),
+            Style::Null => (1, 22),
+            Style::Date => (35, 39),
+            Style::RegExp => (31, 39),
+            Style::Module => (4, 24),
+            Style::Special => (36, 39),
+        };
+        format!("\x1b[{on}m{text}\x1b[{off}m")
+    }
 }
 
 /// A number's usual text, except that negative zero keeps its sign.
 pub(crate) fn number_text(number: f64) -> String {
     if number == 0.0 && number.is_sign_negative() { "-0".to_owned() } else { number::to_rust_string(number) }
+}
+
+/// A numeral with `_` between its groups of three digits, counted from the point. One with an exponent has none.
+fn grouped(numeral: &str) -> String {
+    if numeral.contains('e') {
+        return numeral.to_owned();
+    }
+    let point = numeral.find(['.', 'n']).unwrap_or(numeral.len());
+    let mut text = String::new();
+    for (index, character) in numeral.char_indices() {
+        let distance = if index <= point { point - index } else { index - point - 1 };
+        let is_between_digits = character.is_ascii_digit() && text.ends_with(|last: char| last.is_ascii_digit());
+        if is_between_digits && distance.is_multiple_of(3) {
+            text.push('_');
+        }
+        text.push(character);
+    }
+    text
 }
 
 /// A string literal, in the first kind of quotes that needs no escape.
@@ -82,25 +130,19 @@ pub(super) fn plain(vm: &mut Vm, value: Value) -> JsResult<String> {
 
 impl Inspector<'_> {
     pub(super) fn paint(&self, text: &str, style: Style) -> String {
-        let (on, off) = match style {
-            _ if !self.options.colors => return text.to_owned(),
-            Style::Number => (33, 39),
-            Style::Text => (32, 39),
-            Style::Undefined => (90, 39),
-            Style::Null => (1, 22),
-            Style::Date => (35, 39),
-            Style::RegExp => (31, 39),
-            Style::Special => (36, 39),
-        };
-        format!("\x1b[{on}m{text}\x1b[{off}m")
+        if self.options.colors { style.paint(text) } else { text.to_owned() }
     }
 
     pub(super) fn primitive(&mut self, value: Value) -> JsResult<String> {
         let Some(string) = value.as_string() else {
-            return plain(self.vm, value).map(|text| self.paint(&text, Style::of(value)));
+            let text = plain(self.vm, value)?;
+            let is_grouped = self.options.numeric_separator && (value.is_number() || value.is_bigint());
+            return Ok(self.paint(&if is_grouped { grouped(&text) } else { text }, Style::of(value)));
         };
-        let units = string.substring(self.vm, 0, string.len().min(MAX_STRING_LENGTH)).to_utf16();
-        let is_long = units.len() > SHORT_STRING && units.len() + self.indent + 4 > self.options.line_width;
+        let units = string.substring(self.vm, 0, string.len().min(self.options.max_string_length)).to_utf16();
+        let is_long = self.options.compact != Compact::Always
+            && units.len() > SHORT_STRING
+            && units.len() + self.indent + 4 > self.options.line_width;
         let mut literal = |units| quoted(self.vm, units).map(|text| self.paint(&text, Style::Text));
         let text = if is_long {
             let lines = units.split_inclusive(|&unit| unit == u16::from(b'\n'));
