@@ -1,109 +1,72 @@
-//! Internal to minijs, with no stable API: the x86-64 back end and the deoptimizer.
+//! Internal to minijs, with no stable API: the x86-64 back end for the machine IR.
 //!
-//! [`compile`] takes a scheduled graph through instruction selection (`lower`), register allocation (`lir`) and
-//! assembly (`emit`, `asm`). It reads no heap and may run on any thread; [`install`] makes its result a cell.
-//!
-//! In optimized code `r13` is the engine, `r14` the number tag and `r15` the mask that tells cells from the rest; `r11`
-//! and `xmm15` are scratch. An Int32 or a Bit is held with its upper half clear. A call preserves no other register.
+//! `select` says which registers each instruction needs, and `emit` assembles it once it has them, through `asm`.
+//! `stubs` has the routines that all code shares. `r13` holds the context, `r14` and `r15` the pinned constants, and
+//! `r11` and `xmm15` are the scratch registers.
 
 #![cfg(target_arch = "x86_64")]
 
 mod asm;
-mod deopt;
 mod emit;
-mod frame;
-mod install;
-mod lir;
 mod listing;
-mod lower;
+mod registers;
+mod select;
 mod stubs;
 
-use std::fmt;
-use std::num::NonZeroU32;
-
-use minijs_turbo::graph::{Cfg, Graph, Origin, Unit};
+use minijs_machine::{Assembled, Backend, Demands, Landmarks, Op, Patch, Plan, RegisterFile, Runtime};
 
 pub use asm::Features;
-use emit::{BlockOrder, Function, Landmarks};
-use frame::FrameLayout;
-pub use install::{Installation, addresses, install, invalidate, label};
+use asm::NEAR_CALL_SIZE;
+use stubs::Stubs;
 
-/// A frame up to this size that makes no call fits in the room below the stack limit, and is not checked.
-const MAX_UNCHECKED_FRAME: usize = 1 << 10;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// The code is entered in the middle of an activation, with the interpreter's registers.
-    pub is_osr: bool,
-    /// Every so many checks, one exits although it would pass.
-    pub deopt_every_n_times: Option<NonZeroU32>,
-    /// Run the register allocator's checker.
-    pub verify: bool,
-    pub listing: bool,
-    /// Use no more than these, in place of all that the processor has.
-    pub features: Option<Features>,
+pub struct X64 {
+    features: Features,
+    pinned: [i64; 2],
+    /// See [`Runtime::STACK_LIMIT`].
+    stack_limit: i32,
+    stubs: Stubs,
 }
 
-/// Why a graph gets no code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    OldProcessor,
-    TooLarge,
-    RegisterAllocation,
-    NoExecutableMemory,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::OldProcessor => "the processor lacks SSE4.1",
-            Self::TooLarge => "its frame would be too large",
-            Self::RegisterAllocation => "its registers could not be allocated",
-            Self::NoExecutableMemory => "no executable memory is to be had",
-        })
+impl X64 {
+    /// A back end whose code uses these features, which the processor must have, and runs in `R`.
+    pub fn new<R: Runtime>(features: Features) -> Self {
+        let pinned = R::PINNED_CONSTANTS.map(|bits| bits as i64);
+        Self { features, pinned, stack_limit: R::STACK_LIMIT, stubs: Stubs::of::<R>() }
     }
 }
 
-/// Machine code that is not installed yet.
-pub struct Assembly {
-    code: Vec<u8>,
-    landmarks: Landmarks,
-    table: deopt::Table,
-    units: Vec<Unit>,
-    call_sites: Vec<Origin>,
-    is_osr: bool,
-    /// The disassembly, if it was asked for.
-    pub listing: Option<String>,
-}
-
-impl Assembly {
-    /// In bytes.
-    pub fn size(&self) -> usize {
-        self.code.len()
+impl Backend for X64 {
+    fn register_file(&self) -> RegisterFile {
+        registers::FILE
     }
-}
 
-/// The graph has been scheduled, and its representations selected.
-pub fn compile(graph: &Graph, cfg: &Cfg, options: &Options) -> Result<Assembly, Refusal> {
-    let features = options.features.or_else(Features::detect).ok_or(Refusal::OldProcessor)?;
-    let lower::Lowered { lir, states, call_sites, outgoing_words, makes_calls } =
-        lower::lower(graph, cfg, options, features);
-    let allocated = lir::allocate(&lir, options.verify)?;
-    let frame = FrameLayout { is_osr: options.is_osr, outgoing_words, spill_slots: allocated.output.num_spillslots };
-    if frame.size() > frame::MAX_SIZE {
-        return Err(Refusal::TooLarge);
+    fn select(&self, ops: &[Op], demands: &mut Demands) {
+        match ops {
+            [op] => self.select_alone(op, demands),
+            _ => select::select_sequence(ops, demands),
+        }
     }
-    let checks_stack = makes_calls || frame.size() > MAX_UNCHECKED_FRAME;
-    let order = BlockOrder::new(cfg, &lir, &allocated);
-    let emitted = emit::emit(&Function { lir: &lir, allocated: &allocated, order, frame, checks_stack }, features);
-    let table = deopt::Table::new(states, &lir, &allocated, frame, &emitted.exit_offsets);
-    Ok(Assembly {
-        listing: options.listing.then(|| listing::listing(graph, &emitted, &table)),
-        code: emitted.code,
-        landmarks: emitted.landmarks,
-        table,
-        units: graph.units.clone(),
-        call_sites,
-        is_osr: options.is_osr,
-    })
+
+    fn assemble(&self, plan: &Plan) -> Assembled {
+        emit::assemble(self, plan)
+    }
+
+    fn invalidate(&self, landmarks: &Landmarks, lazy_exits: &[u32]) -> Vec<Patch> {
+        const CALL: u8 = 0xE8;
+        const JUMP: u8 = 0xE9;
+        let branch = |opcode, offset: usize, target: usize| {
+            let distance = target.wrapping_sub(offset + NEAR_CALL_SIZE) as u32;
+            Patch { offset, bytes: [opcode].into_iter().chain(distance.to_le_bytes()).collect() }
+        };
+        let returns = lazy_exits.iter().map(|&offset| branch(CALL, offset as usize, landmarks.exit_handler));
+        returns.chain(landmarks.fallback.map(|fallback| branch(JUMP, 0, fallback))).collect()
+    }
+
+    fn disassemble(&self, code: &[u8], landmarks: &Landmarks) -> Vec<(usize, String)> {
+        listing::disassemble(code, landmarks.data)
+    }
+
+    fn trampoline(&self) -> usize {
+        self.stubs.trampoline as usize
+    }
 }

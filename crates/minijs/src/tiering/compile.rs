@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use minijs_bytecode::Pc;
 use minijs_heap::{Gc, Owner, Rooted};
 use minijs_object::{Closure, Code, Template, Vm, Watchpoint};
+use minijs_turbo::codegen::{self, Installation, Refusal};
 use minijs_turbo::{Assumptions, Request, Specialization};
-use minijs_x64::Installation;
 
 use super::Optimizer;
 use super::worker::{Output, Task, Worker};
@@ -43,7 +43,13 @@ pub(super) struct Job {
 impl Optimizer {
     /// Gives the code, unless the compile has failed or has gone to the worker.
     pub(super) fn compile(&self, vm: &mut Vm, request: Request, urgency: Urgency) -> Option<Gc<Code>> {
-        let (started, tuning, template) = (Instant::now(), &self.tuning, request.feedback.template);
+        let started = Instant::now();
+        let tuning = &self.tuning;
+        let template = request.feedback.template;
+        let Some(backend) = self.backend.clone() else {
+            self.give_up(template, Refusal::OldProcessor);
+            return None;
+        };
         let is_listed = self.is_listed(template);
         let options = minijs_turbo::Options {
             native_context_specialization: tuning.native_context_specialization,
@@ -66,12 +72,12 @@ impl Optimizer {
         };
         let job =
             Job { template, closure: Rooted::new(&vm.heap, request.specialization.closure()), assumptions, label };
-        let options = minijs_x64::Options {
+        let options = codegen::Options {
+            backend,
             is_osr: request.osr_entry.is_some(),
             deopt_every_n_times: tuning.deoptimize_every,
             verify: tuning.verify_graph,
             listing: (tuning.print_code || self.viewer.is_some()) && is_listed,
-            ..Default::default()
         };
         let task = Task { compilation, options };
         // The frame moves on, so code that has folded it in cannot wait.
@@ -90,7 +96,7 @@ impl Optimizer {
     fn background(&self) -> Option<&Worker> {
         // The viewer would miss a compile that is still on the worker when the script ends.
         let is_allowed = self.tuning.concurrent_compilation && !self.tuning.always_optimize && self.viewer.is_none();
-        is_allowed.then(|| self.worker.get_or_init(Worker::start).as_ref()).flatten()
+        if is_allowed { self.worker.get_or_init(Worker::start).as_ref() } else { None }
     }
 
     /// Installs what the worker has finished; with `wait`, all that it has been given.
@@ -121,16 +127,26 @@ impl Optimizer {
             let constants = assumptions.cells.iter().copied().collect();
             let installation = Installation { arena: &self.arena, watchpoint, constants, label: Box::new(label) };
             // SAFETY: `assumptions` has kept the graph's cells alive, and does until this returns.
-            unsafe { minijs_x64::install(vm, assembly, installation) }
+            unsafe { codegen::install(vm, assembly, installation) }
         });
-        let code = installed.inspect_err(|refusal| self.give_up(template, &refusal.to_string())).ok()?;
-        dependencies.iter().for_each(|dependency| dependency.add_dependent(watchpoint));
+        let code = match installed {
+            Ok(code) => code,
+            Err(refusal) => {
+                self.give_up(template, refusal);
+                return None;
+            }
+        };
+        for dependency in &dependencies {
+            dependency.add_dependent(watchpoint);
+        }
         self.add_to_perf_map(code, label);
         match (label.osr_entry, *closure) {
             (None, Some(closure)) => closure.install_code(vm, Some(code)),
             (None, None) => {
                 template.share_code(vm, Some(code));
-                template.feedback.get().inspect(|feedback| feedback.calls.fire_after(1));
+                if let Some(feedback) = template.feedback.get() {
+                    feedback.calls.fire_after(1);
+                }
             }
             (Some(pc), None) => {
                 template.tier.osr_code.borrow_mut().push((pc, code));
@@ -142,8 +158,8 @@ impl Optimizer {
         Some(code)
     }
 
-    fn give_up(&self, template: Gc<Template>, reason: &str) {
+    fn give_up(&self, template: Gc<Template>, refusal: Refusal) {
         template.tier.is_forbidden.set(true);
-        self.trace_abandoned(template, reason);
+        self.trace_abandoned(template, &refusal.to_string());
     }
 }

@@ -7,8 +7,9 @@ mod report;
 mod viewer;
 mod worker;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, LazyCell, OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use minijs_bytecode::Runtime;
@@ -16,6 +17,8 @@ use minijs_heap::Gc;
 use minijs_object::{Closure, Code, Feedback, JsResult, Thresholds, Value, Vm};
 use minijs_os::CodeArena;
 use minijs_runtime::{Deoptimization, LiveFrame, Tiering};
+use minijs_turbo::codegen::{self, JsRuntime};
+use minijs_x64::{Features, X64};
 
 use crate::Tuning;
 
@@ -23,6 +26,8 @@ use crate::Tuning;
 struct Optimizer {
     tuning: Tuning,
     arena: CodeArena,
+    /// Made by the first compile, since asking the processor for its features takes time. `None` if it is too old.
+    backend: LazyCell<Option<Arc<X64>>>,
     /// Started by the first background compile.
     worker: OnceCell<Option<worker::Worker>>,
     /// The compiles on the worker, oldest first.
@@ -37,6 +42,7 @@ pub(crate) fn install(vm: &mut Vm, tuning: &Tuning) {
     let optimizer = Optimizer {
         tuning: tuning.clone(),
         arena: CodeArena::new(),
+        backend: LazyCell::new(|| Some(Arc::new(X64::new::<JsRuntime>(Features::detect()?)))),
         worker: OnceCell::new(),
         queued: RefCell::default(),
         started: Instant::now(),
@@ -74,7 +80,7 @@ impl minijs_object::Optimizer for Optimizer {
     }
 
     fn invalidate(&self, vm: &mut Vm, code: Gc<Code>) {
-        minijs_x64::invalidate(vm, code);
+        codegen::invalidate(&code);
         let template = code.template();
         if template.code.get() == Some(code) {
             template.share_code(vm, None);

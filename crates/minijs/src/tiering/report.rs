@@ -9,7 +9,7 @@ use minijs_heap::Gc;
 use minijs_object::{Code, Template, Value};
 use minijs_runtime::{Deoptimization, LiveFrame};
 use minijs_turbo::Journal;
-use minijs_x64::Assembly;
+use minijs_turbo::codegen::{self, Assembly};
 
 use super::Optimizer;
 use super::compile::{Label, Urgency};
@@ -63,7 +63,7 @@ impl Optimizer {
     /// Names the code for Linux `perf`, in the file where that looks for such names.
     pub(super) fn add_to_perf_map(&self, code: Gc<Code>, label: Label) {
         if self.tuning.perf_map {
-            let (path, addresses) = (format!("/tmp/perf-{}.map", std::process::id()), minijs_x64::addresses(&code));
+            let (path, addresses) = (format!("/tmp/perf-{}.map", std::process::id()), codegen::addresses(&code));
             let line = format!("{:x} {:x} {}\n", addresses.start, addresses.len(), title(code.template(), label));
             _ = File::options().create(true).append(true).open(path).and_then(|mut map| map.write_all(line.as_bytes()));
         }
@@ -77,7 +77,7 @@ impl Optimizer {
 
     pub(super) fn trace_osr(&self, frame: &LiveFrame, code: Gc<Code>) {
         self.trace(self.tuning.trace_osr, "osr", || {
-            let kind = minijs_x64::label::<Label>(&code).map_or("optimized", |label| label.kind);
+            let kind = codegen::label::<Label>(&code).map_or("optimized", |label| label.kind);
             let reason = if frame.is_resumption { "on resuming" } else { "in a hot loop" };
             format!("{}: entering {kind} code {reason}", place(code.template(), frame.pc))
         });
@@ -102,7 +102,7 @@ impl Optimizer {
 
     pub(super) fn trace_deoptimization(&self, exit: &Deoptimization) {
         if let Some(viewer) = &self.viewer
-            && let Some(compile) = minijs_x64::label::<Label>(&exit.code).and_then(|label| label.viewed_as)
+            && let Some(compile) = codegen::label::<Label>(&exit.code).and_then(|label| label.viewed_as)
         {
             viewer.borrow_mut().add_deoptimization(compile, exit);
         }

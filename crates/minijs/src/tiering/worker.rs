@@ -1,14 +1,16 @@
-//! The background thread, which runs the phases from load elimination to the back end. What it is given has no way to read the heap.
+//! The background thread, which runs the phases from load elimination to the back end. What it is given has no way to
+//! read the heap.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
+use minijs_turbo::codegen::{self, Assembly, Refusal};
 use minijs_turbo::{Compilation, Journal, Schedule};
-use minijs_x64::{Assembly, Refusal};
 
 pub(super) struct Task {
     pub compilation: Compilation,
-    pub options: minijs_x64::Options,
+    pub options: codegen::Options,
 }
 
 pub(super) struct Output {
@@ -21,8 +23,8 @@ pub(super) struct Output {
 impl Task {
     pub fn run(self) -> Output {
         let started = Instant::now();
-        let Schedule { graph, cfg, stable_shapes, journal } = self.compilation.schedule();
-        let assembly = minijs_x64::compile(&graph, &cfg, &self.options);
+        let Schedule { graph, cfg, stable_shapes, mut journal } = self.compilation.schedule();
+        let assembly = codegen::generate(&graph, &cfg, &self.options, &mut journal);
         Output { stable_shapes, journal, assembly, time: started.elapsed() }
     }
 }
@@ -30,14 +32,22 @@ impl Task {
 /// Runs tasks in order. Its thread ends soon after this is dropped.
 pub(super) struct Worker {
     tasks: Sender<Task>,
-    outputs: Receiver<Output>,
+    /// A task that panics gives its panic.
+    outputs: Receiver<std::thread::Result<Output>>,
 }
 
 impl Worker {
     /// `None` if the system gives no thread.
     pub fn start() -> Option<Self> {
-        let ((tasks, inbox), (outbox, outputs)) = (channel::<Task>(), channel());
-        let work = move || inbox.into_iter().try_for_each(|task| outbox.send(task.run()).ok());
+        let (tasks, inbox) = channel::<Task>();
+        let (outbox, outputs) = channel();
+        let work = move || {
+            for task in inbox {
+                if outbox.send(catch_unwind(AssertUnwindSafe(|| task.run()))).is_err() {
+                    break;
+                }
+            }
+        };
         std::thread::Builder::new().name("minijs compiler".into()).spawn(work).ok()?;
         Some(Self { tasks, outputs })
     }
@@ -46,8 +56,9 @@ impl Worker {
         self.tasks.send(task).expect("the compiler thread runs until its engine is dropped");
     }
 
-    /// The next output, if it is ready or is to be waited for.
+    /// The next output, if it is ready or is to be waited for. The panic of its task goes on in this thread.
     pub fn take(&self, wait: bool) -> Option<Output> {
-        if wait { self.outputs.recv().ok() } else { self.outputs.try_recv().ok() }
+        let outcome = if wait { self.outputs.recv().ok()? } else { self.outputs.try_recv().ok()? };
+        Some(outcome.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 }

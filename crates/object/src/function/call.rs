@@ -68,37 +68,8 @@ pub(super) unsafe extern "C" fn native_entry(
     }
 }
 
-/// Calls `entry` with the three registers that machine code expects, and preserves those that it does not.
-///
-/// It is a function of its own, with no unwind information, so that a backtrace ends here. Pushes inside another
-/// function would make that one's information wrong, and a backtrace would then follow garbage.
-///
-/// # Safety
-/// The other arguments are right for `entry`.
-#[cfg(target_arch = "x86_64")]
-#[unsafe(naked)]
-unsafe extern "C" fn call_entry(
-    vm: *mut Vm,
-    argv: *const Value,
-    argc: usize,
-    new_target: Value,
-    caller: *const Frame,
-    entry: Entry,
-) -> Value {
-    std::arch::naked_asm!(
-        // The seventh push aligns the stack.
-        "push rbx", "push rbp", "push r12", "push r13", "push r14", "push r15", "push rax",
-        "mov r13, rdi", "mov r14, {number_tag}", "mov r15, {not_cell_mask}",
-        "call r9",
-        "pop rcx", "pop r15", "pop r14", "pop r13", "pop r12", "pop rbp", "pop rbx",
-        "ret",
-        number_tag = const Value::NUMBER_TAG as i64,
-        not_cell_mask = const Value::NOT_CELL_MASK as i64,
-    )
-}
-
 impl Vm {
-    /// Runs an entry with the registers that machine code expects, and restores the frame and the realm afterwards.
+    /// Runs an entry, and restores the frame and the realm afterwards.
     ///
     /// # Safety
     /// `argv` is a callee that `entry` can run, `this`, and `argc` arguments, all kept alive until it returns.
@@ -106,12 +77,13 @@ impl Vm {
     pub unsafe fn enter(&mut self, entry: Entry, argv: *const Value, argc: usize, new_target: Value) -> Value {
         let (caller, realm) = (self.top_frame, self.realm);
         let vm = std::ptr::from_mut(self);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: by the caller's promise.
-        let result = unsafe { call_entry(vm, argv, argc, new_target, caller, entry) };
-        #[cfg(not(target_arch = "x86_64"))]
-        // SAFETY: by the caller's promise.
-        let result = unsafe { entry(vm, argv, argc, new_target, caller) };
+        // SAFETY: by the caller's promise. There is a trampoline as soon as any entry is machine code.
+        let result = unsafe {
+            match (*vm).trampoline() {
+                Some(trampoline) => trampoline(vm, argv, argc, new_target, caller, entry),
+                None => entry(vm, argv, argc, new_target, caller),
+            }
+        };
         (self.top_frame, self.realm) = (caller, realm);
         result
     }

@@ -7,7 +7,7 @@ use minijs_bytecode::FunctionInfo;
 use minijs_heap::{CollectionEvent, Gc, Header, Tracer};
 
 use crate::function::entry_for;
-use crate::{Code, Definitions, Entry, JsResult, JsString, Object, Value, Vm};
+use crate::{Code, Definitions, Entry, JsResult, JsString, Object, Trampoline, Value, Vm};
 
 /// Scripts, modules, promises and coroutines. It is kept in the engine: see [`Vm::runtime`].
 pub trait Runtime: Any {
@@ -79,6 +79,7 @@ pub struct Layers {
     interpreter: &'static dyn Interpreter,
     library: &'static dyn Library,
     optimizer: Option<Rc<dyn Optimizer>>,
+    trampoline: Option<Trampoline>,
     observers: Vec<Box<dyn Observer>>,
 }
 
@@ -91,6 +92,7 @@ impl Layers {
             interpreter,
             library,
             optimizer: None,
+            trampoline: None,
             observers: Vec::new(),
         }
     }
@@ -133,6 +135,16 @@ impl Vm {
 
     pub fn set_optimizer(&mut self, optimizer: Rc<dyn Optimizer>) {
         self.layers.optimizer = Some(optimizer);
+    }
+
+    /// Has Rust call every entry through `trampoline` from now on.
+    pub fn set_trampoline(&mut self, trampoline: Trampoline) {
+        self.layers.trampoline = Some(trampoline);
+    }
+
+    #[inline(always)]
+    pub(crate) fn trampoline(&self) -> Option<Trampoline> {
+        self.layers.trampoline
     }
 
     pub(crate) fn thresholds(&self) -> Thresholds {

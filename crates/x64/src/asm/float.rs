@@ -1,7 +1,7 @@
 //! Instructions on doubles. They take three operands, and make do with moves where there is no AVX.
 
 use dynasmrt::DynasmApi;
-use minijs_turbo::graph::Rounding;
+use minijs_machine::Rounding;
 
 use super::Prefix::{X66, XF2, XF3};
 use super::{Assembler, FLOAT_SCRATCH, Gpr, Map, Mem, Opcode, Operand, Prefix, Size, Xmm};
@@ -18,11 +18,13 @@ pub enum FloatOp {
     Min = 0x5D,
     Div = 0x5E,
     Max = 0x5F,
+    /// An immediate that names the relation follows.
+    Compare = 0xC2,
 }
 
 impl FloatOp {
     pub fn commutes(self) -> bool {
-        !matches!(self, Self::Sub | Self::Div | Self::Min | Self::Max)
+        !matches!(self, Self::Sub | Self::Div | Self::Min | Self::Max | Self::Compare)
     }
 
     fn opcode(self) -> Opcode {
@@ -94,11 +96,11 @@ impl Assembler {
         self.vector(op.opcode(), Size::Dword, target.0, left, right);
     }
 
-    /// Sets `left` to all ones if it is greater than `right` or either is a NaN, and else to zero.
-    pub fn float_mask_above(&mut self, left: Xmm, right: Xmm) {
-        const NOT_LESS_EQUAL: u8 = 6;
-        self.vector(Opcode::basic(XF2, 0xC2), Size::Dword, left.0, left, right.into());
-        self.ops.push(NOT_LESS_EQUAL);
+    /// Gives all ones if `left` is less than `right`, and else zero.
+    pub fn float_less_mask(&mut self, target: Xmm, left: Xmm, right: Xmm) {
+        const LESS: u8 = 1;
+        self.float(FloatOp::Compare, target, left, right);
+        self.ops.push(LESS);
     }
 
     /// Sets the flags as for unsigned numbers; a NaN gives unordered, equal and below at once.
@@ -137,6 +139,10 @@ impl Assembler {
 
     pub fn widen_float(&mut self, target: Xmm, source: impl Into<Operand>) {
         self.merging(Opcode::basic(XF3, 0x5A), Size::Dword, target, source.into());
+    }
+
+    pub fn float32_load(&mut self, target: Xmm, source: Mem) {
+        self.vector_pair(XF3, 0x10, Size::Dword, target.0, source.into());
     }
 
     pub fn float32_store(&mut self, target: Mem, source: Xmm) {

@@ -1,10 +1,9 @@
 //! Instructions on general registers.
 
 use dynasmrt::DynasmApi;
-use minijs_object::Value;
 
 use super::Size::{Byte, Dword, Qword, Word};
-use super::{Assembler, Cond, Gpr, Map, Mem, NUMBER_TAG, Opcode, Operand, Prefix, RCX, SCRATCH, Size};
+use super::{Assembler, Cond, Gpr, Map, Mem, Opcode, Operand, PINNED, Prefix, RCX, SCRATCH, Size};
 
 /// The two-operand instructions, numbered as their opcodes are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,12 +73,16 @@ impl Assembler {
     }
 
     fn mov_immediate(&mut self, target: Gpr, bits: i64) {
-        let (rex, opcode) = (0x40 | target.0 >> 3, 0xB8 | target.0 & 7);
+        let rex = 0x40 | target.0 >> 3;
+        let opcode = 0xB8 | target.0 & 7;
         if let Ok(value) = u32::try_from(bits) {
-            self.ops.extend((rex != 0x40).then_some(rex).into_iter().chain([opcode]));
+            if rex != 0x40 {
+                self.ops.push(rex);
+            }
+            self.ops.push(opcode);
             self.ops.push_u32(value);
-        } else if let Ok(offset) = i32::try_from(bits.wrapping_sub(Value::NUMBER_TAG as i64)) {
-            self.lea(Qword, target, NUMBER_TAG.at(offset));
+        } else if let Ok(offset) = i32::try_from(bits.wrapping_sub(self.pinned[0])) {
+            self.lea(Qword, target, PINNED[0].at(offset));
         } else {
             self.ops.extend([rex | 8, opcode]);
             self.ops.push_i64(bits);

@@ -51,6 +51,10 @@ pub struct Assembler {
     /// For the `dynasm!` macro.
     pub ops: VecAssembler<X64Relocation>,
     pub features: Features,
+    /// What the [`PINNED`] registers hold.
+    pub pinned: [i64; 2],
+    /// The end of the bytes that a patch may overwrite.
+    patchable_end: usize,
     pool: FxHashMap<i64, usize>,
     pool_uses: Vec<PoolUse>,
     /// Where each jump starts, and its target.
@@ -73,9 +77,18 @@ macro_rules! conditional_jump {
 
 impl Assembler {
     /// Without `short_jumps` it makes a draft, in which every jump and all padding is as long as it can be.
-    pub fn new(features: Features, short_jumps: Option<Vec<bool>>) -> Self {
+    pub fn new(features: Features, pinned: [i64; 2], short_jumps: Option<Vec<bool>>) -> Self {
         let ops = VecAssembler::new(0);
-        Self { ops, features, pool: FxHashMap::default(), pool_uses: Vec::new(), jumps: Vec::new(), short_jumps }
+        Self {
+            ops,
+            features,
+            pinned,
+            patchable_end: 0,
+            pool: FxHashMap::default(),
+            pool_uses: Vec::new(),
+            jumps: Vec::new(),
+            short_jumps,
+        }
     }
 
     /// Which of the draft's jumps reach with one byte. No distance grows when the same code is assembled again.
@@ -113,7 +126,20 @@ impl Assembler {
     }
 
     pub fn bind(&mut self, label: Label) {
+        self.end_patchable();
         self.ops.dynamic_label(label);
+    }
+
+    /// Says that the next bytes may be overwritten with a near call or jump, so that nothing else may lead into them.
+    pub fn start_patchable(&mut self) {
+        self.patchable_end = self.offset() + NEAR_CALL_SIZE;
+    }
+
+    /// Pads to the end of the bytes that a patch may overwrite.
+    pub fn end_patchable(&mut self) {
+        while self.offset() < self.patchable_end {
+            dynasm!(self.ops; .arch x64; nop);
+        }
     }
 
     /// Notes a jump that starts here, and says whether it can be short.
@@ -200,7 +226,8 @@ impl Assembler {
             Operand::Mem(address) => self.encode_address(register, address),
             Operand::Imm(bits) => {
                 self.ops.push(register | 5);
-                let (field, next_word) = (self.offset(), self.pool.len());
+                let field = self.offset();
+                let next_word = self.pool.len();
                 let word = *self.pool.entry(bits).or_insert(next_word);
                 self.pool_uses.push(PoolUse { field, end: field + 4 + trailing, word });
                 self.ops.push_u32(0);

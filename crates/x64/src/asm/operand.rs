@@ -18,12 +18,12 @@ pub const RDI: Gpr = Gpr(7);
 pub const R8: Gpr = Gpr(8);
 pub const R9: Gpr = Gpr(9);
 pub const R10: Gpr = Gpr(10);
-/// Holds nothing from one selected instruction to the next.
+/// Holds nothing from one instruction of the IR to the next.
 pub const SCRATCH: Gpr = Gpr(11);
 pub const R12: Gpr = Gpr(12);
-pub const VM: Gpr = Gpr(13);
-pub const NUMBER_TAG: Gpr = Gpr(14);
-pub const NOT_CELL_MASK: Gpr = Gpr(15);
+pub const CONTEXT: Gpr = Gpr(13);
+/// These hold the runtime's pinned constants.
+pub const PINNED: [Gpr; 2] = [Gpr(14), Gpr(15)];
 pub const FLOAT_SCRATCH: Xmm = Xmm(15);
 
 /// `base + (index << shift) + offset`.
@@ -37,10 +37,6 @@ pub struct Mem {
 impl Gpr {
     pub const fn at(self, offset: i32) -> Mem {
         Mem { base: Some(self), index: None, offset }
-    }
-
-    pub const fn field(self, offset: usize) -> Mem {
-        self.at(offset as i32)
     }
 
     pub const fn indexed(self, index: Gpr, shift: u8) -> Mem {
@@ -60,6 +56,17 @@ pub enum Operand {
 impl Operand {
     pub fn bits(bits: u64) -> Self {
         Self::Imm(bits as i64)
+    }
+
+    /// Whether it is this register, or has it in its address.
+    pub fn mentions(self, register: Gpr) -> bool {
+        self == Self::Gpr(register) || matches!(self, Self::Mem(address) if address.mentions(register))
+    }
+}
+
+impl Mem {
+    pub fn mentions(self, register: Gpr) -> bool {
+        self.base == Some(register) || self.index.is_some_and(|(index, _)| index == register)
     }
 }
 
@@ -93,12 +100,6 @@ impl From<f64> for Operand {
     }
 }
 
-impl From<minijs_object::Value> for Operand {
-    fn from(value: minijs_object::Value) -> Self {
-        Self::bits(value.bits())
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Size {
     Byte,
@@ -121,24 +122,9 @@ impl Cond {
     pub const NOT_ZERO: Self = Self::NOT_EQUAL;
     pub const BELOW_EQUAL: Self = Self(6);
     pub const ABOVE: Self = Self(7);
-    pub const SIGN: Self = Self(8);
     pub const UNORDERED: Self = Self(10);
     pub const LESS: Self = Self(12);
-    pub const GREATER_EQUAL: Self = Self(13);
     pub const LESS_EQUAL: Self = Self(14);
-    pub const GREATER: Self = Self(15);
-
-    /// The condition that holds when the operands of the comparison change places.
-    pub fn commuted(self) -> Self {
-        let pairs = [
-            (Self::BELOW, Self::ABOVE),
-            (Self::BELOW_EQUAL, Self::ABOVE_EQUAL),
-            (Self::LESS, Self::GREATER),
-            (Self::LESS_EQUAL, Self::GREATER_EQUAL),
-        ];
-        let mut both_ways = pairs.into_iter().flat_map(|(first, second)| [(first, second), (second, first)]);
-        both_ways.find(|pair| pair.0 == self).map_or(self, |pair| pair.1)
-    }
 }
 
 impl std::ops::Not for Cond {

@@ -6,16 +6,19 @@ use super::Size::{Byte, Dword, Qword, Word};
 use super::*;
 
 const MODERN: Features = Features { avx: true, bmi: true };
+const CONSTANTS: [i64; 2] = [1 << 60, 1 << 61];
 const OLD: Features = Features { avx: false, bmi: false };
 
 /// Checks the instructions, which are separated by semicolons, and their length.
 #[track_caller]
 fn check(features: Features, assemble: impl Fn(&mut Assembler), expected: &str, length: usize) {
-    let mut draft = Assembler::new(features, None);
+    let mut draft = Assembler::new(features, CONSTANTS, None);
     assemble(&mut draft);
-    let mut asm = Assembler::new(features, Some(draft.short_jumps()));
+    let mut asm = Assembler::new(features, CONSTANTS, Some(draft.short_jumps()));
     assemble(&mut asm);
-    let (end, code, mut formatter) = (asm.offset(), asm.finish(), crate::listing::formatter());
+    let end = asm.offset();
+    let code = asm.finish();
+    let mut formatter = crate::listing::formatter();
     let format = |instruction| {
         let mut text = String::new();
         formatter.format(&instruction, &mut text);
@@ -31,7 +34,7 @@ fn addresses_take_their_shortest_form() {
     for (address, text, length) in [
         (RAX.at(0), "[rax]", 2),
         (RBP.at(0), "[rbp]", 3),
-        (VM.at(0), "[r13]", 4),
+        (CONTEXT.at(0), "[r13]", 4),
         (RSP.at(8), "[rsp+8]", 4),
         (R12.at(0), "[r12]", 4),
         (RSI.at(-128), "[rsi-0x80]", 3),
@@ -46,7 +49,7 @@ fn addresses_take_their_shortest_form() {
 #[test]
 fn constants_take_their_shortest_form() {
     check(MODERN, |asm| asm.mov(Dword, RAX, -1), "mov eax, 0xffffffff", 5);
-    check(MODERN, |asm| asm.mov(Qword, R8, minijs_object::Value::int32(5)), "lea r8, [r14+5]", 4);
+    check(MODERN, |asm| asm.mov(Qword, R8, Operand::Imm(CONSTANTS[0] + 5)), "lea r8, [r14+5]", 4);
     check(MODERN, |asm| asm.mov(Qword, RAX, Operand::bits(1 << 32)), "mov rax, 0x100000000", 10);
     check(MODERN, |asm| asm.alu(Alu::Add, Dword, RBX, 127), "add ebx, 0x7f", 3);
     check(MODERN, |asm| asm.cmp(Qword, RBX, 0), "test rbx, rbx", 3);

@@ -1,306 +1,263 @@
 //! Assembles a function whose registers are allocated.
 //!
-//! The code has, in order: the prologue, the hot blocks, the cold blocks, the slow cases of single instructions, a
-//! `call` for each eager exit, the jump tables, and the constant pool.
+//! The code has, in order: the prologue, the blocks, the parts of instructions that are out of line, a `call` for each
+//! eager exit, the jump tables, and the constant pool. `rsp` does not move between the prologue and the return.
 
-mod order;
-mod resolve;
-mod sequences;
-
-use std::ops::{Deref, DerefMut};
+mod calls;
+mod control;
+mod float;
+mod integer;
+mod operations;
 
 use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
-use minijs_object::layout;
-use minijs_turbo::graph::{BlockId, NodeId};
-use regalloc2::{Allocation, Block, Edit, Inst, InstOrEdit, RegClass};
+use minijs_machine::{Assembled, BlockId, Landmarks, Location, Op, Plan, Register, Step, Target};
 
+use crate::X64;
 use crate::asm::Size::Qword;
-use crate::asm::{Alu, Assembler, Cond, Features, Gpr, Label, Operand, R8, RCX, RDX, RSI, RSP, SCRATCH, VM, Xmm};
-use crate::frame::{self, FrameLayout};
-use crate::lir::{Allocated, ExitTime, Lir};
-use crate::stubs;
-pub use order::BlockOrder;
-pub use resolve::{Address, ExitId, GprSlot, Input, Resolve, XmmSlot};
+use crate::asm::{Alu, Assembler, CONTEXT, Cond, FLOAT_SCRATCH, Gpr, Label, Operand, RSP, SCRATCH, Xmm};
+pub use control::needs_jump_table;
 
 const LOOP_ALIGNMENT: usize = 32;
 
-type SlowCase = Box<dyn FnOnce(&mut Emitter)>;
-
-/// All that is needed to assemble a function.
-pub struct Function<'a> {
-    pub lir: &'a Lir,
-    pub allocated: &'a Allocated,
-    pub order: BlockOrder,
-    pub frame: FrameLayout,
-    /// It may recurse, so that its prologue has to check the stack.
-    pub checks_stack: bool,
+/// Code that is assembled after all the blocks.
+struct Deferred<'a> {
+    /// The index of the instruction to which it belongs.
+    owner: Option<usize>,
+    assemble: Box<dyn FnOnce(&mut Emitter<'a>) + 'a>,
 }
 
-/// The offsets in the code that are patched later.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Landmarks {
-    /// The word that is to hold the address of the code's cell.
-    pub cell: usize,
-    /// What an exit calls.
-    pub deoptimize: usize,
-    /// Where the entry jumps once the code is invalid.
-    pub invalid_entry: usize,
-    /// The end of the instructions.
-    pub data: usize,
-}
-
-pub struct Emitted {
-    pub code: Vec<u8>,
-    pub landmarks: Landmarks,
-    /// For each exit, the offset of its `call`. For a lazy exit that is where a call returns, and is not yet written.
-    pub exit_offsets: Vec<u32>,
-    /// Where the code of each node starts.
-    pub marks: Vec<(usize, NodeId)>,
-}
-
-/// The instruction that is being assembled, or to which a slow case belongs.
-#[derive(Clone, Copy)]
-struct Current {
-    node: NodeId,
-    has_live_floats: bool,
-}
-
-impl Current {
-    const NONE: Self = Self { node: NodeId::NONE, has_live_floats: false };
-}
-
-pub struct Emitter {
-    assembler: Assembler,
-    pub frame: FrameLayout,
-    /// The places of the current instruction's operands.
-    operands: Vec<Operand>,
+struct Emitter<'a> {
+    backend: &'a X64,
+    plan: &'a Plan<'a>,
+    asm: Assembler,
+    /// What the prologue takes from `rsp`. With the return address it keeps the stack aligned.
+    frame_size: i32,
+    /// The index of the instruction that is being assembled.
+    current: Option<usize>,
+    /// Where each register of the IR is. Only the entries of the current instruction's registers are up to date.
+    places: Vec<Operand>,
     block_labels: Vec<Label>,
-    exit_labels: Vec<Label>,
+    /// The labels of the IR, and those of its exits, each made when it is first needed.
+    labels: Vec<Option<Label>>,
+    exit_labels: Vec<Option<Label>>,
     exit_offsets: Vec<u32>,
-    /// The block that follows the current one.
+    /// The block that would be fallen into after the current operation.
     next_block: Option<Label>,
     /// Returns what is in `rax`.
-    pub epilogue: Label,
-    current: Current,
-    slow_cases: Vec<(Label, Current, SlowCase)>,
+    epilogue: Label,
+    deferred: Vec<Deferred<'a>>,
     jump_tables: Vec<(Label, Vec<Label>)>,
-    marks: Vec<(usize, NodeId)>,
+    sources: Vec<(usize, u32)>,
     landmarks: Landmarks,
 }
 
-impl Deref for Emitter {
-    type Target = Assembler;
+pub fn assemble(backend: &X64, plan: &Plan) -> Assembled {
+    let short_jumps = Emitter::run(backend, plan, None).asm.short_jumps();
+    let Emitter { asm, landmarks, exit_offsets, sources, .. } = Emitter::run(backend, plan, Some(short_jumps));
+    Assembled { code: asm.finish(), landmarks, exit_offsets, sources }
+}
 
-    fn deref(&self) -> &Assembler {
-        &self.assembler
+fn place(location: Location) -> Operand {
+    match location {
+        Location::General(number) => Gpr(number).into(),
+        Location::Float(number) => Xmm(number).into(),
+        Location::Frame(offset) => RSP.at(offset).into(),
     }
 }
 
-impl DerefMut for Emitter {
-    fn deref_mut(&mut self) -> &mut Assembler {
-        &mut self.assembler
-    }
-}
-
-pub fn emit(function: &Function, features: Features) -> Emitted {
-    let short_jumps = Emitter::run(function, Assembler::new(features, None)).short_jumps();
-    let Emitter { assembler, landmarks, exit_offsets, marks, .. } =
-        Emitter::run(function, Assembler::new(features, Some(short_jumps)));
-    Emitted { code: assembler.finish(), landmarks, exit_offsets, marks }
-}
-
-impl Emitter {
-    fn run(function: &Function, mut assembler: Assembler) -> Self {
-        let own_labels: Vec<Label> = function.lir.blocks.iter().map(|_| assembler.label()).collect();
+impl<'a> Emitter<'a> {
+    fn run(backend: &'a X64, plan: &'a Plan<'a>, short_jumps: Option<Vec<bool>>) -> Self {
+        let function = plan.function;
+        let mut asm = Assembler::new(backend.features, backend.pinned, short_jumps);
+        let own_labels: Vec<Label> = function.blocks.iter().map(|_| asm.label()).collect();
+        let mut places = vec![Operand::Imm(0); function.register_count()];
+        places[Register::SCRATCH.index()] = SCRATCH.into();
+        places[Register::FLOAT_SCRATCH.index()] = FLOAT_SCRATCH.into();
+        places[Register::CONTEXT.index()] = CONTEXT.into();
+        places[Register::FRAME.index()] = RSP.into();
         let mut emitter = Self {
-            frame: function.frame,
-            operands: Vec::new(),
-            block_labels: function.order.targets.iter().map(|target| own_labels[target.index()]).collect(),
-            exit_labels: function.lir.exits.iter().map(|_| assembler.label()).collect(),
-            exit_offsets: vec![0; function.lir.exits.len()],
+            backend,
+            plan,
+            frame_size: plan.allocation.frame_size() as i32 | 8,
+            current: None,
+            places,
+            block_labels: plan.order.targets.iter().map(|target| own_labels[target.index()]).collect(),
+            labels: vec![None; function.label_count],
+            exit_labels: vec![None; function.exits.len()],
+            exit_offsets: vec![0; function.exits.len()],
             next_block: None,
-            epilogue: assembler.label(),
-            current: Current::NONE,
-            slow_cases: Vec::new(),
+            epilogue: asm.label(),
+            deferred: Vec::new(),
             jump_tables: Vec::new(),
-            marks: Vec::new(),
+            sources: Vec::new(),
             landmarks: Landmarks::default(),
-            assembler,
+            asm,
         };
-        emitter.prologue(function.checks_stack);
-        emitter.blocks(function);
-        emitter.slow_cases();
-        emitter.exits(function.lir);
+        emitter.prologue();
+        emitter.blocks();
+        emitter.deferred_code();
+        emitter.exits();
         emitter.jump_tables();
         emitter
     }
 
-    /// The entry is long enough to be overwritten with a jump.
-    fn prologue(&mut self, checks_stack: bool) {
-        let size = self.frame.size() as i32;
-        self.alu(Alu::Sub, Qword, RSP, size);
-        // The interpreter's entry knows what to do about a full stack or an interrupt.
-        let interpret = self.out_of_line(move |emitter| {
-            emitter.alu(Alu::Add, Qword, RSP, size);
-            emitter.landmarks.invalid_entry = emitter.offset();
-            emitter.jump_indirect(Operand::bits(stubs::interpret as *const () as u64));
+    fn prologue(&mut self) {
+        let size = self.frame_size;
+        self.asm.start_patchable();
+        self.asm.alu(Alu::Sub, Qword, RSP, size);
+        let Some(fallback) = self.plan.function.fallback else { return };
+        let give_up = self.out_of_line(move |emitter| {
+            emitter.asm.alu(Alu::Add, Qword, RSP, size);
+            emitter.landmarks.fallback = Some(emitter.asm.offset());
+            emitter.asm.jump_indirect(Operand::bits(fallback));
         });
-        if self.frame.is_osr {
-            self.store(Qword, frame::OSR_REGISTERS, RCX);
-        } else if checks_stack {
-            self.cmp(Qword, RSP, VM.at(layout::VM_STACK_LIMIT));
-            self.jump_if(Cond::BELOW, interpret);
+        if self.plan.checks_stack {
+            self.asm.cmp(Qword, RSP, CONTEXT.at(self.backend.stack_limit));
+            self.asm.jump_if(Cond::BELOW, give_up);
         }
-        self.store(Qword, frame::CALLER, R8);
-        self.store(Qword, frame::ARGV, RSI);
-        // This also sets the site, which follows the count, to the first: the function's start.
-        const { assert!(frame::SITE.offset == frame::ARGC.offset + 4) };
-        self.store(Qword, frame::ARGC, RDX);
-        dynasm!(self.ops; .arch x64; mov r11, QWORD 0);
-        self.landmarks.cell = self.offset() - 8;
-        self.store(Qword, frame::CODE, SCRATCH);
     }
 
-    fn blocks(&mut self, function: &Function) {
-        let mut blocks = function.order.hot.iter().chain(&function.order.cold).copied().peekable();
-        while let Some(id) = blocks.next() {
-            self.next_block = blocks.peek().map(|next| next.resolve(self));
-            if function.order.loop_tops[id.index()] {
-                self.align(LOOP_ALIGNMENT);
+    fn blocks(&mut self) {
+        let plan = self.plan;
+        for (position, &id) in plan.order.blocks.iter().enumerate() {
+            if plan.order.starts_inner_loop[id.index()] {
+                self.asm.align(LOOP_ALIGNMENT);
             }
-            let label = id.resolve(self);
-            self.bind(label);
-            for step in function.allocated.output.block_insts_and_edits(function.lir, Block::new(id.index())) {
+            // Nothing jumps to the entry.
+            if position > 0 {
+                self.asm.bind(self.block_labels[id.index()]);
+            }
+            let next_block = plan.order.blocks.get(position + 1).map(|next| self.block_labels[next.index()]);
+            for step in plan.allocation.steps(id) {
                 match step {
-                    InstOrEdit::Inst(inst) => self.instruction(function, id, inst),
-                    InstOrEdit::Edit(&Edit::Move { from, to }) => {
-                        self.move_word(place(self.frame, to), place(self.frame, from))
-                    }
+                    Step::Instruction(index) => self.instruction(index, next_block),
+                    Step::Move { from, to } => self.move_word(place(to), place(from)),
                 }
             }
         }
     }
 
-    fn instruction(&mut self, function: &Function, block: BlockId, inst: Inst) {
-        let instruction = &function.lir.instructions[inst.index()];
-        let Some(assemble) = &instruction.assemble else {
-            return self.go_to(self.block_labels[function.lir.blocks[block.index()].successors[0].index()]);
-        };
-        self.start(Current { node: instruction.node, has_live_floats: function.allocated.has_live_floats(inst) });
-        let frame = self.frame;
-        self.operands.clear();
-        self.operands.extend(function.allocated.output.inst_allocs(inst).iter().map(|&at| place(frame, at)));
-        assemble(self);
-    }
-
-    fn start(&mut self, current: Current) {
-        if std::mem::replace(&mut self.current, current).node != current.node {
-            self.marks.push((self.assembler.offset(), current.node));
+    fn instruction(&mut self, index: usize, next_block: Option<Label>) {
+        let function = self.plan.function;
+        let instruction = &function.instructions[index];
+        self.start(Some(index));
+        self.find_places(index);
+        let (last, others) = function.ops_in_line(instruction).split_last().expect("an instruction has an operation");
+        self.operations(others);
+        self.next_block = next_block;
+        self.operation(last);
+        self.next_block = None;
+        let out_of_line = function.ops_out_of_line(instruction);
+        if !out_of_line.is_empty() {
+            self.defer(move |emitter| {
+                emitter.find_places(index);
+                emitter.operations(out_of_line);
+            });
         }
     }
 
-    fn slow_cases(&mut self) {
-        while !self.slow_cases.is_empty() {
-            for (label, owner, assemble) in std::mem::take(&mut self.slow_cases) {
+    fn operations(&mut self, ops: &[Op]) {
+        for op in ops {
+            self.operation(op);
+        }
+    }
+
+    fn find_places(&mut self, instruction: usize) {
+        for (register, location) in self.plan.allocation.locations(instruction) {
+            self.places[register.index()] = place(location);
+        }
+    }
+
+    /// Notes that the code of an instruction starts, or goes on, here.
+    fn start(&mut self, instruction: Option<usize>) {
+        self.current = instruction;
+        let source = instruction.map_or(0, |index| self.plan.function.instructions[index].source);
+        if self.sources.last().is_none_or(|&(_, last)| last != source) {
+            self.sources.push((self.asm.offset(), source));
+        }
+    }
+
+    fn deferred_code(&mut self) {
+        while !self.deferred.is_empty() {
+            for Deferred { owner, assemble } in std::mem::take(&mut self.deferred) {
                 self.start(owner);
-                self.bind(label);
                 assemble(self);
             }
         }
     }
 
-    /// The deoptimizer tells the exits apart by their return addresses. It gives the function's result.
-    fn exits(&mut self, lir: &Lir) {
-        self.start(Current::NONE);
-        let (deoptimize, epilogue) = (self.label(), self.epilogue);
-        self.landmarks.deoptimize = self.offset();
-        self.bind(deoptimize);
-        self.call(Operand::bits(stubs::deoptimize_stub as *const () as u64));
-        dynasm!(self.ops; .arch x64; add rsp, 8; =>epilogue);
+    /// The runtime tells the exits apart by their return addresses. It gives the function's result.
+    fn exits(&mut self) {
+        self.start(None);
+        let handler = self.asm.label();
+        self.asm.bind(handler);
+        self.landmarks.exit_handler = self.asm.offset();
+        self.asm.call(Operand::bits(self.backend.stubs.exit));
+        self.asm.alu(Alu::Add, Qword, RSP, 8);
+        self.asm.bind(self.epilogue);
         self.leave();
-        for (index, _) in lir.exits.iter().enumerate().filter(|(_, exit)| exit.time != ExitTime::Lazy) {
-            self.exit_offsets[index] = self.offset() as u32;
-            let label = self.exit_labels[index];
-            dynasm!(self.ops; .arch x64; =>label; call =>deoptimize);
+        for (index, label) in self.exit_labels.iter().enumerate() {
+            let Some(label) = *label else { continue };
+            self.exit_offsets[index] = self.asm.offset() as u32;
+            dynasm!(self.asm.ops; .arch x64; =>label; call =>handler);
         }
-        self.landmarks.data = self.offset();
+        self.landmarks.data = self.asm.offset();
     }
 
+    /// Each has its targets' distances from itself.
     fn jump_tables(&mut self) {
         for (table, targets) in std::mem::take(&mut self.jump_tables) {
-            self.align(4);
-            self.bind(table);
-            let start = self.offset();
+            self.asm.align(4);
+            self.asm.bind(table);
+            let start = self.asm.offset();
             for target in targets {
-                let distance = self.offset_of(target).wrapping_sub(start);
-                self.ops.push_i32(distance as i32);
+                let distance = self.asm.offset_of(target).wrapping_sub(start);
+                self.asm.ops.push_i32(distance as i32);
             }
         }
     }
 
-    /// The label of code that lies after all the blocks, and does not fall through.
-    pub fn out_of_line(&mut self, assemble: impl FnOnce(&mut Self) + 'static) -> Label {
-        let label = self.label();
-        self.slow_cases.push((label, self.current, Box::new(assemble)));
+    fn defer(&mut self, assemble: impl FnOnce(&mut Self) + 'a) {
+        self.deferred.push(Deferred { owner: self.current, assemble: Box::new(assemble) });
+    }
+
+    /// The label of code that lies after all the blocks, and does not fall through. By the time that it is assembled
+    /// the places of the IR's registers have changed, so it is given machine operands.
+    fn out_of_line(&mut self, assemble: impl FnOnce(&mut Self) + 'a) -> Label {
+        let label = self.asm.label();
+        self.defer(move |emitter| {
+            emitter.asm.bind(label);
+            assemble(emitter);
+        });
         label
     }
 
     /// Assembles `fast`, and out of line `slow`, to whose label `fast` may jump. Both go on after this point.
-    pub fn fast_and_slow(&mut self, fast: impl FnOnce(&mut Self, Label), slow: impl FnOnce(&mut Self) + 'static) {
-        let done = self.label();
+    fn fast_and_slow(&mut self, fast: impl FnOnce(&mut Self, Label), slow: impl FnOnce(&mut Self) + 'a) {
+        let done = self.asm.label();
         let slow = self.out_of_line(move |emitter| {
             slow(emitter);
-            emitter.jump(done);
+            emitter.asm.jump(done);
         });
         fast(self, slow);
-        self.bind(done);
+        self.asm.bind(done);
     }
 
-    /// Takes a detour through `slow` if the condition holds.
-    pub fn rarely(&mut self, cond: Cond, slow: impl FnOnce(&mut Self) + 'static) {
-        self.fast_and_slow(|emitter, slow| emitter.jump_if(cond, slow), slow);
+    fn block_label(&self, block: BlockId) -> Label {
+        self.block_labels[block.index()]
     }
 
-    /// Ends a block.
-    pub fn go_to(&mut self, target: Label) {
-        if self.next_block != Some(target) {
-            self.jump(target);
-        }
+    fn label_of(&mut self, target: Target) -> Label {
+        let known = match target {
+            Target::Block(block) => return self.block_label(block),
+            Target::Label(label) => &mut self.labels[label.index()],
+            Target::Exit(exit) => &mut self.exit_labels[exit.index()],
+        };
+        *known.get_or_insert_with(|| self.asm.label())
     }
 
-    /// Ends a block that has two successors.
-    pub fn branch(&mut self, cond: Cond, if_true: Label, if_false: Label) {
-        if self.next_block == Some(if_true) {
-            self.jump_if(!cond, if_false);
-        } else {
-            self.jump_if(cond, if_true);
-            self.go_to(if_false);
-        }
-    }
-
-    /// The label of a table of each target's distance from it.
-    pub fn jump_table(&mut self, targets: Vec<Label>) -> Label {
-        let table = self.label();
-        self.jump_tables.push((table, targets));
-        table
-    }
-
-    /// Says that a call returns here. At least [`NEAR_CALL_SIZE`](crate::asm::NEAR_CALL_SIZE) bytes with no label follow.
-    pub fn note_return(&mut self, exit: u32) {
-        self.exit_offsets[exit as usize] = self.offset() as u32;
-    }
-
-    pub fn leave(&mut self) {
-        let size = self.frame.size() as i32;
-        self.alu(Alu::Add, Qword, RSP, size);
-        dynasm!(self.ops; .arch x64; ret);
-    }
-}
-
-fn place(frame: FrameLayout, allocation: Allocation) -> Operand {
-    match allocation.as_reg() {
-        Some(register) if register.class() == RegClass::Int => Gpr(register.hw_enc() as u8).into(),
-        Some(register) => Xmm(register.hw_enc() as u8).into(),
-        None => frame.spill_slot(allocation.index()).into(),
+    fn leave(&mut self) {
+        self.asm.alu(Alu::Add, Qword, RSP, self.frame_size);
+        dynasm!(self.asm.ops; .arch x64; ret);
     }
 }

@@ -1,0 +1,83 @@
+//! The two interfaces around compiled code: the back end that makes it, and the runtime that it runs in.
+
+use smallvec::SmallVec;
+
+use crate::allocation::{Allocation, Demands, RegisterFile};
+use crate::exits::SavedRegisters;
+use crate::ir::{Function, Op};
+use crate::order::BlockOrder;
+
+/// What a back end has to know of the system that its code runs in.
+pub trait Runtime {
+    /// Wide constants that are so common that they are worth a register each. The IR names them as any other constant.
+    const PINNED_CONSTANTS: [u64; 2];
+    /// The offset in the context of the lowest address that a frame may have.
+    const STACK_LIMIT: i32;
+    /// The offset in the context at which a `Preserving` call stores the address of its frame.
+    const FRAME_LINK: i32;
+
+    /// Finishes the work of a function that has taken the exit at `address`, and gives the function's result.
+    ///
+    /// # Safety
+    /// Only compiled code calls it, with its own context, registers and frame.
+    unsafe extern "C" fn on_exit(context: *mut u8, registers: &SavedRegisters, address: usize, frame: *const u8)
+    -> u64;
+}
+
+/// Instruction selection and assembly for one kind of processor, in one [`Runtime`].
+pub trait Backend: Send + Sync {
+    fn register_file(&self) -> RegisterFile;
+
+    /// Says where the registers of an instruction with these operations have to be.
+    fn select(&self, ops: &[Op], demands: &mut Demands);
+
+    fn assemble(&self, plan: &Plan) -> Assembled;
+
+    /// What to write into installed code so that its entry goes to its fallback, and so that the calls that return to
+    /// these offsets take their lazy exits.
+    fn invalidate(&self, landmarks: &Landmarks, lazy_exits: &[u32]) -> Vec<Patch>;
+
+    /// The offset and text of each machine instruction.
+    fn disassemble(&self, code: &[u8], landmarks: &Landmarks) -> Vec<(usize, String)>;
+
+    /// The address of the C function by which other code calls a `Managed` one. It takes the context, four more integer
+    /// arguments, and the function to call with those five.
+    fn trampoline(&self) -> usize;
+}
+
+/// All that is needed to assemble a function.
+pub struct Plan<'a> {
+    pub function: &'a Function,
+    pub allocation: &'a Allocation,
+    pub order: BlockOrder,
+    /// The prologue has to check the stack, if there is a fallback to go to.
+    pub checks_stack: bool,
+}
+
+/// What a back end makes of a [`Plan`].
+pub struct Assembled {
+    pub code: Vec<u8>,
+    pub landmarks: Landmarks,
+    /// For each exit that an instruction has, the offset by which [`Runtime::on_exit`] will know it.
+    pub exit_offsets: Vec<u32>,
+    /// See [`Compiled::sources`](crate::Compiled).
+    pub sources: Vec<(usize, u32)>,
+}
+
+/// The offsets in a function's code that matter once it has been assembled.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Landmarks {
+    /// The word that `Op::Identity` reads, which whoever installs the code fills in.
+    pub identity: Option<usize>,
+    /// The code that all exits share.
+    pub exit_handler: usize,
+    /// The jump to the function's fallback.
+    pub fallback: Option<usize>,
+    /// The end of the instructions, and the start of the data.
+    pub data: usize,
+}
+
+pub struct Patch {
+    pub offset: usize,
+    pub bytes: SmallVec<[u8; 8]>,
+}

@@ -1,0 +1,185 @@
+//! Lowers the scheduled graph to machine IR, in one forward pass. This is where JavaScript's values and layouts become
+//! loads, compares and calls, once for every processor.
+//!
+//! Every node is lowered for its own sake, and a user that can do better looks through it: a branch compares again, and
+//! an address adds again. What is then left without a use is pruned afterwards, when loads are also folded into their
+//! users. The blocks are those of the graph, with the same numbers.
+
+mod boxing;
+mod caches;
+mod calls;
+mod checks;
+mod classes;
+mod conditions;
+mod control;
+mod conversions;
+mod division;
+mod equality;
+mod facts;
+mod float;
+mod integer;
+mod memory;
+mod operands;
+mod states;
+
+use minijs_machine::{self as machine, Builder, Function, Register};
+
+use super::Options;
+use crate::deoptimizer::{ExitCause, States};
+use crate::graph::{BlockId, Cfg, Graph, NodeId, NodeMap, Operator, Origin, Rep, Traits};
+use facts::Facts;
+use states::StateBuilder;
+
+pub struct Lowered {
+    pub function: Function,
+    pub states: States,
+    /// For each of the function's exits.
+    pub exits: Vec<ExitCause>,
+    /// What each value of the frame's site stands for.
+    pub call_sites: Vec<Origin>,
+}
+
+struct Lowering<'a> {
+    graph: &'a Graph,
+    cfg: &'a Cfg,
+    options: &'a Options,
+    ir: Builder,
+    block: BlockId,
+    node: NodeId,
+    /// The node's index in its block.
+    position: usize,
+    registers: NodeMap<Option<Register>>,
+    use_counts: NodeMap<u32>,
+    /// The last node in this block that may have started a collection.
+    last_allocation: NodeId,
+    facts: Facts,
+    states: StateBuilder,
+    exits: Vec<ExitCause>,
+    call_sites: Vec<Origin>,
+}
+
+pub fn lower(graph: &Graph, cfg: &Cfg, options: &Options) -> Lowered {
+    let mut use_counts = NodeMap::new(graph, 0);
+    for input in cfg.live.iter().flat_map(|&node| graph.inputs(node)) {
+        use_counts[input] += 1;
+    }
+    let mut lowering = Lowering {
+        graph,
+        cfg,
+        options,
+        ir: Builder::default(),
+        block: BlockId::ENTRY,
+        node: NodeId::START,
+        position: 0,
+        registers: NodeMap::new(graph, None),
+        use_counts,
+        last_allocation: NodeId::NONE,
+        facts: Facts::new(graph, cfg),
+        states: StateBuilder::default(),
+        exits: Vec::new(),
+        call_sites: vec![Origin::default()],
+    };
+    lowering.ir.reserve(cfg.live.len());
+    for id in cfg.ids() {
+        lowering.lower_block(id);
+    }
+    let Lowering { ir, states, exits, call_sites, .. } = lowering;
+    Lowered { function: ir.finish(), states: states.finish(), exits, call_sites }
+}
+
+fn machine_block(id: BlockId) -> machine::BlockId {
+    machine::BlockId(id.0)
+}
+
+impl Lowering<'_> {
+    fn lower_block(&mut self, id: BlockId) {
+        let block = &self.cfg[id];
+        self.block = id;
+        self.last_allocation = NodeId::NONE;
+        if block.cold {
+            self.ir.mark_cold();
+        }
+        for &phi in &block.phis {
+            self.registers[phi] = Some(self.ir.block_parameter(self.type_of(phi)));
+        }
+        if id == BlockId::ENTRY {
+            self.lower_entry();
+        }
+        self.learn_from_branch();
+        for (position, node) in block.body().enumerate() {
+            self.position = position;
+            self.lower_node(node);
+        }
+        if block.end.is_some() {
+            self.ir.end_block(block.successors.iter().copied().map(machine_block));
+        } else {
+            self.lower_jump();
+        }
+    }
+
+    fn start_node(&mut self, node: NodeId) {
+        self.node = node;
+        self.ir.source = node.index() as u32;
+    }
+
+    fn lower_node(&mut self, node: NodeId) {
+        self.start_node(node);
+        let operator = self.graph.operator(node);
+        if self.is_repeated_by_next_check() {
+            return;
+        }
+        if operator.has(Traits::CHECKS) && self.cfg[self.block].end != node {
+            self.count_toward_forced_exit();
+        }
+        self.lower_operator(operator);
+        if operator.has(Traits::ALLOCATES) {
+            self.last_allocation = node;
+        }
+    }
+
+    fn lower_operator(&mut self, operator: Operator) {
+        use Operator::*;
+        match operator {
+            Parameter(_) | OsrValue(_) => {}
+            Branch(_) => self.lower_branch(),
+            Switch(table) => self.lower_switch(table),
+            Catch => self.lower_catch(),
+            Return => self.lower_return(),
+            Deoptimize(_) => self.lower_deoptimize(),
+            Unreachable => self.ir.push(machine::Op::Trap),
+            Poll => self.lower_poll(),
+            CallSlowPath(path) => self.lower_slow_path(path),
+            Call => self.lower_call(false),
+            CallConstructor => self.lower_call(true),
+            CallHelper(helper) => self.lower_helper(helper),
+            Check(_, expected) => self.lower_check(expected),
+            CheckClass(class) => self.lower_check_class(class),
+            CheckShape(shapes) => self.lower_check_shape(shapes),
+            CheckTag(test) => self.lower_check_tag(test),
+            CheckBounds => self.lower_check_bounds(),
+            CheckInt32(minus_zero) => self.lower_check_int32(minus_zero),
+            CheckNumber(takes_oddballs) => self.lower_check_number(takes_oddballs),
+            CheckTruncateToInt32(takes_oddballs) => self.lower_check_truncate(takes_oddballs),
+            TruncateToInt32 => self.lower_truncate(),
+            CheckedUint32ToInt32 => self.lower_check_uint32(),
+            Allocate(size) => self.lower_allocate(size as usize),
+            Interior(offset) => self.lower_interior(offset),
+            LoadField(field) => self.lower_load_field(field),
+            StoreField(field) => self.lower_store_field(field),
+            LoadElement(element) => self.lower_load_element(element),
+            StoreElement(element) => self.lower_store_element(element),
+            WriteBarrier => self.lower_write_barrier(),
+            ProbeLoadCache(probe) => self.lower_load_probe(probe),
+            ProbeStoreCache(probe) => self.lower_store_probe(probe),
+            StringCharCode => self.lower_char_code(),
+            StrictEqual | Is(_) | Identical | ToBoolean | Not | Int32Compare(_) | Uint32Compare(_)
+            | Float64Compare(_) => self.lower_test(),
+            Select(_) => self.lower_select(),
+            Uint32ToFloat64 => self.lower_unary(machine::Unary::IntToFloat, machine::Type::I64),
+            Change(from, to) => self.lower_change(from, to),
+            BoxCanonical => self.lower_box_canonical(),
+            _ if operator.output() == Rep::Float64 => self.lower_float(operator),
+            _ => self.lower_integer(operator),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! From a scheduled graph to installed machine code.
+//!
+//! [`generate`] lowers the graph to machine IR and has a back end compile that. It reads no heap and may run on any
+//! thread. [`install`] makes its result a cell. The code runs in [`JsRuntime`], which calls the deoptimizer at an exit.
+
+mod frame;
+mod install;
+mod listing;
+mod lower;
+mod routines;
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+pub use minijs_machine::Refusal;
+use minijs_machine::{Backend, Compiled, Landmarks};
+
+pub(crate) use frame::OSR_REGISTERS;
+pub(crate) use install::Installed;
+pub use install::{Installation, addresses, install, invalidate, label};
+pub use routines::JsRuntime;
+
+use crate::deoptimizer::Table;
+use crate::graph::{Cfg, Graph, Origin, Unit};
+use crate::journal::Journal;
+
+#[derive(Clone)]
+pub struct Options {
+    /// It was made for [`JsRuntime`].
+    pub backend: Arc<dyn Backend>,
+    /// The code is entered in the middle of an activation, with the interpreter's registers.
+    pub is_osr: bool,
+    /// Every so many checks, one exits although it would pass.
+    pub deopt_every_n_times: Option<NonZeroU32>,
+    /// Check the machine IR, the register allocation, and the places that the deoptimizer will read.
+    pub verify: bool,
+    pub listing: bool,
+}
+
+/// Machine code that is not installed yet.
+pub struct Assembly {
+    backend: Arc<dyn Backend>,
+    code: Vec<u8>,
+    landmarks: Landmarks,
+    table: Table,
+    units: Vec<Unit>,
+    call_sites: Vec<Origin>,
+    is_osr: bool,
+    /// The disassembly, if it was asked for.
+    pub listing: Option<String>,
+}
+
+impl Assembly {
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        self.code.len()
+    }
+}
+
+/// The graph has been scheduled, and its representations selected. A journal that has phases gets the machine IR too.
+pub fn generate(graph: &Graph, cfg: &Cfg, options: &Options, journal: &mut Journal) -> Result<Assembly, Refusal> {
+    let lower::Lowered { mut function, states, exits, call_sites } = lower::lower(graph, cfg, options);
+    minijs_machine::prune(&mut function);
+    if (options.verify || cfg!(debug_assertions))
+        && let Err(fault) = minijs_machine::verify(&function)
+    {
+        panic!("after lowering to machine IR: {fault}");
+    }
+    if !journal.phases.is_empty() {
+        journal.phases.push(listing::phase(graph, cfg, &function));
+    }
+    let Compiled { code, landmarks, exits: map, sources } =
+        minijs_machine::compile(&function, &*options.backend, options.verify)?;
+    let table = Table::new(states, &exits, map);
+    let listing = options.listing.then(|| {
+        let instructions = options.backend.disassemble(&code, &landmarks);
+        listing::machine_code(graph, cfg, &instructions, &sources, &table)
+    });
+    let backend = options.backend.clone();
+    Ok(Assembly {
+        backend,
+        code,
+        landmarks,
+        table,
+        units: graph.units.clone(),
+        call_sites,
+        is_osr: options.is_osr,
+        listing,
+    })
+}

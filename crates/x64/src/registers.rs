@@ -1,0 +1,64 @@
+//! The registers that the allocator may use, and the System V convention for calls.
+
+use minijs_machine::{Argument, Convention, Location, RegisterFile, RegisterSet, Type};
+
+use crate::asm::{FLOAT_SCRATCH, Gpr, R8, R9, R10, R12, RAX, RBP, RBX, RCX, RDI, RDX, RSI, SCRATCH};
+
+const ARGUMENTS: [Gpr; 6] = [RDI, RSI, RDX, RCX, R8, R9];
+
+/// All but the scratch register.
+const FLOATS: u32 = (1 << FLOAT_SCRATCH.0) - 1;
+
+const fn bits(registers: &[Gpr]) -> u32 {
+    match registers {
+        [] => 0,
+        [first, rest @ ..] => 1 << first.0 | bits(rest),
+    }
+}
+
+/// The registers that need no prefix are preferred.
+pub const FILE: RegisterFile = RegisterFile {
+    preferred: RegisterSet { general: bits(&[RAX, RCX, RDX, RBX, RBP, RSI, RDI]), float: 0xFF },
+    others: RegisterSet { general: bits(&[R8, R9, R10, R12]), float: FLOATS & !0xFF },
+    scratch: SCRATCH.0,
+    float_scratch: FLOAT_SCRATCH.0,
+};
+
+/// What a division or a wide multiplication destroys.
+pub const DIVISION: RegisterSet = RegisterSet { general: bits(&[RAX, RDX]), float: 0 };
+
+pub fn destroyed_by(convention: Convention) -> RegisterSet {
+    const CALLER_SAVED: u32 = bits(&[RAX, RCX, RDX, RSI, RDI, R8, R9, R10]);
+    match convention {
+        Convention::System => RegisterSet { general: CALLER_SAVED, float: FLOATS },
+        Convention::Managed => RegisterSet { general: CALLER_SAVED | bits(&[RBX, RBP, R12]), float: FLOATS },
+        Convention::Preserving => RegisterSet::default(),
+    }
+}
+
+pub const fn location(register: Gpr) -> Location {
+    Location::General(register.0)
+}
+
+/// The register of the argument with this number among the integers, or among the floats.
+pub fn argument(ty: Type, index: u8) -> Location {
+    if ty.is_float() { Location::Float(index) } else { location(ARGUMENTS[usize::from(index)]) }
+}
+
+pub fn result(ty: Type) -> Location {
+    if ty.is_float() { Location::Float(0) } else { location(RAX) }
+}
+
+/// Each argument of a call, with its type and its number among the integers or among the floats.
+pub fn numbered(arguments: &[Argument]) -> impl Iterator<Item = (&Argument, Type, u8)> {
+    let mut counts = [0; 2];
+    arguments.iter().map(move |argument| {
+        let ty = match argument {
+            Argument::Value(ty, _) => *ty,
+            Argument::FrameAddress(_) => Type::I64,
+        };
+        let count = &mut counts[usize::from(ty.is_float())];
+        *count += 1;
+        (argument, ty, *count - 1)
+    })
+}
