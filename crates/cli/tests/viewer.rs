@@ -61,9 +61,10 @@ fn choosing_a_node_lights_its_source_and_instructions() {
     let folder = tempfile::tempdir().unwrap();
     let Some((page, data)) = trace(folder.path()) else { return };
     let (index, compile) = frame_specialized(&data);
-    let last_phase = items(&compile["phases"]).next_back().unwrap();
+    let machine_ir = items(&compile["phases"]).next_back().unwrap();
+    assert_eq!(machine_ir["name"], "lowering to machine IR");
     let has_code = |node: &Value| compile["code"].as_str().unwrap().contains(&format!("; n{} ", node["id"]));
-    let mut nodes = items(&last_phase["blocks"]).flat_map(|block| items(&block["nodes"]));
+    let mut nodes = items(&machine_ir["blocks"]).flat_map(|block| items(&block["nodes"]));
     let node = &nodes.find(|node| node["place"][1] == MODULO_LINE && has_code(node)).unwrap()["id"];
 
     let mut browser = Command::new("chromium");

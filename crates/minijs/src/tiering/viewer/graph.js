@@ -56,7 +56,10 @@ function layOut(blocks) {
 }
 
 class Drawing {
-  /** @type {Map<number, { node: GraphNode, row: Element, box: Box, y: number }>} */
+  /**
+   * By node. In the machine IR a node has a row for each operation that it became, and `y` is that of the first.
+   * @type {Map<number, { node: GraphNode, elements: Element[], box: Box, y: number }>}
+   */
   rows = new Map();
 
   /**
@@ -96,7 +99,8 @@ class Drawing {
       const row = shape(group, "a", { href: link(node.id), class: "node" });
       shape(row, "rect", { x: box.x + 1, y, width: box.width - 2, height: ROW });
       shape(row, "text", { x: box.x + 6, y: y + ROW - 4 }, shorten(node.text));
-      this.rows.set(node.id, { node, row, box, y: y + ROW / 2 });
+      if (!this.rows.has(node.id)) this.rows.set(node.id, { node, elements: [], box, y: y + ROW / 2 });
+      this.rows.get(node.id).elements.push(row);
     });
   }
 

@@ -79,7 +79,8 @@ impl Viewer {
     }
 
     pub fn add_deoptimization(&mut self, compile: usize, exit: &Deoptimization) {
-        let (info, kind) = (exit.template.info(), if exit.is_lazy { "lazy" } else { "eager" });
+        let info = exit.template.info();
+        let kind = if exit.is_lazy { "lazy" } else { "eager" };
         let position = info.line_column_at(exit.pc);
         let place = format!("{}:{}:{}", info.source().name(), position.line, position.column);
         self.compiles[compile].1.push(format!("{kind}: {}, at {place}", exit.reason).into());
@@ -87,7 +88,8 @@ impl Viewer {
 
     fn function_index(&mut self, template: Gc<Template>) -> usize {
         let info = template.info();
-        let (source, range) = (info.source(), info.source_range());
+        let source = info.source();
+        let range = info.source_range();
         let start = source.line_column(range.start);
         let record = json!({
             "name": info.debug_name().to_string(),

@@ -45,7 +45,8 @@ function readChoice() {
   const given = Object.fromEntries([...new URLSearchParams(location.hash.slice(1))].map(([key, value]) => [key, Number(value)]));
   const compile = given.compile in trace.compiles ? given.compile : 0;
   const { phases } = trace.compiles[compile];
-  const usual = shown?.choice.compile === compile ? shown.choice.phase : phases.length - 1;
+  // The last phase is the machine IR, and the one before it the final graph.
+  const usual = shown?.choice.compile === compile ? shown.choice.phase : phases.length - 2;
   return { ...given, compile, phase: given.phase in phases ? given.phase : usual };
 }
 
@@ -132,8 +133,8 @@ function showPhase(choice) {
   const drawing = new Drawing(pane("canvas"), phases[choice.phase].blocks, (node) => `${prefix}&node=${node}`);
   drawing.zoom(Number(pane("zoom").value));
   for (const { node, added } of phases[choice.phase].rewrites) {
-    drawing.rows.get(node)?.row.classList.add("changed");
-    for (let id = added[0]; id < added[1]; id++) drawing.rows.get(id)?.row.classList.add("changed");
+    drawing.rows.get(node)?.elements[0].classList.add("changed");
+    for (let id = added[0]; id < added[1]; id++) drawing.rows.get(id)?.elements[0].classList.add("changed");
   }
   showFacts(choice);
   return drawing;
@@ -166,9 +167,9 @@ function showChosen(choice, drawing) {
   const isOnLine = (/** @type {GraphNode} */ { place }) => units[place[0]] === units[choice.unit] && place[1] === choice.line;
   const one = drawing.rows.get(choice.node);
   const chosen = one ? [one] : [...drawing.rows.values()].filter(({ node }) => isOnLine(node));
-  const final = phases.at(-1).blocks.flatMap((block) => block.nodes);
+  const final = phases.at(-2).blocks.flatMap((block) => block.nodes);
   const ids = new Set(one || choice.line === undefined ? [choice.node] : final.filter(isOnLine).map((node) => node.id));
-  light(chosen.map(({ row }) => row));
+  light(chosen.flatMap(({ elements }) => elements));
   light([...pane("code").children].filter((row) => row.hasAttribute("data-node") && ids.has(Number(row.getAttribute("data-node")))));
   const [unit, line, column] = (one?.node ?? final.find((node) => node.id === choice.node))?.place ?? [choice.unit, choice.line];
   lightSource(units[unit], line, column);
