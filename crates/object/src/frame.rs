@@ -88,7 +88,8 @@ impl Frame {
             || template.map(|template| (template, self.site)).into_iter().collect(),
             |code| code.places_at(self.site),
         );
-        let (callee, receiver) = (self.arguments()[0].as_object(), self.arguments()[1].present());
+        let callee = self.arguments()[0].as_object();
+        let receiver = self.arguments()[1].present();
         let count = places.len().max(1);
         (0..count).map(move |index| {
             let is_outermost = index + 1 == count;

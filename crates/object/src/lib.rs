@@ -56,7 +56,7 @@ pub use realm::{GlobalBinding, Intrinsic, Pristine, Realm, RealmShape};
 pub use shape::{LoadPlan, Shape, ShapeProperty, Slot, StorePlan};
 pub use string::{Chars, Flat, JsString, StringBuilder, Unit};
 pub use symbol::Symbol;
-pub use tier_state::{FrameCompile, TierState};
+pub use tier_state::{CountsAtCall, FrameCompile, TierState};
 pub use typed_array::*;
 pub use value::{JsResult, Throw, Unpacked, Value};
 pub use vm::*;

@@ -17,6 +17,13 @@ pub struct FrameCompile {
     pub calls: u64,
 }
 
+/// A function's counts of calls and of back edges, when a hot loop first saw that many calls.
+#[derive(Clone, Copy, Default)]
+pub struct CountsAtCall {
+    pub calls: u64,
+    pub back_edges: u64,
+}
+
 #[derive(Default)]
 pub struct TierState {
     /// It is neither optimized nor inlined.
@@ -26,15 +33,14 @@ pub struct TierState {
     /// A script has asked for it to be optimized at its next call, or at its next back edge.
     pub is_marked_for_call: Cell<bool>,
     pub is_marked_for_osr: Cell<bool>,
-    /// How often its code has been thrown away, and how often that was for a reason that is no lost bet.
+    /// How often its code has been thrown away, and how often that was for a soft exit, which shows no assumption to be wrong.
     pub invalidations: Cell<u16>,
     pub soft_exits: Cell<u16>,
     /// How many of its closures, and how many of its activations, have been given code of their own.
     pub specialized_closures: Cell<u16>,
     pub specialized_frames: Cell<u16>,
     pub last_frame_compile: Cell<Option<FrameCompile>>,
-    /// Its counts of calls and of back edges, when a hot loop first saw that many calls.
-    pub counts_at_last_call: Cell<(u64, u64)>,
+    pub counts_at_last_call: Cell<CountsAtCall>,
     /// The generic code for each OSR entry. The template is the owner, for the write barrier.
     pub osr_code: RefCell<Vec<(Pc, Gc<Code>)>>,
 }

@@ -25,6 +25,7 @@ use crate::Tuning;
 /// The optimizing tier of one engine.
 struct Optimizer {
     tuning: Tuning,
+    thresholds: Thresholds,
     arena: CodeArena,
     /// Made by the first compile, since asking the processor for its features takes time. `None` if it is too old.
     backend: LazyCell<Option<Arc<X64>>>,
@@ -41,6 +42,7 @@ struct Optimizer {
 pub(crate) fn install(vm: &mut Vm, tuning: &Tuning) {
     let optimizer = Optimizer {
         tuning: tuning.clone(),
+        thresholds: policy::thresholds(tuning),
         arena: CodeArena::new(),
         backend: LazyCell::new(|| Some(Arc::new(X64::new::<JsRuntime>(Features::detect()?)))),
         worker: OnceCell::new(),
@@ -75,8 +77,7 @@ impl Tiering for Optimizer {
 
 impl minijs_object::Optimizer for Optimizer {
     fn thresholds(&self) -> Thresholds {
-        let policy::Thresholds { calls, back_edges } = policy::Thresholds::of(&self.tuning);
-        Thresholds { calls, back_edges }
+        self.thresholds
     }
 
     fn invalidate(&self, vm: &mut Vm, code: Gc<Code>) {

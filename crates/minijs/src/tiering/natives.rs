@@ -42,14 +42,18 @@ impl Optimizer {
             }
             (Runtime::DeoptimizeFunction, Some(closure)) => {
                 let running = activations_of(vm, closure).flatten().collect::<Vec<_>>();
-                running.into_iter().chain(closure.code.get()).for_each(|code| code.watchpoint().fire(vm));
+                for code in running.into_iter().chain(closure.code.get()) {
+                    code.watchpoint().fire(vm);
+                }
             }
             (Runtime::DeoptimizeNow, _) => {
                 let code = vm
                     .activations()
                     .find(|activation| activation.place.is_some())
                     .and_then(|activation| activation.code);
-                code.inspect(|code| code.watchpoint().fire(vm));
+                if let Some(code) = code {
+                    code.watchpoint().fire(vm);
+                }
             }
             _ => {}
         }
@@ -72,7 +76,8 @@ fn activations_of(vm: &Vm, closure: Gc<Closure>) -> impl Iterator<Item = Option<
 }
 
 fn function_status(vm: &Vm, closure: Gc<Closure>) -> i32 {
-    let (tier, topmost) = (&closure.template.tier, activations_of(vm, closure).next());
+    let tier = &closure.template.tier;
+    let topmost = activations_of(vm, closure).next();
     status::IS_FUNCTION
         | if has_code(closure) { status::OPTIMIZED } else { status::INTERPRETED }
         | bit(tier.is_marked_for_call.get(), status::MARKED)

@@ -19,7 +19,8 @@ use super::worker::Output;
 /// `name (file:line:column)`.
 fn place(template: Gc<Template>, pc: Pc) -> String {
     let info = template.info();
-    let (name, position) = (info.debug_name().to_string(), info.line_column_at(pc));
+    let name = info.debug_name().to_string();
+    let position = info.line_column_at(pc);
     let name = if name.is_empty() { "<anonymous>" } else { &name };
     format!("{name} ({}:{}:{})", info.source().name(), position.line, position.column)
 }
@@ -63,7 +64,8 @@ impl Optimizer {
     /// Names the code for Linux `perf`, in the file where that looks for such names.
     pub(super) fn add_to_perf_map(&self, code: Gc<Code>, label: Label) {
         if self.tuning.perf_map {
-            let (path, addresses) = (format!("/tmp/perf-{}.map", std::process::id()), codegen::addresses(&code));
+            let path = format!("/tmp/perf-{}.map", std::process::id());
+            let addresses = codegen::addresses(&code);
             let line = format!("{:x} {:x} {}\n", addresses.start, addresses.len(), title(code.template(), label));
             _ = File::options().create(true).append(true).open(path).and_then(|mut map| map.write_all(line.as_bytes()));
         }
@@ -96,7 +98,8 @@ impl Optimizer {
             Ok(assembly) => assembly.listing.clone().unwrap_or_default(),
             Err(refusal) => format!("No code, since {refusal}"),
         };
-        let (Label { kind, osr_entry, .. }, journal) = (label, &output.journal);
+        let Label { kind, osr_entry, .. } = label;
+        let journal = &output.journal;
         Some(viewer.borrow_mut().add_compile(&Compile { template, kind, osr_entry, journal, cells, code }))
     }
 
