@@ -170,6 +170,16 @@ impl Heap {
         self.old_bytes().saturating_add(self.ledger.allocated.get())
     }
 
+    /// The sum of the [`ExternalBytes`] that exist now.
+    pub fn external_total(&self) -> usize {
+        self.ledger.external.get()
+    }
+
+    /// How many collections have run to their end.
+    pub fn collections(&self) -> u64 {
+        self.policy.borrow().collections
+    }
+
     pub(crate) fn limit(&self) -> usize {
         self.options.get().limit.unwrap_or(usize::MAX)
     }

@@ -1,12 +1,14 @@
 //! The way into an engine: running source text, and its realms.
 
+use crate::class::TracedValues;
+use crate::clock::Clock;
 use crate::exception::ThrownValues;
-use crate::watchdog::Watchdog;
+use crate::tasks::Tasks;
 use crate::{Error, FromJs, InterruptHandle, IntoJs, Result, Value};
 use minijs_heap::{Collection, Gc, Rooted};
 use minijs_object::{self as js, JsResult, Throw, Vm};
 use minijs_os::{stack_pointer, thread_stack};
-use minijs_parser::{Program, ProgramKind, Source};
+use minijs_parser::{ParseError, Program, ProgramKind, Source};
 use minijs_runtime::run_program;
 use std::any::Any;
 use std::cell::Cell;
@@ -16,17 +18,43 @@ use std::rc::Rc;
 
 /// What the host's side keeps for one engine.
 pub(crate) struct State {
-    pub watchdog: Option<Watchdog>,
+    /// Whether a call from the host is in progress, so that any other is nested in it.
+    pub is_running: Cell<bool>,
+    pub clock: Clock,
+    pub tasks: Tasks,
+    pub traced: TracedValues,
     /// The panic of a host function, on its way out through the script's frames.
     pub panic: Cell<Option<Box<dyn Any + Send>>>,
     pub thrown: ThrownValues,
     /// The only stack that the collector scans, and that the stack limit guards.
     stack: Range<usize>,
+    /// The stack limit that lets scripts use all of that stack that can be spared.
+    pub lowest_stack_limit: usize,
 }
 
 impl State {
-    pub fn new(watchdog: Option<Watchdog>) -> Self {
-        State { watchdog, panic: Cell::new(None), thrown: ThrownValues::default(), stack: thread_stack() }
+    pub fn new(vm: &Vm) -> Self {
+        State {
+            is_running: Cell::new(false),
+            clock: Clock::default(),
+            tasks: Tasks::default(),
+            traced: TracedValues::default(),
+            panic: Cell::new(None),
+            thrown: ThrownValues::default(),
+            stack: thread_stack(),
+            lowest_stack_limit: vm.stack_limit(),
+        }
+    }
+
+    #[inline]
+    pub fn check_stack_is_own(&self) -> Result<()> {
+        if self.stack.contains(&stack_pointer()) { Ok(()) } else { Err(foreign_stack()) }
+    }
+
+    /// Like [`State::call_host`], for code that takes a context.
+    #[inline]
+    pub fn lend<T>(self: &Rc<Self>, vm: &mut Vm, host: impl FnOnce(&mut Context) -> Result<T>) -> JsResult<T> {
+        self.call_host(vm, |vm| host(Parts { vm: NonNull::from(vm), state: self.clone() }.context_mut()))
     }
 }
 
@@ -116,23 +144,25 @@ impl Context {
     /// Does work that may run scripts or throw, under the time limit.
     #[inline]
     pub(crate) fn run<T>(&mut self, work: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T> {
-        if !self.state().stack.contains(&stack_pointer()) {
-            return Err(foreign_stack());
+        self.state().check_stack_is_own()?;
+        let is_outermost = !self.state().is_running.replace(true);
+        if is_outermost {
+            self.state().clock.start_call();
         }
-        let is_outermost = self.vm().top_frame.is_null();
-        if is_outermost && let Some(watchdog) = &self.state().watchdog {
-            watchdog.arm();
-        }
-        let vm = self.vm_mut();
-        // A host function that ignores a termination must not get scripts running again.
-        let ready = if vm.termination().is_some() { Err(Throw) } else { vm.check_stack() };
-        let result = ready.and_then(|()| work(vm)).map_err(|Throw| self.take_error(is_outermost));
-        if is_outermost && let Some(watchdog) = &self.state().watchdog {
-            watchdog.disarm();
+        let result = self.vm_mut().contain_panic(|vm| {
+            // A host function that ignores a termination must not get scripts running again.
+            if vm.termination().is_some() {
+                return Err(Throw);
+            }
+            vm.check_stack()?;
+            work(vm)
+        });
+        let result = result.map_err(|Throw| self.take_error(is_outermost));
+        if is_outermost {
+            self.state().is_running.set(false);
+            self.state().clock.end_call();
         }
         if let Some(panic) = self.state().panic.take() {
-            // A module loader's panic asks for a termination, which may not have been noticed yet.
-            self.vm().interrupt_handle().cancel_termination();
             std::panic::resume_unwind(panic);
         }
         result
@@ -145,8 +175,14 @@ impl Context {
     }
 
     pub(crate) fn parse(&mut self, name: &str, source: String, kind: ProgramKind) -> Result<Rc<Program>> {
-        minijs_parser::parse(Source::new(name, source), kind, minijs_runtime::parser_options(self.vm()))
-            .map_err(|error| self.syntax_error(error))
+        self.parse_with(|options| minijs_parser::parse(Source::new(name, source), kind, options))
+    }
+
+    fn parse_with<T>(&mut self, parse: impl FnOnce(minijs_parser::Options) -> Result<T, ParseError>) -> Result<T> {
+        match self.vm_mut().contain_panic(|vm| Ok(parse(minijs_runtime::parser_options(vm)))) {
+            Ok(parsed) => parsed.map_err(|error| self.syntax_error(error)),
+            Err(Throw) => self.run(|_| Err(Throw)),
+        }
     }
 
     /// Runs a script in the current realm, and converts the value of its last statement. Its promise reactions wait
@@ -159,6 +195,22 @@ impl Context {
     pub fn eval_script<T: FromJs>(&mut self, name: &str, source: impl Into<String>) -> Result<T> {
         let program = self.parse(name, source.into(), ProgramKind::Script)?;
         self.make(|vm| run_program(vm, program))?.to_rust(self)
+    }
+
+    /// Makes a function from the text of its body, which may start with `#!`. Errors give lines and columns of `body`,
+    /// in a file called `name`, and `import()` resolves against that name.
+    ///
+    /// ```
+    /// let mut engine = minijs::Engine::new();
+    /// let area = engine.compile_function("area.js", &["width", "height"], "return width * height")?;
+    /// assert_eq!(area.call::<i32>(&mut engine, (6, 7))?, 42);
+    /// # Ok::<(), minijs::Error>(())
+    /// ```
+    pub fn compile_function(&mut self, name: &str, parameters: &[&str], body: impl Into<String>) -> Result<Value> {
+        let body = body.into();
+        let program =
+            self.parse_with(|options| minijs_parser::parse_function_body(name, parameters, &body, options))?;
+        self.make(|vm| run_program(vm, program))
     }
 
     /// Runs one input of a REPL: a script that may use `await`, and may declare an earlier `let` or `const` again.
@@ -205,7 +257,7 @@ impl Context {
 
     /// A handle by which another thread can stop this engine.
     pub fn interrupt_handle(&self) -> InterruptHandle {
-        InterruptHandle(self.vm().interrupt_handle().clone())
+        InterruptHandle { vm: self.vm().interrupt_handle().clone(), wakeups: self.state().tasks.wakeups.clone() }
     }
 
     /// Frees all that can no longer be reached. The engine also does so by itself.

@@ -1,13 +1,16 @@
 //! Conversions between Rust types and JavaScript values.
 
-use crate::{Context, Error, Result, Value};
-use minijs_object::{self as js, BigInt, MAX_SAFE_INTEGER};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use crate::{Context, Result, Value};
+use minijs_object::{self as js, BigInt, Chars, MAX_SAFE_INTEGER};
 
 /// A Rust type that can become a JavaScript value.
 ///
-/// `()` and `None` become `undefined`, a `Vec` an array, and an integer beyond 2^53 a BigInt. An `Err` is thrown.
+/// `()` and `None` become `undefined`, a `Vec`, a slice or a tuple an array, and an integer beyond 2^53 a BigInt. An
+/// `Err` is thrown.
+#[diagnostic::on_unimplemented(
+    note = "wrap a serde type in `Serde`, or implement `HostClass` for a type that has a `Class`",
+    note = "wrap a function that returns another error type than `minijs::Error` in `fallible`"
+)]
 pub trait IntoJs {
     /// Converts it, in the current realm.
     fn into_js(self, context: &mut Context) -> Result<Value>;
@@ -26,43 +29,6 @@ pub trait FromJs: Sized {
 pub trait IntoArguments {
     /// Converts each of them.
     fn into_arguments(self, context: &mut Context) -> Result<impl AsRef<[Value]> + use<Self>>;
-}
-
-/// Converts any serde type by way of JSON, so the rules of `JSON.stringify` and `JSON.parse` apply.
-///
-/// ```
-/// use minijs::{Engine, Serde};
-///
-/// #[derive(serde::Serialize, serde::Deserialize)]
-/// struct Point { x: f64, y: f64 }
-///
-/// let mut engine = Engine::new();
-/// engine.set_global("point", Serde(Point { x: 1.0, y: 2.0 }))?;
-/// let Serde(moved): Serde<Point> = engine.eval("({ ...point, x: point.x + 10 })")?;
-/// assert_eq!((moved.x, moved.y), (11.0, 2.0));
-/// # Ok::<(), minijs::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Serde<T>(pub T);
-
-impl<T: Serialize> IntoJs for Serde<T> {
-    fn into_js(self, context: &mut Context) -> Result<Value> {
-        let text = serde_json::to_string(&self.0).map_err(|error| Error::type_error(error.to_string()))?;
-        context.make(|vm| vm.try_string(&text).and_then(|text| minijs_builtins::parse_json(vm, text)))
-    }
-}
-
-impl<T: DeserializeOwned> FromJs for Serde<T> {
-    fn from_js(context: &mut Context, value: &Value) -> Result<Self> {
-        let value = value.raw(context.vm())?;
-        let text = context
-            .run(|vm| Ok(minijs_builtins::stringify_json(vm, value)?.as_string().map(|text| text.to_rust_string())))?;
-        serde_json::from_str(text.as_deref().unwrap_or("null")).map(Serde).map_err(|error| {
-            // The place is in a text that the caller never sees.
-            let message = error.to_string();
-            Error::type_error(message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason))
-        })
-    }
 }
 
 impl IntoJs for Value {
@@ -165,6 +131,31 @@ impl IntoJs for &str {
 impl IntoJs for String {
     fn into_js(self, context: &mut Context) -> Result<Value> {
         self.as_str().into_js(context)
+    }
+}
+
+impl IntoJs for &String {
+    fn into_js(self, context: &mut Context) -> Result<Value> {
+        self.as_str().into_js(context)
+    }
+}
+
+impl Context {
+    /// A string of exactly these UTF-16 code units, lone surrogates included.
+    pub fn new_utf16_string(&mut self, units: &[u16]) -> Result<Value> {
+        self.make(|vm| vm.try_string_from_chars(Chars::Utf16(units)))
+    }
+
+    /// A string with one code unit for each byte.
+    pub fn new_latin1_string(&mut self, bytes: &[u8]) -> Result<Value> {
+        self.make(|vm| vm.try_string_from_chars(Chars::Latin1(bytes)))
+    }
+}
+
+impl Value {
+    /// The exact UTF-16 code units of a string, lone surrogates included.
+    pub fn to_utf16(&self, context: &Context) -> Result<Vec<u16>> {
+        self.expect(context.vm(), "a string", |value| Some(value.as_string()?.to_utf16()))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Making and dropping an engine, and stopping it from outside.
 
 use crate::context::{Parts, State};
-use crate::watchdog::Watchdog;
+use crate::tasks::Wakeups;
 use crate::{Context, Error, ErrorKind, Options, Result, Tuning};
 use minijs_bytecode::FunctionInfo;
 use minijs_heap::{CollectionEvent, HeapOptions};
@@ -9,9 +9,7 @@ use minijs_object::{Observer, OwnedVm, Vm};
 use std::io::Write;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
-
-/// The stack that scripts may use by default, where the thread has more.
-const DEFAULT_STACK_LIMIT: usize = 16 << 20;
+use std::sync::Arc;
 
 /// A heap with its realms and compiled code. Its operations are those of the [`Context`] that it dereferences to.
 ///
@@ -46,20 +44,15 @@ impl Engine {
         let heap = HeapOptions { limit: options.heap_limit, stress_interval, verify: tuning.verify_heap };
         let mut vm = Vm::create(heap, minijs_interpreter::layers(&minijs_builtins::StandardLibrary))
             .ok_or_else(|| Error::of_kind(ErrorKind::HeapLimit, "cannot reserve address space for the heap"))?;
-        let lowest = minijs_os::stack_pointer().saturating_sub(options.stack_limit.unwrap_or(DEFAULT_STACK_LIMIT));
-        let lowest = lowest.max(vm.stack_limit());
-        vm.set_stack_limit(lowest);
-        if let Some(bytes) = options.stack_limit {
-            vm.stack = minijs_object::ValueStack::with_size(bytes);
-        }
         install_tuning(&mut vm, tuning);
         if let Some(path) = &tuning.cpu_profile {
             crate::profiler::install(&mut vm, path)?;
         }
-        let watchdog =
-            options.time_limit.map(|limit| Watchdog::start(limit, vm.interrupt_handle().clone())).transpose()?;
-        let parts = Parts { vm: vm.as_ptr(), state: Rc::new(State::new(watchdog)) };
-        Ok(Engine { _owner: vm, parts })
+        let parts = Parts { state: Rc::new(State::new(&vm)), vm: vm.as_ptr() };
+        let mut engine = Engine { _owner: vm, parts };
+        engine.set_stack_limit(options.stack_limit)?;
+        engine.set_time_limit(options.time_limit)?;
+        Ok(engine)
     }
 }
 
@@ -137,18 +130,22 @@ impl std::fmt::Debug for Engine {
 /// assert_eq!(error.kind(), minijs::ErrorKind::Interrupted);
 /// ```
 #[derive(Clone)]
-pub struct InterruptHandle(pub(crate) minijs_object::InterruptHandle);
+pub struct InterruptHandle {
+    pub(crate) vm: minijs_object::InterruptHandle,
+    pub(crate) wakeups: Arc<Wakeups>,
+}
 
 impl InterruptHandle {
-    /// Ends what the engine is running, or else the next thing that it runs, with [`ErrorKind::Interrupted`]. No
-    /// script can catch that.
+    /// Ends what the engine is running or is being awaited for, or else the next thing that it runs, with
+    /// [`ErrorKind::Interrupted`]. No script can catch that.
     pub fn interrupt(&self) {
-        self.0.request_termination();
+        self.vm.request_termination();
+        self.wakeups.wake_executor();
     }
 
     /// Withdraws an interrupt that the engine has not noticed yet.
     pub fn cancel(&self) {
-        self.0.cancel_termination();
+        self.vm.cancel_termination();
     }
 }
 

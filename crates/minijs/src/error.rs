@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// The result of an operation on an engine.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why an operation failed. The engine is usable after any of these.
+/// Why an operation failed. The engine is usable after any of these but [`ErrorKind::Panic`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -19,12 +19,20 @@ pub enum ErrorKind {
     IncompleteInput,
     /// [`InterruptHandle::interrupt`](crate::InterruptHandle::interrupt) was called.
     Interrupted,
-    /// [`Options::time_limit`](crate::Options::time_limit) was reached.
+    /// [`Options::time_limit`](crate::Options::time_limit) or the [deadline](crate::Context::set_deadline) was reached.
     TimeLimit,
     /// [`Options::heap_limit`](crate::Options::heap_limit) was reached, or the system has no more memory to give.
     HeapLimit,
     /// A host function returned [`Error::exit`].
     Exit(i32),
+    /// [`Context::import_module_sync`](crate::Context::import_module_sync) met a top-level `await`, or a module that
+    /// is still being loaded.
+    ModuleAwaits,
+    /// [`Context::import_module_sync`](crate::Context::import_module_sync) met a module that is being evaluated.
+    ModuleCycle,
+    /// The engine's own code panicked, which is a bug in minijs. That engine gives this error from then on, and all
+    /// that is left to do is to drop it. Other engines are not affected.
+    Panic,
 }
 
 /// A place in source text. It displays as `file:line:column`.
@@ -55,13 +63,20 @@ impl fmt::Display for Location {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Details {
     pub kind: ErrorKind,
     pub name: Option<String>,
     pub message: String,
+    pub code: Option<String>,
     pub stack: Option<String>,
     pub location: Option<Location>,
+}
+
+impl Details {
+    fn new(kind: ErrorKind, name: Option<&str>, message: String) -> Self {
+        Details { kind, name: name.map(str::to_owned), message, code: None, stack: None, location: None }
+    }
 }
 
 /// A failure, with its place and stack if it came from a script. It displays as `Name: message`.
@@ -92,18 +107,17 @@ impl Error {
         Self::of_kind(ErrorKind::Exit(status), &format!("the script exited with status {status}"))
     }
 
+    /// A new error like this one, which scripts see with a `code` property.
+    pub fn with_code(self, code: impl Into<String>) -> Self {
+        Error(Arc::new(Details { code: Some(code.into()), ..Arc::unwrap_or_clone(self.0) }))
+    }
+
     fn named(name: &str, message: String) -> Self {
-        Error(Arc::new(Details {
-            kind: ErrorKind::Exception,
-            name: Some(name.into()),
-            message,
-            stack: None,
-            location: None,
-        }))
+        Error(Arc::new(Details::new(ErrorKind::Exception, Some(name), message)))
     }
 
     pub(crate) fn of_kind(kind: ErrorKind, message: &str) -> Self {
-        Error(Arc::new(Details { kind, name: None, message: message.into(), stack: None, location: None }))
+        Error(Arc::new(Details::new(kind, None, message.into())))
     }
 
     pub(crate) fn from_parse_error(error: ParseError) -> Self {
@@ -114,7 +128,7 @@ impl Error {
             ParseErrorKind::Stopped => (ErrorKind::Interrupted, "Error"),
         };
         let location = Some(Location::new(&error.source, error.position));
-        Error(Arc::new(Details { kind, name: Some(name.into()), message: error.message, stack: None, location }))
+        Error(Arc::new(Details { location, ..Details::new(kind, Some(name), error.message) }))
     }
 
     /// What kind of failure it is.
@@ -130,6 +144,11 @@ impl Error {
     /// An error object's `message`, or else a description of what was thrown or what happened.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// An error object's `code`, if that is a string.
+    pub fn code(&self) -> Option<&str> {
+        self.0.code.as_deref()
     }
 
     /// A thrown error object as `console.log` shows it: its name and message, a line for each call that was running,

@@ -2,8 +2,9 @@
 
 use crate::context::State;
 use crate::error::Details;
+use crate::host_object::Contained;
 use crate::{Context, Error, ErrorKind, Location, Result, Value};
-use minijs_object::{self as js, JsResult, Kind, Termination, Throw, Vm};
+use minijs_object::{self as js, Attributes, JsResult, Kind, Termination, Throw, Vm};
 use minijs_parser::ParseError;
 use minijs_runtime::{CapturedFrame, SourceLocation, clear_jobs, throw_parse_error};
 use minijs_web::InspectOptions;
@@ -65,7 +66,13 @@ impl State {
             (_, Some("SyntaxError")) => js::ErrorKind::SyntaxError,
             _ => js::ErrorKind::Error,
         };
-        vm.throw_error(kind, error.message())
+        let object = vm.new_error(kind, error.message());
+        if let Some(code) = error.code() {
+            let code = vm.string(code);
+            let key = vm.key("code");
+            object.add(vm, key, code.into(), Attributes::DEFAULT);
+        }
+        vm.throw(object.into())
     }
 
     /// The error for a thrown value.
@@ -88,7 +95,9 @@ impl State {
             }
             None => (None, shown, None),
         };
-        let error = Error(Arc::new(Details { kind: ErrorKind::Exception, name, message, stack, location }));
+        let key = vm.key("code");
+        let code = thrown.as_object().and_then(|error| Some(error.peek(vm, key)?.as_string()?.to_rust_string()));
+        let error = Error(Arc::new(Details { kind: ErrorKind::Exception, name, message, code, stack, location }));
         self.thrown.insert(&error, Value::hold(vm, thrown));
         Ok(error)
     }
@@ -111,23 +120,30 @@ impl Context {
     /// Takes what is being thrown. A termination goes on until it reaches the outermost call.
     #[cold]
     pub(crate) fn take_error(&mut self, is_outermost: bool) -> Error {
-        let (state, vm) = (self.state().clone(), self.vm_mut());
-        if let Ok(error) = vm.take_exception().and_then(|thrown| state.error_from(vm, thrown)) {
+        let state = self.state().clone();
+        let vm = self.vm_mut();
+        if let Ok(error) = vm.contain_panic(|vm| vm.take_exception().and_then(|thrown| state.error_from(vm, thrown))) {
             return error;
         }
         let termination = vm.termination();
         if is_outermost {
             // What was queued belongs to the script that was stopped, and so does a second report of the same limit.
+            if termination != Some(Termination::Panic) {
+                state.tasks.reject_all(vm);
+            }
             clear_jobs(vm);
             let _ = vm.poll_interrupts();
             vm.take_termination();
+            drop(Contained::new(state.tasks.take_all()));
         }
         match termination {
             Some(Termination::Exit(status)) => Error::exit(status),
             Some(Termination::HeapLimit) => Error::of_kind(ErrorKind::HeapLimit, "the heap limit was reached"),
-            _ if state.watchdog.as_ref().is_some_and(|watchdog| watchdog.has_expired()) => {
-                Error::of_kind(ErrorKind::TimeLimit, "the time limit was reached")
+            Some(Termination::Panic) => {
+                let message = format!("the engine has failed, which is a bug in minijs: {}", vm.panic_message());
+                Error::of_kind(ErrorKind::Panic, &message)
             }
+            _ if state.clock.has_expired() => Error::of_kind(ErrorKind::TimeLimit, "the time limit was reached"),
             _ => Error::of_kind(ErrorKind::Interrupted, "the script was interrupted"),
         }
     }

@@ -1,12 +1,12 @@
 //! Rust closures as JavaScript functions.
 
-use crate::context::{Parts, State};
+use crate::context::State;
 use crate::convert::for_each_tuple;
 use crate::host_object::Contained;
-use crate::{Context, FromJs, IntoJs, Result, Value};
+use crate::{Context, Error, Fallible, FromJs, IntoJs, Result, Value};
 use minijs_object::{self as js, Args, Boxed, JsResult, Native, PropertyDescriptor, Vm, payload};
 use smallvec::SmallVec;
-use std::ptr::NonNull;
+use std::fmt::Display;
 use std::rc::Rc;
 
 /// What a host function was called with.
@@ -33,11 +33,18 @@ impl Call {
     pub fn arguments(&self) -> &[Value] {
         &self.arguments
     }
+
+    /// The same call with its receiver as one more argument, before the others.
+    pub(crate) fn with_this_first(&self) -> Self {
+        let arguments = [&self.this].into_iter().chain(&self.arguments).cloned().collect();
+        Call { this: Value::UNDEFINED, arguments, new_target: Value::UNDEFINED }
+    }
 }
 
-/// A closure of up to eight parameters that are [`FromJs`], whose result is [`IntoJs`].
+/// A closure of up to eight parameters that are [`FromJs`], which may follow a `&mut Context`. Its result is
+/// [`IntoJs`].
 pub trait HostFunction<Parameters>: 'static {
-    /// How many parameters it has.
+    /// How many arguments it takes.
     const LENGTH: usize;
 
     /// Converts the arguments, calls it, and converts the result.
@@ -46,15 +53,36 @@ pub trait HostFunction<Parameters>: 'static {
 
 macro_rules! host_function {
     ($($parameter:ident $index:tt),*) => {
-        impl<Body, Output: IntoJs, $($parameter: FromJs),*> HostFunction<($($parameter,)*)> for Body
+        host_function!(@implement ($($parameter,)*); context; $($parameter $index),*);
+        host_function!(
+            @implement fn(&mut Context, ($($parameter,)*)); context, context: &mut Context; $($parameter $index),*
+        );
+    };
+    (@implement $marker:ty; $context:ident $(, $lent:ident: $lent_type:ty)?; $($parameter:ident $index:tt),*) => {
+        impl<Body, Output: IntoJs, $($parameter: FromJs),*> HostFunction<$marker> for Body
         where
-            Body: Fn($($parameter),*) -> Output + 'static,
+            Body: Fn($($lent_type,)? $($parameter),*) -> Output + 'static,
         {
             const LENGTH: usize = <[usize]>::len(&[$($index),*]);
 
             #[inline]
-            fn invoke(&self, context: &mut Context, _call: &Call) -> Result<Value> {
-                self($(_call.argument::<$parameter>(context, $index)?),*).into_js(context)
+            fn invoke(&self, $context: &mut Context, _call: &Call) -> Result<Value> {
+                let _arguments = ($(_call.argument::<$parameter>($context, $index)?,)*);
+                self($($lent,)? $(_arguments.$index),*).into_js($context)
+            }
+        }
+
+        impl<Body, Output: IntoJs, Failure, $($parameter: FromJs),*> HostFunction<$marker> for Fallible<Body>
+        where
+            Body: Fn($($lent_type,)? $($parameter),*) -> Result<Output, Failure> + 'static,
+            Failure: Display + 'static,
+        {
+            const LENGTH: usize = <[usize]>::len(&[$($index),*]);
+
+            #[inline]
+            fn invoke(&self, $context: &mut Context, _call: &Call) -> Result<Value> {
+                let _arguments = ($(_call.argument::<$parameter>($context, $index)?,)*);
+                (self.0)($($lent,)? $(_arguments.$index),*).map_err(Error::other).into_js($context)
             }
         }
     };
@@ -63,6 +91,14 @@ for_each_tuple!(host_function);
 
 pub(crate) type Body = Box<dyn Fn(&mut Context, &Call) -> Result<Value>>;
 
+/// Makes a value once there is a realm to make it in.
+pub(crate) type Maker = Box<dyn FnOnce(&mut Context) -> Result<Value>>;
+
+pub(crate) fn maker<P>(name: &str, body: impl HostFunction<P>) -> Maker {
+    let name = name.to_owned();
+    Box::new(move |context| context.new_function(&name, body))
+}
+
 /// What a host function captures.
 struct HostClosure {
     body: Contained<Body>,
@@ -70,7 +106,7 @@ struct HostClosure {
 }
 payload!(HostClosure, "HostClosure", {});
 
-static FUNCTION: Native = Native::function("", 0, enter);
+pub(crate) static FUNCTION: Native = Native::function("", 0, enter);
 pub(crate) static CONSTRUCTOR: Native = Native::constructor("", 0, enter);
 
 fn enter(vm: &mut Vm, args: Args) -> JsResult<js::Value> {
@@ -80,15 +116,25 @@ fn enter(vm: &mut Vm, args: Args) -> JsResult<js::Value> {
         arguments: args.all().iter().map(|&argument| Value::hold(vm, argument)).collect(),
         new_target: Value::hold(vm, args.new_target().into()),
     };
-    closure.state.call_host(vm, |vm| {
-        let mut parts = Parts { vm: NonNull::from(vm), state: closure.state.clone() };
-        let context = parts.context_mut();
-        (closure.body)(context, &call)?.raw(context.vm())
-    })
+    closure.state.lend(vm, |context| (closure.body)(context, &call)?.raw(context.vm()))
 }
 
 impl Context {
     /// A function that converts its arguments, calls `body` and converts the result. If that is an `Err`, it is thrown.
+    /// For other error types than this crate's, see [`fallible`](crate::fallible).
+    ///
+    /// ```
+    /// use minijs::{Context, Engine, Value};
+    ///
+    /// let mut engine = Engine::new();
+    /// let apply = |context: &mut Context, callback: Value, text: String| {
+    ///     callback.call::<i32>(context, (text.parse::<i32>()?,))
+    /// };
+    /// let apply = engine.new_function("apply", apply)?;
+    /// engine.set_global("apply", apply)?;
+    /// assert_eq!(engine.eval::<i32>("apply(n => 2 * n, '21')")?, 42);
+    /// # Ok::<(), minijs::Error>(())
+    /// ```
     ///
     /// A panic in `body` unwinds the script, which cannot catch it, and goes on from the call that started the script.
     /// The values that `body` captures stay alive for as long as the function does, and so a function that captures
@@ -97,7 +143,7 @@ impl Context {
         self.new_host_function(&FUNCTION, name, F::LENGTH, Box::new(move |context, call| body.invoke(context, call)))
     }
 
-    /// Like [`Context::new_function`], for a `body` that wants the engine, the receiver or all the arguments.
+    /// Like [`Context::new_function`], for a `body` that wants the receiver or all the arguments.
     ///
     /// ```
     /// let mut engine = minijs::Engine::new();

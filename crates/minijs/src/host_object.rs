@@ -2,7 +2,8 @@
 
 use crate::function::CONSTRUCTOR;
 use crate::{Call, Context, Error, Result, Value};
-use minijs_object::{self as js, Attributes, Intrinsic, PropertyDescriptor, payload};
+use minijs_heap::Gc;
+use minijs_object::{self as js, Attributes, Intrinsic, Object, PropertyDescriptor, Vm, payload};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -36,18 +37,28 @@ struct HostData {
 }
 payload!(HostData, "Object", {});
 
+pub(crate) fn new(vm: &mut Vm, prototype: Gc<Object>, data: Rc<dyn Any>) -> Gc<Object> {
+    vm.new_payload(prototype, HostData { data: Contained::new(data) }).object()
+}
+
+pub(crate) fn data<T: 'static>(value: js::Value) -> Option<Rc<T>> {
+    Rc::clone(&value.payload::<HostData>()?.data).downcast().ok()
+}
+
 impl Context {
     /// An object that owns `data`, which is dropped once the object is collected. It inherits from `prototype`, or
     /// from `Object.prototype` if that is not an object.
     pub fn new_host_object<T: 'static>(&mut self, prototype: &Value, data: T) -> Result<Value> {
-        let (prototype, data) = (prototype.raw(self.vm())?, HostData { data: Contained::new(Rc::new(data)) });
+        let prototype = prototype.raw(self.vm())?;
+        let data = Contained::new(Rc::new(data));
         self.make(|vm| {
             let prototype = prototype.as_object().unwrap_or_else(|| vm.intrinsic(Intrinsic::ObjectPrototype));
-            Ok(vm.new_payload(prototype, data).object())
+            Ok(new(vm, prototype, Rc::<T>::clone(&data)))
         })
     }
 
-    /// A class whose instances own what `construct` returns. Define its methods on its `prototype`.
+    /// A class whose instances own what `construct` returns. Define its methods on its `prototype`, or let
+    /// [`Class`](crate::Class) do that.
     ///
     /// ```
     /// use std::cell::Cell;
@@ -70,26 +81,40 @@ impl Context {
         name: &str,
         construct: impl Fn(&mut Context, &Call) -> Result<T> + 'static,
     ) -> Result<Value> {
+        let body = move |context: &mut Context, call: &Call, prototype: &Value| {
+            let data = construct(context, call)?;
+            context.new_host_object(prototype, data)
+        };
+        self.new_constructor(name, 0, body).map(|(class, _)| class)
+    }
+
+    /// A constructor and its `prototype`. `construct` is given the prototype that the new object is to have.
+    pub(crate) fn new_constructor(
+        &mut self,
+        name: &str,
+        length: usize,
+        construct: impl Fn(&mut Context, &Call, &Value) -> Result<Value> + 'static,
+    ) -> Result<(Value, Value)> {
         let without_new = format!("Class constructor {name} cannot be invoked without 'new'");
         let body = move |context: &mut Context, call: &Call| {
             call.new_target.object(context).map_err(|_| Error::type_error(&without_new))?;
             let prototype = call.new_target.get(context, "prototype")?;
-            let data = construct(context, call)?;
-            context.new_host_object(&prototype, data)
+            construct(context, call, &prototype)
         };
-        let (class, prototype) = (self.new_host_function(&CONSTRUCTOR, name, 0, Box::new(body))?, self.new_object()?);
+        let class = self.new_host_function(&CONSTRUCTOR, name, length, Box::new(body))?;
+        let prototype = self.new_object()?;
         prototype.define(self, "constructor", &class)?;
-        let (constructor, descriptor) =
-            (class.object(self)?, PropertyDescriptor::data(prototype.raw(self.vm())?, Attributes::NONE));
-        self.run(|vm| constructor.define_or_throw(vm, vm.names.prototype, &descriptor)).map(|()| class)
+        let constructor = class.object(self)?;
+        let descriptor = PropertyDescriptor::data(prototype.raw(self.vm())?, Attributes::NONE);
+        self.run(|vm| constructor.define_or_throw(vm, vm.names.prototype, &descriptor))?;
+        Ok((class, prototype))
     }
 }
 
 impl Value {
     /// The data of a host object that owns a `T`.
     pub fn host_data<T: 'static>(&self, context: &Context) -> Result<Rc<T>> {
-        let narrow = |value: js::Value| Rc::clone(&value.payload::<HostData>()?.data).downcast().ok();
-        self.expect(context.vm(), std::any::type_name::<T>(), narrow)
+        self.expect(context.vm(), std::any::type_name::<T>(), data)
     }
 }
 

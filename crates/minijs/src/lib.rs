@@ -12,36 +12,60 @@
 //! An [`Engine`] owns a heap and runs on the thread that made it. It dereferences to a [`Context`], which has the
 //! operations, and which host functions are handed too. A [`Value`] keeps a JavaScript value alive for Rust, and
 //! [`IntoJs`] and [`FromJs`] convert ordinary Rust types. Scripts can reach nothing outside the language until the
-//! host gives it to them.
+//! host gives it to them: [functions](Context::new_function), [async functions](Context::new_async_function),
+//! [classes](Class) and [modules](NativeModule).
+//!
+//! Unoptimized, the engine is many times slower. This, in your `Cargo.toml`, optimizes it in debug builds too:
+//!
+//! ```toml
+//! [profile.dev.package."*"]
+//! opt-level = 3
+//! debug-assertions = false
+//! overflow-checks = false
+//! ```
 #![warn(missing_docs)]
 
+mod builtin;
+mod class;
+mod clock;
+mod collections;
 mod context;
 mod continuation_data;
 mod convert;
 mod engine;
 mod error;
 mod exception;
+mod foreign_error;
 mod function;
 mod globals;
 mod host_object;
+mod memory;
 mod module;
 mod names;
 mod object;
 mod options;
 mod profiler;
 mod promise;
+mod serde_value;
+mod source_map;
+mod tasks;
 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
 mod tiering;
 mod value;
 mod watchdog;
 
+pub use class::{Class, HostClass, HostMethod, Instance, Traced, Tracer};
 pub use context::{Completion, Context, Realm};
-pub use convert::{FromJs, IntoArguments, IntoJs, Serde};
+pub use convert::{FromJs, IntoArguments, IntoJs};
 pub use engine::{Engine, InterruptHandle};
 pub use error::{Error, ErrorKind, Location, Result};
+pub use foreign_error::{Fallible, fallible};
 pub use function::{Call, HostFunction};
 pub use globals::{Console, ConsoleStream, Global};
-pub use module::ModuleLoader;
+pub use memory::{HeapStatistics, MemoryReservation};
+pub use module::{ModuleHost, ModuleLoader, ModuleRequest, ModuleSource, NativeModule};
 pub use options::{Options, Tuning};
 pub use promise::{PromiseState, Resolver};
+pub use serde_value::Serde;
+pub use tasks::{AsyncContext, AsyncHostFunction};
 pub use value::{Type, Value};

@@ -15,20 +15,27 @@ impl Context {
     /// ```
     pub fn names_at(&mut self, path: &[impl AsRef<str>]) -> Vec<String> {
         let vm = self.vm_mut();
-        let mut keys = vm.new_list();
-        if path.is_empty() {
-            keys.extend(vm.realm().lexical_names());
+        if vm.termination().is_some() {
+            return Vec::new();
         }
-        let start = value_at(vm, path).and_then(|value| value.as_object().or_else(|| value.primitive_prototype(vm)));
-        for object in start.iter().flat_map(|start| start.prototype_chain()) {
-            if object.kind() == Kind::Namespace {
-                keys.extend(object.own_keys(vm).iter().flat_map(|exports| exports.iter().copied()));
-            }
-            object.materialize(vm);
-            keys.extend(object.shape().properties().map(|property| property.key));
-        }
-        keys.iter().filter_map(|key| key.as_string()).map(|name| name.to_rust_string()).collect()
+        vm.contain_panic(|vm| Ok(names_at(vm, path))).unwrap_or_default()
     }
+}
+
+fn names_at(vm: &mut Vm, path: &[impl AsRef<str>]) -> Vec<String> {
+    let mut keys = vm.new_list();
+    if path.is_empty() {
+        keys.extend(vm.realm().lexical_names());
+    }
+    let start = value_at(vm, path).and_then(|value| value.as_object().or_else(|| value.primitive_prototype(vm)));
+    for object in start.iter().flat_map(|start| start.prototype_chain()) {
+        if object.kind() == Kind::Namespace {
+            keys.extend(object.own_keys(vm).iter().flat_map(|exports| exports.iter().copied()));
+        }
+        object.materialize(vm);
+        keys.extend(object.shape().properties().map(|property| property.key));
+    }
+    keys.iter().filter_map(|key| key.as_string()).map(|name| name.to_rust_string()).collect()
 }
 
 fn value_at(vm: &mut Vm, path: &[impl AsRef<str>]) -> Option<js::Value> {

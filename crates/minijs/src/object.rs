@@ -150,7 +150,10 @@ impl Value {
     /// Detaches an `ArrayBuffer`, so that it and its views become empty.
     pub fn detach(&self, context: &mut Context) -> Result<()> {
         let narrow = |value: js::Value| value.downcast::<ArrayBuffer>().filter(|buffer| !buffer.is_shared());
-        self.expect(context.vm(), "an ArrayBuffer", narrow)?.detach(context.vm_mut());
-        Ok(())
+        let buffer = self.expect(context.vm(), "an ArrayBuffer", narrow)?;
+        context.run(|vm| {
+            buffer.detach(vm);
+            Ok(())
+        })
     }
 }

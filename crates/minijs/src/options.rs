@@ -18,7 +18,8 @@ use std::time::Duration;
 pub struct Options {
     /// The most bytes that objects, strings and buffers may take.
     pub heap_limit: Option<usize>,
-    /// How long each call from the host into the engine may run.
+    /// How long each call from the host into the engine may run. For a limit on many calls, or on waiting, see
+    /// [`Context::set_deadline`](crate::Context::set_deadline).
     pub time_limit: Option<Duration>,
     /// The most bytes of the thread's stack that scripts may use. They never use more than the thread has.
     pub stack_limit: Option<usize>,

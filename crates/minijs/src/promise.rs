@@ -34,7 +34,7 @@ impl Resolver {
 }
 
 impl Value {
-    fn promise(&self, context: &Context) -> Result<Gc<Promise>> {
+    pub(crate) fn promise(&self, context: &Context) -> Result<Gc<Promise>> {
         self.expect(context.vm(), "a promise", js::Value::downcast)
     }
 
@@ -67,6 +67,7 @@ impl Context {
     }
 
     /// Runs the jobs, and converts what `promise` then holds. It is an error if it was rejected or is still pending.
+    /// One that depends on an async host function needs [`Context::resolve_async`].
     ///
     /// ```
     /// let mut engine = minijs::Engine::new();
@@ -79,6 +80,9 @@ impl Context {
         match promise.promise_state(self)? {
             PromiseState::Fulfilled(value) => value.to_rust(self),
             PromiseState::Rejected(error) => Err(error),
+            PromiseState::Pending if self.has_tasks() => {
+                Err(Error::new("The promise is still pending, and tasks run only while the engine is awaited"))
+            }
             PromiseState::Pending => Err(Error::new("The promise is still pending, and no job is left to settle it")),
         }
     }
@@ -89,6 +93,15 @@ impl Context {
         self.run(|vm| {
             let reason = take_unhandled_rejection(vm).and_then(|promise| promise.result()?.err());
             reason.map(|reason| state.error_from(vm, reason)).transpose()
+        })
+    }
+
+    /// Like [`Context::take_unhandled_rejection`], giving the promise and its reason as they are.
+    pub fn take_rejected_promise(&mut self) -> Result<Option<(Value, Value)>> {
+        self.run(|vm| {
+            let Some(promise) = take_unhandled_rejection(vm) else { return Ok(None) };
+            let reason = promise.result().and_then(Result::err).unwrap_or_default();
+            Ok(Some((Value::hold(vm, promise.into()), Value::hold(vm, reason))))
         })
     }
 }

@@ -8,16 +8,24 @@ use std::fmt;
 
 /// The type of a value: what `typeof` says, with `null` on its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Type {
+    /// `undefined`.
     Undefined,
+    /// `null`.
     Null,
+    /// `true` or `false`.
     Boolean,
+    /// A double.
     Number,
+    /// An integer of any size.
     BigInt,
+    /// A string.
     String,
+    /// A symbol.
     Symbol,
+    /// An object that cannot be called.
     Object,
+    /// An object that can be called.
     Function,
 }
 
@@ -55,6 +63,16 @@ fn type_of(value: js::Value) -> Type {
     }
 }
 
+#[cold]
+pub(crate) fn foreign_value() -> Error {
+    Error::type_error("The value belongs to another engine")
+}
+
+#[cold]
+pub(crate) fn mismatch(expected: &str, value: js::Value) -> Error {
+    Error::type_error(format!("Expected {expected}, but got {}", value.describe_with_type()))
+}
+
 impl Value {
     /// `undefined`, in any engine.
     pub const UNDEFINED: Value = Value(Held::Immediate(js::Value::UNDEFINED));
@@ -71,7 +89,7 @@ impl Value {
         match &self.0 {
             Held::Immediate(value) => Ok(*value),
             Held::Cell(root, _) if root.belongs_to(&vm.heap) => Ok(**root),
-            Held::Cell(..) => Err(Error::type_error("The value belongs to another engine")),
+            Held::Cell(..) => Err(foreign_value()),
         }
     }
 
@@ -79,8 +97,7 @@ impl Value {
     #[inline]
     pub(crate) fn expect<T>(&self, vm: &Vm, expected: &str, narrow: impl FnOnce(js::Value) -> Option<T>) -> Result<T> {
         let value = self.raw(vm)?;
-        narrow(value)
-            .ok_or_else(|| Error::type_error(format!("Expected {expected}, but got {}", value.describe_with_type())))
+        narrow(value).ok_or_else(|| mismatch(expected, value))
     }
 
     pub(crate) fn object(&self, context: &Context) -> Result<Gc<js::Object>> {

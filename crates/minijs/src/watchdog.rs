@@ -1,23 +1,23 @@
-//! The thread that enforces an engine's time limit.
+//! The thread that stops an engine when its time is up.
 
-use crate::{Error, Result};
-use minijs_object::InterruptHandle;
+use crate::{Error, InterruptHandle, Result};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 #[derive(Default)]
 struct Status {
-    deadline: Option<Instant>,
-    expired: bool,
-    /// The thread waits with no time-out, so a new deadline must wake it.
-    is_idle: bool,
+    due: Option<Instant>,
+    /// When the thread will wake by itself, if ever. Only an earlier time has to wake it, so it sleeps through any
+    /// number of short calls.
+    alarm: Option<Instant>,
+    has_expired: bool,
     is_closed: bool,
 }
 
-#[derive(Default)]
 struct Shared {
     status: Mutex<Status>,
     changed: Condvar,
+    engine: InterruptHandle,
 }
 
 impl Shared {
@@ -25,18 +25,23 @@ impl Shared {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Deadlines only move forward, so the thread may sleep through any number of short calls.
-    fn watch(&self, engine: &InterruptHandle) {
+    fn expire(&self, status: &mut Status) {
+        status.due = None;
+        status.has_expired = true;
+        self.engine.vm.request_termination();
+    }
+
+    fn watch(&self) {
         let mut status = self.status();
         while !status.is_closed {
-            let remaining = status.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-            status.is_idle = remaining.is_none();
-            status = match remaining {
+            status.alarm = status.due;
+            status = match status.due.map(|due| due.saturating_duration_since(Instant::now())) {
                 None => self.changed.wait(status).unwrap_or_else(PoisonError::into_inner),
                 Some(Duration::ZERO) => {
-                    engine.request_termination();
-                    (status.deadline, status.expired) = (None, true);
-                    status
+                    self.expire(&mut status);
+                    drop(status);
+                    self.engine.wakeups.wake_executor();
+                    self.status()
                 }
                 Some(time) => self.changed.wait_timeout(status, time).unwrap_or_else(PoisonError::into_inner).0,
             };
@@ -44,46 +49,41 @@ impl Shared {
     }
 }
 
-pub(crate) struct Watchdog {
-    limit: Duration,
-    shared: Arc<Shared>,
-    engine: InterruptHandle,
-}
+pub(crate) struct Watchdog(Arc<Shared>);
 
 impl Watchdog {
-    pub fn start(limit: Duration, engine: InterruptHandle) -> Result<Self> {
-        let shared = Arc::new(Shared::default());
-        let watchdog = Watchdog { limit, shared: shared.clone(), engine: engine.clone() };
-        let thread = std::thread::Builder::new().name("minijs-watchdog".into()).spawn(move || shared.watch(&engine));
+    pub fn start(engine: InterruptHandle) -> Result<Self> {
+        let shared = Arc::new(Shared { status: Mutex::default(), changed: Condvar::new(), engine });
+        let watchdog = Watchdog(shared.clone());
+        let thread = std::thread::Builder::new().name("minijs-watchdog".into()).spawn(move || shared.watch());
         thread.map(|_| watchdog).map_err(|error| Error::new(format!("cannot start a timer: {error}")))
     }
 
-    /// Starts the clock for one call.
-    pub fn arm(&self) {
-        let mut status = self.shared.status();
-        status.deadline = Instant::now().checked_add(self.limit);
-        if std::mem::take(&mut status.is_idle) {
-            self.shared.changed.notify_one();
+    /// Sets when the engine is to be stopped, which may be at once. A stop for an earlier time is withdrawn, if the
+    /// engine has not noticed it yet.
+    pub fn set(&self, due: Option<Instant>) {
+        let mut status = self.0.status();
+        if due.is_some_and(|due| due <= Instant::now()) {
+            return self.0.expire(&mut status);
+        }
+        if std::mem::take(&mut status.has_expired) {
+            self.0.engine.cancel();
+        }
+        status.due = due;
+        if due.is_some_and(|due| status.alarm.is_none_or(|alarm| due < alarm)) {
+            status.alarm = due;
+            self.0.changed.notify_one();
         }
     }
 
     pub fn has_expired(&self) -> bool {
-        self.shared.status().expired
-    }
-
-    /// Stops the clock. An interrupt that came too late for this call must not hit the next.
-    pub fn disarm(&self) {
-        let mut status = self.shared.status();
-        status.deadline = None;
-        if std::mem::take(&mut status.expired) {
-            self.engine.cancel_termination();
-        }
+        self.0.status().has_expired
     }
 }
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        self.shared.status().is_closed = true;
-        self.shared.changed.notify_one();
+        self.0.status().is_closed = true;
+        self.0.changed.notify_one();
     }
 }

@@ -80,6 +80,22 @@ pub fn parse_dynamic_function(function: DynamicFunction<'_>, options: Options<'_
     run(Source::from_wtf8("<anonymous>", text), ProgramKind::Script, options, origin)
 }
 
+/// Parses a script whose completion value is a function with this body. Lines and columns are those of the body alone.
+pub fn parse_function_body(
+    name: &str,
+    parameters: &[&str],
+    body: &str,
+    options: Options<'_>,
+) -> Result<Rc<Program>, ParseError> {
+    let head = format!("(function ({}) {{", parameters.join(", "));
+    let origin = Origin::DynamicFunction { body_start: head.len() as Position - 1 };
+    let text = match body.strip_prefix("#!") {
+        Some(rest) => [&head, "//", rest, "\n})"].concat(),
+        None => [&head, body, "\n})"].concat(),
+    };
+    run(Source::new(name, text).with_hidden_prefix(head.len() as Position), ProgramKind::Script, options, origin)
+}
+
 fn run(source: Source, kind: ProgramKind, options: Options<'_>, origin: Origin<'_>) -> Result<Rc<Program>, ParseError> {
     let source = &Rc::new(source);
     if source.bytes().len() > front::MAX_SOURCE_LENGTH {

@@ -18,6 +18,8 @@ pub struct LineColumn {
 pub struct Source {
     name: Box<str>,
     bytes: Box<[u8]>,
+    /// How many bytes at the start of the first line are not the user's, and so are in no column.
+    hidden_prefix: Position,
     line_starts: OnceCell<Box<[Position]>>,
 }
 
@@ -43,7 +45,19 @@ impl Source {
     }
 
     pub(crate) fn from_wtf8(name: &str, bytes: Vec<u8>) -> Self {
-        Source { name: name.into(), bytes: bytes.into(), line_starts: OnceCell::new() }
+        Source { name: name.into(), bytes: bytes.into(), hidden_prefix: 0, line_starts: OnceCell::new() }
+    }
+
+    pub(crate) fn with_hidden_prefix(self, hidden_prefix: Position) -> Self {
+        Source { hidden_prefix, ..self }
+    }
+
+    pub(crate) fn has_hidden_prefix(&self) -> bool {
+        self.hidden_prefix > 0
+    }
+
+    fn line_start(&self, line: usize) -> Position {
+        if line == 1 { self.hidden_prefix } else { self.line_starts()[line - 1] }
     }
 
     /// The file name or other label that messages show.
@@ -80,14 +94,14 @@ impl Source {
         let position = position.min(self.bytes.len() as Position);
         let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= position);
-        let before = &self.bytes[starts[line - 1] as usize..position as usize];
+        let before = &self.bytes[self.line_start(line).min(position) as usize..position as usize];
         let units: u32 = before.iter().map(|&byte| utf16_units(byte)).sum();
         LineColumn { line: line as u32, column: units + 1 }
     }
 
     /// The extent of a line, counted from 1, without its terminator.
     pub fn line_range(&self, line: u32) -> Range<Position> {
-        let start = self.line_starts()[line as usize - 1];
+        let start = self.line_start(line as usize);
         let rest = &self.bytes[start as usize..];
         let length = (0..rest.len()).find(|&index| line_terminator(&rest[index..]).is_some()).unwrap_or(rest.len());
         start..start + length as Position

@@ -17,7 +17,7 @@ mod tiering;
 pub use continuation_data::{continuation_data, set_continuation_data};
 pub use coroutine::*;
 pub use jobs::*;
-pub use module::{Module, ModuleLoader};
+pub use module::{Fetched, ImportRequest, Module, ModuleLoader, Obstacle};
 pub use promise::*;
 pub use script::*;
 pub use stack_trace::{CapturedFrame, FrameKind};

@@ -24,6 +24,7 @@ const MAX_CACHED_LENGTH: usize = 16 << 10;
 const TREE_BYTES_PER_SOURCE_BYTE: usize = 12;
 
 /// The place in a source that an error is about, when that is not where the error was made.
+#[derive(Clone)]
 pub struct SourceLocation {
     pub source: Rc<Source>,
     pub position: Position,
@@ -42,13 +43,18 @@ impl SourceLocation {
     pub fn of(vm: &mut Vm, error: Gc<Object>) -> Option<Gc<Boxed<Self>>> {
         error.get_private(vm, vm.private_keys.location)?.value.boxed()
     }
+
+    /// Makes this the place that `error` is about.
+    pub fn attach_to(self, vm: &mut Vm, error: Gc<Object>) {
+        let location = Boxed::new(vm, self).to_value();
+        error.set_private(vm, vm.private_keys.location, location);
+    }
 }
 
 /// Throws an error about a place in a source.
 pub fn throw_error_at(vm: &mut Vm, kind: ErrorKind, message: &str, location: SourceLocation) -> Throw {
     let error = vm.new_error(kind, message);
-    let location = Boxed::new(vm, location).to_value();
-    error.set_private(vm, vm.private_keys.location, location);
+    location.attach_to(vm, error);
     vm.throw(error.into())
 }
 

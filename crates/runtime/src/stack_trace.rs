@@ -6,7 +6,7 @@ use std::fmt;
 
 use minijs_bytecode::Pc;
 use minijs_heap::{Field, Gc};
-use minijs_object::{Activation, CapturedStack, Closure, Object, Template, Value, Vm};
+use minijs_object::{Activation, CapturedStack, Closure, JsResult, Object, Template, Value, Vm};
 use minijs_parser::{LineColumn, ProgramKind};
 
 use crate::State;
@@ -15,6 +15,9 @@ use crate::State;
 const MAX_CAPTURED_FRAMES: usize = 10_000;
 /// How far a chain of promises is followed. It may be long, or a cycle, with no frame to show for it.
 const MAX_FOLLOWED_PROMISES: usize = 100;
+
+/// Gives the file, line and column that a trace shows for a place in a file, if they are others.
+pub(crate) type SourceMapper = dyn Fn(&mut Vm, &str, LineColumn) -> JsResult<Option<(String, u32, u32)>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FrameKind {
@@ -78,6 +81,19 @@ impl CapturedFrame {
 
     pub fn is_eval(&self) -> bool {
         self.place.is_some_and(|(template, _)| template.info().program().kind == ProgramKind::Eval)
+    }
+
+    /// Its line of a trace, with the place that the host's source mapper gives.
+    pub fn mapped_line(&self, vm: &mut Vm) -> JsResult<String> {
+        let text = self.to_string();
+        let Some(mapper) = State::of(vm).source_mapper.clone() else { return Ok(text) };
+        let (Some((template, _)), Some(place)) = (self.place, self.line_column()) else { return Ok(text) };
+        let file = template.info().source().name().to_owned();
+        let written = format!("{file}:{}:{}", place.line, place.column);
+        Ok(match (mapper(vm, &file, place)?, text.rsplit_once(&written)) {
+            (Some((file, line, column)), Some((before, after))) => format!("{before}{file}:{line}:{column}{after}"),
+            _ => text,
+        })
     }
 }
 

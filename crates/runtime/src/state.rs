@@ -6,6 +6,7 @@ use minijs_heap::{Gc, Header, Trace, Tracer};
 use minijs_object::{Object, Runtime, Value, Vm};
 
 use crate::jobs::Jobs;
+use crate::stack_trace::SourceMapper;
 use crate::{ModuleLoader, Tiering};
 
 /// What an engine keeps for this crate. Hand a default one to [`Layers::new`](minijs_object::Layers::new).
@@ -15,6 +16,7 @@ pub struct State {
     /// Turns on `%Name(...)` calls, and tells which names exist.
     pub natives: Option<fn(&str) -> bool>,
     pub module_loader: Option<Rc<dyn ModuleLoader>>,
+    pub source_mapper: Option<Rc<SourceMapper>>,
     pub(crate) tiering: Option<Rc<dyn Tiering>>,
 }
 

@@ -130,7 +130,7 @@ pub fn call(vm: &mut Vm, template: Gc<Template>, pc: Pc, function: Runtime, oper
             Module::import_dynamically(vm, template, pc, call.value(0), call.value(1)).map(Value::from)
         }
         Runtime::ImportMeta => {
-            Ok(template.referrer().downcast::<Module>().expect("`import.meta` is in a module").meta(vm).into())
+            Ok(template.referrer().downcast::<Module>().expect("`import.meta` is in a module").meta(vm)?.into())
         }
 
         Runtime::ClearFunctionFeedback => Ok(natives::clear_function_feedback(call.value(0))),

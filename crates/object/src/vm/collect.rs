@@ -1,6 +1,7 @@
 //! What the collector needs to know about the engine: its roots, how to trace each kind of cell, and when to run.
 
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -120,10 +121,12 @@ impl Vm {
     }
 
     fn collect_until(&mut self, collection: Collection, stop: Option<Arc<AtomicBool>>) {
-        if self.is_collection_paused || !self.heap.can_collect() {
+        if self.is_collection_paused || self.termination() == Some(Termination::Panic) || !self.heap.can_collect() {
             return;
         }
-        let Some(event) = self.heap.collect(collection, self, stop.clone()) else { return };
+        // With its marks half set, the heap would hand out live cells even to the code that only ends the script.
+        let collected = catch_unwind(AssertUnwindSafe(|| self.heap.collect(collection, self, stop.clone())));
+        let Some(event) = collected.unwrap_or_else(|_| std::process::abort()) else { return };
         self.notify(|observer| observer.on_collection(&event));
         if self.heap.is_over_limit() {
             match event.collection {

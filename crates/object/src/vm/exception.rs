@@ -13,6 +13,8 @@ pub enum Termination {
     HeapLimit,
     /// The program asked to exit with this status.
     Exit(i32),
+    /// The engine's own code panicked. This one never ends: see [`Vm::contain_panic`].
+    Panic,
 }
 
 /// What is known about a throw, beside the exception itself.
@@ -20,7 +22,8 @@ pub enum Termination {
 pub(super) struct Unwinding {
     /// The word of the value that a `throw` statement last threw, and where that statement is.
     last_throw: Option<(u64, Gc<Template>, Pc)>,
-    termination: Option<Termination>,
+    pub(super) termination: Option<Termination>,
+    pub(super) panic_message: Option<String>,
 }
 
 minijs_heap::trace_fields!(Unwinding { last_throw });
@@ -78,6 +81,9 @@ impl Vm {
 
     /// Ends a termination that has reached the host, so that the engine can run again.
     pub fn take_termination(&mut self) -> Option<Termination> {
+        if self.unwinding.termination == Some(Termination::Panic) {
+            return self.unwinding.termination;
+        }
         self.unwinding.termination.take().inspect(|_| self.exception = Value::HOLE)
     }
 }

@@ -6,6 +6,7 @@ mod interrupt;
 mod layers;
 mod names;
 mod owner;
+mod panic;
 mod pieces;
 mod stack;
 
@@ -99,7 +100,7 @@ impl Vm {
             interned: RefCell::new(InternTable::new()),
             symbol_registry: RefCell::default(),
             orphan_roots: Vec::new(),
-            max_rope_length: JsString::MAX_LENGTH.min(heap.overdraft() / size_of::<u16>()),
+            max_rope_length: max_rope_length(&heap),
         };
         let mut vm = OwnedVm::new(Self {
             top_frame: std::ptr::null(),
@@ -136,4 +137,14 @@ impl Vm {
     pub fn max_rope_length(&self) -> usize {
         self.tables.max_rope_length
     }
+
+    /// Changes the heap's limit, with full effect from the next collection.
+    pub fn set_heap_limit(&mut self, limit: Option<usize>) {
+        self.heap.set_options(HeapOptions { limit, ..self.heap.options() });
+        self.tables.max_rope_length = max_rope_length(&self.heap);
+    }
+}
+
+fn max_rope_length(heap: &Heap) -> usize {
+    JsString::MAX_LENGTH.min(heap.overdraft() / size_of::<u16>())
 }

@@ -334,7 +334,7 @@ impl Lowering<'_> {
             if self.start(parts.body) != body_start {
                 return Err(EarlyError::syntax("Arg string terminates parameters early", body_start));
             }
-            let name = self.names.intern_ascii("anonymous");
+            let name = self.names.intern_ascii(if self.request.source.has_hidden_prefix() { "" } else { "anonymous" });
             let function = self.function_expression(FunctionParts { binds_name: false, ..parts }, name)?;
             return Ok(Box::new([self.add_statement(Stmt::Expression(function))]));
         }

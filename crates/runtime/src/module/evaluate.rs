@@ -100,8 +100,7 @@ impl Module {
         state.status.set(Status::Evaluating);
         state.ancestor_index.set(index);
 
-        let dependencies = self.dependencies.borrow().clone();
-        for dependency in dependencies {
+        for dependency in self.loaded_dependencies() {
             dependency.evaluate_within(vm, walk)?;
             self.depend_on(vm, dependency)?;
         }
@@ -141,7 +140,11 @@ impl Module {
         Ok(())
     }
 
-    fn has_top_level_await(&self) -> bool {
+    pub(super) fn is_evaluating(&self) -> bool {
+        self.evaluation.status.get() == Status::Evaluating
+    }
+
+    pub(super) fn has_top_level_await(&self) -> bool {
         self.body.get().is_some_and(|body| body.template.info().is_async())
     }
 
@@ -154,7 +157,7 @@ impl Module {
                 Ok(())
             },
         };
-        let Some(body) = self.body.get() else { return Ok(()) };
+        let Some(body) = self.body.get() else { return self.initialize(vm) };
         if let Some(promise) = vm.call(body.into(), Value::UNDEFINED, &[])?.downcast::<Promise>() {
             promise.react(vm, &ON_SETTLED, [self.gc().into(); 3]);
         }
@@ -200,7 +203,9 @@ impl Module {
                 state.pending_dependencies.update(|count| count - 1);
                 if state.pending_dependencies.get() == 0 {
                     available.push(parent);
-                    finished.extend((!parent.has_top_level_await()).then_some(parent));
+                    if !parent.has_top_level_await() {
+                        finished.push(parent);
+                    }
                 }
             }
         }
@@ -214,7 +219,9 @@ impl Module {
         while let Some(module) = failing.pop() {
             if module.evaluation.status.get() != Status::Evaluated {
                 module.record_error(error);
-                module.evaluation.promise.get().inspect(|promise| promise.reject(vm, error));
+                if let Some(promise) = module.evaluation.promise.get() {
+                    promise.reject(vm, error);
+                }
                 failing.extend(module.evaluation.async_parents.borrow().iter().rev());
             }
         }

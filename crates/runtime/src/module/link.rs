@@ -5,8 +5,9 @@ use minijs_object::{ErrorKind, JsResult, KeyList, Namespace, Object, PropertyCel
 use minijs_parser::{Name, Position, Program};
 use rustc_hash::FxHashSet;
 
-use super::load::throw_import_error;
+use super::request::throw_import_error;
 use super::{Export, Module};
+use crate::SourceLocation;
 
 /// What a module exports under a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +56,8 @@ impl Module {
         let specifier = program.text(program.module.requests[request as usize].specifier);
         let name = program.text(name.expect("a namespace always resolves"));
         let problem = format!("The requested module '{specifier}' {problem} '{name}'");
-        Err(throw_import_error(vm, ErrorKind::SyntaxError, &problem, &program.source, position))
+        let location = SourceLocation { source: program.source.clone(), position };
+        Err(throw_import_error(vm, ErrorKind::SyntaxError, &problem, location))
     }
 
     /// Resolves a name, or with `None` the namespace, in one of this module's dependencies.

@@ -1,246 +1,135 @@
-//! Finding modules through the host, and `import()`.
+//! Loading all that a module imports, at once or as the host's answers come.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
-use minijs_bytecode::Pc;
-use minijs_heap::{Gc, Rooted, Trace, Tracer};
-use minijs_object::{Boxed, ErrorKind, Intrinsic, JsResult, Template, Throw, Value, Vm, payload};
-use minijs_parser::{Position, Program, ProgramKind, Source};
-use rustc_hash::{FxHashMap, FxHashSet};
+use minijs_heap::{Gc, Owner};
+use minijs_object::{Boxed, JsResult, Value, Vm, payload};
+use rustc_hash::FxHashSet;
 
-use super::Module;
-use crate::{Handlers, Job, Promise, SourceLocation, State, enqueue_job, parse, referrer_of, throw_error_at};
+use super::request::{Fetched, ImportRequest};
+use super::{Module, link};
+use crate::{Capability, Handlers, Promise, PromiseState, SourceLocation};
 
-/// How the host finds modules. An error is a message that says what is wrong, without the importer's place.
-pub trait ModuleLoader {
-    /// The name of the module that `specifier` means in the script or module named `referrer`. A realm has one
-    /// module for each name.
-    fn resolve(&self, specifier: &str, referrer: &str) -> Result<String, String>;
-
-    /// The text of a module.
-    fn load(&self, name: &str) -> Result<String, String>;
-
-    /// The properties of a module's `import.meta`.
-    fn meta(&self, name: &str) -> Vec<(&'static str, String)> {
-        vec![("url", name.into())]
-    }
+/// The loading of one module's graph.
+pub(super) struct GraphLoad {
+    root: Gc<Module>,
+    /// The modules reached so far that are not linked, as a list and as a set.
+    unlinked: RefCell<Vec<Gc<Module>>>,
+    seen: RefCell<FxHashSet<Gc<Module>>>,
+    /// How many of their imports the host has yet to answer.
+    unanswered: Cell<usize>,
+    /// Stands for the root's evaluation, if there is anything to wait for before that can start.
+    promise: Gc<Promise>,
 }
 
-/// A realm's modules, by name and by whether they are JSON.
-#[derive(Default)]
-struct ModuleMap(RefCell<FxHashMap<(String, bool), Gc<Module>>>);
+payload!(GraphLoad, "GraphLoad", { root, unlinked, promise });
 
-payload!(ModuleMap, "ModuleMap");
+type Load = Gc<Boxed<GraphLoad>>;
 
-impl Trace for ModuleMap {
-    fn trace(&self, tracer: &mut Tracer) {
-        self.0.borrow().values().for_each(|module| module.trace(tracer));
-    }
-}
-
-/// An `import` that is to be satisfied.
-struct Request {
-    specifier: String,
-    attributes: Vec<(String, String)>,
-    referrer: String,
-    location: SourceLocation,
-    is_dynamic: bool,
-}
-
-payload!(Request, "Request", {});
-
-impl Request {
-    fn fail(&self, vm: &mut Vm, kind: ErrorKind, problem: &str) -> Throw {
-        throw_import_error(vm, kind, problem, &self.location.source, self.location.position)
-    }
-
-    /// Checks the attributes, and tells whether they ask for JSON.
-    fn wants_json(&self, vm: &mut Vm) -> JsResult<bool> {
-        if let Some((key, _)) = self.attributes.iter().find(|(key, _)| key != "type") {
-            let kind = if self.is_dynamic { ErrorKind::TypeError } else { ErrorKind::SyntaxError };
-            return Err(self.fail(vm, kind, &format!("Import attribute \"{key}\" is not supported")));
-        }
-        match self.attributes.first() {
-            Some((_, kind)) if kind != "json" => {
-                Err(self.fail(vm, ErrorKind::TypeError, &format!("Module type \"{kind}\" is not supported")))
-            }
-            attribute => Ok(attribute.is_some()),
-        }
-    }
-
-    /// Finds or makes the module, but not those that it imports in turn.
-    fn fetch(&self, vm: &mut Vm) -> JsResult<Gc<Module>> {
-        let is_json = self.wants_json(vm)?;
-        let Some(loader) = State::of(vm).module_loader.clone() else {
-            let problem = format!("Cannot find module '{}': this engine has no module loader", self.specifier);
-            return Err(self.fail(vm, ErrorKind::TypeError, &problem));
-        };
-        let name = loader.resolve(&self.specifier, &self.referrer);
-        let key = (name.map_err(|problem| self.fail(vm, ErrorKind::Error, &problem))?, is_json);
-        if let Some(&known) = vm.realm().extension::<ModuleMap>(vm).0.borrow().get(&key) {
-            return Ok(known);
-        }
-        let (name, _) = key;
-        if !is_json && name.ends_with(".json") {
-            let problem = format!("Module '{}' needs the attribute `with {{ type: \"json\" }}`", self.specifier);
-            return Err(self.fail(vm, ErrorKind::TypeError, &problem));
-        }
-        let text = loader.load(&name).map_err(|problem| self.fail(vm, ErrorKind::Error, &problem))?;
-        if is_json {
-            return self.json_module(vm, &name, &text);
-        }
-        let program = parse(vm, Source::new(&name, text), ProgramKind::Module)?;
-        Module::from_program(vm, program)
-    }
-
-    fn json_module(&self, vm: &mut Vm, name: &str, text: &str) -> JsResult<Gc<Module>> {
-        let (parse, text) = (vm.intrinsic(Intrinsic::JsonParse), vm.try_string(text)?);
-        let parsed = vm.call(parse.into(), Value::UNDEFINED, &[text.into()]);
-        match vm.catch(parsed)? {
-            Ok(value) => {
-                let module = Module::with_default_export(vm, name, value);
-                module.register(vm, true);
-                Ok(module)
-            }
-            Err(error) => {
-                let message = error.get(vm, vm.names.message)?.describe();
-                Err(self.fail(vm, ErrorKind::SyntaxError, &format!("{name}: {message}")))
-            }
-        }
-    }
-}
-
-/// Throws an error whose message ends with the place of the import that caused it.
-pub(super) fn throw_import_error(
-    vm: &mut Vm,
-    kind: ErrorKind,
-    problem: &str,
-    source: &std::rc::Rc<Source>,
-    position: Position,
-) -> Throw {
-    let place = source.line_column(position);
-    let message = format!("{problem} (imported from {}:{}:{})", source.name(), place.line, place.column);
-    throw_error_at(vm, kind, &message, SourceLocation { source: source.clone(), position })
-}
-
-impl Module {
-    pub(super) fn register(&self, vm: &mut Vm, is_json: bool) {
-        let modules = self.realm.extension::<ModuleMap>(vm);
-        modules.0.borrow_mut().insert((self.name.to_string(), is_json), self.gc());
-        modules.erase().barrier();
-    }
-
-    /// Loads all that this module needs, and gives the modules among those, itself included, that are not yet linked.
-    pub(super) fn load_graph(&self, vm: &mut Vm) -> JsResult<Rooted<Vec<Gc<Self>>>> {
-        let mut graph = vm.new_list();
-        let mut seen = FxHashSet::default();
-        let mut pending = vec![self.gc()];
-        while let Some(module) = pending.pop() {
-            if !module.is_linked.get() && seen.insert(module) {
-                graph.push(module);
-                if let Some(program) = module.program() {
-                    module.fetch_dependencies(vm, &program)?;
-                }
-                pending.extend(module.dependencies.borrow().iter().rev());
-            }
-        }
-        Ok(graph)
-    }
-
-    fn fetch_dependencies(&self, vm: &mut Vm, program: &Program) -> JsResult<()> {
-        let text = |name| program.text(name).to_string();
-        let loaded = self.dependencies.borrow().len();
-        for request in &program.module.requests[loaded..] {
-            vm.poll_interrupts()?;
-            let request = Request {
-                specifier: text(request.specifier),
-                attributes: request.attributes.iter().map(|&(key, value)| (text(key), text(value))).collect(),
-                referrer: self.name.to_string(),
-                location: SourceLocation { source: program.source.clone(), position: request.position },
-                is_dynamic: false,
-            };
-            let dependency = request.fetch(vm)?;
-            self.dependencies.borrow_mut().push(dependency);
-            self.header.barrier();
-        }
-        Ok(())
-    }
-
-    /// `import(specifier, options)` at `pc` of a function: a promise for the namespace.
-    pub fn import_dynamically(
-        vm: &mut Vm,
-        importer: Gc<Template>,
-        pc: Pc,
-        specifier: Value,
-        options: Value,
-    ) -> JsResult<Gc<Promise>> {
+impl GraphLoad {
+    /// Loads as much as the host gives at once, and links the graph if that is all of it. If it is not, the result is
+    /// the promise of the root's evaluation, which starts by itself only if `evaluates_later` is set.
+    pub(super) fn start(vm: &mut Vm, root: Gc<Module>, evaluates_later: bool) -> JsResult<Option<Gc<Promise>>> {
         let promise = Promise::new(vm);
-        let referrer = referrer_of(vm, importer);
-        let position = importer.info().bytecode().expect("the importer is running").position_at(pc);
-        let request = specifier.to_rust_string(vm).and_then(|specifier| {
-            Ok(Request {
-                specifier,
-                attributes: read_attributes(vm, options)?,
-                referrer: match referrer.downcast::<Self>() {
-                    Some(module) => module.name.to_string(),
-                    None => referrer.to_rust_string(vm)?,
-                },
-                location: SourceLocation { source: importer.info().source().clone(), position },
-                is_dynamic: true,
-            })
-        });
-        match vm.catch(request)? {
-            // A job, so that no module starts to evaluate in the middle of another.
-            Ok(request) => {
-                let request = Boxed::new(vm, request).to_value();
-                let values = [promise.into(), request, vm.realm().into(), Value::UNDEFINED];
-                enqueue_job(vm, Job { run: continue_dynamic_import, values });
-            }
-            Err(error) => promise.reject(vm, error),
+        // This walk counts as one answer, so that no other can be taken for the last before it has ended.
+        let unanswered = Cell::new(1);
+        let load = Self { root, unlinked: RefCell::default(), seen: RefCell::default(), unanswered, promise };
+        let load = Boxed::new(vm, load);
+        let walked = walk(vm, load, root);
+        if walked.is_ok() && load.unanswered.get() == 1 {
+            return load.link(vm).map(|()| None);
         }
-        Ok(promise)
+        if walked.is_ok() && evaluates_later {
+            load.unanswered.update(|count| count - 1);
+        } else {
+            // Nobody waits for the rest.
+            promise.mark_handled();
+        }
+        walked.map(|()| Some(promise))
+    }
+
+    fn link(&self, vm: &mut Vm) -> JsResult<()> {
+        let unlinked = vm.root(self.unlinked.take());
+        link::link(vm, &unlinked)
+    }
+
+    fn fail(&self, vm: &mut Vm, error: Value) {
+        if self.promise.state() == PromiseState::Pending {
+            self.promise.reject(vm, error);
+        }
     }
 }
 
-/// The attributes in the second argument of `import()`.
-fn read_attributes(vm: &mut Vm, options: Value) -> JsResult<Vec<(String, String)>> {
-    let mut attributes = Vec::new();
-    let Some(options) = options.defined() else { return Ok(attributes) };
-    let options =
-        options.as_object().ok_or_else(|| vm.type_error("The second argument of import() must be an object"))?;
-    let with = vm.key("with");
-    let Some(with) = options.get(vm, with)?.defined() else { return Ok(attributes) };
-    let with = with.as_object().ok_or_else(|| vm.type_error("The 'with' option must be an object"))?;
-    for &key in with.enumerable_own_keys(vm)?.iter() {
-        let value = with.get(vm, key)?.as_string();
-        let value = value.ok_or_else(|| vm.type_error("Import attribute value must be a string"))?;
-        attributes.push((key.to_string(), value.to_rust_string()));
+/// Fetches what `start` imports, and so on, as far as the host answers at once.
+fn walk(vm: &mut Vm, load: Load, start: Gc<Module>) -> JsResult<()> {
+    // Each of these is kept alive by its importer.
+    let mut pending = vec![start];
+    while let Some(module) = pending.pop() {
+        if !module.is_linked.get() && load.seen.borrow_mut().insert(module) {
+            load.unlinked.borrow_mut().push(module);
+            load.barrier();
+            fetch_dependencies(vm, load, module)?;
+            pending.extend(module.loaded_dependencies().into_iter().rev());
+        }
     }
-    Ok(attributes)
+    Ok(())
 }
 
-fn continue_dynamic_import(vm: &mut Vm, [promise, request, realm, _]: [Value; 4]) -> JsResult<()> {
-    static ON_EVALUATED: Handlers = Handlers {
-        fulfilled: |vm, [promise, module, ..]| {
-            let namespace = Module::from_job(module).namespace(vm);
-            import_promise(promise).complete(vm, namespace.map(Value::from))
+fn fetch_dependencies(vm: &mut Vm, load: Load, module: Gc<Module>) -> JsResult<()> {
+    static ON_ANSWER: Handlers = Handlers {
+        fulfilled: |vm, [load, importer, index, module]| {
+            let module = Module::from_job(module);
+            let index = index.as_int32().expect("the job has an index") as usize;
+            let dependency = Module::from_job(importer).set_dependency(index, module);
+            let load = load_of(load);
+            let result = vm.in_realm(module.realm, |vm| go_on(vm, load, dependency));
+            if let Err(error) = vm.catch(result)? {
+                load.fail(vm, error);
+            }
+            Ok(())
         },
-        rejected: |vm, [promise, .., error]| {
-            import_promise(promise).reject(vm, error);
+        rejected: |vm, [load, .., error]| {
+            load_of(load).fail(vm, error);
             Ok(())
         },
     };
-    let request = request.boxed::<Request>().expect("the job has a request");
-    vm.in_realm(realm.downcast().expect("the job has a realm"), |vm| {
-        let started = request.fetch(vm).and_then(|module| Ok((module, module.run(vm)?)));
-        match vm.catch(started)? {
-            Ok((module, evaluation)) => evaluation.react(vm, &ON_EVALUATED, [promise, module.into(), Value::UNDEFINED]),
-            Err(error) => import_promise(promise).reject(vm, error),
+    let Some(program) = module.program() else { return Ok(()) };
+    let text = |name| program.text(name).to_string();
+    for (index, request) in program.module.requests.iter().enumerate() {
+        if module.dependencies.borrow()[index].is_some() {
+            continue;
         }
-        Ok(())
-    })
+        vm.poll_interrupts()?;
+        let request = ImportRequest {
+            specifier: text(request.specifier),
+            attributes: request.attributes.iter().map(|&(key, value)| (text(key), text(value))).collect(),
+            referrer: module.name.to_string(),
+            location: Some(SourceLocation { source: program.source.clone(), position: request.position }),
+            is_dynamic: false,
+        };
+        match request.fetch(vm)? {
+            Fetched::Now(dependency) => _ = module.set_dependency(index, dependency),
+            Fetched::Later(answer) => {
+                load.unanswered.update(|count| count + 1);
+                answer.react(vm, &ON_ANSWER, [load.to_value(), module.into(), Value::int32(index as i32)]);
+            }
+        }
+    }
+    Ok(())
 }
 
-fn import_promise(value: Value) -> Gc<Promise> {
-    value.downcast().expect("the job has a promise")
+/// Takes a module that the host has given late. After the last, it starts the evaluation.
+fn go_on(vm: &mut Vm, load: Load, answer: Gc<Module>) -> JsResult<()> {
+    walk(vm, load, answer)?;
+    load.unanswered.update(|count| count - 1);
+    if load.unanswered.get() == 0 {
+        load.link(vm)?;
+        let evaluation = load.root.evaluate(vm)?;
+        evaluation.then(vm, Value::UNDEFINED, Value::UNDEFINED, Some(Capability::Direct(load.promise)));
+    }
+    Ok(())
+}
+
+fn load_of(value: Value) -> Load {
+    value.boxed().expect("the job has a load")
 }

@@ -4,22 +4,26 @@
 //! that. Linking then only has to put the exporters' cells into the slots of its imports.
 
 mod evaluate;
+mod import;
 mod link;
 mod load;
+mod request;
+mod synthetic;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use minijs_heap::{Field, Gc, Header, trace_fields};
-use minijs_object::{
-    Attributes, Closure, Context, JsResult, Kind, Object, PropertyCell, PropertyKey, Realm, Value, Vm,
-};
+use minijs_object::{Boxed, Closure, Context, JsResult, Kind, Object, PropertyCell, PropertyKey, Realm, Value, Vm};
 use minijs_parser::ast::ModuleEntries;
 use minijs_parser::{Binding, Location, Name, Program};
 use rustc_hash::FxHashMap;
 
 use self::evaluate::Evaluation;
-pub use self::load::ModuleLoader;
+pub use self::import::Obstacle;
+use self::load::GraphLoad;
+pub use self::request::{Fetched, ImportRequest, ModuleLoader};
+use self::synthetic::Initializer;
 use crate::{Promise, State, top_level_template};
 
 /// What one of a module's own export entries refers to.
@@ -38,17 +42,19 @@ impl minijs_heap::Trace for Export {
     }
 }
 
-/// A source text module, or a JSON module.
+/// A source text module, or a synthetic one: JSON, or values from the host.
 #[repr(C)]
 pub struct Module {
     header: Header,
     name: Box<str>,
     realm: Gc<Realm>,
-    /// Runs the top level, in the module's context. A JSON module has none.
+    /// Runs the top level, in the module's context. A synthetic module has none.
     body: Field<Option<Gc<Closure>>>,
+    /// Gives the exports of a module of the host's, until it has been evaluated.
+    initializer: Field<Option<Gc<Boxed<Initializer>>>>,
     exports: RefCell<FxHashMap<PropertyKey, Export>>,
-    /// The module of each request that has been loaded so far.
-    dependencies: RefCell<Vec<Gc<Module>>>,
+    /// The module of each request, once it has been loaded.
+    dependencies: RefCell<Vec<Option<Gc<Module>>>>,
     is_linked: Cell<bool>,
     /// Holds the namespace object, once that has been made.
     namespace: Field<Option<Gc<PropertyCell>>>,
@@ -56,7 +62,7 @@ pub struct Module {
     evaluation: Evaluation,
 }
 
-trace_fields!(Module { realm, body, exports, dependencies, namespace, meta, evaluation });
+trace_fields!(Module { realm, body, initializer, exports, dependencies, namespace, meta, evaluation });
 
 impl Module {
     fn new(vm: &mut Vm, name: &str) -> Gc<Self> {
@@ -65,6 +71,7 @@ impl Module {
             name: name.into(),
             realm: vm.realm(),
             body: Field::new(None),
+            initializer: Field::new(None),
             exports: RefCell::default(),
             dependencies: RefCell::default(),
             is_linked: Cell::new(false),
@@ -74,7 +81,7 @@ impl Module {
         })
     }
 
-    /// Makes a module of the running realm, which imports of its source's name will find.
+    /// Makes a module of the running realm, with the name of its source.
     pub fn from_program(vm: &mut Vm, program: Rc<Program>) -> JsResult<Gc<Self>> {
         let module = Self::new(vm, program.source.name());
         let scope = &program[program[Program::TOP_LEVEL].scope];
@@ -82,6 +89,7 @@ impl Module {
         let template = top_level_template(vm, program.clone(), module.into());
         let body = Closure::new(vm, template, context);
         module.body.set(&*module, Some(body));
+        module.dependencies.replace(vec![None; program.module.requests.len()]);
 
         for local in &program.module.local_cells {
             let value = if local.starts_undefined { Value::UNDEFINED } else { Value::HOLE };
@@ -96,16 +104,7 @@ impl Module {
             module.add_export(name, Export::Indirect(index));
         }
         hoist_functions(vm, body)?;
-        module.register(vm, false);
         Ok(module)
-    }
-
-    /// A module whose only export is `value`, as its default.
-    fn with_default_export(vm: &mut Vm, name: &str, value: Value) -> Gc<Self> {
-        let module = Self::new(vm, name);
-        let cell = PropertyCell::new(vm, value, true);
-        module.add_export(vm.names.default, Export::Local(cell));
-        module
     }
 
     /// The name that its loader resolved it to.
@@ -115,25 +114,23 @@ impl Module {
 
     /// Loads and links all that it imports, and starts to evaluate it. The promise settles when that has finished.
     pub fn run(&self, vm: &mut Vm) -> JsResult<Gc<Promise>> {
-        vm.in_realm(self.realm, |vm| {
-            let graph = self.load_graph(vm)?;
-            link::link(vm, &graph)?;
-            self.evaluate(vm)
+        vm.in_realm(self.realm, |vm| match GraphLoad::start(vm, self.gc(), true)? {
+            Some(later) => Ok(later),
+            None => self.evaluate(vm),
         })
     }
 
     /// `import.meta`.
-    pub fn meta(&self, vm: &mut Vm) -> Gc<Object> {
-        self.meta.get().unwrap_or_else(|| {
-            let meta = vm.new_object_with_prototype(None);
-            let entries = State::of(vm).module_loader.as_ref().map_or_else(Vec::new, |loader| loader.meta(&self.name));
-            for (key, text) in entries {
-                let (key, text) = (vm.key(key), vm.string(&text));
-                meta.add(vm, key, text.into(), Attributes::DEFAULT);
-            }
-            self.meta.set(self, Some(meta));
-            meta
-        })
+    pub fn meta(&self, vm: &mut Vm) -> JsResult<Gc<Object>> {
+        if let Some(meta) = self.meta.get() {
+            return Ok(meta);
+        }
+        let meta = vm.new_object_with_prototype(None);
+        if let Some(loader) = State::of(vm).module_loader.clone() {
+            loader.init_meta(vm, &self.name, meta)?;
+        }
+        self.meta.set(self, Some(meta));
+        Ok(meta)
     }
 
     fn from_job(value: Value) -> Gc<Self> {
@@ -156,7 +153,18 @@ impl Module {
     }
 
     fn dependency(&self, request: u32) -> Gc<Self> {
-        self.dependencies.borrow()[request as usize]
+        self.dependencies.borrow()[request as usize].expect("the graph is loaded")
+    }
+
+    fn loaded_dependencies(&self) -> Vec<Gc<Self>> {
+        self.dependencies.borrow().iter().flatten().copied().collect()
+    }
+
+    /// Gives the module that the request has from now on, which is the first that it was given.
+    fn set_dependency(&self, request: usize, module: Gc<Self>) -> Gc<Self> {
+        let dependency = *self.dependencies.borrow_mut()[request].get_or_insert(module);
+        self.header.barrier();
+        dependency
     }
 
     /// The modules that it re-exports with `export *`.

@@ -63,7 +63,7 @@ fn format(vm: &mut Vm, error: Gc<Object>, stack: &CapturedStack) -> JsResult<Val
     text.append_string(vm, summary)?;
     for frame in CapturedFrame::all_of(stack) {
         text.push_str("\n    at ");
-        text.push_str(&frame.to_string());
+        text.push_str(&frame.mapped_line(vm)?);
     }
     text.finish(vm).map(Value::from)
 }
