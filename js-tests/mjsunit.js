@@ -8,7 +8,7 @@
 ((evaluate) => {
   "use strict";
 
-  const { Error, Function, Object, Promise, RegExp, String } = globalThis;
+  const { Error, Function, Object, Promise, RegExp, String, testRunner } = globalThis;
   const { getPrototypeOf, is, keys } = Object;
   const { apply } = Reflect;
   const { captureStackTrace } = Error;
@@ -100,6 +100,60 @@
     return kind === "RegExp" || haveEqualProperties(a, b);
   }
 
+  // Showing where large values differ.
+
+  const MAX_SHOWN_DIFFERENCES = 10;
+  /** How much of a long string is shown on each side of its first difference. */
+  const STRING_CONTEXT = 30;
+  const MAX_SHOWN_LENGTH = 400;
+
+  const shortened = (text) => (text.length > MAX_SHOWN_LENGTH ? `${slice(text, 0, MAX_SHOWN_LENGTH)}...` : text);
+
+  function stringDifference(path, expected, found) {
+    let at = 0;
+    let line = 1;
+    for (; expected[at] === found[at]; at++) if (expected[at] === "\n") line++;
+    const start = at > STRING_CONTEXT ? at - STRING_CONTEXT : 0;
+    const end = at + STRING_CONTEXT;
+    const part = (text) => `${start > 0 ? "..." : ""}${stringify(slice(text, start, end))}${end < text.length ? "..." : ""}`;
+    return `${path} at index ${at}, line ${line}: expected ${part(expected)}, found ${part(found)}`;
+  }
+
+  /** Calls `report` with a line for each innermost part in which two values differ. */
+  function findDifferences(path, expected, found, report) {
+    if (deepEquals(found, expected)) return;
+    const isText = typeof expected === "string" && typeof found === "string";
+    if (isText && expected.length > STRING_CONTEXT) return report(() => stringDifference(path, expected, found));
+    const kind = isObject(expected) && isObject(found) && classOf(expected) === classOf(found) ? classOf(found) : "";
+    if (kind === "" || kind === "Function" || kind in unwrappers) {
+      return report(() => `${path}: expected ${shortened(prettyPrinted(expected))}, found ${shortened(prettyPrinted(found))}`);
+    }
+    const isList = kind === "Array" || isView(found);
+    if (isList) {
+      findDifferences(`${path}.length`, expected.length, found.length, report);
+      for (let i = 0; i < expected.length && i < found.length; i++) findDifferences(`${path}[${i}]`, expected[i], found[i], report);
+      return;
+    }
+    const wanted = keys(expected);
+    for (let i = 0; i < wanted.length; i++) {
+      if (isEnumerable(found, wanted[i])) findDifferences(`${path}.${wanted[i]}`, expected[wanted[i]], found[wanted[i]], report);
+      else report(() => `${path}.${wanted[i]}: missing`);
+    }
+    const present = keys(found);
+    for (let i = 0; i < present.length; i++) {
+      if (!isEnumerable(expected, present[i])) report(() => `${path}.${present[i]}: not expected`);
+    }
+  }
+
+  function showDifferences(expected, found) {
+    let text = "\n  differences:";
+    let count = 0;
+    findDifferences("value", expected, found, (describe) => {
+      if (count++ < MAX_SHOWN_DIFFERENCES) text += `\n    ${describe()}`;
+    });
+    return count > MAX_SHOWN_DIFFERENCES ? `${text}\n    ... ${count - MAX_SHOWN_DIFFERENCES} more` : text;
+  }
+
   // Failing.
 
   class MjsUnitAssertionError extends Error {
@@ -122,12 +176,20 @@
     const start = label ? `${String(label)}: ` : "";
     return expectedText.length + foundText.length <= MAX_ONE_LINE_LENGTH
       ? `${start}expected ${expectedText}, found ${foundText}`
-      : `${start}\n  expected: ${expectedText}\n  found:    ${foundText}`;
+      : `${start}\n  expected: ${shortened(expectedText)}\n  found:    ${shortened(foundText)}`;
   }
 
   const fail = (assertion, message) => globalThis.failWithMessage(message, assertion);
   const mismatch = (assertion, expectedText, found, label) =>
     fail(assertion, formatFailureText(expectedText, found, label));
+
+  /** Fails for two values that should be equal. If they are large, or look the same, it says where they differ. */
+  function unequal(assertion, expected, found, label) {
+    const expectedText = prettyPrinted(expected);
+    const foundText = prettyPrinted(found);
+    const isPlain = expectedText !== foundText && expectedText.length + foundText.length <= MAX_ONE_LINE_LENGTH;
+    fail(assertion, formatFailureText(expectedText, found, label) + (isPlain ? "" : showDifferences(expected, found)));
+  }
 
   // Assertions about values.
 
@@ -140,7 +202,7 @@
   }
 
   function assertEquals(expected, found, label) {
-    if (!deepEquals(found, expected)) mismatch(assertEquals, prettyPrinted(expected), found, label);
+    if (!deepEquals(found, expected)) unequal(assertEquals, expected, found, label);
   }
 
   function assertNotEquals(unwanted, found, label) {
@@ -148,7 +210,8 @@
   }
 
   function assertEqualsDelta(expected, found, delta, label) {
-    if (expected - found > delta || found - expected > delta) {
+    const isNear = is(expected, found) || (expected - found <= delta && found - expected <= delta);
+    if (!isNear) {
       mismatch(assertEqualsDelta, `${prettyPrinted(expected)} to within ${delta}`, found, label);
     }
   }
@@ -160,16 +223,16 @@
       return mismatch(assertArrayEquals, prettyPrinted(expected.length), found.length, `${start}length`);
     }
     const at = firstDifference(expected, found);
-    if (at >= 0) mismatch(assertArrayEquals, prettyPrinted(expected[at]), found[at], `${start}index ${at}`);
+    if (at >= 0) unequal(assertArrayEquals, expected[at], found[at], `${start}index ${at}`);
   }
 
   function assertPropertiesEqual(expected, found, label) {
-    if (!haveEqualProperties(expected, found)) mismatch(assertPropertiesEqual, prettyPrinted(expected), found, label);
+    if (!haveEqualProperties(expected, found)) unequal(assertPropertiesEqual, expected, found, label);
   }
 
   function assertToStringEquals(expected, found, label) {
     const text = String(found);
-    if (text !== expected) mismatch(assertToStringEquals, prettyPrinted(expected), text, label);
+    if (text !== expected) unequal(assertToStringEquals, expected, text, label);
   }
 
   function assertTrue(found, label) {
@@ -261,13 +324,20 @@
 
   // Assertions about promises.
 
-  /** Runs a check when `promise` settles. Its failure is thrown from a timer, where no promise can swallow it. */
+  /**
+   * Runs a check when `promise` settles. Its failure is thrown from a timer, where no promise can swallow it.
+   * If the promise never settles, the shell throws `unsettled` at the end of the run.
+   */
   function checkWhenSettled(assertion, promise, onFulfilled, onRejected) {
     if (!(promise instanceof Promise)) return mismatch(assertion, "a promise", promise);
     // By the time the check runs, the test's line is no longer on the stack.
     const origin = new MjsUnitAssertionError("while waiting for this promise");
     captureStackTrace(origin, assertion);
+    const unsettled = new MjsUnitAssertionError("expected this promise to settle, but it never did");
+    captureStackTrace(unsettled, assertion);
+    testRunner?.waitUntilDone(unsettled);
     const guard = (check) => (outcome) => {
+      testRunner?.notifyDone(unsettled);
       try {
         check(outcome);
       } catch (error) {
@@ -363,6 +433,18 @@
     checkTier(assertUnoptimized, f, statusOf(assertUnoptimized, f, sync), label, skipIfMaybeDeopted);
   }
 
+  /** Like `assertOptimized`, for a test whose results are worth checking where there is no optimizer too. */
+  function expectOptimized(f, label) {
+    if (isMode(Status.kNeverOptimize) || isMode(Status.kMaybeDeopted) || statusOf(expectOptimized, f) & Status.kOptimized) return;
+    fail(expectOptimized, `${label ? `${label}: ` : ""}expected ${prettyPrinted(f)} to be optimized`);
+  }
+
+  /** The same for a loop: `status` is what `%GetOptimizationStatus` gave for its function while it ran. */
+  function expectOptimizedFrame(status, label) {
+    if (status & (Status.kNeverOptimize | Status.kMaybeDeopted | Status.kTopmostFrameIsTurboFanned)) return;
+    fail(expectOptimizedFrame, `${label ? `${label}: ` : ""}expected the loop to run in optimized code`);
+  }
+
   /** A predicate on functions: whether those of their status bits that are in `mask` are exactly `bits`. */
   function tierPredicate(mask, bits = mask) {
     return function predicate(f) {
@@ -391,7 +473,7 @@
 
     assertDoesNotThrow, assertPromiseResult, assertThrows, assertThrowsAsync, assertThrowsEquals,
 
-    assertOptimized, assertUnoptimized,
+    assertOptimized, assertUnoptimized, expectOptimized, expectOptimizedFrame,
     V8OptimizationStatus: Status,
     isAlwaysOptimize: () => isMode(Status.kAlwaysOptimize),
     isNeverOptimize: () => isMode(Status.kNeverOptimize),

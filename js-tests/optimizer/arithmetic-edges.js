@@ -15,6 +15,9 @@ for (const formula of formulas) {
   for (const warmUp of [[6, 3], [6.5, 2.5]]) {
     const subject = new Function("a", "b", `return ${formula}; // ${warmUp}`);
     subject(...warmUp);
+    %OptimizeFunctionOnNextCall(subject);
+    subject(...warmUp);
+    expectOptimized(subject, formula);
     for (const [index, a] of edges.entries()) {
       if (index % 3 === 0) %OptimizeFunctionOnNextCall(subject);
       for (const b of [edges[index], edges[(index * 5 + 3) % edges.length], 0, -1]) {

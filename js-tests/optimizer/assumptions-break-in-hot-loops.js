@@ -4,7 +4,8 @@
 
 // Sums read() over ten turns, and calls change() before the seventh. A fresh copy has fresh feedback.
 function sumAround(read, change) {
-  return new Function("read", "change", `
+  let status;
+  const loop = new Function("read", "change", `
     %NeverOptimizeFunction(change);
     let sum = 0;
     for (let i = 0; i < 10; i++) {
@@ -12,7 +13,14 @@ function sumAround(read, change) {
       change(i === 6);
       sum += read();
     }
-    return sum;`)(read, (now) => now && change());
+    return sum;`);
+  const sum = loop(read, (now) => {
+    if (!now) return;
+    status = %GetOptimizationStatus(loop);
+    change();
+  });
+  expectOptimizedFrame(status);
+  return sum;
 }
 
 var constant = 1;

@@ -5,6 +5,7 @@ function optimized(f, ...args) {
   for (let i = 0; i < 3; i++) f(...args);
   %OptimizeFunctionOnNextCall(f);
   f(...args);
+  expectOptimized(f);
   return f;
 }
 

@@ -8,13 +8,16 @@ const [addOne, addTwo] = [adder(1), adder(2)];
 addOne(0);
 %OptimizeFunctionOnNextCall(addOne);
 assertEquals(11, addOne(10));
+expectOptimized(addOne);
 assertEquals(12, addTwo(10));
 assertEquals(13, adder(3)(10));
 
+let status = 0;
 function remainders(divisor, depth) {
   let sum = 0;
   for (let i = 0; i < 20; i++) {
     if (i === 5) %OptimizeOsr();
+    status |= %GetOptimizationStatus(remainders);
     if (i === 10 && depth > 0) sum += 1000 * remainders(divisor + 1, depth - 1);
     sum += i % divisor;
   }
@@ -22,6 +25,7 @@ function remainders(divisor, depth) {
 }
 assertEquals(30019010, remainders(2, 2));
 assertEquals(40, remainders(5, 0));
+expectOptimizedFrame(status);
 
 function* multiples(factor) {
   for (;;) {
@@ -43,12 +47,14 @@ const uninitialized = (function () {
 uninitialized(1);
 %OptimizeFunctionOnNextCall(uninitialized);
 assertEquals(NaN, uninitialized(1));
+expectOptimized(uninitialized);
 
 (function initializedLater() {
   const read = () => late;
   read();
   %OptimizeFunctionOnNextCall(read);
   assertEquals(undefined, read());
+  expectOptimized(read);
   var late = 1;
   assertEquals(1, read());
 })();
@@ -58,4 +64,6 @@ const [boundToOne, boundToTwo] = [receiver.bind({ value: 1 }), receiver.bind({ v
 const call = (callee) => callee();
 call(boundToOne);
 %OptimizeFunctionOnNextCall(call);
+call(boundToOne);
+expectOptimized(call);
 assertEquals([1, 2], [call(boundToOne), call(boundToTwo)]);

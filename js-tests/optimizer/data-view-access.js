@@ -12,6 +12,7 @@ const expected = [0xfedcba98, -292, 0x98ba, -104, 0x98baba98 | 0];
 assertEquals(expected, roundTrip(fixed, 1, 0xfedcba98));
 %OptimizeFunctionOnNextCall(roundTrip);
 assertEquals(expected, roundTrip(fixed, 8, 0xfedcba98));
+expectOptimized(roundTrip);
 assertEquals(expected, roundTrip(following, 10, 0xfedcba98));
 buffer.resize(10);
 assertThrows(() => roundTrip(fixed, 0, 0), TypeError);
@@ -27,6 +28,7 @@ const interpreted = readEach();
 assertEquals([-Math.PI, NaN], [interpreted[0][0], interpreted[3][0]]);
 %OptimizeFunctionOnNextCall(readAll);
 assertEquals(interpreted, readEach());
+expectOptimized(readAll);
 
 function writeFloats(value, isLittleEndian) {
   const view = new DataView(new ArrayBuffer(13));
@@ -39,3 +41,4 @@ const written = writeEach();
 assertEquals([0, 0xc0, 9, 0x21, 0xfb, 0x54, 0x44, 0x2d, 0x18, 0xc0, 0x49, 0x0f, 0xdb], written[0]);
 %OptimizeFunctionOnNextCall(writeFloats);
 assertEquals(written, writeEach());
+expectOptimized(writeFloats);

@@ -11,11 +11,15 @@ function check(expected, make) {
   assertEquals(expected, subject());
   const callsPerRun = calls;
   subject();
-  %OptimizeFunctionOnNextCall(subject);
-  assertEquals(expected, subject());
+  // The first code may lose a bet of its own.
+  for (let attempt = 0; attempt < 2; attempt++) {
+    %OptimizeFunctionOnNextCall(subject);
+    assertEquals(expected, subject());
+  }
+  expectOptimized(subject);
   isArmed = true;
   assertEquals(expected, subject());
-  assertEquals(4 * callsPerRun, calls, "no call is repeated");
+  assertEquals(5 * callsPerRun, calls, "no call is repeated");
 }
 
 check(6, (leave) => {

@@ -25,6 +25,8 @@ for (const [expected, make] of [cases[0], ...cases, ...cases]) {
   assertEquals(expected, describe(...make()));
   %OptimizeFunctionOnNextCall(describe);
 }
+describe(...cases[0][1]());
+expectOptimized(describe);
 
 const has = (object) => "key" in object;
 const parent = {};
@@ -32,5 +34,6 @@ const objects = [{ key: undefined }, { __proto__: parent }];
 objects.map(has);
 %OptimizeFunctionOnNextCall(has);
 assertEquals([true, false], objects.map(has));
+expectOptimized(has);
 parent.key = 1;
 assertEquals([true, true], objects.map(has));

@@ -18,6 +18,7 @@ for (let round = 0; round < 4; round++) {
   %OptimizeFunctionOnNextCall(entries);
   assertEquals("a=3 b=4 shared=1* ", entries(make(), ignore));
   assertEquals("a=3 shared=1* b=0* hidden=2* ", entries({ __proto__: base, a: 3 }, ignore));
+  if (round === 3) expectOptimized(entries);
 }
 base.late = 6;
 assertEquals("a=3 b=4 shared=1* late=6* ", entries(make(), ignore));

@@ -15,3 +15,4 @@ const objects = [wide({}), wide({ e: 0 }), {}];
 assertEquals([6, 6, -1], objects.map((object) => count(object, 3)));
 %OptimizeFunctionOnNextCall(count);
 assertEquals([6, 6, -1], objects.map((object) => count(object, 3)));
+expectOptimized(count);

@@ -19,13 +19,13 @@ const readHole = (array) => array[1];
 warm(fill, () => new Array(3));
 warm(readHole, () => [0, , 2]);
 assertEquals([0, 1, 2, 3], fill(new Array(3)));
-assertOptimized(fill);
+expectOptimized(fill);
 
 class Guarded extends Array {}
 const existing = new Guarded(3);
 const stored = [];
 Object.defineProperty(Guarded.prototype, 1, { get: () => "inherited", set: (value) => stored.push(value) });
-assertOptimized(fill);
+expectOptimized(fill);
 assertEquals("inherited", readHole(existing));
 fill(existing);
 assertEquals([1], stored);

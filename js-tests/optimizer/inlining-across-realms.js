@@ -15,5 +15,6 @@ const expected = ["here", "there", false, false, false];
 assertEquals(expected, visit());
 %OptimizeFunctionOnNextCall(visit);
 assertEquals(expected, visit());
+expectOptimized(visit);
 Realm.eval(realm, "where = 'moved'");
 assertEquals(["here", "moved", false, false, false], visit());

@@ -4,6 +4,8 @@
 function warm(f, ...calls) {
   for (let round = 0; round < 2; round++) for (const args of calls) f(...args);
   %OptimizeFunctionOnNextCall(f);
+  f(...calls[0]);
+  expectOptimized(f);
 }
 
 function withPadding(count) {

@@ -7,6 +7,7 @@ function check(expected, run) {
   run(2, 1);
   %OptimizeFunctionOnNextCall(run);
   run(1, 1);
+  expectOptimized(run);
   assertEquals(expected, run(0, -3));
 }
 

@@ -10,6 +10,7 @@ const body = (level, turn) => `
       try {
         for (let k = 0; k < 4; k++) {
           if (${level} === 2 && k === ${turn}) %OptimizeOsr();
+          look();
           if (j === 3) continue outer;
           if (k === 3 && j === 1) throw k;
           log = (log * 31 + i * 16 + j * 4 + k) % 1000003;
@@ -23,7 +24,14 @@ const body = (level, turn) => `
   }
   return log;`;
 
-const expected = new Function(body(-1, 0))();
+const expected = new Function("look", body(-1, 0))(() => {});
 for (let level = 0; level < 3; level++) {
-  for (let turn = 0; turn < 3; turn++) assertEquals(expected, new Function(body(level, turn))(), `level ${level}, turn ${turn}`);
+  for (let turn = 0; turn < 3; turn++) {
+    const loops = new Function("look", body(level, turn));
+    let status = 0;
+    const look = () => { status |= %GetOptimizationStatus(loops); };
+    %NeverOptimizeFunction(look);
+    assertEquals(expected, loops(look), `level ${level}, turn ${turn}`);
+    expectOptimizedFrame(status, `level ${level}, turn ${turn}`);
+  }
 }

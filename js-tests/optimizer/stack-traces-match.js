@@ -11,5 +11,6 @@ for (let run = 0; run < 3; run++) {
   if (run === 2) %OptimizeFunctionOnNextCall(trace);
   stacks.push(trace());
 }
+expectOptimized(trace);
 assertEquals(stacks[0], stacks[2]);
 assertTrue(/each .*\n.*map .*\n.*new Shape /.test(stacks[2]), stacks[2]);

@@ -4,6 +4,7 @@ declare function print(...values: unknown[]): void;
 declare function setTimeout(callback: () => void, delay?: number): unknown;
 declare function quit(status?: number): never;
 declare const console: { log(...values: unknown[]): void };
+declare var testRunner: { waitUntilDone(error?: Error): void; notifyDone(error?: Error): void } | undefined;
 
 interface ErrorConstructor {
   captureStackTrace(target: object, above?: Function): void;

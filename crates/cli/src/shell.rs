@@ -66,7 +66,7 @@ impl Shell {
             while self.has_timers() {
                 self.run_next_timer()?;
             }
-            Ok(())
+            Ok(self.host.check_finished(&mut self.engine)?)
         });
         match outcome {
             Err(Failure::Script(error)) if error.kind() == ErrorKind::Interrupted => Err(Failure::Timeout),
@@ -74,7 +74,8 @@ impl Shell {
         }
     }
 
-    fn run_input(&mut self, input: &Input) -> std::result::Result<(), Failure> {
+    /// Runs one input and its jobs.
+    pub fn run_input(&mut self, input: &Input) -> std::result::Result<(), Failure> {
         match input {
             Input::Script(path) => {
                 let source = files::read_text(path).map_err(Failure::Usage)?;

@@ -130,3 +130,44 @@ fn the_junit_report_escapes_what_a_test_prints() {
     assert!(xml.contains(r#"<testsuites tests="2" failures="1" skipped="0">"#), "{xml}");
     assert!(xml.contains("<failure message=\"exit status 3\">&lt;a&gt;\u{FFFD}&amp;</failure>"), "{xml}");
 }
+
+#[test]
+fn a_promise_that_never_settles_fails_at_its_assertion() {
+    let suite = Suite::new(&[
+        ("result.js", "assertPromiseResult(Promise.resolve());\nassertPromiseResult(new Promise(() => {}));"),
+        ("throws.js", "assertThrowsAsync(new Promise(() => {}));"),
+        ("d8.js", "testRunner.waitUntilDone();"),
+        ("d8-done.js", "testRunner.waitUntilDone(); testRunner.waitUntilDone(); setTimeout(testRunner.notifyDone);"),
+        ("late.js", "assertPromiseResult(new Promise((done) => setTimeout(done, 1)));"),
+    ]);
+    suite.run(&["."]).ends(1, "2 passed, 3 failed, 0 skipped").shows("it never did").shows("result.js:2:1");
+}
+
+#[test]
+fn nan_is_not_near_any_number() {
+    let suite =
+        Suite::new(&[("nan.js", "assertEqualsDelta(1, NaN, 1);"), ("same.js", "assertEqualsDelta(NaN, NaN, 1);")]);
+    suite.run(&["."]).ends(1, "1 passed, 1 failed, 0 skipped").shows("found NaN");
+}
+
+#[test]
+fn large_values_are_shown_by_their_differences() {
+    let rows = "const rows = () => Array.from({ length: 200 }, (_, id) => ({ id, tags: ['a'] }));
+        const found = rows(); found[150].tags[0] = 'b'; delete found[160].id; assertEquals(rows(), found);";
+    let text = "assertEquals('same\\n'.repeat(99) + 'one', 'same\\n'.repeat(99) + 'two');";
+    let report = Suite::new(&[("rows.js", rows), ("text.js", text)]).run(&["."]);
+    report.shows(r#"value[150].tags[0]: expected "a", found "b""#).shows("value[160].id: missing");
+    report.shows("at index 495, line 100");
+}
+
+#[test]
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+fn code_that_was_expected_to_be_optimized_must_be() {
+    let natives = "// Flags: --allow-natives-syntax\n";
+    let suite = Suite::new(&[
+        ("call.js", &format!("{natives}expectOptimized(() => {{}});")),
+        ("loop.js", &format!("{natives}(function f() {{ expectOptimizedFrame(%GetOptimizationStatus(f)); }})();")),
+    ]);
+    suite.run(&["."]).ends(1, "0 passed, 2 failed, 0 skipped");
+    suite.run(&[".", "--variants=no-opt"]).ends(0, "2 passed, 0 failed, 0 skipped");
+}

@@ -2,6 +2,7 @@
 
 mod io;
 mod realms;
+mod test_runner;
 mod timers;
 
 use crate::flags::Flags;
@@ -20,6 +21,8 @@ pub struct Host {
     realms: RefCell<Vec<Option<Realm>>>,
     /// `Realm.shared`.
     shared: RefCell<Value>,
+    /// The arguments of `testRunner.waitUntilDone` that still wait.
+    unfinished: RefCell<Vec<Value>>,
 }
 
 impl Host {
@@ -30,6 +33,7 @@ impl Host {
             colors: output::wants_colors(&std::io::stdout()),
             realms: RefCell::new(vec![Some(first_realm)]),
             shared: RefCell::new(Value::UNDEFINED),
+            unfinished: RefCell::default(),
         }
     }
 
@@ -88,6 +92,7 @@ pub fn install(context: &mut Context, host: &Rc<Host>) -> Result<()> {
     io::install(context, host, &global)?;
     timers::install(context, host, &global)?;
     realms::install(context, host, &global)?;
+    test_runner::install(context, host, &global)?;
     if host.flags.expose_gc {
         define(context, host, &global, "gc", collect_garbage)?;
     }
