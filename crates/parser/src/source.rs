@@ -17,6 +17,7 @@ pub struct LineColumn {
 #[derive(Debug)]
 pub struct Source {
     name: Box<str>,
+    source_url: std::sync::OnceLock<Option<Box<str>>>,
     bytes: Box<[u8]>,
     /// How many bytes at the start of the first line are not the user's, and so are in no column.
     hidden_prefix: Position,
@@ -45,7 +46,13 @@ impl Source {
     }
 
     pub(crate) fn from_wtf8(name: &str, bytes: Vec<u8>) -> Self {
-        Source { name: name.into(), bytes: bytes.into(), hidden_prefix: 0, line_starts: OnceCell::new() }
+        Source {
+            name: name.into(),
+            source_url: Default::default(),
+            bytes: bytes.into(),
+            hidden_prefix: 0,
+            line_starts: OnceCell::new(),
+        }
     }
 
     pub(crate) fn with_hidden_prefix(self, hidden_prefix: Position) -> Self {
@@ -63,6 +70,11 @@ impl Source {
     /// The file name or other label that messages show.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What stack traces and profiles call it: the name in its `//# sourceURL=` comment, if it has one.
+    pub fn display_name(&self) -> &str {
+        self.source_url.get_or_init(|| source_url(&self.bytes).map(Box::from)).as_deref().unwrap_or(&self.name)
     }
 
     /// The whole text, as WTF-8.
@@ -119,6 +131,21 @@ impl Source {
             starts.into()
         })
     }
+}
+
+/// Finds the last such comment without parsing. It could lie inside a string, a template or a block comment only if
+/// the end of one came after it, and then it is not believed.
+fn source_url(text: &[u8]) -> Option<&str> {
+    const KEY: &[u8] = b"sourceURL=";
+
+    let start = memchr::memmem::rfind(text, KEY)?;
+    let opening = text[..start].trim_ascii_end();
+    let rest = std::str::from_utf8(&text[start + KEY.len()..]).ok()?;
+    let url = rest.lines().next()?.trim();
+    let is_comment = opening.ends_with(b"//#") || opening.ends_with(b"//@");
+    let may_be_enclosed = rest.contains('`') || rest.contains("*/") || url.contains(['"', '\'']);
+    let is_one_word = !url.is_empty() && !url.contains(char::is_whitespace);
+    if is_comment && is_one_word && !may_be_enclosed { Some(url) } else { None }
 }
 
 /// How many UTF-16 units the character that starts with `byte` takes; none for a continuation byte.

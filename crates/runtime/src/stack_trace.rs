@@ -113,7 +113,7 @@ impl fmt::Display for CapturedFrame {
                 _ => write!(f, "{prefix}{} (<anonymous>)", path.replace(".prototype", "")),
             };
         };
-        let place = format!("{}:{line}:{column}", template.info().source().name());
+        let place = format!("{}:{line}:{column}", template.info().source().display_name());
         match self.function_name() {
             Some(name) => write!(f, "{prefix}{name} ({place})"),
             None if self.kind == FrameKind::Construct => write!(f, "new <anonymous> ({place})"),

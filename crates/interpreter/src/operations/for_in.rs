@@ -5,7 +5,7 @@ use std::mem::offset_of;
 
 use minijs_heap::{Field, Gc};
 use minijs_object::layout::BOXED_DATA;
-use minijs_object::{Boxed, JsResult, Kind, Object, PropertyKey, Shape, Value, ValueArray, Vm, payload};
+use minijs_object::{Boxed, JsResult, Kind, Object, PropertyKey, PrototypeWalk, Shape, Value, ValueArray, Vm, payload};
 use rustc_hash::FxHashSet;
 
 struct Enumerator {
@@ -76,6 +76,7 @@ fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {
         object.enumerable_own_keys(vm)?
     } else {
         let (mut keys, mut seen) = (vm.new_list(), vm.root(FxHashSet::default()));
+        let mut walk = PrototypeWalk::default();
         let mut next = Some(object);
         while let Some(link) = next {
             for &key in link.own_keys(vm)?.iter().filter(|key| !key.is_symbol()) {
@@ -89,8 +90,7 @@ fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {
                 }
                 vm.poll_interrupts()?;
             }
-            next = link.get_prototype_of(vm)?;
-            // Proxies can make a chain that never ends.
+            next = walk.step(vm, link)?;
             vm.poll_interrupts()?;
         }
         keys
@@ -122,12 +122,13 @@ pub(crate) fn next(vm: &mut Vm, enumerator: Value) -> JsResult<Value> {
 
 /// Whether `key` is still on the chain, and is enumerable if it is a proxy that has it.
 fn is_still_listed(vm: &mut Vm, object: Gc<Object>, key: PropertyKey) -> JsResult<bool> {
+    let mut walk = PrototypeWalk::default();
     let mut next = Some(object);
     while let Some(link) = next {
         if let Some(own) = link.get_own_property(vm, key)? {
             return Ok(link.kind() != Kind::Proxy || own.attributes.is_enumerable());
         }
-        next = link.get_prototype_of(vm)?;
+        next = walk.step(vm, link)?;
         vm.poll_interrupts()?;
     }
     Ok(false)

@@ -8,3 +8,4 @@ mod objects;
 
 pub use self::convert::{MAX_SAFE_INTEGER, PreferredType};
 pub use self::iterator::IteratorRecord;
+pub use self::objects::PrototypeWalk;

@@ -119,18 +119,15 @@ impl Object {
     /// Whether `prototype` is on this object's chain, past the object itself.
     #[inline]
     pub fn inherits_from(&self, vm: &mut Vm, prototype: Gc<Self>) -> JsResult<bool> {
-        /// A chain of proxies may be endless.
-        const MAX_PROXIES: usize = 100_000;
-        let (mut link, mut proxies) = (self.gc(), 0);
-        loop {
-            proxies += usize::from(link.kind() == Kind::Proxy);
-            match link.get_prototype_of(vm)? {
-                None => return Ok(false),
-                Some(next) if next == prototype => return Ok(true),
-                Some(_) if proxies > MAX_PROXIES => return Err(vm.stack_overflow()),
-                Some(next) => link = next,
+        let mut walk = PrototypeWalk::default();
+        let mut link = self.gc();
+        while let Some(next) = walk.step(vm, link)? {
+            if next == prototype {
+                return Ok(true);
             }
+            link = next;
         }
+        Ok(false)
     }
 
     /// CopyDataProperties.
@@ -334,5 +331,25 @@ impl Vm {
             format!("Cannot add property {key}, object is not extensible")
         };
         self.type_error(message)
+    }
+}
+
+/// A walk along a chain of prototypes, which proxies can make endless.
+#[derive(Default)]
+pub struct PrototypeWalk {
+    proxies: usize,
+}
+
+impl PrototypeWalk {
+    const MAX_PROXIES: usize = 100_000;
+
+    /// The prototype of `link`, or a RangeError once the walk has passed too many proxies.
+    #[inline]
+    pub fn step(&mut self, vm: &mut Vm, link: Gc<Object>) -> JsResult<Option<Gc<Object>>> {
+        self.proxies += usize::from(link.kind() == Kind::Proxy);
+        if self.proxies > Self::MAX_PROXIES {
+            return Err(vm.stack_overflow());
+        }
+        link.get_prototype_of(vm)
     }
 }

@@ -22,14 +22,17 @@ macro_rules! methods {
 
 pub static PROTOTYPE: Definition = Definition::object(Intrinsic::CallSitePrototype).members(methods! {
     "getColumnNumber" => |_, frame| frame.line_column().map_or(Value::NULL, |place| place.column.into()),
+    "getEnclosingColumnNumber" => |_, frame| function_start(frame).map_or(Value::NULL, |(_, column)| column.into()),
+    "getEnclosingLineNumber" => |_, frame| function_start(frame).map_or(Value::NULL, |(line, _)| line.into()),
     "getEvalOrigin" => |vm, frame| if frame.is_eval() { file_name(vm, frame) } else { Value::UNDEFINED },
     "getFileName" => |vm, frame| file_name(vm, frame),
     "getFunction" => |_, frame| frame.callee.filter(|_| is_sloppy(frame) || frame.kind == FrameKind::Combinator).map_or(Value::UNDEFINED, Value::from),
     "getFunctionName" => |vm, frame| text_or_null(vm, frame.function_name()),
     "getLineNumber" => |_, frame| frame.line_column().map_or(Value::NULL, |place| place.line.into()),
     "getMethodName" => |vm, frame| text_or_null(vm, frame.function_name().filter(|_| is_method_call(frame))),
+    "getPosition" => |_, frame| position(frame).unwrap_or(0).into(),
     "getPromiseIndex" => |_, frame| if frame.kind == FrameKind::Combinator { frame.receiver } else { Value::NULL },
-    "getScriptNameOrSourceURL" => |vm, frame| file_name(vm, frame),
+    "getScriptNameOrSourceURL" => |vm, frame| text_or_null(vm, frame.place.map(|(template, _)| template.info().source().display_name().to_owned())),
     "getThis" => |vm, frame| receiver(vm, frame),
     "getTypeName" => |vm, frame| type_name(vm, frame),
     "isAsync" => |_, frame| matches!(frame.kind, FrameKind::Await | FrameKind::Combinator).into(),
@@ -52,6 +55,19 @@ fn text_or_null(vm: &mut Vm, text: Option<String>) -> Value {
 
 fn file_name(vm: &mut Vm, frame: CapturedFrame) -> Value {
     text_or_null(vm, frame.place.map(|(template, _)| template.info().source().name().to_owned()))
+}
+
+/// The line and column at which the running function starts.
+fn function_start(frame: CapturedFrame) -> Option<(u32, u32)> {
+    let (template, _) = frame.place?;
+    let start = template.info().source().line_column(template.info().source_range().start);
+    Some((start.line, start.column))
+}
+
+/// How many code units of the source come before the frame's place.
+fn position(frame: CapturedFrame) -> Option<usize> {
+    let (template, pc) = frame.place?;
+    Some(template.info().source().utf16(0..template.info().bytecode()?.position_at(pc)).len())
 }
 
 /// Strict functions give away neither themselves nor their receivers.

@@ -2,8 +2,8 @@
 
 use minijs_object::definition::{Member, accessor, intrinsic, method};
 use minijs_object::{
-    Accessor, Args, Definition, Gc, Intrinsic, JsResult, Kind, Native, Object, PropertyDescriptor, StringBuilder,
-    Value, Vm,
+    Accessor, Args, Definition, Gc, Intrinsic, JsResult, Kind, Native, Object, PropertyDescriptor, PrototypeWalk,
+    StringBuilder, Value, Vm,
 };
 
 pub static TO_STRING: Definition = Definition::function(
@@ -63,11 +63,12 @@ fn define_accessor(vm: &mut Vm, args: Args, half: Half) -> JsResult<Value> {
 fn look_up_accessor(vm: &mut Vm, args: Args, half: fn(Gc<Accessor>) -> Value) -> JsResult<Value> {
     let mut link = Some(args.this().to_object(vm)?);
     let key = args.get(0).to_property_key(vm)?;
+    let mut walk = PrototypeWalk::default();
     while let Some(object) = link {
         if let Some(own) = object.get_own_property(vm, key)? {
             return Ok(own.as_accessor().map_or(Value::UNDEFINED, half));
         }
-        link = object.get_prototype_of(vm)?;
+        link = walk.step(vm, object)?;
         vm.poll_interrupts()?;
     }
     Ok(Value::UNDEFINED)
