@@ -1,8 +1,9 @@
 //! Source files, and modules from files.
 
 use minijs::{Error, ModuleLoader, Result};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
+use url::Url;
 
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
@@ -15,13 +16,8 @@ pub fn describe_failure(verb: &str, path: &Path, error: &io::Error) -> String {
 
 /// Reads a UTF-8 file, without its byte-order mark.
 pub fn read_text(path: &Path) -> std::result::Result<String, String> {
-    let mut bytes = Vec::new();
-    let read = if path == Path::new(STANDARD_INPUT) {
-        io::stdin().read_to_end(&mut bytes)
-    } else {
-        std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
-    };
-    read.map_err(|error| describe_failure("read", path, &error))?;
+    let read = if path == Path::new(STANDARD_INPUT) { crate::input::read_to_end() } else { std::fs::read(path) };
+    let mut bytes = read.map_err(|error| describe_failure("read", path, &error))?;
     if bytes.starts_with("\u{FEFF}".as_bytes()) {
         bytes.drain(.."\u{FEFF}".len());
     }
@@ -42,20 +38,36 @@ pub fn module_name(path: &Path) -> String {
     script_name(&path.canonicalize().unwrap_or_else(|_| PathBuf::from(path)))
 }
 
+/// The path that a script means by `name`, which is one already or is a `file:` URL.
+pub fn path_of(name: &str) -> Result<PathBuf> {
+    if !name.starts_with("file:/") {
+        return Ok(name.into());
+    }
+    let path = Url::parse(name).ok().and_then(|url| url.to_file_path().ok());
+    path.ok_or_else(|| Error::type_error(format!("'{name}' is not the URL of a file on this machine")))
+}
+
+fn url_of(path: &Path) -> Option<Url> {
+    Url::from_file_path(std::path::absolute(path).ok()?).ok()
+}
+
 /// Loads modules by paths relative to the importing file.
 pub struct FileLoader;
 
 impl ModuleLoader for FileLoader {
     fn resolve(&self, specifier: &str, referrer: &str) -> Result<String> {
-        let path = specifier.strip_prefix("file://").unwrap_or(specifier);
-        if !path.starts_with("./") && !path.starts_with("../") && !Path::new(path).is_absolute() {
+        let path = path_of(specifier)?;
+        if !specifier.starts_with("./") && !specifier.starts_with("../") && !path.is_absolute() {
             return Err(Error::type_error(format!(
                 "Cannot resolve '{specifier}' imported from {referrer}: a specifier must start with './', '../' or '/'"
             )));
         }
-        let found = Path::new(referrer).parent().unwrap_or(Path::new("")).join(path).canonicalize();
+        let as_path = Path::new(referrer).parent().unwrap_or(Path::new("")).join(path).canonicalize().ok();
+        // In browsers and node a specifier is a relative URL, so it may have escapes, as a URL's `pathname` does.
+        let as_url = || url_of(Path::new(referrer))?.join(specifier).ok()?.to_file_path().ok()?.canonicalize().ok();
+        let found = as_path.or_else(as_url);
         let found =
-            found.map_err(|_| Error::new(format!("Cannot find module '{specifier}' imported from {referrer}")))?;
+            found.ok_or_else(|| Error::new(format!("Cannot find module '{specifier}' imported from {referrer}")))?;
         Ok(found.display().to_string())
     }
 
@@ -64,10 +76,6 @@ impl ModuleLoader for FileLoader {
     }
 
     fn url(&self, name: &str) -> String {
-        let escaped = name.bytes().map(|byte| match byte {
-            b'!'..=b'~' if !b"%#?\"<>`{}\\".contains(&byte) => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        });
-        format!("file://{}", escaped.collect::<String>())
+        url_of(Path::new(name)).map_or_else(|| name.to_owned(), String::from)
     }
 }

@@ -28,6 +28,9 @@ struct Arguments {
     /// Run CODE and print its result
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
     print: Vec<String>,
+    /// Enter the REPL after the files have run
+    #[arg(short, long)]
+    interactive: bool,
     /// The scripts' `arguments`
     #[arg(last = true, value_name = "ARG")]
     arguments: Vec<String>,
@@ -66,15 +69,17 @@ fn plain_inputs(words: &[OsString]) -> Option<Vec<Input>> {
 pub struct Invocation {
     pub inputs: Vec<Input>,
     pub arguments: Vec<String>,
+    pub is_interactive: bool,
     pub flags: Flags,
 }
 
 impl Invocation {
     /// Reads the command line, the program's name first. On a bad flag or `--help` it prints and exits.
     pub fn parse(command_line: impl Iterator<Item = OsString>) -> Self {
-        let command_line: Vec<_> = command_line.collect();
+        let mut command_line: Vec<_> = command_line.collect();
+        crate::hashbang::mark_arguments(&mut command_line, takes_next_word);
         if let Some(inputs) = command_line.get(1..).and_then(plain_inputs) {
-            return Invocation { inputs, arguments: Vec::new(), flags: Flags::default() };
+            return Invocation { inputs, arguments: Vec::new(), is_interactive: false, flags: Flags::default() };
         }
         let matches = Arguments::command().get_matches_from(normalize(command_line.into_iter()));
         let parsed = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -86,8 +91,19 @@ impl Invocation {
             .collect();
         inputs.sort_by_key(|&(place, _)| place);
         let inputs = inputs.into_iter().map(|(_, input)| input).collect();
-        Invocation { inputs, arguments: parsed.arguments, flags: parsed.flags }
+        Invocation { inputs, arguments: parsed.arguments, is_interactive: parsed.interactive, flags: parsed.flags }
     }
+}
+
+/// Whether the word after `flag` is its value.
+fn takes_next_word(flag: &str) -> bool {
+    let flag = normalize_flag(flag);
+    let is_named = |argument: &clap::Arg| match flag.strip_prefix("--") {
+        Some(long) => argument.get_long() == Some(long),
+        None => argument.get_short().is_some_and(|short| flag.ends_with(short)),
+    };
+    let takes_word = |argument: &clap::Arg| argument.get_action().takes_values() && !argument.is_require_equals_set();
+    Arguments::command().get_arguments().any(|argument| is_named(argument) && takes_word(argument))
 }
 
 /// Respells the flags, but neither code nor the scripts' arguments, as [`normalize_flag`] does.
@@ -186,9 +202,9 @@ pub struct Flags {
     /// Write a page that shows every compile
     #[arg(long, value_name = "FILE.html", require_equals = true, help_heading = "Tracing")]
     trace_turbo: Option<PathBuf>,
-    /// Write a profile for Chrome DevTools or VS Code
+    /// List the hottest functions, or write a profile for Chrome DevTools or VS Code
     #[arg(long, value_name = "FILE.cpuprofile", require_equals = true, help_heading = "Tracing")]
-    cpu_prof: Option<PathBuf>,
+    cpu_prof: Option<Option<PathBuf>>,
     /// Write a map of the machine code for Linux perf
     #[arg(long, help_heading = "Tracing")]
     perf_basic_prof: bool,
@@ -222,7 +238,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Flags {
-    /// Whether the engine writes a file as it ends.
+    /// Whether the engine writes a report as it ends.
     pub fn writes_report(&self) -> bool {
         self.trace_turbo.is_some() || self.cpu_prof.is_some()
     }
@@ -256,7 +272,8 @@ impl Flags {
         tuning.print_code = self.print_opt_code;
         tuning.filter = self.turbo_filter.clone();
         tuning.graph_viewer = self.trace_turbo.clone();
-        tuning.cpu_profile = self.cpu_prof.clone();
+        tuning.cpu_profile = self.cpu_prof.clone().flatten();
+        tuning.print_profile = self.cpu_prof == Some(None);
         tuning.perf_map = self.perf_basic_prof;
         tuning.natives_syntax = self.allow_natives_syntax;
         options

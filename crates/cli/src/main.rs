@@ -4,6 +4,8 @@ mod allocator;
 mod files;
 mod flags;
 mod globals;
+mod hashbang;
+mod input;
 mod output;
 mod repl;
 mod report;
@@ -43,10 +45,15 @@ fn run(invocation: &Invocation) -> ExitCode {
     };
     let outcome = match invocation.inputs.as_slice() {
         [] => repl::run(&mut shell),
+        inputs if invocation.is_interactive => repl::run_after(&mut shell, inputs),
         inputs => shell.run(inputs),
     };
-    output::flush();
-    let status = outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    let mut status = outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    if status == ExitCode::SUCCESS
+        && let Err(error) = output::finish()
+    {
+        status = Failure::from(error).report();
+    }
     shell.close();
     if status == ExitCode::SUCCESS {
         // SAFETY: all output is written. What this skips is the allocator handing back its pages one by one.

@@ -1,6 +1,7 @@
-//! Standard output and standard error, which never panic when they are closed.
+//! Standard output and standard error, which wait for a slow reader, and never panic when they are closed or full.
 
 use minijs::{Error, Result};
+use minijs_os::Patient;
 use std::cell::{Cell, RefCell};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
@@ -9,6 +10,7 @@ type Diversion = Box<dyn FnMut(&str) -> bool>;
 
 thread_local! {
     static DIVERSION: RefCell<Option<Diversion>> = const { RefCell::new(None) };
+    static HAS_LOST_ERRORS: Cell<bool> = const { Cell::new(false) };
     static IS_MID_LINE: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -35,16 +37,26 @@ pub fn write(text: &str) -> Result<()> {
         return Ok(());
     }
     IS_MID_LINE.set(!text.ends_with('\n'));
-    io::stdout().write_all(text.as_bytes()).map_err(|error| match error.kind() {
-        ErrorKind::BrokenPipe => Error::exit(0),
-        _ => Error::new(format!("cannot write to standard output: {error}")),
-    })
+    Patient(io::stdout()).write_all(text.as_bytes()).map_err(failure)
 }
 
-/// Writes out an unfinished line, before waiting or ending.
+fn failure(error: io::Error) -> Error {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Error::exit(0),
+        _ => Error::new(format!("cannot write to standard output: {error}")),
+    }
+}
+
+/// Writes out an unfinished line, before waiting.
 pub fn flush() {
-    // The next write reports a failure, and if there is none, nobody is left to tell.
-    let _ = io::stdout().flush();
+    // What cannot be written stays in the buffer, so a later write or `finish` reports the failure.
+    let _ = Patient(io::stdout()).flush();
+}
+
+/// Writes out the rest at the end of a run, and fails if anything has been lost.
+pub fn finish() -> Result<()> {
+    Patient(io::stdout()).flush().map_err(failure)?;
+    if HAS_LOST_ERRORS.get() { Err(Error::new("cannot write to standard error")) } else { Ok(()) }
 }
 
 /// Writes to standard error, after all that went to standard output.
@@ -53,8 +65,9 @@ pub fn write_error(text: &str) {
         return;
     }
     flush();
-    // There is nowhere else to report that this failed.
-    let _ = io::stderr().write_all(text.as_bytes());
+    if Patient(io::stderr()).write_all(text.as_bytes()).is_err_and(|error| error.kind() != ErrorKind::BrokenPipe) {
+        HAS_LOST_ERRORS.set(true);
+    }
 }
 
 /// Whether `stream` is a terminal whose user has not turned colours off.

@@ -255,3 +255,13 @@ fn piped_input_has_no_prompts_and_survives_errors() {
     assert!(errors.contains("ReferenceError: missing is not defined") && errors.contains("SyntaxError"), "{errors}");
     assert!(output.status.success());
 }
+
+#[test]
+fn a_byte_that_is_not_utf8_drops_only_its_line() {
+    let mut repl = Session::start();
+    repl.enter("let n = 6");
+    repl.keyboard.write_all(b"n = \xFF").unwrap();
+    repl.expect("not UTF-8");
+    repl.expect(EDITOR_READY);
+    assert_eq!(repl.enter("n * 7"), "42");
+}

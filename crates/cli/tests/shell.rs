@@ -176,3 +176,56 @@ fn inspection_takes_the_options_of_node() {
         .run_with_input(&["-"], include_str!("console/options.js"))
         .prints(include_str!("console/options.out"));
 }
+
+#[test]
+fn file_urls_work_in_folders_whose_names_need_escapes() {
+    let main = "const beside = (name) => new URL(name, import.meta.url);
+        const modules = [beside('x%20y.mjs'), beside('x y.mjs').pathname, './x y.mjs', './x%20y.mjs'];
+        const [first, ...others] = await Promise.all(modules.map((specifier) => import(specifier)));
+        writeFile(beside('out'), first.default);
+        print(others.every((other) => other === first), read(beside('out').href), d8.file.exists(beside('out')));
+        await import('file://elsewhere/a.mjs').catch((error) => print(error.message.includes('this machine')));";
+    for name in ["a b", "é", "100%#?"] {
+        let path = format!("{name}/main.mjs");
+        let folder = Folder::new(&[(&path, main.as_bytes()), (&format!("{name}/x y.mjs"), b"export default 'ok'")]);
+        folder.run(&[&path]).prints("true ok true\ntrue\n");
+    }
+}
+
+#[test]
+fn the_words_after_a_command_are_its_arguments() {
+    let folder = Folder::new(&[
+        ("tool.js", b"#!/usr/bin/env minijs\r\nprint(arguments.join('|'))"),
+        ("tool.mjs", b"#!/usr/bin/env -S /opt/bin/minijs --no-opt\nprint(arguments.join('|'))"),
+        ("other.js", b"#!/opt/minijs/bin/node\nprint('other')"),
+        ("data.txt", b"print('run')"),
+    ]);
+    folder.run(&["tool.js", "data.txt", "--no_opt", "--help"]).prints("data.txt|--no_opt|--help\n");
+    folder.run(&["tool.js", "--", "a", "--", "b"]).prints("a|--|b\n");
+    folder.run(&["--no-opt", "--timeout", "60", "tool.mjs", "-e", "1"]).prints("-e|1\n");
+    folder.run(&["--module", "tool.js", "-v"]).prints("-v\n");
+    folder.run(&["other.js", "tool.js", "data.txt"]).prints("other\n\nrun\n");
+}
+
+#[test]
+fn the_repl_can_follow_the_files() {
+    let folder = Folder::new(&[("a.js", b"let n = 6; const id = setInterval(() => {}, 1)"), ("bad.js", b"n++; n.x.y")]);
+    folder.run_with_input(&["-i", "a.js"], "clearInterval(id)\nn * 7").prints("42\n");
+    let outcome = folder.run_with_input(&["-i", "a.js", "bad.js"], "clearInterval(id)\nn");
+    outcome.fails(0, &["bad.js:1:", "TypeError"]);
+    assert_eq!(outcome.stdout, "7\n");
+    folder.run(&["-i", "-e", "quit(3)"]).fails(3, &[]);
+}
+
+#[test]
+fn a_profile_with_no_file_lists_the_hottest_functions_with_their_tiers() {
+    let script = b"function spin() { for (let i = 0; i < 1e5; i++); }
+        for (const end = Date.now() + 300; Date.now() < end;) spin();";
+    let folder = Folder::new(&[("spin.js", script)]);
+    folder.run(&["--no-opt", "--cpu-prof", "spin.js"]).fails(0, &["self ms", "interpreted    spin  spin.js:1:1\n"]);
+    if cfg!(all(feature = "jit", target_arch = "x86_64")) {
+        let outcome = folder.run(&["--always-opt", "--no-turbo-inlining", "--cpu-prof", "spin.js"]);
+        let row = outcome.stderr.lines().find(|row| row.ends_with("spin  spin.js:1:1"));
+        assert!(row.is_some_and(|row| row.contains("optimized")), "{}", outcome.stderr);
+    }
+}

@@ -159,7 +159,7 @@ pub fn run_suite<T: Sync>(
         let outcome = run(test);
         let record = Record { name: name.clone(), outcome, elapsed: start.elapsed(), is_listed: known.contains(name) };
         if record.is_unexpected() {
-            progress.suspend(|| record.report(&mut io::stdout().lock()))?;
+            progress.suspend(|| record.report(&mut minijs_os::Patient(io::stdout().lock())))?;
         }
         progress.inc(1);
         Ok(record)

@@ -6,6 +6,7 @@ use crate::{Context, Error, ErrorKind, Options, Result, Tuning};
 use minijs_bytecode::FunctionInfo;
 use minijs_heap::{CollectionEvent, HeapOptions};
 use minijs_object::{Observer, OwnedVm, Vm};
+use minijs_os::Patient;
 use std::io::Write;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
@@ -45,9 +46,7 @@ impl Engine {
         let mut vm = Vm::create(heap, minijs_interpreter::layers(&minijs_builtins::StandardLibrary))
             .ok_or_else(|| Error::of_kind(ErrorKind::HeapLimit, "cannot reserve address space for the heap"))?;
         install_tuning(&mut vm, tuning);
-        if let Some(path) = &tuning.cpu_profile {
-            crate::profiler::install(&mut vm, path)?;
-        }
+        crate::profiler::install(&mut vm, tuning)?;
         let parts = Parts { state: Rc::new(State::new(&vm)), vm: vm.as_ptr() };
         let mut engine = Engine { _owner: vm, parts };
         engine.set_stack_limit(options.stack_limit)?;
@@ -78,7 +77,7 @@ struct CollectionTrace;
 
 impl Observer for CollectionTrace {
     fn on_collection(&self, event: &CollectionEvent) {
-        _ = writeln!(std::io::stderr(), "[gc] {event}");
+        _ = writeln!(Patient(std::io::stderr()), "[gc] {event}");
     }
 }
 
@@ -89,7 +88,7 @@ struct BytecodePrinter {
 impl Observer for BytecodePrinter {
     fn on_first_run(&self, function: &FunctionInfo) {
         if self.filter.as_ref().is_none_or(|name| *name == function.debug_name().to_string()) {
-            _ = writeln!(std::io::stdout(), "{}", function.disassemble());
+            _ = writeln!(Patient(std::io::stdout()), "{}", function.disassemble());
         }
     }
 }

@@ -3,6 +3,7 @@
 use crate::context::State;
 use crate::{Context, Result, Value};
 use minijs_object::{JsResult, Vm};
+use minijs_os::Patient;
 use minijs_web::{InspectOptions, globals};
 use std::io::Write;
 use std::rc::Rc;
@@ -73,8 +74,8 @@ pub trait Console {
 impl Console for std::io::Stdout {
     fn write(&self, stream: ConsoleStream, text: &str) -> Result<()> {
         let written = match stream {
-            ConsoleStream::Output => self.lock().write_all(text.as_bytes()),
-            ConsoleStream::Error => std::io::stderr().write_all(text.as_bytes()),
+            ConsoleStream::Output => Patient(self.lock()).write_all(text.as_bytes()),
+            ConsoleStream::Error => Patient(std::io::stderr()).write_all(text.as_bytes()),
         };
         written.map_err(|error| crate::Error::new(format!("cannot write to the console: {error}")))
     }

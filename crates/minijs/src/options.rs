@@ -87,6 +87,8 @@ pub struct Tuning {
     pub graph_viewer: Option<PathBuf>,
     /// Write a sampling profile to this file, in the `.cpuprofile` format, when the engine is dropped.
     pub cpu_profile: Option<PathBuf>,
+    /// List the hottest functions and their tiers on standard error, when the engine is dropped.
+    pub print_profile: bool,
     /// Write a map of the machine code for Linux `perf`.
     pub perf_map: bool,
     /// Allow `%Name(...)` calls, which let scripts steer the optimizer.
@@ -121,6 +123,7 @@ impl Default for Tuning {
             filter: None,
             graph_viewer: None,
             cpu_profile: None,
+            print_profile: false,
             perf_map: false,
             natives_syntax: false,
         }

@@ -23,6 +23,7 @@ fn samples_go_to_the_running_function_under_its_callers() {
     let hottest = list("nodes").iter().max_by_key(|node| node["hitCount"].as_u64()).unwrap();
     let frame = &hottest["callFrame"];
     assert!(frame["functionName"] == "spin" && frame["url"] == "spin.js" && frame["lineNumber"] == 1, "{frame}");
+    assert_eq!([&list("nodes")[0]["callFrame"]["scriptId"], &frame["scriptId"]], ["0", "1"]);
     assert_eq!(hottest["positionTicks"][0]["line"], 2);
     let caller = list("nodes").iter().find(|node| node["children"].as_array().unwrap().contains(&hottest["id"]));
     assert_eq!(caller.unwrap()["callFrame"]["functionName"], "outer");

@@ -4,10 +4,12 @@
 
 mod executable;
 mod memory;
+mod patient;
 mod runs;
 mod stack;
 
 pub use executable::{CodeArena, ExecutableMemory};
 pub use memory::{Mapping, address_space_limit, page_size};
+pub use patient::{Patient, patiently};
 pub use runs::Runs;
 pub use stack::{saved_registers, stack_pointer, thread_stack};

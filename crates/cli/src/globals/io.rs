@@ -2,7 +2,7 @@
 
 use super::{Host, define, namespace};
 use crate::{files, output};
-use minijs::{Call, Context, Error, Result, Value};
+use minijs::{Call, Context, Error, Result, Type, Value};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -32,12 +32,23 @@ fn joined(context: &mut Context, call: &Call) -> Result<String> {
 }
 
 fn path(context: &mut Context, call: &Call) -> Result<PathBuf> {
-    call.argument::<String>(context, 0).map(PathBuf::from)
+    let name = call.argument(context, 0)?;
+    to_path(context, &name)
+}
+
+/// A path, or a `file:` URL as a string or a `URL`.
+fn to_path(context: &mut Context, name: &Value) -> Result<PathBuf> {
+    if name.type_of() == Type::Object
+        && let Ok(href) = name.get::<String>(context, "href")
+    {
+        return files::path_of(&href);
+    }
+    files::path_of(&name.to_rust::<String>(context)?)
 }
 
 fn load(context: &mut Context, _: &Rc<Host>, call: &Call) -> Result<()> {
     for argument in call.arguments() {
-        let path = PathBuf::from(argument.to_rust::<String>(context)?);
+        let path = to_path(context, argument)?;
         context.eval_script::<()>(&files::script_name(&path), files::read_text(&path).map_err(Error::new)?)?;
     }
     Ok(())
@@ -60,8 +71,7 @@ fn read_buffer(context: &mut Context, _: &Rc<Host>, call: &Call) -> Result<Value
 /// The next line of standard input without its end, or `undefined` when there are no more.
 fn read_line(_: &mut Context, _: &Rc<Host>, _: &Call) -> Result<Option<String>> {
     output::flush();
-    let line = std::io::stdin().lines().next().transpose();
-    line.map_err(|error| Error::new(format!("cannot read standard input: {error}")))
+    crate::input::read_line().map_err(|error| Error::new(format!("cannot read standard input: {error}")))
 }
 
 fn write_file(context: &mut Context, _: &Rc<Host>, call: &Call) -> Result<()> {

@@ -187,6 +187,7 @@ fn read_line(editor: &mut Editor, unfinished: String, interrupt: &InterruptHandl
             interrupt.interrupt();
             Event::End
         }
+        Err(ReadlineError::Io(error)) => Event::of_error(&error),
         Err(error) => Event::Unreadable(error.to_string()),
     }
 }

@@ -18,6 +18,7 @@ use minijs::{Error, ErrorKind, Result};
 
 use self::evaluate::LastResult;
 use self::reader::{Event, Reader};
+use crate::flags::Input;
 use crate::output;
 use crate::report::{self, Failure};
 use crate::shell::Shell;
@@ -33,6 +34,20 @@ pub fn run(shell: &mut Shell) -> std::result::Result<(), Failure> {
         Err(error) if error.kind() == ErrorKind::Interrupted => Err(Failure::Timeout),
         outcome => Ok(outcome?),
     }
+}
+
+/// Runs files and code first. An error in them is shown, so that what they have left behind can be looked at.
+pub fn run_after(shell: &mut Shell, inputs: &[Input]) -> std::result::Result<(), Failure> {
+    match inputs.iter().try_for_each(|input| shell.run_input(input)) {
+        Ok(()) => {}
+        Err(Failure::Script(error)) => match error.kind() {
+            ErrorKind::Exit(_) => return Err(error.into()),
+            ErrorKind::Interrupted => return Err(Failure::Timeout),
+            _ => output::write_error(&report::describe(&error)),
+        },
+        Err(failure) => return Err(failure),
+    }
+    run(shell)
 }
 
 struct Session<'a> {
@@ -61,6 +76,10 @@ impl Session<'_> {
                     output::write("(To exit, press Ctrl-D or type .exit)\n")?
                 }
                 Event::Interrupt => self.unfinished.clear(),
+                Event::Undecodable => {
+                    self.unfinished.clear();
+                    output::write_error("This input is not UTF-8, and was dropped\n");
+                }
                 Event::Unreadable(reason) => return Err(Error::new(format!("cannot read standard input: {reason}"))),
                 Event::End => return self.finish(),
                 _ => {}

@@ -24,6 +24,8 @@ pub(super) enum Event {
     /// Ctrl-C at the prompt.
     Interrupt,
     End,
+    /// A line that is not UTF-8.
+    Undecodable,
     Unreadable(String),
     /// Ctrl-C while no prompt is showing.
     Signal,
@@ -32,6 +34,16 @@ pub(super) enum Event {
         path: Vec<String>,
         reply: Sender<Vec<String>>,
     },
+}
+
+impl Event {
+    pub fn of_error(error: &io::Error) -> Self {
+        if error.kind() == io::ErrorKind::InvalidData {
+            Event::Undecodable
+        } else {
+            Event::Unreadable(error.to_string())
+        }
+    }
 }
 
 pub(super) struct Reader {
@@ -101,10 +113,10 @@ impl Drop for Reader {
 
 fn read_piped(requests: &Receiver<Request>, events: &Sender<Event>) {
     for _ in requests.iter().filter(|request| matches!(request, Request::Line { .. })) {
-        let event = match io::stdin().lines().next() {
-            Some(Ok(line)) => Event::Line(line),
-            Some(Err(error)) => Event::Unreadable(error.to_string()),
-            None => Event::End,
+        let event = match crate::input::read_line() {
+            Ok(Some(line)) => Event::Line(line),
+            Ok(None) => Event::End,
+            Err(error) => Event::of_error(&error),
         };
         if events.send(event).is_err() {
             return;

@@ -4,6 +4,7 @@ mod junit;
 mod test_file;
 mod variant;
 
+use minijs_os::Patient;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -104,7 +105,7 @@ fn run(options: &Options) -> io::Result<Tally> {
     })?;
 
     let tally = Tally::of(&records);
-    writeln!(io::stdout(), "{tally}")?;
+    writeln!(Patient(io::stdout()), "{tally}")?;
     if let Some(path) = &options.junit {
         junit::write(path, &records)
             .map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))?;

@@ -1,5 +1,6 @@
 //! The traces and listings of the optimizer. A closed output is no reason to stop the script, so errors are dropped.
 
+use minijs_os::Patient;
 use std::fmt::Arguments;
 use std::fs::File;
 use std::io::Write;
@@ -34,7 +35,7 @@ impl Optimizer {
     fn trace(&self, is_wanted: bool, tag: &str, line: impl FnOnce() -> String) {
         if is_wanted {
             _ = writeln!(
-                std::io::stderr(),
+                Patient(std::io::stderr()),
                 "[{tag}] {}, at {:.1} ms",
                 line(),
                 self.started.elapsed().as_secs_f64() * 1e3
@@ -139,5 +140,5 @@ impl Optimizer {
 }
 
 fn print(text: Arguments) {
-    _ = std::io::stdout().write_fmt(text);
+    _ = Patient(std::io::stdout()).write_fmt(text);
 }

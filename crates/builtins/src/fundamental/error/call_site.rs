@@ -67,7 +67,9 @@ fn function_start(frame: CapturedFrame) -> Option<(u32, u32)> {
 /// How many code units of the source come before the frame's place.
 fn position(frame: CapturedFrame) -> Option<usize> {
     let (template, pc) = frame.place?;
-    Some(template.info().source().utf16(0..template.info().bytecode()?.position_at(pc)).len())
+    let source = template.info().source();
+    let start = source.line_range(1).start;
+    Some(source.utf16(start..template.info().bytecode()?.position_at(pc).max(start)).len())
 }
 
 /// Strict functions give away neither themselves nor their receivers.
