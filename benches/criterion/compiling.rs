@@ -1,8 +1,8 @@
-//! The time from source text to a syntax tree, to bytecode, and to machine code.
+//! The time from source text to a checked outline, to bytecode, and to machine code.
 
 use criterion::{BatchSize, Criterion, Throughput};
 use minijs::Value;
-use minijs_parser::{Options, ProgramKind, Source, parse};
+use minijs_parser::{Options, ProgramKind, Source, check};
 
 use crate::engine_with;
 use crate::running::WORKLOADS;
@@ -12,11 +12,11 @@ pub fn parsing(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("parsing");
     group.throughput(Throughput::Bytes(source.len() as u64));
     group.bench_function("mjsunit.js", |bencher| {
-        bencher.iter(|| parse(Source::new("bench", source), ProgramKind::Script, Options::default()).unwrap())
+        bencher.iter(|| check(&Source::new("bench", source).into(), ProgramKind::Script, Options::default()).unwrap())
     });
 }
 
-/// The first call of a function that has been parsed and has next to nothing to do, so that compiling is what counts.
+/// The first call of a function that has been pre-parsed and has next to nothing to do, so that compiling is what counts.
 pub fn first_call(criterion: &mut Criterion) {
     for (tier, optimize) in [("bytecode", false), ("machine-code", true)] {
         let mut group = criterion.benchmark_group(format!("compile/{tier}"));

@@ -1,17 +1,21 @@
 //! Any source text is either refused or compiled, every function of it, to bytecode that the analyses accept.
 #![no_main]
 
-use minijs_bytecode::{FunctionInfo, Liveness, LoopAnalysis};
-use minijs_parser::{Options, ProgramKind, Source};
+use minijs_bytecode::{Liveness, LoopAnalysis};
+use minijs_parser::{Options, ParseErrorKind, ProgramKind, Source, SourceOrigin};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for kind in [ProgramKind::Script, ProgramKind::Module] {
-        let Ok(program) = minijs_parser::parse(Source::new("fuzz.js", text), kind, Options::default()) else {
+        let source = Source::new("fuzz.js", text).into();
+        if minijs_parser::check(&source, kind, Options::default()).is_err() {
             continue;
-        };
-        let mut functions = vec![FunctionInfo::top_level(program)];
+        }
+        // What the pre-parser has accepted can only be too large.
+        let is_too_large = |error: &minijs_parser::ParseError| assert_eq!(error.kind, ParseErrorKind::TooLarge, "{error}");
+        let top_level = minijs_bytecode::compile(&source, kind, SourceOrigin::Host, Options::default());
+        let mut functions: Vec<_> = top_level.inspect_err(is_too_large).into_iter().collect();
         while let Some(function) = functions.pop() {
-            let Ok(bytecode) = function.compile() else { continue };
+            let Ok(bytecode) = function.compile().inspect_err(is_too_large) else { continue };
             assert_eq!(LoopAnalysis::new(bytecode).loops().len(), bytecode.loops.len());
             let liveness = Liveness::new(bytecode);
             assert!(

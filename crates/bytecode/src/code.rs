@@ -1,15 +1,16 @@
 //! A compiled function: its instructions and the tables that they index.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use minijs_parser::{ExprId, Name, Position, ScopeId};
+use minijs_parser::{EvalSite, Name, Position};
 use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
 
 use crate::{FunctionInfo, Instruction, Pc, Reg};
 
 /// A value that is known at compile time.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Constant {
     Undefined,
     Null,
@@ -17,7 +18,7 @@ pub enum Constant {
     /// Only as an element of a `List`.
     Hole,
     Number(f64),
-    BigInt(Box<BigInt>),
+    BigInt(#[serde(with = "crate::saved::big_integer")] Box<BigInt>),
     /// A string of the source, whose characters [`FunctionInfo::text`] gives.
     String(Name),
     /// A string that the generator supplies: a message, or a key such as `next`.
@@ -31,7 +32,7 @@ pub enum Constant {
 }
 
 /// What a literal's instruction makes. Keys and strings are indices of constants.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum LiteralSite {
     /// `keys` are distinct and are not array indices. `expected_properties` also counts those defined afterwards.
     Object {
@@ -46,7 +47,7 @@ pub enum LiteralSite {
 }
 
 /// The layout of a context.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ScopeInfo {
     pub slot_count: u32,
     /// How many leading slots start as `undefined`. The rest start as the hole.
@@ -54,7 +55,7 @@ pub struct ScopeInfo {
 }
 
 /// An exception thrown in `start..end` goes to `target`, in `register`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Handler {
     pub start: Pc,
     pub end: Pc,
@@ -63,7 +64,7 @@ pub struct Handler {
 }
 
 /// The targets of a `Switch`, for the integers from `first` up. A missing case has the next instruction.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SwitchTable {
     pub first: i32,
     pub targets: Box<[Pc]>,
@@ -78,21 +79,21 @@ impl SwitchTable {
 }
 
 /// A loop's first instruction and its `JumpLoop`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LoopRange {
     pub header: Pc,
     pub back_edge: Pc,
 }
 
 /// A `Suspend`, and the registers to keep across it: the four fixed ones and those that are live, `dst` aside.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SuspendPoint {
     pub pc: Pc,
     pub live: Box<[Reg]>,
 }
 
 /// The bytecode of one function.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Bytecode {
     pub instructions: Box<[Instruction]>,
     /// How many registers from [`Reg::FIRST_PARAMETER`] on hold an argument, or `undefined`, at entry.
@@ -113,9 +114,10 @@ pub struct Bytecode {
     pub literal_sites: Box<[LiteralSite]>,
     pub scopes: Box<[ScopeInfo]>,
     /// The functions directly inside this one. A module lists its hoisted functions first, in their order.
-    pub functions: Box<[Rc<FunctionInfo>]>,
-    /// The scope of each direct eval.
-    pub eval_scopes: Box<[ScopeId]>,
+    #[serde(skip)]
+    pub functions: Box<[Arc<FunctionInfo>]>,
+    /// The surroundings of each direct eval.
+    pub eval_sites: Box<[EvalSite]>,
     /// For `CreateMappedArguments`: each parameter's context slot, or `None` if a later one has the same name.
     pub mapped_parameters: Box<[Option<u32>]>,
 
@@ -128,8 +130,9 @@ pub struct Bytecode {
 
     /// Each entry holds from its instruction up to the next entry's.
     pub(crate) positions: Box<[(Pc, Position)]>,
-    /// The expressions that errors raised by these instructions should name.
-    pub(crate) subjects: Box<[(Pc, ExprId)]>,
+    /// The expressions that errors raised by these instructions should name, each as its start in `subject_text`.
+    pub(crate) subjects: Box<[(Pc, u32)]>,
+    pub(crate) subject_text: Box<str>,
 }
 
 impl Bytecode {
@@ -143,6 +146,13 @@ impl Bytecode {
     pub fn position_at(&self, pc: Pc) -> Position {
         let following = self.positions.partition_point(|&(start, _)| start <= pc);
         self.positions[following.saturating_sub(1)].1
+    }
+
+    /// How the source spells the callee or iterable of the instruction at `pc`, such as `user.save`.
+    pub(crate) fn subject_at(&self, pc: Pc) -> Option<&str> {
+        let index = self.subjects.binary_search_by_key(&pc, |&(pc, _)| pc).ok()?;
+        let end = self.subjects.get(index + 1).map_or(self.subject_text.len(), |next| next.1 as usize);
+        Some(&self.subject_text[self.subjects[index].1 as usize..end])
     }
 
     /// Visits the instructions that can follow the one at `pc` when it does not throw. Some may repeat.

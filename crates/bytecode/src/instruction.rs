@@ -10,6 +10,7 @@
 //! - After a JavaScript call or construction, every register from its `base` up is dead except `dst`, so the callee
 //!   may overwrite them.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::operand::{Operand, Pc, Reg, role};
@@ -28,7 +29,7 @@ pub enum Effect {
 macro_rules! instructions {
     ($($(#[$doc:meta])* $effect:ident $name:ident { $($field:ident: $role:ident),* })*) => {
         /// One instruction. Fields are laid out as declared, so flags come first to share a word with the tag.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[repr(u8)]
         pub enum Instruction {
             $($(#[$doc])* $name { $($field: role::$role),* },)*

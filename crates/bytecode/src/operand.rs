@@ -2,13 +2,15 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Runtime;
 
 /// A register of an interpreted frame.
 ///
 /// The four fixed registers come first, then the parameters, then the locals (`undefined` at entry), then the
 /// temporaries (garbage at entry, and never read before they are written).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[repr(transparent)]
 pub struct Reg(pub u16);
 
@@ -51,7 +53,7 @@ impl fmt::Display for Reg {
 pub type Pc = u32;
 
 /// A question about a value that runs no JavaScript.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
 pub enum ValueTest {
     TypeofUndefined,
@@ -72,7 +74,7 @@ pub enum ValueTest {
 }
 
 /// What a value that must be an object is, for the TypeError when it is not one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
 pub enum ObjectCheck {
     Iterator,

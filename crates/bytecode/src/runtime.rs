@@ -8,7 +8,7 @@ macro_rules! runtime_functions {
         natives { $($native:ident,)* }
     ) => {
         /// A helper function. Each one's comment starts with its operands.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         #[repr(u8)]
         pub enum Runtime {
             $($(#[$doc])* $helper,)*
@@ -63,7 +63,7 @@ runtime_functions! {
         SetObjectBinding,
         /// `(function)`: whether it is the running realm's `eval`.
         IsEval,
-        /// `(context, index into Bytecode::eval_scopes, source)`
+        /// `(context, index into Bytecode::eval_sites, source)`
         DirectEval,
 
         /// `(list)`: a fresh array with the elements of a constant list.

@@ -1,51 +1,96 @@
-//! Spells an expression for an error message, as in `user.save is not a function`.
+//! Spells an expression for an error message, as in `user.save is not a function`. The tree will be gone by the time
+//! that there is an error, so every callee is spelled as it is compiled.
+
+use std::fmt::{self, Write};
 
 use minijs_parser::ast::{ExprKind, UnaryOperator};
-use minijs_parser::{ExprId, Program};
+use minijs_parser::{ExprId, Name, SyntaxTree, Text};
 
 /// How many links of a chain are spelled out.
 const MAX_DEPTH: u32 = 32;
+/// Once a subject has this many bytes, no further operand is spelled out.
+const MAX_LENGTH: usize = 512;
 const UNSPELLED: &str = "(intermediate value)";
 
-pub(crate) fn describe(program: &Program, expression: ExprId) -> String {
-    spell(program, expression, MAX_DEPTH)
+/// Appends the spelling of `expression` to `text`.
+pub(crate) fn spell(tree: &SyntaxTree, expression: ExprId, text: &mut String) {
+    let limit = text.len() + MAX_LENGTH;
+    Speller { tree, text, limit }.expression(expression, MAX_DEPTH);
 }
 
-fn spell(program: &Program, expression: ExprId, depth: u32) -> String {
-    let Some(depth) = depth.checked_sub(1) else { return UNSPELLED.into() };
-    let inner = |expression| spell(program, expression, depth);
-    let member = |object: ExprId, name| format!("{}.{}", inner(object), program.text(name));
-    match program[expression].kind {
-        ExprKind::Undefined => "undefined".into(),
-        ExprKind::Null => "null".into(),
-        ExprKind::Boolean(value) => value.to_string(),
-        ExprKind::Number(value) => value.to_string(),
-        ExprKind::BigInt(ref value) => value.to_string(),
-        ExprKind::String(text) => format!("\"{}\"", program.text(text)),
-        ExprKind::RegExp { pattern, flags } => format!("/{}/{}", program.text(pattern), program.text(flags)),
-        ExprKind::Identifier(reference) => program.text(program[reference].name).to_string(),
-        ExprKind::This(_) => "this".into(),
-        ExprKind::Array(ref elements) if elements.len() <= 8 => {
-            format!("[{}]", elements.iter().map(|&element| inner(element)).collect::<Vec<_>>().join(","))
+struct Speller<'a> {
+    tree: &'a SyntaxTree,
+    text: &'a mut String,
+    limit: usize,
+}
+
+impl Speller<'_> {
+    fn push(&mut self, text: &str) -> &mut Self {
+        self.text.push_str(text);
+        self
+    }
+
+    fn display(&mut self, value: impl fmt::Display) -> &mut Self {
+        write!(self.text, "{value}").expect("a string takes any text");
+        self
+    }
+
+    fn name(&mut self, name: Name) -> &mut Self {
+        match self.tree.text(name) {
+            Text::Latin1(bytes) => self.text.extend(bytes.iter().take(MAX_LENGTH).map(|&byte| char::from(byte))),
+            Text::Utf16(units) => _ = self.display(Text::Utf16(&units[..units.len().min(MAX_LENGTH)])),
         }
-        ExprKind::Object(ref literal) if literal.properties.len() <= 8 => {
-            format!("{{{}}}", UNSPELLED.repeat(literal.properties.len()))
+        self
+    }
+
+    fn expression(&mut self, expression: ExprId, depth: u32) -> &mut Self {
+        if depth == 0 || self.text.len() > self.limit {
+            return self.push(UNSPELLED);
         }
-        ExprKind::Member { object, name } => member(object, name),
-        ExprKind::PrivateMember { object, name } => member(object, program[name].name),
-        ExprKind::SuperMember { name, .. } => format!("{UNSPELLED}.{}", program.text(name)),
-        ExprKind::Index { object, key } => match (&program[key].kind, &program[object].kind) {
-            (&ExprKind::String(name), _) => member(object, name),
-            (_, ExprKind::Optional(_)) => format!("{}.[{}]", inner(object), inner(key)),
-            _ => format!("{}[{}]", inner(object), inner(key)),
-        },
-        ExprKind::Optional(operand) if depth + 1 < MAX_DEPTH => format!("{}?", inner(operand)),
-        ExprKind::Optional(operand) | ExprKind::Chain(operand) | ExprKind::Spread(operand) => inner(operand),
-        ExprKind::Call { callee, .. } => format!("{}(...)", inner(callee)),
-        ExprKind::Unary { operator: UnaryOperator::Void, operand } => format!("(void {})", inner(operand)),
-        ExprKind::Sequence(ref operands) if operands.len() == 2 => {
-            format!("({} , {})", inner(operands[0]), inner(operands[1]))
+        let tree = self.tree;
+        let inner = depth - 1;
+        match tree[expression].kind {
+            ExprKind::Undefined => self.push("undefined"),
+            ExprKind::Null => self.push("null"),
+            ExprKind::Boolean(value) => self.display(value),
+            ExprKind::Number(value) => self.display(value),
+            ExprKind::BigInt(ref value) if value.bits() < MAX_LENGTH as u64 => self.display(value),
+            ExprKind::String(text) => self.push("\"").name(text).push("\""),
+            ExprKind::RegExp { pattern, flags } => self.push("/").name(pattern).push("/").name(flags),
+            ExprKind::Identifier(reference) => self.name(tree[reference].name),
+            ExprKind::This(_) => self.push("this"),
+            ExprKind::Array(ref elements) if elements.len() <= 8 => {
+                self.push("[");
+                for (index, &element) in elements.iter().enumerate() {
+                    self.push(if index == 0 { "" } else { "," }).expression(element, inner);
+                }
+                self.push("]")
+            }
+            ExprKind::Object(ref literal) if literal.properties.len() <= 8 => {
+                self.push("{").push(&UNSPELLED.repeat(literal.properties.len())).push("}")
+            }
+            ExprKind::Member { object, name } => self.expression(object, inner).push(".").name(name),
+            ExprKind::PrivateMember { object, name } => self.expression(object, inner).push(".").name(tree[name].name),
+            ExprKind::SuperMember { name, .. } => self.push(UNSPELLED).push(".").name(name),
+            ExprKind::Index { object, key } => match (&tree[key].kind, &tree[object].kind) {
+                (&ExprKind::String(name), _) => self.expression(object, inner).push(".").name(name),
+                (_, ExprKind::Optional(_)) => {
+                    self.expression(object, inner).push(".[").expression(key, inner).push("]")
+                }
+                _ => self.expression(object, inner).push("[").expression(key, inner).push("]"),
+            },
+            ExprKind::Optional(operand) if depth < MAX_DEPTH => self.expression(operand, inner).push("?"),
+            ExprKind::Optional(operand) | ExprKind::Chain(operand) | ExprKind::Spread(operand) => {
+                self.expression(operand, inner)
+            }
+            ExprKind::Call { callee, .. } => self.expression(callee, inner).push("(...)"),
+            ExprKind::Unary { operator: UnaryOperator::Void, operand } => {
+                self.push("(void ").expression(operand, inner).push(")")
+            }
+            ExprKind::Sequence(ref operands) if operands.len() == 2 => {
+                self.push("(").expression(operands[0], inner).push(" , ").expression(operands[1], inner).push(")")
+            }
+            _ => self.push(UNSPELLED),
         }
-        _ => UNSPELLED.into(),
     }
 }

@@ -2,11 +2,11 @@
 
 mod common;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use minijs_bytecode::{CompileError, FunctionInfo, Liveness, LoopAnalysis, Opcode, ProgramKind, Reg, RegisterSet};
+use minijs_bytecode::{FunctionInfo, Liveness, LoopAnalysis, Opcode, ProgramKind, Reg, RegisterSet};
 
-fn function(source: &str) -> Rc<FunctionInfo> {
+fn function(source: &str) -> Arc<FunctionInfo> {
     common::compile_all(source, ProgramKind::Script).unwrap().swap_remove(1)
 }
 
@@ -69,5 +69,6 @@ fn a_long_array_of_constants_takes_constant_code() {
 #[test]
 fn a_frame_that_cannot_be_addressed_is_refused() {
     let source = format!("{}0{}", format!("f({}", "0,".repeat(500)).repeat(140), ")".repeat(140));
-    assert_eq!(common::compile_all(&source, ProgramKind::Script).err(), Some(CompileError));
+    let error = common::compile_all(&source, ProgramKind::Script).unwrap_err();
+    assert_eq!(error.message, "Function is too large or too deeply nested to compile");
 }

@@ -31,6 +31,9 @@ struct Arguments {
     /// Enter the REPL after the files have run
     #[arg(short, long)]
     interactive: bool,
+    /// Check the syntax, and run nothing
+    #[arg(short, long)]
+    check: bool,
     /// The scripts' `arguments`
     #[arg(last = true, value_name = "ARG")]
     arguments: Vec<String>,
@@ -70,6 +73,7 @@ pub struct Invocation {
     pub inputs: Vec<Input>,
     pub arguments: Vec<String>,
     pub is_interactive: bool,
+    pub checks_only: bool,
     pub flags: Flags,
 }
 
@@ -79,7 +83,13 @@ impl Invocation {
         let mut command_line: Vec<_> = command_line.collect();
         crate::hashbang::mark_arguments(&mut command_line, takes_next_word);
         if let Some(inputs) = command_line.get(1..).and_then(plain_inputs) {
-            return Invocation { inputs, arguments: Vec::new(), is_interactive: false, flags: Flags::default() };
+            return Invocation {
+                inputs,
+                arguments: Vec::new(),
+                is_interactive: false,
+                checks_only: false,
+                flags: Flags::default(),
+            };
         }
         let matches = Arguments::command().get_matches_from(normalize(command_line.into_iter()));
         let parsed = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -91,7 +101,13 @@ impl Invocation {
             .collect();
         inputs.sort_by_key(|&(place, _)| place);
         let inputs = inputs.into_iter().map(|(_, input)| input).collect();
-        Invocation { inputs, arguments: parsed.arguments, is_interactive: parsed.interactive, flags: parsed.flags }
+        Invocation {
+            inputs,
+            arguments: parsed.arguments,
+            is_interactive: parsed.interactive,
+            checks_only: parsed.check,
+            flags: parsed.flags,
+        }
     }
 }
 
@@ -141,6 +157,9 @@ pub struct Flags {
     #[arg(long, value_name = "KB", help_heading = "Limits")]
     stack_size: Option<NonZeroU32>,
 
+    /// Parse and compile every function at once
+    #[arg(long, help_heading = "Tiers")]
+    no_lazy: bool,
     /// Use only the interpreter
     #[arg(long, visible_alias = "jitless", help_heading = "Tiers")]
     no_opt: bool,
@@ -248,6 +267,7 @@ impl Flags {
         options.heap_limit = self.max_heap_size.map(|megabytes| (megabytes.get() as usize).saturating_mul(1 << 20));
         options.stack_limit = self.stack_size.map(|kilobytes| (kilobytes.get() as usize).saturating_mul(1 << 10));
         let tuning = &mut options.tuning;
+        tuning.lazy = !self.no_lazy;
         tuning.optimize = !self.no_opt;
         tuning.always_optimize = self.always_opt;
         tuning.interrupt_budget = self.interrupt_budget;

@@ -1,6 +1,7 @@
 //! The `minijs` shell. It uses nothing but the embedding API of the `minijs` crate.
 
 mod allocator;
+mod cache;
 mod files;
 mod flags;
 mod globals;
@@ -10,6 +11,7 @@ mod output;
 mod repl;
 mod report;
 mod shell;
+mod syntax;
 mod test_runner;
 
 use flags::Invocation;
@@ -44,6 +46,7 @@ fn run(invocation: &Invocation) -> ExitCode {
         Err(error) => return Failure::from(error).report(),
     };
     let outcome = match invocation.inputs.as_slice() {
+        inputs if invocation.checks_only => syntax::check(&mut shell.engine, inputs),
         [] => repl::run(&mut shell),
         inputs if invocation.is_interactive => repl::run_after(&mut shell, inputs),
         inputs => shell.run(inputs),

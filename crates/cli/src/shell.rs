@@ -28,6 +28,7 @@ pub struct Shell {
 impl Shell {
     pub fn new(flags: &Flags, arguments: &[String]) -> Result<Self> {
         let mut engine = Engine::with_options(flags.engine_options())?;
+        crate::cache::install(&mut engine).map_err(Error::new)?;
         engine.set_module_loader(FileLoader);
         let host = Rc::new(Host::new(flags, engine.realm()));
         globals::install(&mut engine, &host)?;
@@ -79,7 +80,14 @@ impl Shell {
         match input {
             Input::Script(path) => {
                 let source = files::read_text(path).map_err(Failure::Usage)?;
-                self.engine.eval_script::<()>(&files::script_name(path), source)?;
+                if let Err(error) = self.engine.eval_script::<()>(&files::script_name(path), source) {
+                    // test262 has scripts that must fail though they would be valid as modules.
+                    if self.host.flags.expose_262 {
+                        return Err(error.into());
+                    }
+                    let source = crate::syntax::as_module(&mut self.engine, path, error)?;
+                    self.run_module(path, source)?;
+                }
             }
             Input::Module(path) => self.run_module(path, files::read_text(path).map_err(Failure::Usage)?)?,
             Input::Code { text, print } => {
@@ -165,7 +173,8 @@ impl Shell {
     }
 
     /// Ends the engine. The process is about to end too, so freeing the heap cell by cell would be a waste.
-    pub fn close(self) {
+    pub fn close(mut self) {
+        self.engine.save_code();
         if !self.host.flags.writes_report() {
             std::mem::forget(self);
         }

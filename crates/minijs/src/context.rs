@@ -5,16 +5,18 @@ use crate::clock::Clock;
 use crate::exception::ThrownValues;
 use crate::tasks::Tasks;
 use crate::{Error, FromJs, InterruptHandle, IntoJs, Result, Value};
+use minijs_bytecode::FunctionInfo;
 use minijs_heap::{Collection, Gc, Rooted};
 use minijs_object::{self as js, JsResult, Throw, Vm};
 use minijs_os::{stack_pointer, thread_stack};
-use minijs_parser::{ParseError, Program, ProgramKind, Source};
+use minijs_parser::{ParseError, ProgramKind, Source, SourceOrigin};
 use minijs_runtime::run_program;
 use std::any::Any;
 use std::cell::Cell;
 use std::ops::Range;
 use std::ptr::NonNull;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// What the host's side keeps for one engine.
 pub(crate) struct State {
@@ -174,12 +176,12 @@ impl Context {
         self.run(|vm| work(vm).map(|value| Value::hold(vm, value.into())))
     }
 
-    pub(crate) fn parse(&mut self, name: &str, source: String, kind: ProgramKind) -> Result<Rc<Program>> {
-        self.parse_with(|options| minijs_parser::parse(Source::new(name, source), kind, options))
+    pub(crate) fn parse(&mut self, name: &str, source: String, kind: ProgramKind) -> Result<Arc<FunctionInfo>> {
+        self.parse_with(|vm| minijs_runtime::compile(vm, Source::new(name, source), kind, SourceOrigin::Host))
     }
 
-    fn parse_with<T>(&mut self, parse: impl FnOnce(minijs_parser::Options) -> Result<T, ParseError>) -> Result<T> {
-        match self.vm_mut().contain_panic(|vm| Ok(parse(minijs_runtime::parser_options(vm)))) {
+    pub(crate) fn parse_with<T>(&mut self, parse: impl FnOnce(&Vm) -> Result<T, ParseError>) -> Result<T> {
+        match self.vm_mut().contain_panic(|vm| Ok(parse(vm))) {
             Ok(parsed) => parsed.map_err(|error| self.syntax_error(error)),
             Err(Throw) => self.run(|_| Err(Throw)),
         }
@@ -207,16 +209,15 @@ impl Context {
     /// # Ok::<(), minijs::Error>(())
     /// ```
     pub fn compile_function(&mut self, name: &str, parameters: &[&str], body: impl Into<String>) -> Result<Value> {
-        let body = body.into();
-        let program =
-            self.parse_with(|options| minijs_parser::parse_function_body(name, parameters, &body, options))?;
+        let (source, origin) = minijs_parser::function_body_source(name, parameters, &body.into());
+        let program = self.parse_with(|vm| minijs_runtime::compile(vm, source, ProgramKind::Script, origin))?;
         self.make(|vm| run_program(vm, program))
     }
 
     /// Runs one input of a REPL: a script that may use `await`, and may declare an earlier `let` or `const` again.
     pub fn eval_interactive(&mut self, name: &str, source: &str) -> Result<Completion> {
         let program = self.parse(name, source.into(), ProgramKind::Repl)?;
-        let completion = if program[Program::TOP_LEVEL].is_async { Completion::Awaiting } else { Completion::Done };
+        let completion = if program.is_async() { Completion::Awaiting } else { Completion::Done };
         self.make(|vm| run_program(vm, program)).map(completion)
     }
 

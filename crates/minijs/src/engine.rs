@@ -62,6 +62,7 @@ fn install_tuning(vm: &mut Vm, tuning: &Tuning) {
     if tuning.optimize {
         crate::tiering::install(vm, tuning);
     }
+    minijs_runtime::State::of_mut(vm).compiler.is_eager = !tuning.lazy;
     if tuning.natives_syntax {
         minijs_runtime::State::of_mut(vm).natives = Some(|name| minijs_bytecode::Runtime::native_named(name).is_some());
     }

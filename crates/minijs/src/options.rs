@@ -33,6 +33,8 @@ pub struct Options {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
+    /// Parse and compile each function at its first call, and not with the source around it.
+    pub lazy: bool,
     /// Compile hot code to machine code.
     pub optimize: bool,
     /// Optimize every function at its first call and every loop at its first back edge.
@@ -98,6 +100,7 @@ pub struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Tuning {
+            lazy: true,
             optimize: true,
             always_optimize: false,
             interrupt_budget: None,

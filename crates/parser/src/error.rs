@@ -1,8 +1,8 @@
 //! Why a source was refused.
 
-use crate::{Position, Source};
+use crate::{OutOfMemory, Position, Source};
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The class of a [`ParseError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub enum ParseErrorKind {
     Syntax,
     /// A SyntaxError that more text could mend.
     Incomplete,
-    /// A RangeError: the source is nested too deeply or is too large.
+    /// A RangeError: the source is nested too deeply or is too large, or memory has run out.
     TooLarge,
     /// No fault of the source: [`Options::stop`](crate::Options::stop) was raised.
     Stopped,
@@ -22,7 +22,7 @@ pub enum ParseErrorKind {
 pub struct ParseError {
     pub kind: ParseErrorKind,
     pub message: String,
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     pub position: Position,
 }
 
@@ -52,11 +52,21 @@ impl EarlyError {
         EarlyError { kind: ParseErrorKind::TooLarge, message: message.into(), position: 0 }
     }
 
+    pub fn too_deep() -> Self {
+        Self::too_large("Maximum call stack size exceeded")
+    }
+
     pub fn stopped() -> Self {
         EarlyError { kind: ParseErrorKind::Stopped, message: "Parsing was stopped".into(), position: 0 }
     }
 
-    pub fn in_source(self, source: &Rc<Source>) -> ParseError {
+    pub fn in_source(self, source: &Arc<Source>) -> ParseError {
         ParseError { kind: self.kind, message: self.message, source: source.clone(), position: self.position }
+    }
+}
+
+impl From<OutOfMemory> for EarlyError {
+    fn from(error: OutOfMemory) -> Self {
+        Self::too_large(&error.to_string())
     }
 }

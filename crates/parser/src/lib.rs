@@ -1,31 +1,43 @@
-//! Internal to minijs, with no stable API: source text to a resolved syntax tree.
+//! Internal to minijs, with no stable API: source text to resolved syntax trees, one function at a time.
 //!
-//! `front` runs boa_parser, `lower` turns its tree into ours, and `resolve` binds names and places variables. No
-//! boa type leaves this crate, and its tree is dropped before parsing returns.
+//! `preparser` checks a whole source and outlines its functions. When a function's tree is wanted, `boa` respells its
+//! text and runs boa_parser, `lower` turns that tree into ours, and `resolve` binds names and places variables. No boa
+//! type leaves this crate.
 
 pub mod ast;
+mod boa;
+mod environment;
 mod error;
-mod front;
+mod lexer;
 mod lower;
 mod names;
-mod program;
+mod outline;
+mod preparser;
 mod resolve;
 mod scope;
 mod source;
+mod stack;
 #[cfg(test)]
 mod tests;
+mod tree;
 
+pub use environment::{Deferred, Environment, EvalSite};
 pub use error::{ParseError, ParseErrorKind};
 pub use names::{Name, Names, Text};
-pub use program::{ClassId, ExprId, FunctionId, PrivateId, Program, ProgramKind, RefId, ScopeId, StmtId, VarId};
+pub use outline::Outline;
 pub use scope::*;
 pub use source::{LineColumn, Position, Source};
+pub use stack::{OutOfMemory, with_stack};
+pub use tree::{ClassId, ExprId, FunctionId, PrivateId, ProgramKind, RefId, ScopeId, StmtId, SyntaxTree, VarId};
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use error::EarlyError;
-use front::{Cuts, Goal, Input};
-use lower::{Origin, Request};
-use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use outline::ModuleOutline;
+
+/// Offsets are 32 bits wide, and respelling may lengthen the text.
+const MAX_SOURCE_LENGTH: usize = 1 << 29;
 
 /// What the engine asks of a parse.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,24 +49,71 @@ pub struct Options<'a> {
 }
 
 impl Options<'_> {
+    #[inline(always)]
     fn should_stop(self) -> bool {
         self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
     }
 }
 
-/// Parses a script, a module, a line of the REPL or the code of an indirect eval.
-pub fn parse(source: Source, kind: ProgramKind, options: Options<'_>) -> Result<Rc<Program>, ParseError> {
-    run(source, kind, options, Origin::Host)
+/// Where a source comes from.
+#[derive(Clone, Copy)]
+pub enum SourceOrigin<'a> {
+    /// A file, a line of the REPL or an indirect eval.
+    Host,
+    /// With the function that calls it, and the place of the call.
+    DirectEval(&'a Arc<Environment>, &'a EvalSite),
+    /// A function in parentheses that was put together from parts, with where its body must open.
+    DynamicFunction { body_start: Position },
 }
 
-/// Parses the code of a direct eval that is called in `scope` of `caller`.
-pub fn parse_direct_eval(
-    source: Source,
-    caller: &Rc<Program>,
-    scope: ScopeId,
+/// A source that the pre-parser has accepted.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    pub source: &'a Arc<Source>,
+    pub kind: ProgramKind,
+    pub outline: &'a Outline,
+    pub options: Options<'a>,
+}
+
+/// Checks a source for syntax errors, and builds nothing.
+pub fn check(source: &Arc<Source>, kind: ProgramKind, options: Options<'_>) -> Result<(), ParseError> {
+    preparse(source, kind, SourceOrigin::Host, options).map(|_| ())
+}
+
+/// Checks a whole source, and builds the tree of its top level.
+pub fn parse(
+    source: &Arc<Source>,
+    kind: ProgramKind,
+    origin: SourceOrigin<'_>,
     options: Options<'_>,
-) -> Result<Rc<Program>, ParseError> {
-    run(source, ProgramKind::Eval, options, Origin::DirectEval(caller, scope))
+) -> Result<(Outline, SyntaxTree), ParseError> {
+    let (outline, module) = preparse(source, kind, origin, options)?;
+    let unit = Unit { source, kind, outline: &outline, options };
+    let tree = lower::top_level(unit, origin, &module).map_err(|error| error.in_source(source))?;
+    Ok((outline, tree))
+}
+
+/// Builds the tree of a function that was deferred by the tree whose environment is `outer`. It fails only for lack
+/// of memory, or when it is stopped.
+pub fn parse_function(
+    unit: Unit<'_>,
+    outer: &Arc<Environment>,
+    function: &Deferred,
+    header: &ast::FunctionHeader,
+) -> Result<SyntaxTree, ParseError> {
+    lower::function(unit, outer, function, header).map_err(|error| error.in_source(unit.source))
+}
+
+fn preparse(
+    source: &Arc<Source>,
+    kind: ProgramKind,
+    origin: SourceOrigin<'_>,
+    options: Options<'_>,
+) -> Result<(Outline, ModuleOutline), ParseError> {
+    if source.bytes().len() > MAX_SOURCE_LENGTH {
+        return Err(EarlyError::too_large("Source text is too large").in_source(source));
+    }
+    preparser::preparse(source.bytes(), kind, origin, options).map_err(|error| error.in_source(source))
 }
 
 /// The parts of a function that `new Function` or one of its siblings makes.
@@ -67,78 +126,30 @@ pub struct DynamicFunction<'a> {
     pub body: &'a [u16],
 }
 
-/// Parses a dynamic function as a script whose completion value is that function.
-pub fn parse_dynamic_function(function: DynamicFunction<'_>, options: Options<'_>) -> Result<Rc<Program>, ParseError> {
-    let (prefix, star) = (if function.is_async { "async " } else { "" }, if function.is_generator { "*" } else { "" });
-    let mut text = format!("({prefix}function{star} anonymous(").into_bytes();
-    source::push_wtf8(&mut text, function.parameters);
-    text.extend_from_slice(b"\n) ");
-    let origin = Origin::DynamicFunction { body_start: text.len() as Position };
-    text.extend_from_slice(b"{\n");
-    source::push_wtf8(&mut text, function.body);
-    text.extend_from_slice(b"\n})");
-    run(Source::from_wtf8("<anonymous>", text), ProgramKind::Script, options, origin)
+impl DynamicFunction<'_> {
+    /// A script whose completion value is the function, and the origin to parse it with.
+    pub fn to_source(self) -> (Source, SourceOrigin<'static>) {
+        let prefix = if self.is_async { "async " } else { "" };
+        let star = if self.is_generator { "*" } else { "" };
+        let mut text = format!("({prefix}function{star} anonymous(").into_bytes();
+        source::push_wtf8(&mut text, self.parameters);
+        text.extend_from_slice(b"\n) ");
+        let origin = SourceOrigin::DynamicFunction { body_start: text.len() as Position };
+        text.extend_from_slice(b"{\n");
+        source::push_wtf8(&mut text, self.body);
+        text.extend_from_slice(b"\n})");
+        (Source::from_wtf8("<anonymous>", text), origin)
+    }
 }
 
-/// Parses a script whose completion value is a function with this body. Lines and columns are those of the body alone.
-pub fn parse_function_body(
-    name: &str,
-    parameters: &[&str],
-    body: &str,
-    options: Options<'_>,
-) -> Result<Rc<Program>, ParseError> {
+/// A script whose completion value is a function with this body, and the origin to parse it with. Lines and columns
+/// are those of the body alone.
+pub fn function_body_source(name: &str, parameters: &[&str], body: &str) -> (Source, SourceOrigin<'static>) {
     let head = format!("(function ({}) {{", parameters.join(", "));
-    let origin = Origin::DynamicFunction { body_start: head.len() as Position - 1 };
+    let origin = SourceOrigin::DynamicFunction { body_start: head.len() as Position - 1 };
     let text = match body.strip_prefix("#!") {
         Some(rest) => [&head, "//", rest, "\n})"].concat(),
         None => [&head, body, "\n})"].concat(),
     };
-    run(Source::new(name, text).with_hidden_prefix(head.len() as Position), ProgramKind::Script, options, origin)
-}
-
-fn run(source: Source, kind: ProgramKind, options: Options<'_>, origin: Origin<'_>) -> Result<Rc<Program>, ParseError> {
-    let source = &Rc::new(source);
-    if source.bytes().len() > front::MAX_SOURCE_LENGTH {
-        return Err(EarlyError::too_large("Source text is too large").in_source(source));
-    }
-    let cuts = if kind == ProgramKind::Repl {
-        Cuts::default()
-    } else {
-        Cuts::new(source.bytes(), front::PIECE_LENGTH, options)
-    };
-    if options.should_stop() {
-        return Err(EarlyError::stopped().in_source(source));
-    }
-    match run_with_cuts(source, &cuts, kind, options, origin) {
-        // The fault may lie in a cut, so the whole text has the last word.
-        Err(error) if !cuts.pieces.is_empty() && error.kind != ParseErrorKind::Stopped => {
-            run_with_cuts(source, &Cuts::default(), kind, options, origin)
-        }
-        result => result,
-    }
-}
-
-fn run_with_cuts(
-    source: &Rc<Source>,
-    cuts: &Cuts,
-    kind: ProgramKind,
-    options: Options<'_>,
-    origin: Origin<'_>,
-) -> Result<Rc<Program>, ParseError> {
-    let goal = match (kind, origin) {
-        (ProgramKind::Module, _) => Goal::Module,
-        (ProgramKind::Repl, _) => Goal::Statements { allow_await: true },
-        (_, Origin::DirectEval(caller, scope)) if caller.eval_sites[&scope].strict => Goal::StrictScript,
-        _ => Goal::Script,
-    };
-    let request = Request { source, input: Input { source, cuts, options }, kind, origin };
-    front::parse(request.input, None, goal, &mut |body, tree| lower::lower(body, tree, request))
-        .map(Rc::new)
-        .map_err(|error| error.in_source(source))
-}
-
-/// Runs one level of a recursion over a syntax tree, on a fresh piece of stack if this one is nearly used up.
-#[inline]
-pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 4 << 20, step)
+    (Source::new(name, text).with_hidden_prefix(head.len() as Position), origin)
 }

@@ -3,10 +3,12 @@
 //! Everything is resolved statically, so nothing is looked up by name in a context at run time. `this`, `new.target`,
 //! home objects, private names, computed field keys and the objects of `with` and sloppy `eval` are variables too.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{FunctionId, Name, RefId, ScopeId, VarId};
 
 /// The construct that a scope belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ScopeKind {
     Script,
     Module,
@@ -37,9 +39,9 @@ pub enum Disposal {
 #[derive(Debug)]
 pub struct Scope {
     pub kind: ScopeKind,
-    /// In a direct eval, the chain goes on through copies of the scopes around the call.
+    /// The chain goes on through copies of the contexts around the function.
     pub parent: Option<ScopeId>,
-    /// The function whose code enters it. `None` for a scope around a direct eval.
+    /// The function whose code enters it. `None` for a copy of a scope around the tree's own function.
     pub function: Option<FunctionId>,
     pub variables: Vec<VarId>,
     /// Function declarations, to be created in this order and stored through their references.
@@ -65,7 +67,7 @@ impl Scope {
 }
 
 /// How a variable was declared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum VariableKind {
     /// A `var`, a function declared at the top of a function, or `arguments`.
     Var,
@@ -87,7 +89,7 @@ pub enum VariableKind {
 }
 
 /// Where a variable's value is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Location {
     /// The register of the parameter with this index.
     Parameter(u16),
@@ -132,7 +134,7 @@ pub enum Binding {
 #[derive(Clone, Copy, Debug)]
 pub struct Reference {
     pub name: Name,
-    /// What it means, unless one of its [dynamic scopes](crate::Program::dynamic_scopes) has the name.
+    /// What it means, unless one of its [dynamic scopes](crate::SyntaxTree::dynamic_scopes) has the name.
     pub binding: Binding,
     /// It is the target of a lexical declaration, a parameter or a hoisted function, so the store is allowed on a
     /// constant. If global, it initializes a script-level binding. The target of a `var` is an ordinary write.
@@ -144,12 +146,8 @@ pub struct Reference {
 }
 
 /// What a script or a sloppy eval declares outside itself, before any of its code runs.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct OuterDeclarations {
-    /// Where the `var`s and functions go. `None` is the global object. Otherwise it is the `object` variable of the
-    /// function around a direct eval: make that object, with no prototype, if it is still `undefined`, and give it
-    /// each missing name of the three lists as `undefined`. The hoisted functions are then ordinary writes.
-    pub object: Option<VarId>,
     /// The `var` names that are not also in `functions`.
     pub vars: Vec<Name>,
     /// The names of the top-level functions. Their closures come from the top scope's `functions`.

@@ -1,7 +1,7 @@
 //! Source text, and the way from an offset in it to a line and column.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// A byte offset in a [`Source`].
 pub type Position = u32;
@@ -17,11 +17,11 @@ pub struct LineColumn {
 #[derive(Debug)]
 pub struct Source {
     name: Box<str>,
-    source_url: std::sync::OnceLock<Option<Box<str>>>,
+    source_url: OnceLock<Option<Box<str>>>,
     bytes: Box<[u8]>,
     /// How many bytes at the start of the first line are not the user's, and so are in no column.
     hidden_prefix: Position,
-    line_starts: OnceCell<Box<[Position]>>,
+    line_starts: OnceLock<Box<[Position]>>,
 }
 
 impl Source {
@@ -51,16 +51,12 @@ impl Source {
             source_url: Default::default(),
             bytes: bytes.into(),
             hidden_prefix: 0,
-            line_starts: OnceCell::new(),
+            line_starts: OnceLock::new(),
         }
     }
 
     pub(crate) fn with_hidden_prefix(self, hidden_prefix: Position) -> Self {
         Source { hidden_prefix, ..self }
-    }
-
-    pub(crate) fn has_hidden_prefix(&self) -> bool {
-        self.hidden_prefix > 0
     }
 
     fn line_start(&self, line: usize) -> Position {
@@ -87,10 +83,7 @@ impl Source {
         let mut units = Vec::with_capacity(range.len());
         let mut rest = &self.bytes[range.start as usize..range.end as usize];
         while let Some((code_point, width)) = decode(rest) {
-            match char::from_u32(code_point) {
-                Some(character) => units.extend_from_slice(character.encode_utf16(&mut [0; 2])),
-                None => units.push(code_point as u16),
-            }
+            push_utf16(&mut units, code_point);
             rest = &rest[width..];
         }
         units
@@ -119,7 +112,7 @@ impl Source {
         start..start + length as Position
     }
 
-    pub(crate) fn line_starts(&self) -> &[Position] {
+    fn line_starts(&self) -> &[Position] {
         self.line_starts.get_or_init(|| {
             let mut starts = vec![0];
             for index in memchr::memchr3_iter(b'\n', b'\r', 0xE2, &self.bytes) {
@@ -149,7 +142,7 @@ fn source_url(text: &[u8]) -> Option<&str> {
 }
 
 /// How many UTF-16 units the character that starts with `byte` takes; none for a continuation byte.
-pub(crate) fn utf16_units(byte: u8) -> u32 {
+fn utf16_units(byte: u8) -> u32 {
     match byte {
         0x80..0xC0 => 0,
         0xF0.. => 2,
@@ -176,6 +169,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<(u32, usize)> {
     let width = first.leading_ones() as usize;
     let lead = u32::from(first) & (0x7F >> width);
     Some((bytes.get(1..width)?.iter().fold(lead, |bits, &byte| bits << 6 | u32::from(byte & 0x3F)), width))
+}
+
+/// Appends a code point, which may be a lone surrogate.
+pub(crate) fn push_utf16(units: &mut Vec<u16>, code_point: u32) {
+    match char::from_u32(code_point) {
+        Some(character) => units.extend_from_slice(character.encode_utf16(&mut [0; 2])),
+        None => units.push(code_point as u16),
+    }
 }
 
 pub(crate) fn push_wtf8(bytes: &mut Vec<u8>, text: &[u16]) {

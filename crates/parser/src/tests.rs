@@ -2,29 +2,58 @@
 
 use crate::*;
 
-fn parse_as(text: &str, kind: ProgramKind) -> Result<Rc<Program>, ParseError> {
-    parse(Source::new("test.js", text), kind, Options { natives: Some(|name| name == "Known"), stop: None })
+const OPTIONS: Options<'_> = Options { natives: Some(|name| name == "Known"), stop: None };
+
+/// The trees of all the functions of a source, each before those inside it.
+fn trees_of(source: Source, kind: ProgramKind, origin: SourceOrigin<'_>) -> Result<Vec<SyntaxTree>, ParseError> {
+    let source = &Arc::new(source);
+    let (outline, top_level) = parse(source, kind, origin, OPTIONS)?;
+    let unit = Unit { source, kind, outline: &outline, options: OPTIONS };
+    let mut trees = vec![top_level];
+    let mut next = 0;
+    while let Some(tree) = trees.get(next) {
+        let mut inner = Vec::new();
+        for function in &tree.arenas.functions {
+            if let Some(deferred) = &function.deferred {
+                inner.push(parse_function(unit, &tree.environment, deferred, &function.header)?);
+            }
+        }
+        trees.extend(inner);
+        next += 1;
+    }
+    assert_eq!(trees.len(), outline.function_count());
+    Ok(trees)
 }
 
-fn script(text: &str) -> Rc<Program> {
-    parse_as(text, ProgramKind::Script).unwrap_or_else(|error| panic!("{text}: {error}"))
+fn parse_as(text: &str, kind: ProgramKind) -> Result<Vec<SyntaxTree>, ParseError> {
+    trees_of(Source::new("test.js", text), kind, SourceOrigin::Host)
 }
 
-/// How the last reference to `name` is resolved.
-fn resolution(program: &Program, name: &str) -> String {
-    let index = program.arenas.references.iter().rposition(|reference| program.text(reference.name).is(name));
-    let id = RefId(index.expect("the name occurs") as u32);
-    let mut words = vec!["dynamic"; program.dynamic_scopes(id).count()];
-    match program[id].binding {
+#[track_caller]
+fn script(text: &str) -> Vec<SyntaxTree> {
+    parse_as(text, ProgramKind::Script).unwrap_or_else(|error| panic!("{text:.200}: {error}"))
+}
+
+/// How the last use of `name`, in the innermost function that has one, is resolved.
+fn resolution(trees: &[SyntaxTree], name: &str) -> String {
+    let last_use = |tree: &SyntaxTree| {
+        tree.arenas.expressions.iter().rev().find_map(|expression| match expression.kind {
+            ast::ExprKind::Identifier(id) if tree.text(tree[id].name).is(name) => Some(id),
+            _ => None,
+        })
+    };
+    let (tree, id) = trees.iter().rev().find_map(|tree| Some((tree, last_use(tree)?))).expect("the name occurs");
+    let mut words = vec!["dynamic"; tree.dynamic_scopes(id).count()];
+    match tree[id].binding {
         Binding::Global => words.push("global"),
-        Binding::Variable(variable) => words.push(match program[variable].location {
-            Location::Slot(_) if program[variable].immutable => "immutable slot",
+        Binding::Variable(variable) => words.push(match tree[variable].location {
+            Location::Slot(_) if tree[variable].immutable => "immutable slot",
             Location::Slot(_) => "slot",
             Location::Cell(_) => "cell",
             _ => "register",
         }),
     }
-    words.extend(program[id].needs_check.then_some("checked"));
+    words.extend(tree[id].needs_check.then_some("checked"));
     words.join(" ")
 }
 
@@ -63,12 +92,31 @@ fn a_slot_is_immutable_only_with_one_write_for_each_context() {
 }
 
 #[test]
+fn functions_that_are_not_parsed_yet_capture_exactly_what_they_use() {
+    check_x("var x = 1; (function () { () => { x = 2 } })", "slot");
+    check_x("var x = 1; () => { [x] = p }", "slot");
+    check_x("var x = 1; () => { for ({ x } of p); }", "slot");
+    check_x("var x = 1; (a = x) => a", "immutable slot");
+    check_x("let x = 1; () => () => eval('x = 2'); x", "slot");
+    check_x("{ function x() {} } () => () => x", "slot");
+    check_x("let x = 1; (function () { { let x; { function x() {} } } () => x })", "immutable slot");
+    check_x("for (let x of [() => x]);", "immutable slot checked");
+    for shadowing in ["x => 0", "(x = 1) => 0", "([x] = p) => 0", "(function x() { x })", "(class x { m() { x } })"] {
+        let trees = script(&format!("function outer(p) {{ var x = 1; {shadowing}; x }}"));
+        assert_eq!(resolution(&trees[..2], "x"), "register", "{shadowing}");
+    }
+    let trees = script("function outer() { { let x; () => x } { let x; x } }");
+    assert_eq!(resolution(&trees[..2], "x"), "register");
+}
+
+#[test]
 fn dead_zone_checks_stay_only_where_they_can_fail() {
     check_x("let x = 1; x", "register");
     check_x("const x = () => x", "immutable slot");
     check_x("const x = 1; function f() { x }", "immutable slot checked");
     check_x("switch (p) { case 0: let x = 1; case 1: x }", "register checked");
     check_x("(class x { m() { x } })", "immutable slot");
+    check_x("() => () => x; let x", "immutable slot checked");
     check_x("(class x extends x {})", "register checked");
 }
 
@@ -84,12 +132,12 @@ fn with_and_sloppy_eval_make_lookups_dynamic() {
 #[test]
 fn direct_eval_sees_the_scopes_around_it() {
     let caller = script("function f(a) { let b; eval(a) }");
-    let scope = *caller.eval_sites.keys().next().unwrap();
-    let eval = |text: &str| parse_direct_eval(Source::new("eval", text), &caller, scope, Options::default());
+    let origin = SourceOrigin::DirectEval(&caller[1].environment, &caller[1].eval_sites[0]);
+    let eval = |text: &str| trees_of(Source::new("eval", text), ProgramKind::Eval, origin);
     let program = eval("var a, c; b; new.target").unwrap();
-    assert_eq!(resolution(&program, "b"), "slot checked");
+    assert_eq!(resolution(&program, "b"), "slot");
     assert_eq!(resolution(&program, "c"), "dynamic global");
-    assert_eq!(program.declarations.vars.len(), 1);
+    assert_eq!(program[0].declarations.vars.len(), 1);
     assert_eq!(eval("var b").unwrap_err().message, "Identifier 'b' has already been declared");
     assert_eq!(eval("super.x").unwrap_err().message, "'super' keyword unexpected here");
 }
@@ -99,7 +147,7 @@ fn modules_keep_imports_and_exports_in_cells() {
     let text = "import { a, b } from 'm'; export { b }; export let c = a; let d; export * from 'm'; d";
     let program = parse_as(text, ProgramKind::Module).unwrap();
     assert_eq!(["a", "c", "d"].map(|name| resolution(&program, name)), ["cell checked", "cell", "register"]);
-    let entries = &program.module;
+    let entries = &program[0].module;
     assert_eq!((entries.requests.len(), entries.indirect_exports.len(), entries.local_exports.len()), (1, 1, 1));
     assert_eq!(entries.requests[0].position, 21);
 }
@@ -120,10 +168,11 @@ fn source_ranges_are_exact() {
         ("; ", "class /* class */ A extends class {} { x = {}; y = `}` }", " {}"),
         ("y = ", "class { constructor() {} x = class {} }", "\n{}"),
     ] {
-        let program = script(&format!("{before}{function}{after}"));
-        let texts: Vec<_> =
-            program.functions().map(|id| program.source.text(program[id].source_range.clone())).collect();
-        assert!(texts.iter().any(|text| text == function), "{function} is not among {texts:?}");
+        let text = format!("{before}{function}{after}");
+        let trees = script(&text);
+        let ranges = trees[0].arenas.functions.iter().map(|function| function.header.source_range.clone());
+        let texts: Vec<_> = ranges.map(|range| &text[range.start as usize..range.end as usize]).collect();
+        assert!(texts.contains(&function), "{function} is not among {texts:?}");
     }
 }
 
@@ -140,13 +189,18 @@ fn valid_programs_that_boa_refuses_are_accepted() {
         "var let; let",
         r"/\p{WSpace}/u",
         "async () => { for (let { a } of async(b)); for (await using of of c); }",
+        "const a = 1\n, b = 2; if (a) b\n; else c",
+        "let => let; let: for (;;) break let; (function let() {}); let / 2; for (let.a of []);",
+        "x => /=/; f = function () {} / 2; a++ / 2; function* g() { (yield) / 2; yield /=/ }",
+        "class A extends B { 'constructor'() { super().a`b`; new super.c; } get\n*g() {} async\nx; static }",
+        "class A { #a; m() { #a in b in c } }",
         "%Known(a %Other(b), '%Other()')",
     ] {
         script(text);
     }
     for text in ["let a; export { a }\n", "export {}", "export default async x => 1", "export default async () => {}"] {
         let program = parse_as(text, ProgramKind::Module).unwrap_or_else(|error| panic!("{text}: {error}"));
-        assert!(program.functions().skip(1).all(|function| program.text(program[function].name).is("default")));
+        assert!(program[1..].iter().all(|tree| tree.text(tree[SyntaxTree::ROOT].header.name).is("default")));
     }
 }
 
@@ -159,9 +213,22 @@ fn errors_are_worded_and_placed() {
     check_error("%Unknown()", "1:1: Unknown is not defined");
     check_error("'use strict'; f() = 1", "1:15: Invalid left-hand side in assignment");
     check_error("x = /(/g", "1:5: Invalid regular expression: /(/g: Unterminated group");
-    check_error("({ ...a, } = b)", "1:7: Rest element must be last element");
-    check_error("for (({ x }) of y);", "1:7: Invalid left-hand side in for-loop");
+    check_error("var { ...a, } = b", "1:10: Rest element must be last element");
+    check_error("for (({ x }) of y);", "1:6: Invalid left-hand side in for-loop");
     check_error("function* yield() { 'use strict' }", "1:11: Unexpected strict mode reserved word");
+    check_error("function f() { () => { let a; let a } }", "1:35: Identifier 'a' has already been declared");
+    check_error("function* f() { class A { x = yield 1 } }", "1:31: Unexpected strict mode reserved word");
+    check_error(
+        "function f() { await g() }",
+        "1:16: await is only valid in async functions and the top level bodies of modules",
+    );
+    check_error("var [a b] = []", "1:8: Unexpected identifier 'b'");
+    check_error("new a?.b()", "1:6: Invalid optional chain from new expression");
+    check_error("f(a b)", "1:3: missing ) after argument list");
+    check_error("({ a = 1 })", "1:6: Invalid shorthand property initializer");
+    check_error("class A { set c() {} }", "1:16: Setter must have exactly one formal parameter.");
+    check_error("function f(a, a) { 'use strict' }", "1:15: Duplicate parameter name not allowed in this context");
+    check_error("import a from 'b'", "1:1: Cannot use import statement outside a module");
     check_error("return", "1:1: Illegal return statement");
 }
 
@@ -174,7 +241,7 @@ fn the_repl_tells_incomplete_input_from_wrong_input() {
     for text in ["f(]", "}", "'a", "return 1", "/a"] {
         assert_eq!(kind(text), Some(ParseErrorKind::Syntax), "{text}");
     }
-    assert!(parse_as("let a = await b", ProgramKind::Repl).unwrap()[Program::TOP_LEVEL].is_async);
+    assert!(parse_as("let a = await b", ProgramKind::Repl).unwrap()[0][SyntaxTree::ROOT].header.is_async);
 }
 
 #[test]
@@ -182,7 +249,8 @@ fn the_parts_of_a_dynamic_function_must_each_be_valid() {
     let accepts = |parameters: &str, body: &str| {
         let [parameters, body] = [parameters, body].map(|text| text.encode_utf16().collect::<Vec<_>>());
         let function = DynamicFunction { is_async: false, is_generator: false, parameters: &parameters, body: &body };
-        parse_dynamic_function(function, Options::default()).is_ok()
+        let (source, origin) = function.to_source();
+        trees_of(source, ProgramKind::Script, origin).is_ok()
     };
     assert!(accepts("a, b // c", "return a // d"));
     assert!(!accepts("/*", "*/) {"));
@@ -195,6 +263,11 @@ fn source_of_any_shape_parses_or_is_refused() {
     script(&format!("{}1{}", "(".repeat(1_000), ")".repeat(1_000)));
     script(&format!("{};", "if (a) b; else ".repeat(5_000)));
     script(&format!("x = (a{})", "+a".repeat(200_000)));
+    script(&format!("a{}", ".a".repeat(40_000)));
+    script(&format!("x = function () {{}} / a{}", "||a".repeat(40_000)));
+    script(&format!("{};", (0..10_000).map(|index| format!("l{index}:")).collect::<String>()));
+    script(&format!("x = {}a{}", "[".repeat(3_000), "]".repeat(3_000)));
+    script(&format!("{}a", "a => ".repeat(1_000)));
     let variables: String = (0..100_000).map(|index| format!("var v{index};")).collect();
     assert_eq!(resolution(&script(&format!("function f() {{ {variables} }}")), "v99999"), "immutable slot");
     for text in ["[".repeat(1_000_000), format!("a{}", ".a".repeat(2_000_000))] {
@@ -202,74 +275,16 @@ fn source_of_any_shape_parses_or_is_refused() {
     }
 }
 
-/// The program of `text` if it parses when cut into pieces of this length, and how many there were.
-fn in_pieces(text: &str, kind: ProgramKind, length: u32) -> (Option<String>, usize) {
-    let source = Rc::new(Source::new("test.js", text));
-    let cuts = Cuts::new(source.bytes(), length, Options::default());
-    let program = run_with_cuts(&source, &cuts, kind, Options::default(), Origin::Host).ok();
-    let print = |program: Rc<Program>| format!("{:?} {:?} {:?}", program.arenas, program.declarations, program.module);
-    (program.map(print), cuts.pieces.len())
-}
-
-const WHOLE: u32 = u32::MAX;
-
 #[test]
-fn a_source_in_pieces_gives_the_program_that_it_gives_whole() {
-    for (kind, text) in [
-        (ProgramKind::Script, "a(); 'use strict'; with (a) b; if (a) b; else c; do a; while (b); let é = '😀'; é.x"),
-        (ProgramKind::Script, "function f(a) { 'a'; 'use strict'; var b = a\n const c = b; return () => { c; this } }"),
-        (ProgramKind::Script, "async function* f() { await a; yield b; try { c } catch (e) { d; e } ; f(of => 1); }"),
-        (
-            ProgramKind::Script,
-            "x = { 1: function () { a; b }, 2() { c; d } }; class A { #a; m() { this.#a; super.b } }",
-        ),
-        (
-            ProgramKind::Module,
-            "import a from 'm'; let b = 1; export { a, b as c }\nexport function f() { import.meta; b }",
-        ),
-        (
-            ProgramKind::Module,
-            "export { a }; await b; var a; export { c } from 'm'; export default a; export { a as d }",
-        ),
-    ] {
-        let (program, count) = in_pieces(text, kind, 1);
-        assert!(count > 2 && program.is_some(), "{text}");
-        assert_eq!(program, in_pieces(text, kind, WHOLE).0, "{text}");
-    }
-}
-
-#[test]
-fn errors_that_span_pieces_are_found() {
-    for (kind, text) in [
-        (ProgramKind::Script, "let a; b; { var a }"),
-        (ProgramKind::Script, "function f(a = 1) { b; let a; c }"),
-        (ProgramKind::Script, "function f() { 'use strict'; a; with (b); c }"),
-        (ProgramKind::Script, "function* f() { a; var yield; b }"),
-        (ProgramKind::Script, "a; x = {} function f() {}"),
-        (ProgramKind::Script, "function f() { a; if (b) }"),
-        (ProgramKind::Script, "() => { a; new.target; b }"),
-        (ProgramKind::Module, "function f() {} function f() {}"),
-        (ProgramKind::Module, "function f() { a; var await; b }"),
-        (ProgramKind::Module, "let a; export { b }; a"),
-        (ProgramKind::Module, "let a; export { a }; export { a }"),
-        (ProgramKind::Module, "export default 1; export { default as a };"),
-    ] {
-        let (program, count) = in_pieces(text, kind, 1);
-        assert!(count > 1 && program.is_none(), "{text}");
-    }
-}
-
-#[test]
-fn a_wrong_cut_or_an_error_leaves_the_last_word_to_the_whole_text() {
-    let statements = "a.b(c);\n".repeat(20_000);
-    let program = script(&format!("({{ m() {{ {statements} super.x }} }})"));
-    assert!(program.arenas.statements.len() > 20_000);
-    check_error(&format!("{statements}let a; {statements} let a"), "40001:6: Identifier 'a' has already been declared");
+fn a_long_body_keeps_its_jumps_and_declarations_across_its_parts() {
+    let statements = "a.b(c)\n".repeat(2_000);
+    check_x(&format!("l: for (;;) {{ let x; {statements} if (a) break; continue l; {statements} x }}"), "register");
+    check_error(&format!("{statements}let a; {statements} let a"), "4001:6: Identifier 'a' has already been declared");
 }
 
 #[test]
 fn a_raised_flag_stops_parsing() {
     let options = Options { natives: None, stop: Some(&AtomicBool::new(true)) };
-    let error = parse(Source::new("test.js", "a + b"), ProgramKind::Script, options).unwrap_err();
+    let error = check(&Source::new("test.js", "a + b").into(), ProgramKind::Script, options).unwrap_err();
     assert_eq!(error.kind, ParseErrorKind::Stopped);
 }

@@ -4,8 +4,10 @@
 //! how a function's body is run. It defines [`Tiering`], through which the interpreter reaches an optimizer.
 
 mod cell;
+mod code_cache;
 mod continuation_data;
 mod coroutine;
+mod eval;
 mod jobs;
 mod module;
 mod promise;
@@ -14,8 +16,10 @@ mod stack_trace;
 mod state;
 mod tiering;
 
+pub use code_cache::{CachedPrograms, CodeCache};
 pub use continuation_data::{continuation_data, set_continuation_data};
 pub use coroutine::*;
+pub use eval::*;
 pub use jobs::*;
 pub use module::{Fetched, ImportRequest, Module, ModuleLoader, Obstacle};
 pub use promise::*;

@@ -1,42 +1,33 @@
-//! The ways from source text to running code: scripts, `eval` and the `Function` constructors.
+//! The way from source text to a running script, and the errors on it.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use minijs_bytecode::FunctionInfo;
 use minijs_heap::Gc;
 use minijs_object::{
-    Args, Boxed, Chars, Closure, Context, ErrorKind, Intrinsic, JsResult, JsString, Object, Origin, Protector,
-    Template, Termination, Throw, Value, Vm, payload,
+    Boxed, Closure, Context, ErrorKind, JsResult, Object, Origin, Protector, Template, Throw, Value, Vm, payload,
 };
-use minijs_parser::{DynamicFunction, ParseError, ParseErrorKind, Position, Program, ProgramKind, Source};
-use rustc_hash::FxHashMap;
+use minijs_parser::{Options, ParseError, ParseErrorKind, Position, ProgramKind, Source, SourceOrigin};
 
-use crate::State;
+use crate::{CachedPrograms, State};
 
-/// The name of every source that is made from a string.
-const EVAL_SOURCE_NAME: &str = "<anonymous>";
-/// The cache of eval code starts afresh when it has this many entries.
-const MAX_CACHED_EVALS: usize = 256;
-/// Longer eval code is not cached.
-const MAX_CACHED_LENGTH: usize = 16 << 10;
-/// An estimate of what a syntax tree takes.
-const TREE_BYTES_PER_SOURCE_BYTE: usize = 12;
+/// How an engine compiles source text.
+#[derive(Default)]
+pub struct CompilerSettings {
+    /// Compile every function at once, and not at its first call.
+    pub is_eager: bool,
+    pub cache: RefCell<Option<CachedPrograms>>,
+}
 
 /// The place in a source that an error is about, when that is not where the error was made.
 #[derive(Clone)]
 pub struct SourceLocation {
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     pub position: Position,
 }
 
 payload!(SourceLocation, "SourceLocation", {});
-
-/// A realm's recent eval code, by its interned text, the caller or referrer, and the index of a direct eval's scope.
-#[derive(Default)]
-struct EvalCache(RefCell<FxHashMap<(Value, Value, Value), Gc<Template>>>);
-
-payload!(EvalCache, "EvalCache", { 0 });
 
 impl SourceLocation {
     /// For a syntax error or a failed import, the place at fault.
@@ -58,144 +49,83 @@ pub fn throw_error_at(vm: &mut Vm, kind: ErrorKind, message: &str, location: Sou
     vm.throw(error.into())
 }
 
-pub fn parser_options(vm: &Vm) -> minijs_parser::Options<'_> {
-    minijs_parser::Options { natives: State::of(vm).natives, stop: Some(vm.termination_flag()) }
+fn parser_options(vm: &Vm) -> Options<'_> {
+    Options { natives: State::of(vm).natives, stop: Some(vm.termination_flag()) }
 }
 
 /// Throws the error for a source that did not parse.
 pub fn throw_parse_error(vm: &mut Vm, error: &ParseError) -> Throw {
     if error.kind == ParseErrorKind::Stopped {
-        vm.interrupt_handle().cancel_termination();
-        return vm.terminate(Termination::Interrupted);
+        return vm.stop_compiling();
     }
     let kind = if error.kind == ParseErrorKind::TooLarge { ErrorKind::RangeError } else { ErrorKind::SyntaxError };
     throw_error_at(vm, kind, &error.message, SourceLocation { source: error.source.clone(), position: error.position })
 }
 
-/// Parses a source, or throws.
-pub fn parse(vm: &mut Vm, source: Source, kind: ProgramKind) -> JsResult<Rc<Program>> {
-    minijs_parser::parse(source, kind, parser_options(vm)).map_err(|error| throw_parse_error(vm, &error))
+/// Checks a source and compiles its top level, or finds that in the code cache.
+pub fn compile(
+    vm: &Vm,
+    source: Source,
+    kind: ProgramKind,
+    origin: SourceOrigin<'_>,
+) -> Result<Arc<FunctionInfo>, ParseError> {
+    let source = Arc::new(source);
+    let options = parser_options(vm);
+    let settings = &State::of(vm).compiler;
+    let top_level = match settings.cache.borrow_mut().as_mut() {
+        Some(cache) => cache.compile(&source, kind, origin, options)?,
+        None => minijs_bytecode::compile(&source, kind, origin, options)?,
+    };
+    finish_compiling(vm, top_level)
+}
+
+/// As [`compile`], without the code cache. Code that a script has made up is not worth keeping there.
+pub(crate) fn compile_uncached(
+    vm: &Vm,
+    source: Source,
+    kind: ProgramKind,
+    origin: SourceOrigin<'_>,
+) -> Result<Arc<FunctionInfo>, ParseError> {
+    finish_compiling(vm, minijs_bytecode::compile(&Arc::new(source), kind, origin, parser_options(vm))?)
+}
+
+fn finish_compiling(vm: &Vm, top_level: Arc<FunctionInfo>) -> Result<Arc<FunctionInfo>, ParseError> {
+    if State::of(vm).compiler.is_eager {
+        top_level.compile_all(parser_options(vm))?;
+    }
+    Ok(top_level)
+}
+
+/// Finds a source's first syntax error. Only an eager engine compiles anything for that.
+pub fn check(vm: &Vm, source: Source, kind: ProgramKind) -> Result<(), ParseError> {
+    if State::of(vm).compiler.is_eager {
+        return compile_uncached(vm, source, kind, SourceOrigin::Host).map(|_| ());
+    }
+    minijs_parser::check(&Arc::new(source), kind, parser_options(vm))
+}
+
+/// Gives the top level of a script or a module, or throws.
+pub fn parse(vm: &mut Vm, source: Source, kind: ProgramKind) -> JsResult<Arc<FunctionInfo>> {
+    compile(vm, source, kind, SourceOrigin::Host).map_err(|error| throw_parse_error(vm, &error))
 }
 
 /// Runs a script or a line of the REPL in the running realm, and gives its completion value. A line that has an
 /// `await` at its top level gives a promise for that value.
-pub fn run_program(vm: &mut Vm, program: Rc<Program>) -> JsResult<Value> {
-    let template = top_level_template(vm, program, Value::UNDEFINED);
+pub fn run_program(vm: &mut Vm, top_level: Arc<FunctionInfo>) -> JsResult<Value> {
+    let template = top_level_template(vm, top_level, Value::UNDEFINED);
     run_top_level(vm, template, vm.realm().context())
 }
 
-pub(crate) fn top_level_template(vm: &mut Vm, program: Rc<Program>, referrer: Value) -> Gc<Template> {
-    if program.inspects_calls() {
+pub(crate) fn top_level_template(vm: &mut Vm, top_level: Arc<FunctionInfo>, referrer: Value) -> Gc<Template> {
+    if top_level.program().inspects_calls {
         vm.break_protector(Protector::NoCallInspection);
     }
-    Template::new(vm, FunctionInfo::top_level(program), vm.realm(), Origin::Source { referrer })
+    Template::new(vm, top_level, vm.realm(), Origin::Source { referrer })
 }
 
-/// The top level of code that a script made from a string. Its tree counts toward the heap limit.
-fn generated_template(vm: &mut Vm, program: Rc<Program>, referrer: Value) -> JsResult<Gc<Template>> {
-    let bytes = size_of::<Program>() + program.source.bytes().len() * TREE_BYTES_PER_SOURCE_BYTE;
-    vm.check_external_allocation(bytes)?;
-    program.companion.get_or_init(|| Box::new(vm.heap.external_bytes(bytes)));
-    Ok(top_level_template(vm, program, referrer))
-}
-
-fn run_top_level(vm: &mut Vm, template: Gc<Template>, context: Gc<Context>) -> JsResult<Value> {
+pub(crate) fn run_top_level(vm: &mut Vm, template: Gc<Template>, context: Gc<Context>) -> JsResult<Value> {
     let closure = Closure::new(vm, template, context);
     vm.call(closure.into(), vm.global_object().into(), &[])
-}
-
-/// What `eval` does when it is not called directly.
-pub fn indirect_eval(vm: &mut Vm, code: Value) -> JsResult<Value> {
-    let Some(code) = code.as_string() else { return Ok(code) };
-    let referrer = running_referrer(vm);
-    let template = cached_eval(vm, code, referrer, Value::UNDEFINED, |vm, source| {
-        let program = parse(vm, source, ProgramKind::Eval)?;
-        generated_template(vm, program, referrer)
-    })?;
-    run_top_level(vm, template, vm.realm().context())
-}
-
-/// A direct eval by `caller`, in the scope with this index among its bytecode's eval scopes.
-pub fn direct_eval(
-    vm: &mut Vm,
-    code: Value,
-    caller: Gc<Template>,
-    index: u32,
-    context: Gc<Context>,
-) -> JsResult<Value> {
-    let Some(code) = code.as_string() else { return Ok(code) };
-    let template = cached_eval(vm, code, caller.into(), index.into(), |vm, source| {
-        let scope = caller.info().bytecode().expect("the caller is running").eval_scopes[index as usize];
-        let parsed = minijs_parser::parse_direct_eval(source, caller.info().program(), scope, parser_options(vm));
-        let program = parsed.map_err(|error| throw_parse_error(vm, &error))?;
-        let referrer = referrer_of(vm, caller);
-        generated_template(vm, program, referrer)
-    })?;
-    run_top_level(vm, template, context)
-}
-
-fn cached_eval(
-    vm: &mut Vm,
-    code: Gc<JsString>,
-    caller: Value,
-    index: Value,
-    compile: impl FnOnce(&mut Vm, Source) -> JsResult<Gc<Template>>,
-) -> JsResult<Gc<Template>> {
-    let cache = vm.realm().extension::<EvalCache>(vm);
-    let key = (code.len() <= MAX_CACHED_LENGTH).then(|| (code.intern(vm).into(), caller, index));
-    if let Some(&template) = key.and_then(|key| cache.0.borrow().get(&key).copied()).as_ref() {
-        return Ok(template);
-    }
-    let source = match code.try_flat(vm)?.chars() {
-        Chars::Latin1(bytes) => Source::from_latin1(EVAL_SOURCE_NAME, bytes),
-        Chars::Utf16(units) => Source::from_utf16(EVAL_SOURCE_NAME, units),
-    };
-    // Each evaluation of a tagged template's text has its own strings object, which a shared template would not.
-    let is_shareable = !source.bytes().contains(&b'`');
-    let template = compile(vm, source)?;
-    if let Some(key) = key.filter(|_| is_shareable) {
-        let mut entries = cache.0.borrow_mut();
-        if entries.len() == MAX_CACHED_EVALS {
-            entries.clear();
-        }
-        entries.insert(key, template);
-        cache.erase().barrier();
-    }
-    Ok(template)
-}
-
-/// CreateDynamicFunction: all that `Function` and its three siblings do.
-pub fn create_dynamic_function(vm: &mut Vm, args: Args, is_async: bool, is_generator: bool) -> JsResult<Value> {
-    let mut parts = Vec::with_capacity(args.len());
-    for argument in args.all() {
-        parts.push(argument.to_js_string(vm)?.to_utf16());
-    }
-    let body = parts.pop().unwrap_or_default();
-    let parameters = parts.join(&u16::from(b','));
-    let function = DynamicFunction { is_async, is_generator, parameters: &parameters, body: &body };
-    let parsed = minijs_parser::parse_dynamic_function(function, parser_options(vm));
-    let program = parsed.map_err(|error| throw_parse_error(vm, &error))?;
-    let referrer = running_referrer(vm);
-    let template = generated_template(vm, program, referrer)?;
-    let closure = run_top_level(vm, template, vm.realm().context())?;
-
-    if let Some(new_target) = args.new_target().filter(|&target| target != args.callee()) {
-        let default = match (is_async, is_generator) {
-            (false, false) => Intrinsic::FunctionPrototype,
-            (false, true) => Intrinsic::GeneratorFunctionPrototype,
-            (true, false) => Intrinsic::AsyncFunctionPrototype,
-            (true, true) => Intrinsic::AsyncGeneratorFunctionPrototype,
-        };
-        let prototype = vm.prototype_from_constructor(new_target, default)?;
-        closure.to_object(vm)?.set_prototype_of(vm, Some(prototype))?;
-    }
-    Ok(closure)
-}
-
-/// The referrer for code that the innermost running function makes from a string.
-fn running_referrer(vm: &mut Vm) -> Value {
-    let running = vm.activations().find_map(|activation| activation.place);
-    running.map_or(Value::UNDEFINED, |(template, _)| referrer_of(vm, template))
 }
 
 /// The module that a function is part of, or else the name of its script. Its imports are relative to that.

@@ -7,7 +7,7 @@ use minijs_object::{Object, Runtime, Value, Vm};
 
 use crate::jobs::Jobs;
 use crate::stack_trace::SourceMapper;
-use crate::{ModuleLoader, Tiering};
+use crate::{CompilerSettings, ModuleLoader, Tiering};
 
 /// What an engine keeps for this crate. Hand a default one to [`Layers::new`](minijs_object::Layers::new).
 #[derive(Default)]
@@ -15,6 +15,7 @@ pub struct State {
     pub(crate) jobs: Jobs,
     /// Turns on `%Name(...)` calls, and tells which names exist.
     pub natives: Option<fn(&str) -> bool>,
+    pub compiler: CompilerSettings,
     pub module_loader: Option<Rc<dyn ModuleLoader>>,
     pub source_mapper: Option<Rc<SourceMapper>>,
     pub(crate) tiering: Option<Rc<dyn Tiering>>,

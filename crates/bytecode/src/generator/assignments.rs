@@ -11,7 +11,7 @@ use crate::Reg;
 impl Generator<'_> {
     /// The register of a target, if assigning to the target is nothing but writing that register.
     pub(super) fn target_register(&self, target: ExprId) -> Option<Reg> {
-        match self.program[target].kind {
+        match self.tree[target].kind {
             ExprKind::Identifier(reference) => self.writable_register(reference),
             _ => None,
         }
@@ -28,7 +28,7 @@ impl Generator<'_> {
             self.destructure(target, source, Some(value));
             return source;
         }
-        let place = self.place(target, self.program[value].assigns);
+        let place = self.place(target, self.tree[value].assigns);
         let value = self.value(value);
         self.write(place, value);
         value
@@ -39,7 +39,7 @@ impl Generator<'_> {
             self.binary(operator, target, value, register);
             return register;
         }
-        let (place, result) = self.read_for_update(target, self.program[value].assigns);
+        let (place, result) = self.read_for_update(target, self.tree[value].assigns);
         self.apply_operator(operator, result, value, result);
         self.write(place, result);
         result
@@ -66,7 +66,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn logical_assign(&mut self, operator: LogicalOperator, target: ExprId, value: ExprId, dst: Reg) {
-        let place = self.updatable_place(target, self.program[value].assigns);
+        let place = self.updatable_place(target, self.tree[value].assigns);
         self.read(place, dst);
         let end = self.code.label();
         self.short_circuit(operator, dst, end);
@@ -76,7 +76,7 @@ impl Generator<'_> {
     }
 
     fn read_for_update(&mut self, target: ExprId, later_assigns: bool) -> (Place, Reg) {
-        self.at(self.program[target].position, |this| {
+        self.at(self.tree[target].position, |this| {
             let place = this.updatable_place(target, later_assigns);
             let current = this.temporary();
             this.read(place, current);

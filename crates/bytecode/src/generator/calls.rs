@@ -180,7 +180,7 @@ impl Generator<'_> {
     }
 
     fn first_spread(&self, arguments: &[ExprId]) -> Option<usize> {
-        arguments.iter().position(|&argument| matches!(self.program[argument].kind, ExprKind::Spread(_)))
+        arguments.iter().position(|&argument| matches!(self.tree[argument].kind, ExprKind::Spread(_)))
     }
 
     fn push_arguments(&mut self, arguments: &[ExprId]) -> Passing {
@@ -188,8 +188,8 @@ impl Generator<'_> {
         if arguments.len() > MAX_ARGUMENTS_IN_REGISTERS || first_spread.is_some_and(|at| at + 1 < arguments.len()) {
             return self.push_argument_array(arguments);
         }
-        let program = self.program;
-        let (_, count) = self.push_all(arguments.iter().map(|&argument| match program[argument].kind {
+        let tree = self.tree;
+        let (_, count) = self.push_all(arguments.iter().map(|&argument| match tree[argument].kind {
             ExprKind::Spread(iterable) => Argument::Expression(iterable),
             _ => Argument::Expression(argument),
         }));
@@ -205,7 +205,7 @@ impl Generator<'_> {
     /// Evaluates a callee into `base`, and its receiver into the register after that.
     fn load_callee(&mut self, callee: ExprId, base: Reg) {
         let receiver = base.offset(1);
-        self.visit(callee, |this| match this.program[callee].kind {
+        self.visit(callee, |this| match this.tree[callee].kind {
             ExprKind::Member { .. }
             | ExprKind::Index { .. }
             | ExprKind::PrivateMember { .. }
@@ -279,7 +279,7 @@ impl Generator<'_> {
                     this.get_property(first_argument, first_argument, Key::Computed(first));
                 }
                 let source = if call.arguments.is_empty() { Constant::Undefined.into() } else { first_argument.into() };
-                let scope = this.tables.eval_scope(call.scope);
+                let scope = this.tables.eval_site(this.tree.eval_sites[call.site as usize]);
                 this.call_runtime(dst, Runtime::DirectEval, [this.context().into(), scope.into(), source]);
             },
         );
@@ -310,11 +310,11 @@ impl Generator<'_> {
     }
 
     pub(super) fn native_call(&mut self, name: Name, arguments: &[ExprId], dst: Reg) {
-        match Runtime::native_named(&self.program.text(name).to_string()) {
+        match Runtime::native_named(&self.tree.text(name).to_string()) {
             Some(function) if self.first_spread(arguments).is_none() => {
                 self.call_runtime(dst, function, arguments.iter().copied().map(Argument::Expression));
             }
-            _ => self.throw_error(Runtime::NewTypeError, format!("Invalid call of %{}", self.program.text(name))),
+            _ => self.throw_error(Runtime::NewTypeError, format!("Invalid call of %{}", self.tree.text(name))),
         }
     }
 }

@@ -15,7 +15,7 @@ impl Generator<'_> {
         let was_strict = std::mem::replace(&mut self.strict, true);
         self.in_scope(class.scope, |this| {
             for &symbol in &class.private_symbols {
-                let description = this.program[symbol].name;
+                let description = this.tree[symbol].name;
                 this.define_variable(symbol, |this, dst| {
                     this.call_runtime(dst, Runtime::CreatePrivateName, [description.into()]);
                 });
@@ -75,7 +75,7 @@ impl Generator<'_> {
         let key = match key {
             FieldKey::Named(name) => Key::Named(name),
             FieldKey::Computed(variable) => Key::Computed(self.variable(variable)),
-            FieldKey::Private(name) => return self.private_field(self.program[name].symbol, initializer),
+            FieldKey::Private(name) => return self.private_field(self.tree[name].symbol, initializer),
         };
         let value = match initializer {
             Some(initializer) => self.value_under_key(initializer, key),

@@ -46,8 +46,8 @@ impl Generator<'_> {
             }
             return;
         }
-        let program = self.program;
-        self.visit(expression, |this| match program[expression].kind {
+        let tree = self.tree;
+        self.visit(expression, |this| match tree[expression].kind {
             ExprKind::Unary { operator: UnaryOperator::Not, operand } => this.branch(operand, !when, target),
             ExprKind::Logical { operator: operator @ (LogicalOperator::And | LogicalOperator::Or), left, right } => {
                 let decisive = operator == LogicalOperator::Or;
@@ -70,7 +70,7 @@ impl Generator<'_> {
             ExprKind::Binary { operator, left, right } if let Some(mirror) = mirrored(operator) => {
                 let swaps = this.fold_int32(left).is_some();
                 let (operator, left, right) = if swaps { (mirror, right, left) } else { (operator, left, right) };
-                let left = this.operand(left, program[right].assigns, None);
+                let left = this.operand(left, tree[right].assigns, None);
                 this.branch_on_comparison(operator, left, right, when, target);
             }
             _ => {
@@ -171,12 +171,12 @@ impl Generator<'_> {
             _ => return None,
         };
         let against = |operand: ExprId, literal: ExprId| {
-            let (operand, sort) = match (self.fold(literal)?, &self.program[operand].kind) {
+            let (operand, sort) = match (self.fold(literal)?, &self.tree[operand].kind) {
                 (Constant::Undefined | Constant::Null, _) if !is_strict => (operand, Sort::Nullish),
                 (Constant::Undefined, _) => (operand, Sort::Undefined),
                 (Constant::Null, _) => (operand, Sort::Null),
                 (Constant::String(name), &ExprKind::Unary { operator: UnaryOperator::TypeOf, operand }) => {
-                    let &(_, test) = TYPEOF_ANSWERS.iter().find(|(answer, _)| self.program.text(name).is(answer))?;
+                    let &(_, test) = TYPEOF_ANSWERS.iter().find(|(answer, _)| self.tree.text(name).is(answer))?;
                     (operand, Sort::Typeof(test))
                 }
                 _ => return None,

@@ -194,7 +194,7 @@ impl Generator<'_> {
 
     /// Runs the code of a scope, and then disposes of the resources of its `using` declarations.
     pub(super) fn with_disposal(&mut self, scope: ScopeId, body: impl FnOnce(&mut Self)) {
-        let disposal = self.program[scope].disposal;
+        let disposal = self.tree[scope].disposal;
         if disposal == Disposal::None {
             return body(self);
         }

@@ -51,7 +51,7 @@ impl Generator<'_> {
             Some(operand) => self.operand(operand, false, Some(dst)),
             None => self.push(Constant::Undefined.into()),
         };
-        if self.function.is_async {
+        if self.function.header.is_async {
             self.await_value(dst, value);
             value = dst;
         }
@@ -65,14 +65,14 @@ impl Generator<'_> {
 
     /// Returns the temporary `value`, which an async generator awaits first.
     pub(super) fn return_awaited(&mut self, value: Reg) {
-        if self.function.is_async {
+        if self.function.header.is_async {
             self.await_value(value, value);
         }
         self.leave(Exit::Return, Some(value));
     }
 
     pub(super) fn yield_all(&mut self, iterable: ExprId, dst: Reg) {
-        let is_async = self.function.is_async;
+        let is_async = self.function.header.is_async;
         let iterator = self.push(Argument::Expression(iterable));
         let record = if is_async {
             self.open_async_iterator(iterator, iterable)
@@ -114,7 +114,7 @@ impl Generator<'_> {
         let find_throw = |this: &mut Self| {
             this.get_named(method, record.iterator, "throw");
             this.unless(if_present, |this| {
-                this.close_by_protocol(record.iterator, this.function.is_async);
+                this.close_by_protocol(record.iterator, this.function.header.is_async);
                 this.throw_error(Runtime::NewTypeError, "The iterator does not provide a 'throw' method");
             });
         };

@@ -2,7 +2,7 @@
 //!
 //! It tracks whether the current point is reachable, and drops whatever is emitted where it is not.
 
-use minijs_parser::{ExprId, Position};
+use minijs_parser::Position;
 
 use crate::{Bytecode, Effect, Handler, Instruction, LoopRange, Pc, Reg, SwitchTable};
 
@@ -41,7 +41,8 @@ pub(super) struct Emitter {
     /// With labels as targets.
     switch_tables: Vec<SwitchTable>,
     positions: Vec<(Pc, Position)>,
-    subjects: Vec<(Pc, ExprId)>,
+    subjects: Vec<(Pc, u32)>,
+    subject_text: String,
 }
 
 impl Emitter {
@@ -60,6 +61,7 @@ impl Emitter {
             switch_tables: Vec::new(),
             positions: vec![(0, position)],
             subjects: Vec::new(),
+            subject_text: String::new(),
         }
     }
 
@@ -107,10 +109,11 @@ impl Emitter {
         self.is_handler_open = self.catcher.is_some();
     }
 
-    /// Says which expression errors from the next instruction should name.
-    pub fn name_subject(&mut self, subject: Option<ExprId>) {
-        if let Some(subject) = subject.filter(|_| self.is_reachable) {
-            self.subjects.push((self.pc(), subject));
+    /// Has `spell` append the expression that errors from the next instruction should name.
+    pub fn name_subject(&mut self, spell: impl FnOnce(&mut String)) {
+        if self.is_reachable {
+            self.subjects.push((self.pc(), self.subject_text.len() as u32));
+            spell(&mut self.subject_text);
         }
     }
 
@@ -213,5 +216,6 @@ impl Emitter {
         bytecode.loops = self.loops.into();
         bytecode.positions = self.positions.into();
         bytecode.subjects = self.subjects.into();
+        bytecode.subject_text = self.subject_text.into();
     }
 }

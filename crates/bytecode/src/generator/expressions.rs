@@ -32,7 +32,7 @@ impl Generator<'_> {
 
     /// The variable's register that holds an expression's value once the expression has run.
     fn home_register(&self, expression: ExprId) -> Option<Reg> {
-        match self.program[expression].kind {
+        match self.tree[expression].kind {
             ExprKind::Identifier(reference) | ExprKind::This(reference) => self.referenced_register(reference),
             ExprKind::NewTarget(variable) => self.register_of(variable),
             ExprKind::Assign { target, .. }
@@ -44,8 +44,8 @@ impl Generator<'_> {
 
     /// Evaluates an expression whose value is not needed.
     pub(super) fn effect(&mut self, expression: ExprId) {
-        let program = self.program;
-        self.visit(expression, |this| match program[expression].kind {
+        let tree = self.tree;
+        self.visit(expression, |this| match tree[expression].kind {
             ExprKind::Undefined
             | ExprKind::Null
             | ExprKind::Boolean(_)
@@ -94,15 +94,15 @@ impl Generator<'_> {
     }
 
     fn compute(&mut self, expression: ExprId, dst: Reg) {
-        let program = self.program;
-        match program[expression].kind {
+        let tree = self.tree;
+        match tree[expression].kind {
             ExprKind::Template { head, ref spans } => self.in_steps(dst, |this, dst| this.template(head, spans, dst)),
             ExprKind::TemplateObject(ref strings) => self.template_object(strings, dst),
             ExprKind::RegExp { pattern, flags } => self.regexp(pattern, flags, dst),
             ExprKind::Array(ref elements) => self.array(elements, dst),
             ExprKind::Object(ref literal) => self.object(literal, dst),
             ExprKind::Function(function) => self.closure(function, dst),
-            ExprKind::Class(class) => self.in_steps(dst, |this, dst| this.class(&program[class], None, dst)),
+            ExprKind::Class(class) => self.in_steps(dst, |this, dst| this.class(&tree[class], None, dst)),
 
             ExprKind::This(reference) => self.load_binding(reference, dst, false),
             ExprKind::NewTarget(variable) => self.load_variable(variable, dst),
@@ -117,7 +117,7 @@ impl Generator<'_> {
                 self.read(place, dst);
             }
             ExprKind::PrivateIn { name, object } => {
-                let arguments = [Argument::Variable(program[name].symbol), Argument::Expression(object)];
+                let arguments = [Argument::Variable(tree[name].symbol), Argument::Expression(object)];
                 self.call_runtime(dst, Runtime::HasPrivate, arguments);
             }
             ExprKind::Chain(chain) => {
@@ -149,8 +149,8 @@ impl Generator<'_> {
     }
 
     fn compute_operation(&mut self, expression: ExprId, dst: Reg) {
-        let program = self.program;
-        let result = match program[expression].kind {
+        let tree = self.tree;
+        let result = match tree[expression].kind {
             ExprKind::Unary { operator, operand } => return self.unary(operator, operand, dst),
             ExprKind::Binary { operator, left, right } => return self.binary(operator, left, right, dst),
             ExprKind::Logical { operator, left, right } => {

@@ -44,7 +44,7 @@ impl Generator<'_> {
 
     fn fold_within(&self, expression: ExprId, depth: u32) -> Option<Constant> {
         let depth = depth.checked_sub(1)?;
-        Some(match self.program[expression].kind {
+        Some(match self.tree[expression].kind {
             ExprKind::Undefined => Constant::Undefined,
             ExprKind::Null => Constant::Null,
             ExprKind::Elision => Constant::Hole,

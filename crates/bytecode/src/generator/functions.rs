@@ -11,8 +11,18 @@ use crate::{Constant, FunctionInfo, ObjectCheck, Reg, Runtime, ValueTest};
 
 impl Generator<'_> {
     /// Adds a function to those that this one contains.
-    pub(super) fn inner_function(&mut self, function: FunctionId) -> u32 {
-        self.tables.function(FunctionInfo::new(self.program.clone(), function))
+    pub(super) fn inner_function(&mut self, id: FunctionId) -> u32 {
+        let function = &self.tree[id];
+        let environment = &self.tree.environment;
+        let info = FunctionInfo::new(self.program, function.header.clone(), environment, function.deferred);
+        // What is not deferred has its code in this tree, which is about to be dropped.
+        if function.deferred.is_none() {
+            match super::generate(self.program, self.tree, id) {
+                Ok(bytecode) => _ = info.set_code(bytecode, environment.clone()),
+                Err(failure) => self.failure = Some(failure),
+            }
+        }
+        self.tables.function(info.into())
     }
 
     pub(super) fn closure(&mut self, function: FunctionId, dst: Reg) {
@@ -22,7 +32,7 @@ impl Generator<'_> {
 
     /// Compiles the whole function.
     pub(super) fn function_body(&mut self) {
-        if !self.function.is_async || self.function.is_generator {
+        if !self.function.header.is_async || self.function.header.is_generator {
             return self.run_function();
         }
         // From here on, even in the parameters, an exception rejects the promise.
@@ -39,7 +49,7 @@ impl Generator<'_> {
         self.refuse_call_of_class();
         self.open_scope(function.scope);
         self.bind_implicit_variables();
-        if function.kind == FunctionKind::BaseConstructor {
+        if function.header.kind == FunctionKind::BaseConstructor {
             self.initialize_instance(function.initializer, Reg::THIS);
         }
         self.with_temporaries(Self::bind_parameters);
@@ -49,18 +59,18 @@ impl Generator<'_> {
                 self.define_variable(to, |this, dst| this.load_variable(from, dst));
             }
         }
-        if function.kind == FunctionKind::TopLevel {
+        if function.header.kind == FunctionKind::TopLevel {
             self.declare_outside();
         }
         self.hoist_functions(function.body_scope);
-        if function.is_generator {
+        if function.header.is_generator {
             self.start_generator();
         }
-        if function.is_default_constructor && function.kind == FunctionKind::DerivedConstructor {
+        if function.is_default_constructor && function.header.kind == FunctionKind::DerivedConstructor {
             return self.forward_to_super();
         }
 
-        let has_completion = function.kind == FunctionKind::TopLevel && self.program.kind != ProgramKind::Module;
+        let has_completion = function.header.kind == FunctionKind::TopLevel && self.tree.kind != ProgramKind::Module;
         let completion = has_completion.then(|| self.push(Constant::Undefined.into()));
         self.with_disposal(function.body_scope, |this| match completion {
             Some(completion) => this.statements_with_completion(&function.body, completion),
@@ -70,10 +80,10 @@ impl Generator<'_> {
     }
 
     fn refuse_call_of_class(&mut self) {
-        if !matches!(self.function.kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor) {
+        if !matches!(self.function.header.kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor) {
             return;
         }
-        let message = match self.program.text(self.function.name).to_string() {
+        let message = match self.tree.text(self.function.header.name).to_string() {
             name if name.is_empty() => "Class constructors cannot be invoked without 'new'".into(),
             name => format!("Class constructor {name} cannot be invoked without 'new'"),
         };
@@ -85,7 +95,7 @@ impl Generator<'_> {
 
     fn bind_implicit_variables(&mut self) {
         let function = self.function;
-        if function.this.is_some() && !function.strict && function.kind != FunctionKind::TopLevel {
+        if function.this.is_some() && !function.header.strict && function.header.kind != FunctionKind::TopLevel {
             self.emit(CoerceThis { dst: Reg::THIS, src: Reg::THIS });
         }
         self.store_if_used(function.this, Reg::THIS);
@@ -112,9 +122,9 @@ impl Generator<'_> {
             let argument = Reg::FIRST_PARAMETER.offset(index);
             self.apply_default(argument, default);
             // With two parameters of one name, the variable is the later one's register.
-            let is_in_place = matches!(self.program[target].kind, ExprKind::Identifier(reference)
-                if matches!(self.program[reference].binding, Binding::Variable(variable)
-                    if matches!(self.program[variable].location, Location::Parameter(_))));
+            let is_in_place = matches!(self.tree[target].kind, ExprKind::Identifier(reference)
+                if matches!(self.tree[reference].binding, Binding::Variable(variable)
+                    if matches!(self.tree[variable].location, Location::Parameter(_))));
             if !is_in_place {
                 self.assign_register(target, argument);
             }
@@ -126,11 +136,11 @@ impl Generator<'_> {
 
     /// Creates the bindings that a script or a sloppy eval declares outside itself.
     fn declare_outside(&mut self) {
-        let OuterDeclarations { object, vars, functions, block_functions, lexicals } = &self.program.declarations;
+        let OuterDeclarations { vars, functions, block_functions, lexicals } = &self.tree.declarations;
         if vars.is_empty() && functions.is_empty() && block_functions.is_empty() && lexicals.is_empty() {
             return;
         }
-        match *object {
+        match self.tree.declaration_object {
             Some(object) => self.define_variable(object, |this, dst| {
                 this.call_runtime(dst, Runtime::DeclareEvalVariables, [Argument::Variable(object)]);
             }),
@@ -139,7 +149,8 @@ impl Generator<'_> {
     }
 
     fn start_generator(&mut self) {
-        let create = if self.function.is_async { Runtime::CreateAsyncGenerator } else { Runtime::CreateGenerator };
+        let create =
+            if self.function.header.is_async { Runtime::CreateAsyncGenerator } else { Runtime::CreateGenerator };
         let generator = self.runtime_value(create, [Reg::CALLEE.into()]);
         self.coroutine = Some(generator);
         // Only `next` resumes a generator that has not started, and what it sends is dropped.
@@ -165,11 +176,11 @@ impl Generator<'_> {
 
     /// Returns `value`, or `undefined`, once nothing is left to unwind.
     pub(super) fn return_from_function(&mut self, value: Option<Reg>) {
-        if self.function.kind == FunctionKind::DerivedConstructor {
+        if self.function.header.kind == FunctionKind::DerivedConstructor {
             return self.return_from_derived_constructor(value);
         }
         let mut src = self.or_undefined(value);
-        if let Some(coroutine) = self.coroutine.filter(|_| !self.function.is_generator) {
+        if let Some(coroutine) = self.coroutine.filter(|_| !self.function.header.is_generator) {
             src = self.runtime_value(Runtime::AsyncResolve, [coroutine.into(), src.into()]);
         }
         self.emit(Return { src });

@@ -70,9 +70,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn array(&mut self, elements: &[ExprId], dst: Reg) {
-        let program = self.program;
+        let tree = self.tree;
         let constants: Vec<Constant> = elements.iter().map_while(|&element| self.fold(element)).collect();
-        let is_plain = |&&element: &&ExprId| !matches!(program[element].kind, ExprKind::Spread(_));
+        let is_plain = |&&element: &&ExprId| !matches!(tree[element].kind, ExprKind::Spread(_));
         let uses_list = constants.len() > MAX_SHORT_ARRAY;
         let (leading, rest) = elements.split_at(match uses_list {
             true => constants.len(),
@@ -85,7 +85,7 @@ impl Generator<'_> {
             self.array_of(leading, array);
         }
         for &element in rest {
-            self.visit(element, |this| match program[element].kind {
+            self.visit(element, |this| match tree[element].kind {
                 ExprKind::Spread(subject) => {
                     let iterable = this.value(subject);
                     this.emit_about(Some(subject), ArraySpread { array, iterable });
@@ -189,11 +189,11 @@ impl Generator<'_> {
 
     /// Evaluates the value of a property or field. An anonymous function takes its name from a computed key.
     pub(super) fn value_under_key(&mut self, value: ExprId, key: Key) -> Reg {
-        let program = self.program;
-        let (Key::Computed(key), true) = (key, program.is_anonymous_function(value)) else { return self.value(value) };
+        let tree = self.tree;
+        let (Key::Computed(key), true) = (key, tree.is_anonymous_function(value)) else { return self.value(value) };
         let dst = self.temporary();
-        if let ExprKind::Class(class) = program[value].kind {
-            self.visit(value, |this| this.class(&program[class], Some(key), dst));
+        if let ExprKind::Class(class) = tree[value].kind {
+            self.visit(value, |this| this.class(&tree[class], Some(key), dst));
         } else {
             self.value_into(value, dst);
             self.name_function(dst, key, Constant::Undefined);

@@ -23,7 +23,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn while_loop(&mut self, test: ExprId, body: StmtId) {
-        self.code.position = self.program[test].position;
+        self.code.position = self.tree[test].position;
         self.repeat(|this, end| {
             this.branch(test, false, end);
             this.loop_body(body);
@@ -31,7 +31,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn do_while_loop(&mut self, body: StmtId, test: ExprId) {
-        self.code.position = self.program[test].position;
+        self.code.position = self.tree[test].position;
         self.repeat(|this, end| {
             this.loop_body(body);
             this.branch(test, false, end);
@@ -40,7 +40,7 @@ impl Generator<'_> {
 
     pub(super) fn for_loop(&mut self, head: &For) {
         if let Some(expression) = head.test.or(head.update) {
-            self.code.position = self.program[expression].position;
+            self.code.position = self.tree[expression].position;
         }
         self.in_scope(head.scope, |this| {
             if let Some(init) = head.init {
@@ -65,7 +65,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn for_each_loop(&mut self, head: &ForEach) {
-        self.code.position = self.program[head.subject].position;
+        self.code.position = self.tree[head.subject].position;
         let subject = self.temporary();
         self.in_scope(head.subject_scope, |this| this.value_into(head.subject, subject));
         let record = match head.kind {
@@ -92,10 +92,10 @@ impl Generator<'_> {
 
     /// Where each value of a loop arrives: straight in its variable if that lasts for only one iteration.
     fn iteration_register(&mut self, head: &ForEach) -> Reg {
-        if let ExprKind::Identifier(reference) = self.program[head.target].kind
-            && let Binding::Variable(variable) = self.program[reference].binding
-            && self.program[reference].initializes
-            && !self.program[variable].needs_hole
+        if let ExprKind::Identifier(reference) = self.tree[head.target].kind
+            && let Binding::Variable(variable) = self.tree[reference].binding
+            && self.tree[reference].initializes
+            && !self.tree[variable].needs_hole
             && let Some(register) = self.register_of(variable)
         {
             return register;

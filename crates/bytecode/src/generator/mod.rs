@@ -27,27 +27,37 @@ mod statements;
 mod tables;
 mod variables;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use minijs_parser::ast::Function;
-use minijs_parser::{ExprId, FunctionId, Position, Program, ScopeId};
+use minijs_parser::{ExprId, FunctionId, OutOfMemory, Position, ScopeId, SyntaxTree};
 
 use self::control::Control;
 use self::emitter::{Emitter, Label};
 use self::tables::Tables;
-use crate::{Bytecode, CompileError, Instruction, Liveness, Reg, SuspendPoint};
+use crate::{Bytecode, Instruction, Liveness, Program, Reg, SuspendPoint, subject};
 
 /// Leaves room above for the windows of calls, so that register arithmetic cannot wrap.
 const MAX_REGISTERS: u32 = 60_000;
 
-pub(crate) fn generate(program: &Rc<Program>, id: FunctionId) -> Result<Bytecode, CompileError> {
-    let mut generator = Generator::new(program, &program[id])?;
-    generator.function_body();
+/// Why a function has no bytecode.
+#[derive(Clone, Copy)]
+pub(crate) enum Failure {
+    /// It needs more registers than a frame can have.
+    TooLarge,
+    OutOfMemory(OutOfMemory),
+}
+
+/// Compiles a function of `tree`, which is part of `program`.
+pub(crate) fn generate(program: &Arc<Program>, tree: &SyntaxTree, id: FunctionId) -> Result<Bytecode, Failure> {
+    let mut generator = Generator::new(program, tree, &tree[id])?;
+    generator.deeper(Generator::function_body);
     generator.finish()
 }
 
 struct Generator<'a> {
-    program: &'a Rc<Program>,
+    program: &'a Arc<Program>,
+    tree: &'a SyntaxTree,
     function: &'a Function,
     code: Emitter,
     tables: Tables,
@@ -70,21 +80,24 @@ struct Generator<'a> {
     coroutine: Option<Reg>,
     /// Holds the resources of the innermost scope that has `using` declarations.
     resources: Option<Reg>,
+    /// Once this is set, no more expressions or statements are compiled.
+    failure: Option<Failure>,
 }
 
 impl<'a> Generator<'a> {
-    fn new(program: &'a Rc<Program>, function: &'a Function) -> Result<Self, CompileError> {
+    fn new(program: &'a Arc<Program>, tree: &'a SyntaxTree, function: &'a Function) -> Result<Self, Failure> {
         let first_local = Reg::FIRST_PARAMETER.index() + function.parameters.len();
         let first_temporary = first_local + function.local_count as usize;
         if first_temporary >= MAX_REGISTERS as usize {
-            return Err(CompileError);
+            return Err(Failure::TooLarge);
         }
         Ok(Generator {
             program,
+            tree,
             function,
-            code: Emitter::new(function.source_range.start),
+            code: Emitter::new(function.header.source_range.start),
             tables: Tables::default(),
-            strict: function.strict,
+            strict: function.header.strict,
             first_local: first_local as u16,
             first_temporary: first_temporary as u32,
             next_temporary: first_temporary as u32,
@@ -95,12 +108,16 @@ impl<'a> Generator<'a> {
             completion: None,
             coroutine: None,
             resources: None,
+            failure: None,
         })
     }
 
-    fn finish(self) -> Result<Bytecode, CompileError> {
+    fn finish(self) -> Result<Bytecode, Failure> {
+        if let Some(failure) = self.failure {
+            return Err(failure);
+        }
         if self.register_count > MAX_REGISTERS {
-            return Err(CompileError);
+            return Err(Failure::TooLarge);
         }
         let mut bytecode = Bytecode {
             parameter_count: self.function.parameters.len() as u16,
@@ -126,7 +143,9 @@ impl<'a> Generator<'a> {
 
     /// Emits an instruction whose errors should name `subject`.
     fn emit_about(&mut self, subject: Option<ExprId>, instruction: Instruction) {
-        self.code.name_subject(subject);
+        if let Some(subject) = subject {
+            self.code.name_subject(|text| subject::spell(self.tree, subject, text));
+        }
         self.emit(instruction);
     }
 
@@ -191,8 +210,17 @@ impl<'a> Generator<'a> {
 
     /// One level of the recursion over expressions: at the node's position, with stack to spare, freeing temporaries.
     fn visit(&mut self, expression: ExprId, body: impl FnOnce(&mut Self)) {
-        let position = self.program[expression].position;
-        minijs_parser::with_stack(|| self.at(position, |this| this.with_temporaries(body)));
+        let position = self.tree[expression].position;
+        self.deeper(|this| this.at(position, |this| this.with_temporaries(body)));
+    }
+
+    /// Runs one level of a recursion, with stack to spare.
+    fn deeper(&mut self, body: impl FnOnce(&mut Self)) {
+        if self.failure.is_none()
+            && let Err(error) = minijs_parser::with_stack(|| body(self))
+        {
+            self.failure = Some(Failure::OutOfMemory(error));
+        }
     }
 }
 

@@ -32,7 +32,7 @@ impl Generator<'_> {
 
     /// Evaluates the operand of `typeof`, for which an undeclared name is `undefined`.
     pub(super) fn typeof_operand(&mut self, operand: ExprId) -> Reg {
-        match self.program[operand].kind {
+        match self.tree[operand].kind {
             ExprKind::Identifier(reference) if self.referenced_register(reference).is_none() => {
                 let dst = self.temporary();
                 match self.binding_place(reference) {
@@ -51,7 +51,7 @@ impl Generator<'_> {
         }
         let commutes = matches!(operator, BinaryOperator::Mul | BinaryOperator::BitAnd | BinaryOperator::BitOr);
         let (left, right) = if commutes && self.fold_int32(left).is_some() { (right, left) } else { (left, right) };
-        let left = self.operand(left, self.program[right].assigns, Some(dst));
+        let left = self.operand(left, self.tree[right].assigns, Some(dst));
         self.apply_operator(operator, left, right, dst);
     }
 
@@ -95,7 +95,7 @@ impl Generator<'_> {
         // `a || b || c` leans left. Flattening it lets every operand jump straight to the end.
         let mut later = vec![right];
         let mut operand = left;
-        while let ExprKind::Logical { operator: inner, left, right } = self.program[operand].kind
+        while let ExprKind::Logical { operator: inner, left, right } = self.tree[operand].kind
             && inner == operator
         {
             later.push(right);

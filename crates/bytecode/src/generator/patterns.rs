@@ -12,13 +12,13 @@ use crate::{Constant, LiteralSite, Reg, Runtime, ValueTest};
 
 impl Generator<'_> {
     pub(super) fn is_pattern(&self, target: ExprId) -> bool {
-        matches!(self.program[target].kind, ExprKind::ArrayPattern(_) | ExprKind::ObjectPattern(_))
+        matches!(self.tree[target].kind, ExprKind::ArrayPattern(_) | ExprKind::ObjectPattern(_))
     }
 
     /// Takes apart `source`, which no target may overwrite. Errors name it as `subject`.
     pub(super) fn destructure(&mut self, pattern: ExprId, source: Reg, subject: Option<ExprId>) {
-        let program = self.program;
-        self.visit(pattern, |this| match &program[pattern].kind {
+        let tree = self.tree;
+        self.visit(pattern, |this| match &tree[pattern].kind {
             ExprKind::ObjectPattern(pattern) => this.destructure_object(pattern, source, subject),
             ExprKind::ArrayPattern(pattern) if this.can_read_ahead(pattern) => {
                 this.destructure_by_index(pattern, source, subject);
@@ -46,7 +46,7 @@ impl Generator<'_> {
             return self.with_temporaries(|this| fetch(this, register));
         }
         self.with_temporaries(|this| {
-            let later_assigns = default.is_some_and(|default| this.program[default].assigns);
+            let later_assigns = default.is_some_and(|default| this.tree[default].assigns);
             let place = (!this.is_pattern(target)).then(|| this.place(target, later_assigns));
             let value = this.temporary();
             fetch(this, value);
@@ -98,10 +98,10 @@ impl Generator<'_> {
     fn can_read_ahead(&self, pattern: &ArrayPattern) -> bool {
         let is_unobserved = |element: &Option<Element>| {
             let Some(Element { target, default }) = *element else { return false };
-            let ExprKind::Identifier(reference) = self.program[target].kind else { return false };
-            let Binding::Variable(variable) = self.program[reference].binding else { return false };
-            let is_hidden = match self.program[reference].initializes {
-                true => self.register_of(variable).is_some() || !self.program[variable].needs_hole,
+            let ExprKind::Identifier(reference) = self.tree[target].kind else { return false };
+            let Binding::Variable(variable) = self.tree[reference].binding else { return false };
+            let is_hidden = match self.tree[reference].initializes {
+                true => self.register_of(variable).is_some() || !self.tree[variable].needs_hole,
                 false => self.writable_register(reference).is_some() && self.code.catcher.is_none(),
             };
             is_hidden && default.is_none_or(|default| self.fold(default).is_some())

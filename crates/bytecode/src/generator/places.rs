@@ -49,13 +49,13 @@ impl Generator<'_> {
 
     /// As [`place`](Self::place), computing the object in `scratch` if that is given and it needs computing.
     pub(super) fn place_using(&mut self, expression: ExprId, later_assigns: bool, scratch: Option<Reg>) -> Place {
-        match self.program[expression].kind {
+        match self.tree[expression].kind {
             ExprKind::Identifier(reference) => self.binding_place(reference),
             ExprKind::Member { object, name } => {
                 Place::Property { object: self.operand(object, later_assigns, scratch), key: Key::Named(name) }
             }
             ExprKind::Index { object, key } => {
-                let object = self.operand(object, later_assigns || self.program[key].assigns, scratch);
+                let object = self.operand(object, later_assigns || self.tree[key].assigns, scratch);
                 Place::Property { object, key: self.key(key, later_assigns) }
             }
             ExprKind::PrivateMember { object, name } => {
@@ -106,8 +106,8 @@ impl Generator<'_> {
 
     /// Evaluates the expression in `[...]`.
     fn key(&mut self, key: ExprId, later_assigns: bool) -> Key {
-        if let ExprKind::String(name) = self.program[key].kind {
-            let may_be_index = matches!(self.program.text(name), Text::Latin1([b'0'..=b'9', ..]));
+        if let ExprKind::String(name) = self.tree[key].kind {
+            let may_be_index = matches!(self.tree.text(name), Text::Latin1([b'0'..=b'9', ..]));
             if !may_be_index {
                 return Key::Named(name);
             }
@@ -146,7 +146,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn read_dynamic(&mut self, reference: RefId, holder: Reg, dst: Reg, under_typeof: bool) {
-        let arguments = [holder.into(), self.program[reference].name.into(), self.strict.into()];
+        let arguments = [holder.into(), self.tree[reference].name.into(), self.strict.into()];
         self.either(
             |target| JumpIfUndefined { when: true, src: holder, target },
             |this| this.call_runtime(dst, Runtime::GetObjectBinding, arguments),
@@ -159,7 +159,7 @@ impl Generator<'_> {
         self.with_temporaries(|this| match place {
             Place::Binding(reference) => this.store_binding(reference, value),
             Place::Dynamic { reference, holder } => {
-                let arguments = [holder.into(), this.program[reference].name.into(), value.into(), strict.into()];
+                let arguments = [holder.into(), this.tree[reference].name.into(), value.into(), strict.into()];
                 this.either(
                     |target| JumpIfUndefined { when: true, src: holder, target },
                     |this| this.run(Runtime::SetObjectBinding, arguments),
@@ -185,7 +185,7 @@ impl Generator<'_> {
 
     /// `delete operand`.
     pub(super) fn delete(&mut self, operand: ExprId, dst: Reg) {
-        match self.program[operand].kind {
+        match self.tree[operand].kind {
             ExprKind::Chain(chain) => {
                 self.optional_chain(|this| this.delete(chain, dst), |this| this.emit(LoadTrue { dst }));
             }
@@ -207,12 +207,12 @@ impl Generator<'_> {
 
     fn delete_place(&mut self, place: Place, dst: Reg) {
         match place {
-            Place::Binding(reference) if self.program[reference].binding == Binding::Global => {
-                self.call_runtime(dst, Runtime::DeleteGlobal, [self.program[reference].name.into()]);
+            Place::Binding(reference) if self.tree[reference].binding == Binding::Global => {
+                self.call_runtime(dst, Runtime::DeleteGlobal, [self.tree[reference].name.into()]);
             }
             Place::Binding(_) => self.emit(LoadFalse { dst }),
             Place::Dynamic { reference, holder } => {
-                let key = Key::Named(self.program[reference].name);
+                let key = Key::Named(self.tree[reference].name);
                 self.either(
                     |target| JumpIfUndefined { when: true, src: holder, target },
                     |this| this.delete_place(Place::Property { object: holder, key }, dst),
@@ -253,7 +253,7 @@ impl Generator<'_> {
 
     /// Reads the property under a private name's symbol. For a method or an accessor, that is the brand check.
     fn get_private_slot(&mut self, dst: Reg, object: Reg, name: PrivateId) {
-        let (key, site) = (self.variable(self.program[name].symbol), self.tables.keyed_site());
+        let (key, site) = (self.variable(self.tree[name].symbol), self.tables.keyed_site());
         self.emit(GetPrivate { dst, object, key, site });
     }
 
@@ -265,7 +265,7 @@ impl Generator<'_> {
     }
 
     fn get_private(&mut self, dst: Reg, object: Reg, name: PrivateId) {
-        let kind = self.program[name].kind;
+        let kind = self.tree[name].kind;
         if !matches!(kind, PrivateKind::Field) {
             self.check_brand(object, name);
         }
@@ -282,13 +282,13 @@ impl Generator<'_> {
     }
 
     fn set_private(&mut self, object: Reg, name: PrivateId, value: Reg) {
-        let kind = self.program[name].kind;
+        let kind = self.tree[name].kind;
         if !matches!(kind, PrivateKind::Field) {
             self.check_brand(object, name);
         }
         match kind {
             PrivateKind::Field => {
-                let (key, site) = (self.variable(self.program[name].symbol), self.tables.keyed_site());
+                let (key, site) = (self.variable(self.tree[name].symbol), self.tables.keyed_site());
                 self.emit(SetPrivate { object, key, value, site });
             }
             PrivateKind::Method(_) => {
@@ -304,6 +304,6 @@ impl Generator<'_> {
     }
 
     fn throw_about_private(&mut self, name: PrivateId, message: fn(Text<'_>) -> String) {
-        self.throw_error(Runtime::NewTypeError, message(self.program.text(self.program[name].name)));
+        self.throw_error(Runtime::NewTypeError, message(self.tree.text(self.tree[name].name)));
     }
 }

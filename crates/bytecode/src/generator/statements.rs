@@ -22,7 +22,7 @@ impl Generator<'_> {
 
     /// Compiles the top level of a script or an eval. Only its last statement with a value can give the completion.
     pub(super) fn statements_with_completion(&mut self, statements: &[StmtId], completion: Reg) {
-        let last = statements.iter().rposition(|&statement| has_value(&self.program[statement])).unwrap_or(0);
+        let last = statements.iter().rposition(|&statement| has_value(&self.tree[statement])).unwrap_or(0);
         self.statements(&statements[..last]);
         self.completion = Some(completion);
         self.statements(&statements[last..]);
@@ -42,10 +42,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn statement(&mut self, id: StmtId) {
-        let (program, position) = (self.program, self.code.position);
-        minijs_parser::with_stack(|| {
-            self.at(position, |this| this.with_temporaries(|this| this.execute(&program[id])))
-        });
+        let (tree, position) = (self.tree, self.code.position);
+        self.deeper(|this| this.at(position, |this| this.with_temporaries(|this| this.execute(&tree[id]))));
     }
 
     fn execute(&mut self, statement: &Stmt) {
@@ -119,8 +117,8 @@ impl Generator<'_> {
         let closure = self.temporary();
         self.load_binding(from, closure, false);
         let place = self.binding_place(to);
-        if self.program[to].binding == Binding::Global && !self.is_dynamic(to) {
-            self.run(Runtime::StoreGlobalBlockFunction, [self.program[to].name.into(), closure.into()]);
+        if self.tree[to].binding == Binding::Global && !self.is_dynamic(to) {
+            self.run(Runtime::StoreGlobalBlockFunction, [self.tree[to].name.into(), closure.into()]);
         } else {
             self.write(place, closure);
         }
@@ -139,8 +137,8 @@ impl Generator<'_> {
 
     /// The label of a statement that does nothing but jump there.
     fn as_plain_jump(&self, statement: StmtId) -> Option<Label> {
-        let statement = match &self.program[statement] {
-            Stmt::Block(Block { body, .. }) if body.len() == 1 => &self.program[body[0]],
+        let statement = match &self.tree[statement] {
+            Stmt::Block(Block { body, .. }) if body.len() == 1 => &self.tree[body[0]],
             statement => statement,
         };
         self.direct_target(match *statement {
@@ -152,7 +150,7 @@ impl Generator<'_> {
 
     fn return_statement(&mut self, value: Option<ExprId>) {
         match value {
-            Some(value) if self.function.is_async && self.function.is_generator => {
+            Some(value) if self.function.header.is_async && self.function.header.is_generator => {
                 let value = self.push(Argument::Expression(value));
                 self.return_awaited(value);
             }
@@ -164,10 +162,10 @@ impl Generator<'_> {
     }
 
     fn with_statement(&mut self, object: ExprId, scope: ScopeId, body: StmtId) {
-        self.code.position = self.program[object].position;
+        self.code.position = self.tree[object].position;
         let object = self.runtime_value(Runtime::ToObject, [Argument::Expression(object)]);
         self.in_scope(scope, |this| {
-            this.store_if_used(this.program[scope].object, object);
+            this.store_if_used(this.tree[scope].object, object);
             this.statement(body);
         });
     }
@@ -200,8 +198,8 @@ impl Generator<'_> {
     }
 
     fn switch(&mut self, switch: &Switch) {
-        let program = self.program;
-        let later_assigns = switch.cases.iter().any(|case| case.test.is_some_and(|test| program[test].assigns));
+        let tree = self.tree;
+        let later_assigns = switch.cases.iter().any(|case| case.test.is_some_and(|test| tree[test].assigns));
         let discriminant = self.operand(switch.discriminant, later_assigns, None);
         self.in_scope(switch.scope, |this| {
             this.breakable(None, |this, end| {

@@ -1,9 +1,9 @@
 //! The constants, feedback sites, scopes and inner functions that instructions refer to.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use minijs_parser::{Name, Scope, ScopeId};
+use minijs_parser::{EvalSite, Name, Scope};
 use rustc_hash::FxHashMap;
 
 use crate::{Bytecode, Constant, FunctionInfo, LiteralSite, ScopeInfo};
@@ -34,8 +34,8 @@ pub(super) struct Tables {
     call_site_count: u32,
     literal_sites: Vec<LiteralSite>,
     scopes: Vec<ScopeInfo>,
-    functions: Vec<Rc<FunctionInfo>>,
-    eval_scopes: Vec<ScopeId>,
+    functions: Vec<Arc<FunctionInfo>>,
+    eval_sites: Vec<EvalSite>,
 }
 
 impl From<Name> for Constant {
@@ -97,12 +97,12 @@ impl Tables {
         append(&mut self.scopes, info)
     }
 
-    pub fn function(&mut self, function: Rc<FunctionInfo>) -> u32 {
+    pub fn function(&mut self, function: Arc<FunctionInfo>) -> u32 {
         append(&mut self.functions, function)
     }
 
-    pub fn eval_scope(&mut self, scope: ScopeId) -> u32 {
-        append(&mut self.eval_scopes, scope)
+    pub fn eval_site(&mut self, site: EvalSite) -> u32 {
+        append(&mut self.eval_sites, site)
     }
 
     /// Bytecode with these tables and nothing else.
@@ -116,7 +116,7 @@ impl Tables {
             literal_sites: self.literal_sites.into(),
             scopes: self.scopes.into(),
             functions: self.functions.into(),
-            eval_scopes: self.eval_scopes.into(),
+            eval_sites: self.eval_sites.into(),
             ..Bytecode::default()
         }
     }

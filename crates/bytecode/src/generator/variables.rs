@@ -27,8 +27,8 @@ impl Generator<'_> {
 
     /// Creates a scope's context and starts the dead zones of its variables.
     pub(super) fn open_scope(&mut self, id: ScopeId) {
-        let program = self.program;
-        let scope = &program[id];
+        let tree = self.tree;
+        let scope = &tree[id];
         if scope.kind == ScopeKind::Module {
             // Linking made the context, and the module's code is closed over it.
             self.contexts.push((id, Reg::CONTEXT));
@@ -38,7 +38,7 @@ impl Generator<'_> {
             self.contexts.push((id, dst));
         }
         for &variable in &scope.variables {
-            if let (Location::Local(index), true) = (program[variable].location, program[variable].needs_hole) {
+            if let (Location::Local(index), true) = (tree[variable].location, tree[variable].needs_hole) {
                 self.emit(LoadHole { dst: Reg(self.first_local + index) });
             }
         }
@@ -46,18 +46,18 @@ impl Generator<'_> {
 
     /// Gives the next iteration of a loop its own copy of the variables in the loop's head.
     pub(super) fn renew_scope(&mut self, scope: ScopeId) {
-        if self.program[scope].has_context() {
-            let (context, scope) = (self.context(), self.tables.scope(&self.program[scope]));
+        if self.tree[scope].has_context() {
+            let (context, scope) = (self.context(), self.tables.scope(&self.tree[scope]));
             self.emit(CloneContext { dst: context, src: context, scope });
         }
     }
 
     pub(super) fn hoist_functions(&mut self, scope: ScopeId) {
-        let program = self.program;
-        for &(reference, function) in &program[scope].functions {
+        let tree = self.tree;
+        for &(reference, function) in &tree[scope].functions {
             let register = self.writable_register(reference);
             self.with_temporaries(|this| {
-                if program[scope].kind == ScopeKind::Module && register.is_none() {
+                if tree[scope].kind == ScopeKind::Module && register.is_none() {
                     // Linking created it, since other modules may call it before this one runs.
                     this.inner_function(function);
                     return;
@@ -72,7 +72,7 @@ impl Generator<'_> {
 
     /// The register that a variable lives in, if it does.
     pub(super) fn register_of(&self, variable: VarId) -> Option<Reg> {
-        match self.program[variable].location {
+        match self.tree[variable].location {
             Location::Parameter(index) => Some(Reg::FIRST_PARAMETER.offset(index)),
             Location::Local(index) => Some(Reg(self.first_local + index)),
             Location::This => Some(Reg::THIS),
@@ -84,7 +84,7 @@ impl Generator<'_> {
 
     /// The register that a name certainly refers to. Reading it may still need a check.
     pub(super) fn referenced_register(&self, reference: RefId) -> Option<Reg> {
-        match self.program[reference].binding {
+        match self.tree[reference].binding {
             Binding::Variable(variable) if !self.is_dynamic(reference) => self.register_of(variable),
             _ => None,
         }
@@ -92,29 +92,29 @@ impl Generator<'_> {
 
     /// The register that a name refers to, if assigning to the name is nothing but writing that register.
     pub(super) fn writable_register(&self, id: RefId) -> Option<Reg> {
-        let reference = self.program[id];
+        let reference = self.tree[id];
         let Binding::Variable(variable) = reference.binding else { return None };
         let is_plain = reference.initializes || !(reference.needs_check || self.is_read_only(variable));
         self.referenced_register(id).filter(|_| is_plain)
     }
 
     fn is_read_only(&self, variable: VarId) -> bool {
-        matches!(self.program[variable].kind, VariableKind::Const | VariableKind::Import | VariableKind::FunctionName)
+        matches!(self.tree[variable].kind, VariableKind::Const | VariableKind::Import | VariableKind::FunctionName)
     }
 
     /// Whether a `with` object or an eval's `var` may stand in for the name's binding.
     pub(super) fn is_dynamic(&self, reference: RefId) -> bool {
-        self.program[reference].dynamic.is_some() && self.program.dynamic_scopes(reference).next().is_some()
+        self.tree[reference].dynamic.is_some() && self.tree.dynamic_scopes(reference).next().is_some()
     }
 
     /// The context register from which a variable's own context is reached, and how many parents up that is.
     fn path_to(&self, variable: VarId) -> (Reg, u16) {
-        let scope = self.program[variable].scope;
+        let scope = self.tree[variable].scope;
         if let Some(&(_, register)) = self.contexts.iter().rfind(|&&(open, _)| open == scope) {
             return (register, 0);
         }
-        let closure_scope = self.program[self.function.scope].parent.expect("an outer variable has an outer scope");
-        (Reg::CONTEXT, (self.program[closure_scope].context_depth - self.program[scope].context_depth) as u16)
+        let closure_scope = self.tree[self.function.scope].parent.expect("an outer variable has an outer scope");
+        (Reg::CONTEXT, (self.tree[closure_scope].context_depth - self.tree[scope].context_depth) as u16)
     }
 
     /// Copies a variable, with no check.
@@ -123,8 +123,8 @@ impl Generator<'_> {
             return self.copy(dst, src);
         }
         let (context, depth) = self.path_to(variable);
-        match self.program[variable].location {
-            Location::Slot(slot) if self.program[variable].immutable => {
+        match self.tree[variable].location {
+            Location::Slot(slot) if self.tree[variable].immutable => {
                 self.emit(LoadImmutableSlot { dst, context, depth, slot });
             }
             Location::Slot(slot) => self.emit(LoadSlot { dst, context, depth, slot }),
@@ -149,7 +149,7 @@ impl Generator<'_> {
             return self.copy(dst, value);
         }
         let (context, depth) = self.path_to(variable);
-        match self.program[variable].location {
+        match self.tree[variable].location {
             Location::Slot(slot) => self.emit(StoreSlot { value, context, depth, slot }),
             Location::Cell(slot) => self.with_temporaries(|this| {
                 let cell = this.temporary();
@@ -171,15 +171,15 @@ impl Generator<'_> {
 
     /// Throws if `src`, the value of a name, shows that the name is in its dead zone.
     pub(super) fn check_reference(&mut self, reference: RefId, src: Reg) {
-        if self.program[reference].needs_check {
-            let name = self.tables.constant(self.program[reference].name);
+        if self.tree[reference].needs_check {
+            let name = self.tables.constant(self.tree[reference].name);
             self.emit(CheckInitialized { src, name });
         }
     }
 
     /// Reads the binding that the resolver found for a name. Under `typeof`, a missing global is no error.
     pub(super) fn load_binding(&mut self, id: RefId, dst: Reg, under_typeof: bool) {
-        let reference = self.program[id];
+        let reference = self.tree[id];
         match reference.binding {
             Binding::Global => {
                 let site = self.tables.global_site(reference.name, GlobalAccess::Load);
@@ -197,7 +197,7 @@ impl Generator<'_> {
 
     /// Writes the binding that the resolver found for a name.
     pub(super) fn store_binding(&mut self, id: RefId, value: Reg) {
-        let reference = self.program[id];
+        let reference = self.tree[id];
         match reference.binding {
             Binding::Global if reference.initializes => {
                 self.run(Runtime::InitializeGlobalLexical, [reference.name.into(), value.into()]);
@@ -208,7 +208,7 @@ impl Generator<'_> {
             }
             Binding::Variable(variable) if reference.initializes => self.store_variable(variable, value),
             Binding::Variable(variable) => {
-                let kind = self.program[variable].kind;
+                let kind = self.tree[variable].kind;
                 if reference.needs_check && kind != VariableKind::Import {
                     self.with_temporaries(|this| {
                         let current = this.variable(variable);
@@ -227,9 +227,9 @@ impl Generator<'_> {
     /// Finds the `with` object or the eval's object that has a name, or `undefined` if none does. `receiver` gets the
     /// `this` for a call of that name.
     pub(super) fn resolve_dynamically(&mut self, reference: RefId, receiver: Option<Reg>) -> Reg {
-        let program = self.program;
+        let tree = self.tree;
         let (holder, found) = (self.temporary(), self.code.label());
-        for scope in program.dynamic_scopes(reference) {
+        for scope in tree.dynamic_scopes(reference) {
             let Some(object) = scope.object else { continue };
             let is_with = scope.kind == ScopeKind::With;
             self.load_variable(object, holder);
@@ -238,7 +238,7 @@ impl Generator<'_> {
             }
             self.with_temporaries(|this| {
                 let question = if is_with { Runtime::HasWithBinding } else { Runtime::HasEvalBinding };
-                let src = this.runtime_value(question, [Argument::from(holder), program[reference].name.into()]);
+                let src = this.runtime_value(question, [Argument::from(holder), tree[reference].name.into()]);
                 this.emit(JumpIfTrue { src, target: found });
             });
         }

@@ -1,14 +1,14 @@
 //! Compiles source text, and checks every function against what the instruction table guarantees.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use minijs_bytecode::{Bytecode, CompileError, FunctionInfo, Instruction, Liveness, LoopAnalysis, ProgramKind, Source};
+use minijs_bytecode::{Bytecode, FunctionInfo, Instruction, Liveness, LoopAnalysis, ProgramKind, Source};
+use minijs_parser::{ParseError, SourceOrigin};
 
 /// Compiles and verifies all the functions of a program, and gives them with each before the ones inside it.
-pub fn compile_all(source: &str, kind: ProgramKind) -> Result<Vec<Rc<FunctionInfo>>, CompileError> {
-    let parsed = minijs_parser::parse(Source::new("test.js", source), kind, Default::default());
-    let program = parsed.unwrap_or_else(|error| panic!("{error}"));
-    let mut functions = vec![FunctionInfo::top_level(program)];
+pub fn compile_all(source: &str, kind: ProgramKind) -> Result<Vec<Arc<FunctionInfo>>, ParseError> {
+    let source = Source::new("test.js", source).into();
+    let mut functions = vec![minijs_bytecode::compile(&source, kind, SourceOrigin::Host, Default::default())?];
     let mut next = 0;
     while let Some(function) = functions.get(next).cloned() {
         let bytecode = function.compile()?;

@@ -43,6 +43,8 @@ impl ModuleRequest {
 pub enum ModuleSource {
     /// The text of an ES module. An import that has a `type` attribute refuses it.
     JavaScript(String),
+    /// An ES module that is compiled already. It keeps the name that it was compiled with.
+    Compiled(crate::CompiledModule),
     /// JSON text, whose value is the default export.
     Json(String),
     /// Values from Rust.
@@ -157,6 +159,7 @@ fn make_module(
 ) -> JsResult<Gc<Module>> {
     match source {
         ModuleSource::JavaScript(text) => request.source_module(vm, name, text),
+        ModuleSource::Compiled(module) => request.compiled_module(vm, module.0),
         ModuleSource::Json(text) => request.json_module(vm, name, &text),
         ModuleSource::Native(module) => module.instantiate(vm, state, name),
         ModuleSource::Pending(_) => unreachable!("the future has been awaited"),

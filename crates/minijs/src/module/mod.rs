@@ -53,9 +53,13 @@ impl Context {
     /// # Ok::<(), minijs::Error>(())
     /// ```
     pub fn eval_module(&mut self, name: &str, source: impl Into<String>) -> Result<Value> {
-        let program = self.parse(name, source.into(), ProgramKind::Module)?;
+        let top_level = self.parse(name, source.into(), ProgramKind::Module)?;
+        self.start_module(top_level)
+    }
+
+    pub(crate) fn start_module(&mut self, top_level: std::sync::Arc<minijs_bytecode::FunctionInfo>) -> Result<Value> {
         self.make(|vm| {
-            let module = Module::from_program(vm, program)?;
+            let module = Module::from_program(vm, top_level)?;
             module.register(vm);
             let evaluation = module.run(vm)?;
             let result = Promise::new(vm);

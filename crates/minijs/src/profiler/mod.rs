@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
@@ -33,7 +33,7 @@ type Identity = (*const FunctionInfo, &'static str);
 enum Callee {
     /// A built-in or host function, or a part of the engine.
     Named(&'static str),
-    Script(Rc<FunctionInfo>),
+    Script(Arc<FunctionInfo>),
 }
 
 impl Callee {
@@ -49,7 +49,7 @@ impl Callee {
     fn identity(&self) -> Identity {
         match self {
             Callee::Named(name) => (std::ptr::null(), name),
-            Callee::Script(function) => (Rc::as_ptr(function), ""),
+            Callee::Script(function) => (Arc::as_ptr(function), ""),
         }
     }
 

@@ -2,14 +2,18 @@
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use minijs_bytecode::FunctionInfo;
-use minijs_heap::{Field, Gc, Header, Trace, Tracer, trace_fields};
-use minijs_parser::Text;
+use minijs_heap::{ExternalBytes, Field, Gc, Header, Trace, Tracer, trace_fields};
 use minijs_parser::ast::FunctionKind;
+use minijs_parser::{Options, ParseErrorKind, Text};
 
 use crate::realm::RealmShape;
 use crate::{Chars, Code, Feedback, JsResult, JsString, Kind, Object, Realm, Shape, Value, Vm, cell_type};
+
+/// An interrupt can wait while a function of at most this many bytes is compiled.
+const QUICKLY_COMPILED_LENGTH: usize = 4 << 10;
 
 /// The template of an inner function, once a closure of it has been made.
 type Child = Field<Option<Gc<Template>>>;
@@ -44,7 +48,9 @@ pub struct Template {
     pub tier: crate::TierState,
     pub(crate) realm: Gc<Realm>,
     origin: Origin,
-    info: Rc<FunctionInfo>,
+    info: Arc<FunctionInfo>,
+    /// What code from a string counts for toward the heap limit, for as long as any of its templates lives.
+    charge: OnceCell<Rc<ExternalBytes>>,
     children: OnceCell<Box<[Child]>>,
     pub(crate) closure_count: Cell<u32>,
     closure_flags: u8,
@@ -55,7 +61,7 @@ cell_type!(Template, Kind::Template);
 trace_fields!(Template { feedback, code, tier, realm, origin, children });
 
 impl Template {
-    pub fn new(vm: &mut Vm, info: Rc<FunctionInfo>, realm: Gc<Realm>, origin: Origin) -> Gc<Self> {
+    pub fn new(vm: &mut Vm, info: Arc<FunctionInfo>, realm: Gc<Realm>, origin: Origin) -> Gc<Self> {
         let construct_flags = match info.kind() {
             FunctionKind::DerivedConstructor => Object::CONSTRUCTOR,
             _ if info.is_constructor() => Object::CONSTRUCTOR | Object::BASE_CONSTRUCTOR,
@@ -76,6 +82,7 @@ impl Template {
             realm,
             origin,
             info,
+            charge: OnceCell::new(),
             children: OnceCell::new(),
             closure_count: Cell::new(0),
             closure_flags: Object::CALLABLE | construct_flags,
@@ -84,7 +91,7 @@ impl Template {
     }
 
     #[inline(always)]
-    pub fn info(&self) -> &Rc<FunctionInfo> {
+    pub fn info(&self) -> &Arc<FunctionInfo> {
         &self.info
     }
 
@@ -120,7 +127,12 @@ impl Template {
         if let Some(feedback) = self.feedback.get() {
             return Ok(feedback);
         }
-        let bytecode = self.info.compile().map_err(|error| vm.range_error(error.to_string()))?;
+        let stop = (self.info.source_range().len() > QUICKLY_COMPILED_LENGTH).then(|| vm.termination_flag());
+        let bytecode = match self.info.compile_with(Options { natives: None, stop }) {
+            Ok(bytecode) => bytecode,
+            Err(error) if error.kind == ParseErrorKind::Stopped => return Err(vm.stop_compiling()),
+            Err(error) => return Err(vm.range_error(error.message)),
+        };
         vm.notify(|observer| observer.on_first_run(&self.info));
         let feedback = vm.in_realm(self.realm, |vm| Feedback::new(vm, self.gc(), bytecode))?;
         self.feedback.set(self, Some(feedback));
@@ -136,10 +148,29 @@ impl Template {
     #[cold]
     fn make_child(&self, vm: &mut Vm, index: usize) -> Gc<Self> {
         let functions = &self.info.bytecode().expect("only compiled code makes closures").functions;
-        let child = Self::new(vm, functions[index].clone(), self.realm, self.origin);
+        let child = self.relative(vm, functions[index].clone());
         self.children.get_or_init(|| functions.iter().map(|_| Field::new(None)).collect())[index]
             .set(self, Some(child));
         child
+    }
+
+    /// A template of the same function that shares no feedback with this one.
+    pub fn fresh_copy(&self, vm: &mut Vm) -> Gc<Self> {
+        self.relative(vm, self.info.clone())
+    }
+
+    /// A new template for a function of the same program.
+    fn relative(&self, vm: &mut Vm, info: Arc<FunctionInfo>) -> Gc<Self> {
+        let template = Self::new(vm, info, self.realm, self.origin);
+        if let Some(charge) = self.charge.get() {
+            template.charge.get_or_init(|| charge.clone());
+        }
+        template
+    }
+
+    /// Makes a new top level, and the templates that will come from it, count as `bytes` of the heap.
+    pub fn charge(&self, bytes: ExternalBytes) {
+        self.charge.get_or_init(|| Rc::new(bytes));
     }
 
     /// How many closures have been made, outside optimized code at least. It saturates.
@@ -167,6 +198,12 @@ impl Template {
 }
 
 impl Vm {
+    /// Ends the script, now that the parser has noticed a request for that.
+    pub fn stop_compiling(&mut self) -> crate::Throw {
+        self.interrupt_handle().cancel_termination();
+        self.terminate(crate::Termination::Interrupted)
+    }
+
     /// The interned string for a name or literal of a program.
     pub fn intern_text(&mut self, text: Text) -> Gc<JsString> {
         self.intern_chars(match text {

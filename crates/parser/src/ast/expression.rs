@@ -1,5 +1,7 @@
 //! Expressions and destructuring patterns.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{ClassId, ExprId, FunctionId, Name, Position, PrivateId, RefId, ScopeId, VarId};
 use num_bigint::BigInt;
 
@@ -99,7 +101,7 @@ pub enum ExprKind {
         callee: ExprId,
         arguments: Box<[ExprId]>,
     },
-    /// `eval(...)`: a direct eval in `scope` if the callee turns out to be the realm's `eval`, else a plain call.
+    /// `eval(...)`: a direct eval if the callee turns out to be the realm's `eval`, else a plain call.
     Eval(Box<EvalCall>),
     New {
         callee: ExprId,
@@ -186,9 +188,9 @@ pub struct EvalCall {
     /// An `Identifier`.
     pub callee: ExprId,
     pub arguments: Box<[ExprId]>,
-    /// What to pass to [`parse_direct_eval`](crate::parse_direct_eval). The resulting program's top-level function is
-    /// closed over the innermost context at the call, and needs no receiver.
-    pub scope: ScopeId,
+    /// An index in [`SyntaxTree::eval_sites`](crate::SyntaxTree::eval_sites). The eval's top-level function is closed
+    /// over the innermost context at the call, and needs no receiver.
+    pub site: u32,
 }
 
 /// `super(...)`.
@@ -214,7 +216,7 @@ pub enum PropertyKey {
 }
 
 /// Tells methods from accessors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MethodKind {
     Method,
     Getter,
@@ -232,7 +234,7 @@ pub struct ObjectLiteral {
 }
 
 /// A member of an object literal. Under a computed key, a method or an
-/// [anonymous function](crate::Program::is_anonymous_function) is named at run time.
+/// [anonymous function](crate::SyntaxTree::is_anonymous_function) is named at run time.
 #[derive(Clone, Copy, Debug)]
 pub enum Property {
     Value {

@@ -1,11 +1,13 @@
 //! Functions and classes.
 
+use serde::{Deserialize, Serialize};
+
 use crate::ast::{Element, MethodKind, PropertyKey};
-use crate::{ExprId, FunctionId, Name, Position, ScopeId, StmtId, VarId};
+use crate::{Deferred, ExprId, FunctionId, Name, Position, ScopeId, StmtId, VarId};
 use std::ops::Range;
 
 /// How a function may be called, and which bindings it has of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FunctionKind {
     /// The body of a script, a module or an eval.
     TopLevel,
@@ -20,17 +22,9 @@ pub enum FunctionKind {
     Initializer,
 }
 
-/// A function. Its code runs in this order:
-///
-/// 1. Enter `scope`.
-/// 2. Set `this`, `new_target`, `callee`, `self_binding` and `arguments`. Only the ones in use are present, and only
-///    those whose location is not their own register need a store.
-/// 3. In a base constructor, call `initializer` on `this`.
-/// 4. Assign the arguments to `parameters` and `rest`. A target whose location is its own parameter register needs no store.
-/// 5. If `body_scope` differs from `scope`, enter it and make the `parameter_copies`.
-/// 6. Create the hoisted functions of `body_scope`, and run `body`.
-#[derive(Debug)]
-pub struct Function {
+/// What is known of a function before it is parsed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FunctionHeader {
     pub kind: FunctionKind,
     /// Also true of a top level that has an `await`.
     pub is_async: bool,
@@ -44,6 +38,26 @@ pub struct Function {
     pub length: u32,
     /// What `toString` gives. For a constructor, the whole class.
     pub source_range: Range<Position>,
+    /// Whether the parameters are plain names, with no default and no rest.
+    pub has_simple_parameters: bool,
+    /// How many distinct `this.name = ...` stores it has, plus its class's fields if it is a constructor.
+    pub this_property_count: u32,
+}
+
+/// A function. Its code runs in this order:
+///
+/// 1. Enter `scope`.
+/// 2. Set `this`, `new_target`, `callee`, `self_binding` and `arguments`. Only the ones in use are present, and only
+///    those whose location is not their own register need a store.
+/// 3. In a base constructor, call `initializer` on `this`.
+/// 4. Assign the arguments to `parameters` and `rest`. A target whose location is its own parameter register needs no store.
+/// 5. If `body_scope` differs from `scope`, enter it and make the `parameter_copies`.
+/// 6. Create the hoisted functions of `body_scope`, and run `body`.
+#[derive(Debug)]
+pub struct Function {
+    pub header: FunctionHeader,
+    /// Present if it has been pre-parsed only. All that follows is then empty.
+    pub deferred: Option<Deferred>,
 
     pub parameters: Box<[Element]>,
     pub rest: Option<ExprId>,
@@ -71,15 +85,11 @@ pub struct Function {
     /// `scope`, or `None` if a later one has the same name. When absent in a sloppy function with simple parameters,
     /// the aliasing cannot be observed, but `callee` still can.
     pub mapped_parameters: Option<Box<[Option<u32>]>>,
-    /// Whether the parameters are plain names, with no default and no rest.
-    pub has_simple_parameters: bool,
     /// In a constructor: the variable of the class scope that holds the instance initializer.
     pub initializer: Option<VarId>,
 
     /// How many [`Location::Local`](crate::Location::Local) registers it needs.
     pub local_count: u16,
-    /// How many distinct `this.name = ...` stores it has, plus its class's fields if it is a constructor.
-    pub this_property_count: u32,
 }
 
 /// A class. Its definition runs in this order, as strict code:
@@ -130,9 +140,21 @@ pub struct PrivateName {
 }
 
 /// What a private name stands for. Methods and accessors are not stored on objects, but in these variables.
-#[derive(Clone, Copy, Debug)]
-pub enum PrivateKind {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum PrivateKind<V = VarId> {
     Field,
-    Method(VarId),
-    Accessor { getter: Option<VarId>, setter: Option<VarId> },
+    Method(V),
+    Accessor { getter: Option<V>, setter: Option<V> },
+}
+
+impl<V> PrivateKind<V> {
+    pub(crate) fn map<W>(self, mut convert: impl FnMut(V) -> W) -> PrivateKind<W> {
+        match self {
+            PrivateKind::Field => PrivateKind::Field,
+            PrivateKind::Method(method) => PrivateKind::Method(convert(method)),
+            PrivateKind::Accessor { getter, setter } => {
+                PrivateKind::Accessor { getter: getter.map(&mut convert), setter: setter.map(convert) }
+            }
+        }
+    }
 }

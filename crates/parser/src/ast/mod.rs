@@ -1,5 +1,5 @@
-//! The syntax tree. Nodes lie in the arenas of a [`Program`](crate::Program) and name each other by typed ids, so
-//! `program[id]` gives a node and dropping a tree never recurses.
+//! The syntax tree. Nodes lie in the arenas of a [`SyntaxTree`](crate::SyntaxTree) and name each other by typed ids, so
+//! `tree[id]` gives a node and dropping a tree never recurses.
 //!
 //! Trees can be very deep (a sum of 100,000 terms leans left all the way): recurse over them inside
 //! [`with_stack`](crate::with_stack).

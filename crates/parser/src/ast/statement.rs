@@ -53,7 +53,7 @@ pub enum Stmt {
     },
 
     /// In a class's initializer: defines a field on `this`. Under a computed key, an
-    /// [anonymous function](crate::Program::is_anonymous_function) is named at run time.
+    /// [anonymous function](crate::SyntaxTree::is_anonymous_function) is named at run time.
     Field {
         key: FieldKey,
         value: Option<ExprId>,

@@ -1,24 +1,22 @@
 //! Classes: private names, members, and the functions that initialize fields.
 
-use super::function::FunctionParts;
-use super::literal::method_kind;
+use super::text::Mark;
 use super::{Context, Hidden, Home, Lowered, Lowering};
 use crate::ast::{Class, ClassMember, ExprKind, FieldKey, FunctionKind, MethodKind, PrivateKind, PrivateName};
 use crate::ast::{PropertyKey, Stmt};
-use crate::front::{Scanner, TokenKind};
+use crate::boa::Form;
+use crate::resolve::Timing;
 use crate::{ExprId, FunctionId, Name, Position, PrivateId, ScopeId, ScopeKind, StmtId, VarId, VariableKind};
-use boa_ast::function::{self as boa, ClassElement, ClassElementName, ClassMethodDefinition, FunctionExpression};
-use boa_ast::{Expression, Spanned};
-use boa_interner::Sym;
+use boa_ast::Expression;
+use boa_ast::function::{self as boa, ClassElement, ClassElementName, ClassMethodDefinition};
 use std::ops::Range;
 
 /// What class declarations and expressions have in common.
 struct ClassParts<'a> {
     name: Name,
     binds_name: bool,
-    start: Position,
+    range: Range<Position>,
     heritage: Option<&'a Expression>,
-    constructor: Option<&'a FunctionExpression>,
     elements: &'a [ClassElement],
 }
 
@@ -36,6 +34,8 @@ struct ClassBuilder {
     range: Range<Position>,
     private_symbols: Vec<VarId>,
     members: Vec<ClassMember>,
+    /// The index of its outline.
+    constructor: Option<u32>,
     /// Indexed by whether it is static.
     sides: [Side; 2],
 }
@@ -46,22 +46,19 @@ impl Lowering<'_> {
         let parts = ClassParts {
             name: own_name.map_or(inferred, |name| self.name(name.sym())),
             binds_name: own_name.is_some(),
-            start: self.start(class),
+            range: class_range(self.mark(class)),
             heritage: class.super_ref(),
-            constructor: class.constructor(),
             elements: class.elements(),
         };
         self.class(&parts)
     }
 
     pub(super) fn declared_class(&mut self, class: &boa::ClassDeclaration) -> Lowered<ExprId> {
-        let name_position = self.start(&class.name());
         let parts = ClassParts {
             name: self.name(class.name().sym()),
-            binds_name: class.name().sym() != Sym::DEFAULT,
-            start: class_keyword_before(self.tree.source, name_position),
+            binds_name: true,
+            range: class_range(self.mark_before(&class.name())),
             heritage: class.super_ref(),
-            constructor: class.constructor(),
             elements: class.elements(),
         };
         self.class(&parts)
@@ -72,17 +69,23 @@ impl Lowering<'_> {
             let was_strict = std::mem::replace(&mut this.context.strict, true);
             let class = this.scoped(ScopeKind::Class, |this, scope| this.class_definition(parts, scope))?;
             this.context.strict = was_strict;
-            Ok((ExprKind::Class(this.resolver.arenas.add(class)), parts.start))
+            Ok((ExprKind::Class(this.resolver.arenas.add(class)), parts.range.start))
         })
     }
 
     fn class_definition(&mut self, parts: &ClassParts<'_>, scope: ScopeId) -> Lowered<Class> {
         let binding = parts.binds_name.then(|| self.resolver.declare(scope, parts.name, VariableKind::Const));
         // The class's private names are not in scope in its heritage, so they are declared only afterwards.
-        let heritage = self.optional_expression(parts.heritage)?;
-        let range = parts.start..self.class_end(parts);
-        let mut builder =
-            ClassBuilder { scope, range, private_symbols: Vec::new(), members: Vec::new(), sides: Default::default() };
+        let heritage = parts.heritage.map(|heritage| self.heritage(heritage)).transpose()?;
+        let range = parts.range.clone();
+        let mut builder = ClassBuilder {
+            scope,
+            range,
+            private_symbols: Vec::new(),
+            members: Vec::new(),
+            constructor: None,
+            sides: Default::default(),
+        };
         self.class_scopes.push(scope);
         self.declare_private_names(parts, &mut builder);
         for element in parts.elements {
@@ -95,11 +98,11 @@ impl Lowering<'_> {
             (variable, function)
         });
         let static_initializer = self.finish_initializer(&mut builder, true);
-        let constructor = self.constructor(parts, &builder)?;
+        let constructor = self.constructor(parts, &builder);
         self.class_scopes.pop();
         let function = &mut self.resolver.arenas[constructor];
         function.initializer = instance_initializer.map(|(variable, _)| variable);
-        function.this_property_count += field_count;
+        function.header.this_property_count += field_count;
         Ok(Class {
             scope,
             binding,
@@ -114,21 +117,28 @@ impl Lowering<'_> {
         })
     }
 
-    fn constructor(&mut self, parts: &ClassParts<'_>, builder: &ClassBuilder) -> Lowered<FunctionId> {
+    fn heritage(&mut self, heritage: &Expression) -> Lowered<ExprId> {
+        // This scope has no variables, so nothing needs to enter it.
+        self.scoped(ScopeKind::Block, |this, scope| {
+            this.resolver.scope_facts(scope).timing = Timing::Heritage;
+            this.expression(heritage)
+        })
+    }
+
+    fn constructor(&mut self, parts: &ClassParts<'_>, builder: &ClassBuilder) -> FunctionId {
+        let home = Home { scope: builder.scope, is_static: false };
+        if let Some(index) = builder.constructor {
+            let id = self.defer_function(index, parts.name, Timing::AfterClass, Some(home));
+            self.resolver.arenas[id].header.source_range = builder.range.clone();
+            return id;
+        }
         let kind =
             if parts.heritage.is_some() { FunctionKind::DerivedConstructor } else { FunctionKind::BaseConstructor };
-        let home = Some(Home { scope: builder.scope, is_static: false });
-        let id = if let Some(constructor) = parts.constructor {
-            self.function(FunctionParts { kind, binds_name: false, ..constructor.into() }, parts.name, home)?
-        } else {
-            let mut context = self.open_function(kind, home, builder.range.clone());
-            self.inside(&mut context, |this| this.finish_function(Box::default(), None));
-            self.set_name(context.function, parts.name);
-            self.resolver.arenas[context.function].is_default_constructor = true;
-            context.function
-        };
-        self.resolver.arenas[id].source_range = builder.range.clone();
-        Ok(id)
+        let mut context = self.open_function(kind, home, builder.range.clone());
+        self.inside(&mut context, |this| this.finish_function(Box::default(), None));
+        self.set_name(context.function, parts.name);
+        self.resolver.arenas[context.function].is_default_constructor = true;
+        context.function
     }
 
     /// A variable of the class scope that the class's functions read.
@@ -138,26 +148,22 @@ impl Lowering<'_> {
         variable
     }
 
-    fn private_spelling(&mut self, name: boa::PrivateName) -> Name {
-        let description = self.name(name.description());
-        self.prefixed("#", description)
-    }
-
     fn declare_private_names(&mut self, parts: &ClassParts<'_>, builder: &mut ClassBuilder) {
         for element in parts.elements {
             match element {
                 ClassElement::PrivateFieldDefinition(field) | ClassElement::PrivateStaticFieldDefinition(field) => {
-                    let name = self.private_spelling(*field.name());
+                    let name = self.name(field.name().description());
                     let symbol = self.class_variable(builder.scope, name);
                     builder.private_symbols.push(symbol);
                     let id = self.resolver.arenas.add(PrivateName { name, symbol, kind: PrivateKind::Field });
-                    self.private_names.insert((builder.scope, name), id);
+                    self.private_names.insert((Some(builder.scope), name), id);
                 }
                 ClassElement::MethodDefinition(method) => {
                     if let ClassElementName::PrivateName(name) = method.name() {
-                        let name = self.private_spelling(*name);
+                        let name = self.name(name.description());
                         let symbol = self.brand(parts.name, builder, method.is_static());
-                        self.declare_private_method(name, symbol, method_kind(method.kind()));
+                        let kind = self.method_outline(method.body()).1.method_kind;
+                        self.declare_private_method(name, symbol, kind);
                     }
                 }
                 _ => {}
@@ -179,7 +185,7 @@ impl Lowering<'_> {
     fn declare_private_method(&mut self, name: Name, symbol: VarId, kind: MethodKind) {
         let scope = self.resolver.arenas[symbol].scope;
         let variable = self.class_variable(scope, name);
-        let id = *self.private_names.entry((scope, name)).or_insert_with(|| {
+        let id = *self.private_names.entry((Some(scope), name)).or_insert_with(|| {
             self.resolver.arenas.add(PrivateName {
                 name,
                 symbol,
@@ -194,15 +200,19 @@ impl Lowering<'_> {
     }
 
     /// Resolves a `#name`, and makes its place the last position.
-    pub(super) fn private_name(&mut self, private: boa::PrivateName) -> Lowered<PrivateId> {
-        let name = self.private_spelling(private);
+    pub(super) fn private_name(&mut self, private: boa::PrivateName) -> PrivateId {
         self.start(&private);
-        match self.class_scopes.iter().rev().find_map(|&scope| self.private_names.get(&(scope, name))) {
-            Some(&id) => Ok(id),
-            None => {
-                self.error(format!("Private field '{}' must be declared in an enclosing class", self.names.text(name)))
-            }
+        self.resolve_private_name(self.name(private.description()))
+    }
+
+    pub(super) fn resolve_private_name(&mut self, name: Name) -> PrivateId {
+        let mut classes = self.class_scopes.iter().rev().map(|&scope| Some(scope)).chain([None]);
+        if let Some(&id) = classes.find_map(|class| self.private_names.get(&(class, name))) {
+            return id;
         }
+        let id = self.resolver.import_private_name(name).expect("the pre-parser has found its class");
+        self.private_names.insert((None, name), id);
+        id
     }
 
     fn class_element(&mut self, element: &ClassElement, builder: &mut ClassBuilder) -> Lowered<()> {
@@ -220,7 +230,7 @@ impl Lowering<'_> {
                 }
             }
             ClassElement::PrivateFieldDefinition(field) | ClassElement::PrivateStaticFieldDefinition(field) => {
-                let id = self.private_name(*field.name())?;
+                let id = self.private_name(*field.name());
                 (FieldKey::Private(id), self.resolver.arenas[id].name, field.initializer())
             }
         };
@@ -232,51 +242,41 @@ impl Lowering<'_> {
     }
 
     fn class_method(&mut self, method: &ClassMethodDefinition, builder: &mut ClassBuilder) -> Lowered<()> {
-        let parts = FunctionParts::method(method.kind(), method.parameters(), method.body(), method.linear_span());
-        let (kind, is_static) = (method_kind(method.kind()), method.is_static());
+        let (index, outline) = self.method_outline(method.body());
+        if outline.kind != FunctionKind::Method {
+            builder.constructor = Some(index);
+            return Ok(());
+        }
+        let kind = outline.method_kind;
+        let is_static = method.is_static();
         let home = Home { scope: builder.scope, is_static };
-        let (member, function) = match method.name() {
+        let member = match method.name() {
             ClassElementName::PropertyName(key) => {
                 let key = self.property_key(key)?;
-                let function = self.method(parts, kind, key.static_name(), home)?;
-                (ClassMember::Method { key, kind, is_static, function }, function)
+                let function = self.method(index, key.static_name(), Timing::AfterClass, home);
+                ClassMember::Method { key, kind, is_static, function }
             }
             ClassElementName::PrivateName(name) => {
-                let id = self.private_name(*name)?;
+                let id = self.private_name(*name);
                 let private = self.resolver.arenas[id];
                 let variable = match (kind, private.kind) {
                     (MethodKind::Method, PrivateKind::Method(variable))
                     | (MethodKind::Getter, PrivateKind::Accessor { getter: Some(variable), .. })
                     | (MethodKind::Setter, PrivateKind::Accessor { setter: Some(variable), .. }) => variable,
-                    _ => {
-                        return self.error(format!(
-                            "Identifier '{}' has already been declared",
-                            self.names.text(private.name)
-                        ));
-                    }
+                    _ => unreachable!("it was declared as what it is"),
                 };
-                let function = self.method(parts, kind, Some(private.name), home)?;
-                (ClassMember::PrivateMethod { variable, function }, function)
+                let function = self.method(index, Some(private.name), Timing::AfterClass, home);
+                ClassMember::PrivateMethod { variable, function }
             }
         };
         builder.members.push(member);
-        if is_static {
-            let range = &mut self.resolver.arenas[function].source_range;
-            let mut tokens = Scanner::new(self.tree.source, range.start);
-            if let (Some(first), Some(second)) = (tokens.next(), tokens.next())
-                && first.is("static")
-                && !second.is("(")
-            {
-                range.start = second.start;
-            }
-        }
         Ok(())
     }
 
     fn static_block(&mut self, block: &boa::StaticBlockBody, builder: &mut ClassBuilder) -> Lowered<()> {
         let (home, range) = (Home { scope: builder.scope, is_static: true }, builder.range.clone());
         self.initialize(builder, true, |this| {
-            let mut context = this.open_function(FunctionKind::Initializer, Some(home), range);
+            let mut context = this.open_function(FunctionKind::Initializer, home, range);
             this.inside(&mut context, |this| {
                 this.statements(block.statements().statements()).map(|body| this.finish_function(body, None))
             })?;
@@ -294,7 +294,7 @@ impl Lowering<'_> {
         let side = &mut builder.sides[usize::from(is_static)];
         let context = side.initializer.get_or_insert_with(|| {
             let home = Home { scope: builder.scope, is_static };
-            self.open_function(FunctionKind::Initializer, Some(home), builder.range.clone())
+            self.open_function(FunctionKind::Initializer, home, builder.range.clone())
         });
         let statement = self.inside(context, lower)?;
         side.statements.push(self.add_statement(statement));
@@ -306,53 +306,21 @@ impl Lowering<'_> {
         let brand = side.brand.map(|brand| self.add_statement(Stmt::Brand(brand)));
         let mut context = side.initializer.or_else(|| {
             let home = Home { scope: builder.scope, is_static };
-            brand.map(|_| self.open_function(FunctionKind::Initializer, Some(home), builder.range.clone()))
+            brand.map(|_| self.open_function(FunctionKind::Initializer, home, builder.range.clone()))
         })?;
         self.inside(&mut context, |this| {
             this.finish_function(brand.into_iter().chain(side.statements).collect(), None)
         });
         let label = if is_static { "<static_initializer>" } else { "<instance_members_initializer>" };
-        self.resolver.arenas[context.function].debug_name = self.names.intern_ascii(label);
+        self.resolver.arenas[context.function].header.debug_name = self.resolver.names.intern_ascii(label);
         Some(context.function)
-    }
-
-    /// Where a class ends, which boa does not tell. The scan starts after the last method if there is one.
-    fn class_end(&self, parts: &ClassParts<'_>) -> Position {
-        let last_method = parts.elements.iter().rev().find_map(|element| match element {
-            ClassElement::MethodDefinition(method) => Some(method.body()),
-            _ => None,
-        });
-        let bodies = last_method.into_iter().chain(parts.constructor.map(FunctionExpression::body));
-        let inside = bodies.map(|body| self.tree.positions.of(body.span().end())).max();
-        let mut scanner = Scanner::new(self.tree.source, inside.unwrap_or(parts.start));
-        // From the keyword on, this counts the class's own body and those of the classes and functions in its heritage.
-        let (mut open_bodies, mut after_keyword) = (0, false);
-        while let (depth, Some(token)) = (scanner.depth(), scanner.next()) {
-            if inside.is_some() {
-                if depth == 0 && token.kind == TokenKind::Close {
-                    return token.end();
-                }
-            } else if depth == 0 {
-                open_bodies += usize::from(token.is_any(&["class", "function"]) || after_keyword && token.is("{"));
-                after_keyword = token.is_any(&["extends", "new"]);
-            } else if scanner.depth() == 0 && token.is("}") {
-                open_bodies = open_bodies.saturating_sub(1);
-                if open_bodies == 0 {
-                    return token.end();
-                }
-            }
-        }
-        self.tree.source.len() as Position
     }
 }
 
-/// Where the declaration of the class whose name is at `name` begins, which boa does not tell.
-fn class_keyword_before(source: &[u8], name: Position) -> Position {
-    let before = &source[..source.len().min(name as usize + "class".len())];
-    let mut candidates = memchr::memmem::rfind_iter(before, "class").map(|start| start as Position);
-    let leads_to_name = |&start: &Position| {
-        let mut tokens = Scanner::new(source, start);
-        tokens.next().is_some_and(|token| token.is("class")) && tokens.next().is_some_and(|token| token.start >= name)
-    };
-    candidates.find(leads_to_name).unwrap_or(name)
+/// The extent of a class, given the mark on its keyword.
+fn class_range(keyword: Option<Mark>) -> Range<Position> {
+    match keyword.map(|mark| (mark.edit.start, mark.edit.form)) {
+        Some((start, Form::Class { end })) => start..end,
+        _ => unreachable!("every class is marked"),
+    }
 }

@@ -1,14 +1,15 @@
 //! Declarations: which scope takes a name, hoisting, and what a script or a sloppy eval declares outside itself.
 
-use super::function::FunctionParts;
 use super::pattern::Role;
 use super::{Lowered, Lowering};
 use crate::ast::{DeclarationKind, Declarator, FunctionKind, Stmt};
-use crate::resolve::Access;
-use crate::{Disposal, Name, OuterDeclarations, ProgramKind, RefId, ScopeId, ScopeKind, StmtId, VarId, VariableKind};
+use crate::boa::Form;
+use crate::error::EarlyError;
+use crate::outline::FunctionFlags;
+use crate::resolve::{Access, Timing};
+use crate::{Disposal, Name, OuterDeclarations, RefId, ScopeId, ScopeKind, StmtId, VarId, VariableKind};
 use boa_ast::Declaration;
 use boa_ast::declaration::{Binding, LexicalDeclaration, Variable};
-use boa_ast::expression::Identifier;
 use boa_ast::function::ClassDeclaration;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,18 +31,15 @@ pub(super) struct OuterNames {
 }
 
 impl Lowering<'_> {
-    pub(super) fn declaration(&mut self, declaration: &Declaration) -> Lowered<Option<StmtId>> {
+    pub(super) fn declaration(&mut self, declaration: &Declaration) -> Lowered<StmtId> {
         match declaration {
-            Declaration::FunctionDeclaration(function) => self.function_declaration(function.into()),
-            Declaration::GeneratorDeclaration(function) => self.function_declaration(function.into()),
-            Declaration::AsyncFunctionDeclaration(function) => self.function_declaration(function.into()),
-            Declaration::AsyncGeneratorDeclaration(function) => self.function_declaration(function.into()),
-            Declaration::ClassDeclaration(class) => self.class_declaration(class).map(Some),
-            Declaration::Lexical(lexical) => self.lexical_declaration(lexical).map(Some),
+            Declaration::ClassDeclaration(class) => self.class_declaration(class),
+            Declaration::Lexical(lexical) => self.lexical_declaration(lexical),
+            _ => unreachable!("boa sees no functions"),
         }
     }
 
-    pub(super) fn class_declaration(&mut self, class: &ClassDeclaration) -> Lowered<StmtId> {
+    fn class_declaration(&mut self, class: &ClassDeclaration) -> Lowered<StmtId> {
         let value = Some(self.declared_class(class)?);
         let target = self.identifier_target(class.name(), Role::Declare(VariableKind::Let))?;
         let declarators = Box::new([Declarator { target, value }]);
@@ -49,19 +47,20 @@ impl Lowering<'_> {
     }
 
     /// What a declaration that boa read as `const` was in the source, given its first binding.
-    pub(super) fn constant_kind(&mut self, first: &Binding) -> DeclarationKind {
+    pub(super) fn constant_kind(&self, first: &Binding) -> DeclarationKind {
         let Binding::Identifier(name) = first else { return DeclarationKind::Const };
-        let position = self.start(name);
-        self.tree.using_declarations.get(&position).copied().unwrap_or(DeclarationKind::Const)
+        match self.mark_before(name).map(|mark| mark.edit.form) {
+            Some(Form::Using { is_await: false }) => DeclarationKind::Using,
+            Some(Form::Using { is_await: true }) => DeclarationKind::AwaitUsing,
+            _ => DeclarationKind::Const,
+        }
     }
 
     pub(super) fn lexical_declaration(&mut self, declaration: &LexicalDeclaration) -> Lowered<StmtId> {
         let variables = declaration.variable_list().as_ref();
         let kind = match declaration {
             LexicalDeclaration::Let(_) => DeclarationKind::Let,
-            LexicalDeclaration::Const(_) => self.constant_kind(variables[0].binding()),
-            LexicalDeclaration::Using(_) => DeclarationKind::Using,
-            LexicalDeclaration::AwaitUsing(_) => DeclarationKind::AwaitUsing,
+            _ => self.constant_kind(variables[0].binding()),
         };
         self.variable_declaration(kind, variables)
     }
@@ -75,11 +74,7 @@ impl Lowering<'_> {
         let (binding, Some(initializer)) = (variable.binding(), variable.init()) else {
             let target = match (kind, variable.binding()) {
                 (DeclarationKind::Var, Binding::Identifier(name)) => self.identifier_target(*name, Role::BareVar)?,
-                (DeclarationKind::Let, binding @ Binding::Identifier(_)) => self.declared_target(kind, binding)?,
-                (_, binding) => {
-                    self.declared_target(kind, binding)?;
-                    return self.error("Missing initializer in destructuring declaration");
-                }
+                (_, binding) => self.declared_target(kind, binding)?,
             };
             return Ok(Declarator { target, value: None });
         };
@@ -89,7 +84,7 @@ impl Lowering<'_> {
         };
         let name = self.name(identifier.sym());
         // Nothing can call the function before it is stored, so it may use its variable without a check.
-        if FunctionParts::of(initializer.flatten()).is_some() {
+        if self.stand_in(initializer.flatten()).is_some_and(|mark| matches!(mark.edit.form, Form::Function(_))) {
             let target = self.declared_target(kind, binding)?;
             return Ok(Declarator { target, value: Some(self.named_expression(initializer, name)?) });
         }
@@ -106,55 +101,36 @@ impl Lowering<'_> {
         let target = self.binding(binding, Role::Declare(variable_kind))?;
         let disposal = match kind {
             DeclarationKind::Using => Disposal::Sync,
-            DeclarationKind::AwaitUsing => self.note_await().map(|()| Disposal::Async)?,
+            DeclarationKind::AwaitUsing => {
+                self.note_await();
+                Disposal::Async
+            }
             _ => return Ok(target),
         };
         let scope = &mut self.resolver.arenas[self.context.scope];
         scope.disposal = scope.disposal.max(disposal);
-        let is_allowed_here = match scope.kind {
-            ScopeKind::Script => self.request.kind == ProgramKind::Repl,
-            kind => !matches!(kind, ScopeKind::Eval | ScopeKind::Switch),
-        };
-        match binding {
-            Binding::Identifier(_) if is_allowed_here => Ok(target),
-            Binding::Identifier(_) => self.error("A using declaration is not allowed here"),
-            Binding::Pattern(_) => self.error("A using declaration may not have binding patterns"),
-        }
-    }
-
-    fn redeclaration<T>(&self, name: Name) -> Lowered<T> {
-        self.error(format!("Identifier '{}' has already been declared", self.names.text(name)))
+        Ok(target)
     }
 
     /// Declares `name` in the current scope. Gives no variable for a script-level binding.
-    pub(super) fn declare_lexical(&mut self, name: Name, kind: VariableKind) -> Lowered<Option<VarId>> {
+    pub(super) fn declare_lexical(&mut self, name: Name, kind: VariableKind) -> Option<VarId> {
         let scope = self.context.scope;
-        let scope_kind = self.resolver.arenas[scope].kind;
-        let is_top_level = matches!(scope_kind, ScopeKind::Script | ScopeKind::Eval);
-        let earlier = self.resolver.declared_kind(scope, name);
-        let may_repeat =
-            kind == VariableKind::BlockFunction && earlier == Some(kind) && scope_kind != ScopeKind::Module;
-        let parameters = self.resolver.arenas[scope].parent.filter(|_| scope_kind == ScopeKind::FunctionBody);
-        let is_parameter =
-            parameters.is_some_and(|scope| self.resolver.declared_kind(scope, name) == Some(VariableKind::Parameter));
-        if earlier.is_some() && !may_repeat || is_parameter || is_top_level && self.outer.kinds.contains_key(&name) {
-            return self.redeclaration(name);
-        }
-        if scope_kind != ScopeKind::Script {
-            return Ok(Some(self.resolver.declare(scope, name, kind)));
+        if self.resolver.arenas[scope].kind != ScopeKind::Script {
+            return Some(self.resolver.declare(scope, name, kind));
         }
         self.outer.kinds.insert(name, kind);
         self.outer.declarations.lexicals.push((name, kind == VariableKind::Const));
-        Ok(None)
+        None
     }
 
     pub(super) fn declare_var(&mut self, name: Name) -> Lowered<()> {
         if let Some(scope) = self.context.var_scope {
-            let variable = self.resolver.declare(scope, name, VariableKind::Var);
-            return if self.resolver.arenas[variable].kind.is_lexical() { self.redeclaration(name) } else { Ok(()) };
+            self.resolver.declare(scope, name, VariableKind::Var);
+            return Ok(());
         }
         if self.blocks_var(self.resolver.arenas[self.context.function].scope, name) {
-            return self.redeclaration(name);
+            let message = format!("Identifier '{}' has already been declared", self.resolver.names.text(name));
+            return Err(EarlyError::syntax(message, self.last_position));
         }
         if self.outer.kinds.insert(name, VariableKind::Var).is_none() {
             self.outer.declarations.vars.push(name);
@@ -178,13 +154,19 @@ impl Lowering<'_> {
         self.context.var_scope.is_none() && self.outer.kinds.get(&name).is_some_and(|kind| kind.is_lexical())
     }
 
-    pub(super) fn function_declaration(&mut self, parts: FunctionParts<'_>) -> Lowered<Option<StmtId>> {
+    /// The declaration with the outline `index`. Only a sloppy one in a block leaves a statement.
+    pub(super) fn function_declaration(&mut self, index: u32) -> Lowered<Option<StmtId>> {
         let scope = self.context.scope;
-        let is_plain = !parts.is_async && !parts.is_generator;
-        let name = self.declared_name(parts.name);
+        let outline = &self.unit.outline.functions[index as usize];
+        let is_plain = !outline.flags.intersects(FunctionFlags::ASYNC | FunctionFlags::GENERATOR);
+        self.last_position = outline.name.unwrap_or(outline.range.start);
+        let name = match outline.name {
+            Some(position) => self.name_at(position),
+            None => self.default_name(),
+        };
         let in_block = matches!(self.resolver.arenas[scope].kind, ScopeKind::Block | ScopeKind::Switch);
         let target = if in_block || self.resolver.arenas[scope].kind == ScopeKind::Module {
-            self.declare_lexical(name, VariableKind::BlockFunction)?;
+            self.declare_lexical(name, VariableKind::BlockFunction);
             self.resolver.refer(scope, name, Access::Initialize)
         } else if self.context.var_scope.is_some() {
             self.declare_var(name)?;
@@ -194,7 +176,7 @@ impl Lowering<'_> {
             self.outer.declarations.functions.push(name);
             self.resolver.refer(self.outer.var_scope.unwrap_or(scope), name, Access::Write)
         };
-        let function = self.hoisted_function(parts, name)?;
+        let function = self.defer_function(index, name, Timing::Hoisted, None);
         self.resolver.arenas[scope].functions.push((target, function));
         if !in_block || !is_plain || self.context.strict {
             return Ok(None);
@@ -204,23 +186,16 @@ impl Lowering<'_> {
         Ok(Some(statement))
     }
 
-    fn declared_name(&mut self, identifier: Option<Identifier>) -> Name {
-        identifier.map_or(Name::EMPTY, |identifier| {
-            self.start(&identifier);
-            self.name(identifier.sym())
-        })
-    }
-
     /// At the end of a function, when all its declarations are known: gives a `var` to each block-level function
     /// for which that is no error.
     pub(super) fn hoist_block_functions(&mut self) {
         let function = &self.resolver.arenas[self.context.function];
         let (parameters, has_arguments) =
-            (function.scope, !matches!(function.kind, FunctionKind::Arrow | FunctionKind::TopLevel));
+            (function.scope, !matches!(function.header.kind, FunctionKind::Arrow | FunctionKind::TopLevel));
         for BlockFunction { scope, from, statement } in std::mem::take(&mut self.context.block_functions) {
             let name = self.resolver.arenas[from].name;
             let is_parameter = self.resolver.declared_kind(parameters, name) == Some(VariableKind::Parameter)
-                || has_arguments && name == self.arguments_name;
+                || has_arguments && name == Name::ARGUMENTS;
             if is_parameter || self.resolver.arenas[scope].parent.is_some_and(|outer| self.blocks_var(outer, name)) {
                 continue;
             }
@@ -235,7 +210,9 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn outer_declarations(&mut self) -> OuterDeclarations {
+    /// With the variable that holds the object that they go to, unless they are global.
+    pub(super) fn outer_declarations(&mut self) -> (OuterDeclarations, Option<VarId>) {
+        let mut object = None;
         let mut declarations = std::mem::take(&mut self.outer.declarations);
         let mut functions = FxHashSet::default();
         // Of two functions with one name, the later one decides the order.
@@ -244,13 +221,13 @@ impl Lowering<'_> {
         declarations.functions.reverse();
         declarations.vars.retain(|name| !functions.contains(name));
         if let Some(scope) = self.outer.var_scope.filter(|_| self.context.var_scope.is_none()) {
-            declarations.object = self.resolver.arenas[scope].object;
+            object = self.resolver.arenas[scope].object;
             for names in [&mut declarations.vars, &mut declarations.functions, &mut declarations.block_functions] {
                 names.retain(|&name| {
                     self.resolver.declared_kind(scope, name).is_none_or(|kind| kind == VariableKind::FunctionName)
                 });
             }
         }
-        declarations
+        (declarations, object)
     }
 }

@@ -1,15 +1,13 @@
 //! Names, property accesses and calls, and the dispatch over all expressions.
 
-use super::function::FunctionParts;
-use super::{Hidden, Home, Lowered, Lowering};
+use super::{Hidden, Lowered, Lowering};
 use crate::ast::{EvalCall, ExprKind, FunctionKind, SuperCall};
-use crate::front::{Mark, Scanner};
+use crate::boa::Form;
 use crate::resolve::Access;
-use crate::{Binding, ExprId, Name, Position, RefId, VarId};
-use boa_ast::expression::access::{PropertyAccess, PropertyAccessField, SuperPropertyAccess};
-use boa_ast::expression::{self as boa, Identifier, ImportPhase, OptionalOperationKind};
+use crate::{Binding, ExprId, Name, Position, RefId};
+use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
+use boa_ast::expression::{self as boa, Identifier, OptionalOperationKind};
 use boa_ast::{Expression, Spanned};
-use boa_interner::Sym;
 
 type Node = Lowered<(ExprKind, Position)>;
 
@@ -26,20 +24,9 @@ impl Lowering<'_> {
         self.each(expressions, Self::expression)
     }
 
-    /// Whether a target was written in parentheses, which boa drops.
-    pub(super) fn is_parenthesized(&self, target: &impl Spanned) -> bool {
-        let end = self.tree.positions.of(target.span().end());
-        Scanner::new(self.tree.source, end).next().is_some_and(|token| token.is(")"))
-    }
-
     /// Lowers a value that is stored in `target`, which names it unless the target is in parentheses.
     pub(super) fn assigned_value(&mut self, value: &Expression, target: Identifier) -> Lowered<ExprId> {
-        let takes_name =
-            FunctionParts::of(value.flatten()).is_some() || matches!(value.flatten(), Expression::ClassExpression(_));
-        if !takes_name || self.is_parenthesized(&target) {
-            return self.expression(value);
-        }
-        let name = self.name(target.sym());
+        let name = if self.is_parenthesized(&target) { Name::EMPTY } else { self.name(target.sym()) };
         self.named_expression(value, name)
     }
 
@@ -47,8 +34,8 @@ impl Lowering<'_> {
     pub(super) fn named_expression(&mut self, expression: &Expression, name: Name) -> Lowered<ExprId> {
         match expression.flatten() {
             Expression::Identifier(identifier) => {
-                let (expression, reference) = self.identifier(*identifier, true)?;
-                if self.is_spelled(identifier.sym(), "undefined") {
+                let (expression, reference) = self.identifier(*identifier, true);
+                if self.is_spelled(self.resolver.arenas[reference].name, "undefined") {
                     self.undefined_reads.push((expression, reference));
                 }
                 Ok(expression)
@@ -56,17 +43,15 @@ impl Lowering<'_> {
             Expression::PropertyAccess(access) => self.access(access, false),
             Expression::Binary(binary) => self.binary(binary),
             Expression::ClassExpression(class) => self.class_expression(class, name),
-            other => match FunctionParts::of(other) {
-                Some(parts) => crate::with_stack(|| self.function_expression(parts, name)),
-                None => self.node(|this| this.expression_kind(other)),
-            },
+            Expression::Literal(literal) => self.literal(literal, name),
+            other => self.node(|this| this.expression_kind(other)),
         }
     }
 
     /// Lowers an expression that is used as a reference: a callee, or the operand of `delete`.
     pub(super) fn reference_expression(&mut self, expression: &Expression) -> Lowered<ExprId> {
         match expression.flatten() {
-            Expression::Identifier(identifier) => Ok(self.identifier(*identifier, true)?.0),
+            Expression::Identifier(identifier) => Ok(self.identifier(*identifier, true).0),
             Expression::PropertyAccess(access) => self.access(access, true),
             other => self.expression(other),
         }
@@ -78,16 +63,11 @@ impl Lowering<'_> {
             Expression::TaggedTemplate(template) => return self.tagged_template(template),
             Expression::Assign(assign) => return self.assignment(assign),
             Expression::Conditional(conditional) => return self.conditional(conditional),
-            Expression::BinaryInPrivate(test) => return self.private_in(test),
             _ => {}
         }
         let position = self.start(expression);
         let kind = match expression {
             Expression::This(_) => ExprKind::This(self.this()),
-            Expression::NewTarget(_) => ExprKind::NewTarget(self.new_target()?),
-            Expression::ImportMeta(_) => ExprKind::ImportMeta,
-            Expression::Literal(literal) => self.literal(literal),
-            Expression::RegExpLiteral(literal) => self.regexp_literal(literal, position)?,
             Expression::ArrayLiteral(array) => self.array_literal(array)?,
             Expression::ObjectLiteral(object) => self.object_literal(object)?,
             Expression::TemplateLiteral(template) => self.template(template)?,
@@ -96,23 +76,24 @@ impl Lowering<'_> {
                 callee: self.expression(new.constructor())?,
                 arguments: self.expressions(new.arguments())?,
             },
-            Expression::SuperCall(call) => self.super_call(call)?,
-            Expression::ImportCall(call) if call.phase() == ImportPhase::Evaluation => ExprKind::Import {
+            Expression::ImportCall(call) => ExprKind::Import {
                 specifier: self.expression(call.specifier())?,
                 options: self.optional_expression(call.options())?,
             },
-            Expression::ImportCall(_) => return self.error("Import phases are not supported"),
             Expression::Optional(chain) => ExprKind::Chain(self.optional_chain(chain)?),
             Expression::Unary(unary) => self.unary(unary)?,
             Expression::Update(update) => self.update(update)?,
             Expression::Await(operand) => {
-                self.note_await()?;
+                self.note_await();
                 ExprKind::Await(self.expression(operand.target())?)
             }
-            Expression::Yield(operand) => match self.optional_expression(operand.target())? {
-                Some(iterable) if operand.delegate() => ExprKind::YieldAll(iterable),
-                value => ExprKind::Yield(value),
-            },
+            Expression::Yield(operand) => {
+                let value = operand.target().filter(|value| !self.stands_for(value, Form::BareYield));
+                match self.optional_expression(value)? {
+                    Some(iterable) if operand.delegate() => ExprKind::YieldAll(iterable),
+                    value => ExprKind::Yield(value),
+                }
+            }
             _ => unreachable!("the other expressions are lowered by the callers"),
         };
         Ok((kind, position))
@@ -120,24 +101,20 @@ impl Lowering<'_> {
 
     /// Adds a reference from the current scope. `escapes` tells whether, if it is `arguments`, the object may be
     /// changed or passed on.
-    pub(super) fn refer(&mut self, name: Name, access: Access, escapes: bool) -> Lowered<RefId> {
+    pub(super) fn refer(&mut self, name: Name, access: Access, escapes: bool) -> RefId {
         let receiver = self.context.receiver;
-        if name == self.arguments_name && receiver.kind != FunctionKind::TopLevel {
-            if receiver.kind == FunctionKind::Initializer {
-                return self
-                    .error("'arguments' is not allowed in class field initializer or static initialization block");
-            }
+        if name == Name::ARGUMENTS && !matches!(receiver.kind, FunctionKind::TopLevel | FunctionKind::Initializer) {
             let facts = self.resolver.scope_facts(receiver.scope);
             facts.uses_arguments = true;
             facts.arguments_escape |= escapes;
         }
-        Ok(self.resolver.refer(self.context.scope, name, access))
+        self.resolver.refer(self.context.scope, name, access)
     }
 
-    pub(super) fn identifier(&mut self, identifier: Identifier, escapes: bool) -> Lowered<(ExprId, RefId)> {
+    pub(super) fn identifier(&mut self, identifier: Identifier, escapes: bool) -> (ExprId, RefId) {
         let (name, position) = (self.name(identifier.sym()), self.start(&identifier));
-        let reference = self.refer(name, Access::Read, escapes)?;
-        Ok((self.add_expression(ExprKind::Identifier(reference), position, false), reference))
+        let reference = self.refer(name, Access::Read, escapes);
+        (self.add_expression(ExprKind::Identifier(reference), position, false), reference)
     }
 
     fn this(&mut self) -> RefId {
@@ -149,34 +126,26 @@ impl Lowering<'_> {
         reference
     }
 
-    fn new_target(&mut self) -> Lowered<VarId> {
-        if self.context.receiver.kind == FunctionKind::TopLevel {
-            return self.error("new.target expression is not allowed here");
-        }
-        Ok(self.use_hidden(self.context.receiver.scope, Hidden::NewTarget))
-    }
-
-    pub(super) fn home_variable(&mut self, home: Home) -> VarId {
-        self.use_hidden(home.scope, if home.is_static { Hidden::StaticHome } else { Hidden::Home })
-    }
-
     /// Lowers a property access. `as_reference` tells that more is done with it than reading its value.
     pub(super) fn access(&mut self, access: &PropertyAccess, as_reference: bool) -> Lowered<ExprId> {
         self.node(|this| match access {
+            PropertyAccess::Simple(access) if this.stands_for(access.target(), Form::Super) => {
+                this.super_access(access.target(), access.field())
+            }
             PropertyAccess::Simple(access) => {
                 let is_plain_read = !as_reference
-                    && !matches!(access.field(), PropertyAccessField::Const(name) if !this.is_spelled(name.sym(), "length"));
+                    && !matches!(access.field(), PropertyAccessField::Const(name) if !this.is_spelled(this.name(name.sym()), "length"));
                 let object = match access.target() {
-                    Expression::Identifier(identifier) if is_plain_read => this.identifier(*identifier, false)?.0,
+                    Expression::Identifier(identifier) if is_plain_read => this.identifier(*identifier, false).0,
                     object => this.expression(object)?,
                 };
                 this.field(object, access.field())
             }
             PropertyAccess::Private(access) => {
                 let object = this.expression(access.target())?;
-                Ok((ExprKind::PrivateMember { object, name: this.private_name(access.field())? }, this.last_position))
+                Ok((ExprKind::PrivateMember { object, name: this.private_name(access.field()) }, this.last_position))
             }
-            PropertyAccess::Super(access) => this.super_access(access),
+            PropertyAccess::Super(_) => unreachable!("an edit stands for `super`"),
         })
     }
 
@@ -195,17 +164,18 @@ impl Lowering<'_> {
     /// The position of `punctuator` if only spaces separate it from where `operand` is reported, and else that place.
     pub(super) fn punctuator_before(&self, operand: ExprId, punctuator: u8) -> Position {
         let position = self.position_of(operand);
-        match self.tree.source[..position as usize].trim_ascii_end() {
+        match self.source[..position as usize].trim_ascii_end() {
             [before @ .., last] if *last == punctuator => before.len() as Position,
             _ => position,
         }
     }
 
-    fn super_access(&mut self, access: &SuperPropertyAccess) -> Node {
-        let position = self.start(access);
-        let Some(home) = self.context.receiver.home else { return self.error("'super' keyword unexpected here") };
-        let (this, home) = (self.this(), self.home_variable(home));
-        Ok(match access.field() {
+    fn super_access(&mut self, keyword: &Expression, field: &PropertyAccessField) -> Node {
+        let position = self.start(keyword);
+        let home = self.context.receiver.home.expect("only methods have `super`");
+        let this = self.this();
+        let home = self.use_hidden(home.scope, home.variable());
+        Ok(match field {
             PropertyAccessField::Const(name) => {
                 (ExprKind::SuperMember { this, home, name: self.name(name.sym()) }, self.start(name))
             }
@@ -215,12 +185,10 @@ impl Lowering<'_> {
         })
     }
 
-    fn super_call(&mut self, call: &boa::SuperCall) -> Lowered<ExprKind> {
+    fn super_call(&mut self, arguments: &[Expression]) -> Lowered<ExprKind> {
         let receiver = self.context.receiver;
-        let Some(home) = receiver.home.filter(|_| receiver.kind == FunctionKind::DerivedConstructor) else {
-            return self.error("'super' keyword unexpected here");
-        };
-        let arguments = self.expressions(call.arguments())?;
+        let home = receiver.home.expect("only constructors call `super`");
+        let arguments = self.expressions(arguments)?;
         self.context.assignments += 1;
         Ok(ExprKind::SuperCall(Box::new(SuperCall {
             arguments,
@@ -241,23 +209,21 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, call: &boa::Call) -> Node {
-        let called_name = match call.function().flatten() {
-            Expression::Identifier(identifier) => Some(*identifier),
-            _ => None,
-        };
-        if let Some(native) = called_name.filter(|name| self.tree.has_mark(name.sym(), Mark::Native)) {
-            let (name, position) = (self.name(native.sym()), self.start(&native));
-            let text = self.names.text(name).to_string();
-            if !self.request.input.options.natives.is_some_and(|exists| exists(&text)) {
-                return self.error(format!("{text} is not defined"));
+        match self.stand_in(call.function()).map(|mark| (mark.edit.form, mark.edit.start)) {
+            Some((Form::Super, position)) => return Ok((self.super_call(call.args())?, position)),
+            Some((Form::Native, position)) => {
+                let name = self.name_at(position + 1);
+                return Ok((ExprKind::Native { name, arguments: self.expressions(call.args())? }, position));
             }
-            return Ok((ExprKind::Native { name, arguments: self.expressions(call.args())? }, position));
+            _ => {}
         }
         let callee = self.reference_expression(call.function())?;
         let (position, arguments) = (self.call_position(callee, call), self.expressions(call.args())?);
-        if called_name.is_some_and(|name| name.sym() == Sym::EVAL) {
-            self.prepare_eval_site();
-            return Ok((ExprKind::Eval(Box::new(EvalCall { callee, arguments, scope: self.context.scope })), position));
+        if let ExprKind::Identifier(reference) = self.resolver.arenas[callee].kind
+            && self.is_spelled(self.resolver.arenas[reference].name, "eval")
+        {
+            let site = self.add_eval_site();
+            return Ok((ExprKind::Eval(Box::new(EvalCall { callee, arguments, site })), position));
         }
         Ok((ExprKind::Call { callee, arguments }, position))
     }
@@ -274,7 +240,7 @@ impl Lowering<'_> {
             let (kind, position) = match operation.kind() {
                 OptionalOperationKind::SimplePropertyAccess { field } => self.field(object, field)?,
                 OptionalOperationKind::PrivatePropertyAccess { field } => {
-                    (ExprKind::PrivateMember { object, name: self.private_name(*field)? }, self.last_position)
+                    (ExprKind::PrivateMember { object, name: self.private_name(*field) }, self.last_position)
                 }
                 OptionalOperationKind::Call { args } => {
                     let position = self.call_position(callee, operation);

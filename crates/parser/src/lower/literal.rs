@@ -1,15 +1,17 @@
 //! Literals: primitives, templates, arrays and objects.
 
-use super::function::FunctionParts;
 use super::{Hidden, Home, Lowered, Lowering};
-use crate::ast::{ExprKind, MethodKind, ObjectLiteral, Property, PropertyKey, TemplateString};
-use crate::front::{Mark, Scanner};
+use crate::ast::{ExprKind, MethodKind, ObjectLiteral, Property, PropertyKey};
+use crate::boa::Form;
+use crate::lexer::Lexer;
+use crate::outline::FunctionOutline;
+use crate::resolve::Timing;
 use crate::{ExprId, FunctionId, Name, Position, ScopeId, ScopeKind, Text};
 use boa_ast::Expression;
-use boa_ast::expression::literal::{self as boa, Literal, LiteralKind, PropertyDefinition, TemplateElement};
-use boa_ast::expression::{RegExpLiteral, TaggedTemplate};
-use boa_ast::property::{MethodDefinitionKind, PropertyName};
-use minijs_regexp::{Flags, Regex};
+use boa_ast::expression::TaggedTemplate;
+use boa_ast::expression::literal::{self as boa, Literal, PropertyDefinition, TemplateElement};
+use boa_ast::function::FunctionBody;
+use boa_ast::property::PropertyName;
 
 fn is_array_index(text: Text<'_>) -> bool {
     match text {
@@ -18,14 +20,6 @@ fn is_array_index(text: Text<'_>) -> bool {
             str::from_utf8(digits).is_ok_and(|digits| digits.parse::<u32>().is_ok_and(|index| index != u32::MAX))
         }
         _ => false,
-    }
-}
-
-pub(super) fn method_kind(kind: MethodDefinitionKind) -> MethodKind {
-    match kind {
-        MethodDefinitionKind::Get => MethodKind::Getter,
-        MethodDefinitionKind::Set => MethodKind::Setter,
-        _ => MethodKind::Method,
     }
 }
 
@@ -39,37 +33,23 @@ impl PropertyKey {
     }
 }
 
-impl Lowering<'_> {
-    pub(super) fn literal(&mut self, literal: &Literal) -> ExprKind {
-        match literal.kind() {
-            LiteralKind::String(text) => ExprKind::String(self.name(*text)),
-            LiteralKind::Num(number) => ExprKind::Number(*number),
-            LiteralKind::Int(number) => ExprKind::Number(f64::from(*number)),
-            LiteralKind::BigInt(number) => ExprKind::BigInt(number.clone()),
-            LiteralKind::Bool(value) => ExprKind::Boolean(*value),
-            LiteralKind::Null => ExprKind::Null,
-            LiteralKind::Undefined => ExprKind::Undefined,
-        }
-    }
-
-    pub(super) fn regexp_literal(&mut self, literal: &RegExpLiteral, position: Position) -> Lowered<ExprKind> {
-        let flags = self.name(literal.flags());
-        let token = self
-            .tree
-            .has_mark(literal.pattern(), Mark::Pattern)
-            .then(|| Scanner::new(self.tree.source, position).next());
-        let Some(range) = token.flatten().and_then(|token| token.pattern_range()) else {
-            return Ok(ExprKind::RegExp { pattern: self.name(literal.pattern()), flags });
+impl<'a> Lowering<'a> {
+    /// A primitive, or what an edit left a `0` for. An anonymous function is called `name`.
+    pub(super) fn literal(&mut self, literal: &Literal, name: Name) -> Lowered<ExprId> {
+        let position = self.start(literal);
+        let kind = match self.mark(literal) {
+            None => self.primitive(Lexer::token_at(self.source, position)),
+            Some(mark) => match mark.edit.form {
+                Form::Function(index) => return Ok(self.function_expression(index, name)),
+                Form::Expression => return self.with_expression(mark.extent(), Self::expression),
+                Form::Data => return self.data_literal(position),
+                Form::RegExp => self.regexp(position, mark.edit.end),
+                Form::NewTarget => ExprKind::NewTarget(self.use_hidden(self.context.receiver.scope, Hidden::NewTarget)),
+                Form::ImportMeta => ExprKind::ImportMeta,
+                form => unreachable!("{form:?} is lowered with what it is part of"),
+            },
         };
-        // boa refused this pattern, so the matcher that will run it has the last word.
-        let (units, letters) = (self.request.source.utf16(range), self.names.text(flags));
-        let Some(parsed_flags) = Flags::parse(letters.to_utf16()) else {
-            return self.error("Invalid regular expression flags");
-        };
-        if let Err(error) = Regex::new(&units, parsed_flags) {
-            return self.error(format!("Invalid regular expression: /{}/{letters}: {error}", Text::Utf16(&units)));
-        }
-        Ok(ExprKind::RegExp { pattern: self.names.intern_utf16(&units), flags })
+        Ok(self.add_expression(kind, position, false))
     }
 
     pub(super) fn template(&mut self, template: &boa::TemplateLiteral) -> Lowered<ExprKind> {
@@ -77,7 +57,8 @@ impl Lowering<'_> {
         for element in template.elements() {
             match element {
                 TemplateElement::String(text) => {
-                    *spans.last_mut().map_or(&mut head, |span| &mut span.1) = self.name(*text)
+                    let cooked = self.template_string(self.number_of(*text)).cooked.expect("it has no tag");
+                    *spans.last_mut().map_or(&mut head, |span| &mut span.1) = cooked
                 }
                 TemplateElement::Expr(value) => spans.push((self.expression(value)?, Name::EMPTY)),
             }
@@ -88,9 +69,7 @@ impl Lowering<'_> {
     pub(super) fn tagged_template(&mut self, template: &TaggedTemplate) -> Lowered<(ExprKind, Position)> {
         let callee = self.reference_expression(template.tag())?;
         let position = self.call_position(callee, template);
-        let strings = self.each(template.raws().iter().zip(template.cookeds()), |this, (&raw, cooked)| {
-            Ok(TemplateString { cooked: cooked.map(|text| this.name(text)), raw: this.name(raw) })
-        })?;
+        let strings = self.each(template.raws(), |this, &text| Ok(this.template_string(this.number_of(text))))?;
         let strings = self.add_expression(ExprKind::TemplateObject(strings), position, false);
         let arguments = std::iter::once(strings).chain(self.expressions(template.exprs())?).collect();
         Ok((ExprKind::Call { callee, arguments }, position))
@@ -105,32 +84,44 @@ impl Lowering<'_> {
     }
 
     pub(super) fn property_key(&mut self, key: &PropertyName) -> Lowered<PropertyKey> {
-        let literal = match key {
-            PropertyName::Literal(literal) => literal,
-            PropertyName::Computed(key) => return self.expression(key).map(PropertyKey::Computed),
-        };
-        let name = self.name(literal.sym());
-        if !is_array_index(self.names.text(name)) {
-            return Ok(PropertyKey::Named(name));
+        match key {
+            PropertyName::Literal(literal) => {
+                let position = self.start(literal);
+                Ok(self.literal_key(self.name(literal.sym()), position))
+            }
+            PropertyName::Computed(key) => self.expression(key).map(PropertyKey::Computed),
         }
-        let position = self.start(literal);
-        Ok(PropertyKey::Computed(self.add_expression(ExprKind::String(name), position, false)))
     }
 
-    /// Lowers a method or accessor, whose key is `name` unless it is computed.
-    pub(super) fn method(
-        &mut self,
-        parts: FunctionParts<'_>,
-        kind: MethodKind,
-        name: Option<Name>,
-        home: Home,
-    ) -> Lowered<FunctionId> {
-        let name = name.map_or(Name::EMPTY, |name| match kind {
-            MethodKind::Method => name,
-            MethodKind::Getter => self.prefixed("get ", name),
-            MethodKind::Setter => self.prefixed("set ", name),
+    /// A key that is a word or a string.
+    pub(super) fn literal_key(&mut self, name: Name, position: Position) -> PropertyKey {
+        if !is_array_index(self.resolver.names.text(name)) {
+            return PropertyKey::Named(name);
+        }
+        PropertyKey::Computed(self.add_expression(ExprKind::String(name), position, false))
+    }
+
+    /// The outline of the method that has this empty body in boa's tree, and its index.
+    pub(super) fn method_outline(&self, body: &FunctionBody) -> (u32, &'a FunctionOutline) {
+        match self.mark(body).map(|mark| mark.edit.form) {
+            Some(Form::Method(index)) => (index, &self.unit.outline.functions[index as usize]),
+            _ => unreachable!("every method is marked"),
+        }
+    }
+
+    /// Adds a method or accessor, whose key is `key` unless it is computed.
+    pub(super) fn method(&mut self, index: u32, key: Option<Name>, timing: Timing, home: Home) -> FunctionId {
+        let name = key.map_or(Name::EMPTY, |key| match self.unit.outline.functions[index as usize].method_kind {
+            MethodKind::Method => key,
+            MethodKind::Getter => self.prefixed("get ", key),
+            MethodKind::Setter => self.prefixed("set ", key),
         });
-        self.function(parts, name, Some(home))
+        self.defer_function(index, name, timing, Some(home))
+    }
+
+    fn prefixed(&mut self, prefix: &str, name: Name) -> Name {
+        let units: Vec<u16> = prefix.encode_utf16().chain(self.resolver.names.text(name).to_utf16()).collect();
+        self.resolver.names.intern_utf16(&units)
     }
 
     pub(super) fn object_literal(&mut self, object: &boa::ObjectLiteral) -> Lowered<ExprKind> {
@@ -149,10 +140,10 @@ impl Lowering<'_> {
         Ok(match property {
             PropertyDefinition::IdentifierReference(identifier) => Property::Value {
                 key: PropertyKey::Named(self.name(identifier.sym())),
-                value: self.identifier(*identifier, true)?.0,
+                value: self.identifier(*identifier, true).0,
             },
             PropertyDefinition::Property(key, value) => match self.property_key(key)? {
-                PropertyKey::Named(name) if self.names.text(name).is("__proto__") => {
+                PropertyKey::Named(name) if self.is_spelled(name, "__proto__") => {
                     Property::Prototype(self.expression(value)?)
                 }
                 key => Property::Value {
@@ -161,17 +152,14 @@ impl Lowering<'_> {
                 },
             },
             PropertyDefinition::MethodDefinition(method) => {
-                let (key, kind) = (self.property_key(method.name())?, method_kind(method.kind()));
-                let parts =
-                    FunctionParts::method(method.kind(), method.parameters(), method.body(), method.linear_span());
+                let key = self.property_key(method.name())?;
+                let (index, outline) = self.method_outline(method.body());
                 let home = Home { scope: self.context.scope, is_static: false };
-                Property::Method { key, kind, function: self.method(parts, kind, key.static_name(), home)? }
+                let function = self.method(index, key.static_name(), Timing::InPlace, home);
+                Property::Method { key, kind: outline.method_kind, function }
             }
             PropertyDefinition::SpreadObject(source) => Property::Spread(self.expression(source)?),
-            PropertyDefinition::CoverInitializedName(name, _) => {
-                self.start(name);
-                return self.error("Invalid shorthand property initializer");
-            }
+            PropertyDefinition::CoverInitializedName(..) => unreachable!("an edit spells it out"),
         })
     }
 }

@@ -1,52 +1,36 @@
-//! Lowers boa's tree to ours in one walk, which also feeds the resolver and finds the early errors that boa leaves.
+//! Builds the tree of one function from boa's, in one walk that also feeds the resolver.
+//!
+//! The pre-parser has found the source valid. The only early error left is a clash between a direct eval's `var` and a
+//! variable around the call.
 
 mod class;
+mod data;
 mod declaration;
-mod eval;
+mod deferred;
 mod expression;
 mod function;
 mod literal;
 mod module;
 mod operator;
 mod pattern;
-mod piece;
 mod statement;
+mod text;
 
-pub(crate) use eval::EvalSite;
+use std::sync::Arc;
 
-use crate::ast::{Expr, ExprKind, FunctionKind, Stmt};
+use boa_interner::Interner;
+use rustc_hash::FxHashMap;
+
+use crate::ast::{Expr, ExprKind, FunctionHeader, FunctionKind, ModuleEntries, Stmt};
+use crate::boa::Respelled;
+use crate::environment::Place;
 use crate::error::EarlyError;
-use crate::front::{Body, Input, Tree};
+use crate::outline::{Capture, FunctionFlags, FunctionOutline, ModuleOutline};
 use crate::resolve::Resolver;
-use crate::{Binding, ExprId, FunctionId, Name, Names, Position, PrivateId, Program};
-use crate::{ProgramKind, RefId, ScopeId, ScopeKind, Source, StmtId, VarId, VariableKind};
-use boa_ast::Spanned;
-use boa_interner::Sym;
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::rc::Rc;
+use crate::{Binding, Deferred, Environment, ExprId, FunctionId, Name, Position, PrivateId, ProgramKind, SourceOrigin};
+use crate::{RefId, ScopeId, ScopeKind, StmtId, SyntaxTree, Unit, VarId, VariableKind};
 
 type Lowered<T> = Result<T, EarlyError>;
-
-/// What to lower.
-#[derive(Clone, Copy)]
-pub(crate) struct Request<'a> {
-    pub source: &'a Rc<Source>,
-    pub input: Input<'a>,
-    pub kind: ProgramKind,
-    pub origin: Origin<'a>,
-}
-
-/// Where a source comes from.
-#[derive(Clone, Copy)]
-pub(crate) enum Origin<'a> {
-    Host,
-    /// With the place of the call.
-    DirectEval(&'a Program, ScopeId),
-    /// `new Function`, with where the function's body must open.
-    DynamicFunction {
-        body_start: Position,
-    },
-}
 
 /// The nearest function that is not an arrow: the one whose `this`, `arguments` and `super` are meant.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +47,12 @@ pub(crate) struct Receiver {
 struct Home {
     scope: ScopeId,
     is_static: bool,
+}
+
+impl Home {
+    fn variable(self) -> Hidden {
+        if self.is_static { Hidden::StaticHome } else { Hidden::Home }
+    }
 }
 
 /// Where lowering stands in one function.
@@ -95,141 +85,152 @@ enum Hidden {
 
 impl Hidden {
     /// No identifier is spelled like these.
-    const NAMES: [&str; 7] = ["this", "new.target", ".callee", ".home", ".static_home", ".initializer", ".object"];
+    fn spelling(self) -> &'static str {
+        match self {
+            Hidden::This => "this",
+            Hidden::NewTarget => "new.target",
+            Hidden::Callee => ".callee",
+            Hidden::Home => ".home",
+            Hidden::StaticHome => ".static_home",
+            Hidden::Initializer => ".initializer",
+            Hidden::Object => ".object",
+        }
+    }
 }
 
 struct Lowering<'a> {
-    tree: Tree<'a>,
-    request: Request<'a>,
-    pieces_lowered: usize,
-    resolver: Resolver,
-    names: Names,
-    /// Our name for each of boa's, by its number.
-    symbols: Vec<Option<Name>>,
-    hidden_names: [Name; Hidden::NAMES.len()],
-    arguments_name: Name,
+    unit: Unit<'a>,
+    source: &'a [u8],
+    /// What the inner functions use of this one's variables.
+    captures: &'a [Capture],
+    outer_environment: Option<(Arc<Environment>, Place)>,
+    /// The text whose tree is being walked.
+    text: Respelled,
+    interner: Interner,
+    resolver: Resolver<'a>,
     context: Context,
     outer: declaration::OuterNames,
-    private_names: FxHashMap<(ScopeId, Name), PrivateId>,
-    /// The classes around the current place, outermost first.
+    pending: deferred::Pending,
+    /// By class. Those of the classes around the function are under `None`.
+    private_names: FxHashMap<(Option<ScopeId>, Name), PrivateId>,
+    /// The function's classes around the current place, outermost first.
     class_scopes: Vec<ScopeId>,
-    this_properties: FxHashSet<(ScopeId, Name)>,
     undefined_reads: Vec<(ExprId, RefId)>,
-    eval_sites: FxHashMap<ScopeId, EvalSite>,
     module: module::ModuleBuilder,
-    /// The place of the last node, for errors about nodes that have none.
+    /// The place of the last node, for nodes that have none.
     last_position: Position,
 }
 
-/// Builds the program of `body`.
-pub(crate) fn lower<'a>(body: Body<'_>, tree: Tree<'a>, request: Request<'a>) -> Lowered<Program> {
-    let mut lowering = Lowering::new(tree, request);
-    lowering.enter_top_level(matches!(body, Body::Statements(_, true) | Body::Module(_)));
-    let body = match (body, request.origin) {
-        (Body::Statements(items, _), Origin::DynamicFunction { body_start }) => {
-            lowering.dynamic_function(items, body_start)?
-        }
-        (Body::Statements(items, _), _) => lowering.statements(items)?,
-        (Body::Module(items), _) => lowering.module_items(items)?,
-    };
-    if lowering.pieces_lowered != request.input.cuts.pieces.len() {
-        return lowering.error("The source was cut in the middle of a statement");
-    }
+/// Builds the tree of a source's top level.
+pub(crate) fn top_level<'a>(unit: Unit<'a>, origin: SourceOrigin<'a>, module: &ModuleOutline) -> Lowered<SyntaxTree> {
+    let outline = unit.outline.functions.last().expect("the top level has an outline");
+    let mut lowering = Lowering::new(unit, outline);
+    lowering.enter_top_level(outline, origin);
+    lowering.module_requests(module);
+    let body = lowering.body(outline)?;
+    lowering.module_exports(module);
     lowering.finish_function(body, None);
-    lowering.into_program()
+    Ok(lowering.into_tree())
+}
+
+/// Builds the tree of a deferred function.
+pub(crate) fn function<'a>(
+    unit: Unit<'a>,
+    outer: &'a Arc<Environment>,
+    deferred: &Deferred,
+    header: &FunctionHeader,
+) -> Lowered<SyntaxTree> {
+    let outline = &unit.outline.functions[deferred.outline as usize];
+    let mut lowering = Lowering::new(unit, outline);
+    let parent = lowering.enter_surroundings(outer, &deferred.surroundings);
+    let name = lowering.resolver.names.intern(outer.names.text(header.name));
+    lowering.own_function(outline, parent, FunctionHeader { name, debug_name: name, ..header.clone() })?;
+    Ok(lowering.into_tree())
 }
 
 impl<'a> Lowering<'a> {
-    fn new(tree: Tree<'a>, request: Request<'a>) -> Self {
-        let mut names = Names::new();
+    fn new(unit: Unit<'a>, function: &FunctionOutline) -> Self {
         let scope = ScopeId(0);
         let receiver = Receiver { scope, kind: FunctionKind::TopLevel, home: None, this_is_initialized: true };
+        let strict = function.flags.contains(FunctionFlags::STRICT);
         Lowering {
-            request,
-            pieces_lowered: 0,
-            resolver: Resolver::default(),
-            symbols: vec![None; tree.symbol_bound()],
-            tree,
-            hidden_names: Hidden::NAMES.map(|name| names.intern_ascii(name)),
-            arguments_name: names.intern_ascii("arguments"),
-            names,
-            context: Context::new(Program::TOP_LEVEL, scope, receiver, false),
+            unit,
+            source: unit.source.bytes(),
+            captures: &unit.outline.captures[function.captures.start as usize..function.captures.end as usize],
+            outer_environment: None,
+            text: Respelled::default(),
+            interner: Interner::new(),
+            resolver: Resolver::new(),
+            context: Context::new(SyntaxTree::ROOT, scope, receiver, strict),
             outer: declaration::OuterNames::default(),
+            pending: deferred::Pending::default(),
             private_names: FxHashMap::default(),
             class_scopes: Vec::new(),
-            this_properties: FxHashSet::default(),
             undefined_reads: Vec::new(),
-            eval_sites: FxHashMap::default(),
             module: module::ModuleBuilder::default(),
-            last_position: 0,
+            last_position: function.range.start,
         }
     }
 
-    fn enter_top_level(&mut self, strict: bool) {
-        let parent = match self.request.origin {
-            Origin::DirectEval(caller, scope) => Some(self.import_caller(caller, scope)),
-            _ => None,
-        };
-        let kind = match self.request.kind {
+    fn enter_top_level(&mut self, outline: &FunctionOutline, origin: SourceOrigin<'a>) {
+        let mut parent = None;
+        if let SourceOrigin::DirectEval(caller, site) = origin {
+            parent = Some(self.enter_surroundings(caller, &site.surroundings));
+            self.context.in_parameters = site.in_parameters && !site.strict;
+            self.outer.var_scope = Some(ScopeId(site.var_depth));
+        }
+        let kind = match self.unit.kind {
             ProgramKind::Script | ProgramKind::Repl => ScopeKind::Script,
             ProgramKind::Eval => ScopeKind::Eval,
             ProgramKind::Module => ScopeKind::Module,
         };
-        let scope = self.resolver.add_scope(kind, parent, Some(Program::TOP_LEVEL));
-        self.add_function(FunctionKind::TopLevel, scope, strict, 0..self.tree.source.len() as Position);
+        let scope = self.resolver.add_scope(kind, parent, Some(SyntaxTree::ROOT));
+        self.add_outlined_function(outline, scope);
         self.context.scope = scope;
-        self.context.strict = strict;
-        self.context.var_scope = (strict && kind != ScopeKind::Script).then_some(scope);
+        self.context.var_scope = (self.context.strict && kind != ScopeKind::Script).then_some(scope);
     }
 
-    fn into_program(mut self) -> Lowered<Program> {
-        let declarations = self.outer_declarations();
-        let exports = self.exported_variables()?;
-        let mut arenas = self.resolver.finish(self.names.count());
+    fn into_tree(mut self) -> SyntaxTree {
+        let (declarations, declaration_object) = self.outer_declarations();
+        self.resolver.finish();
+        let mut scopes = Box::default();
+        let mut eval_sites = Box::default();
+        if !self.pending.is_empty() {
+            let (contexts, exits) = self.resolver.export_scopes();
+            scopes = contexts;
+            eval_sites = self.settle_deferred_code(&exits);
+        }
+        let mut arenas = self.resolver.arenas;
         for (expression, reference) in self.undefined_reads {
             if arenas[reference].binding == Binding::Global && arenas[reference].dynamic.is_none() {
                 arenas[expression].kind = ExprKind::Undefined;
             }
         }
-        Ok(Program {
-            kind: self.request.kind,
-            source: self.request.source.clone(),
-            names: self.names,
+        let scope = arenas[SyntaxTree::ROOT].scope;
+        let module = match arenas[scope].kind {
+            ScopeKind::Module => self.module.finish(scope, &arenas),
+            _ => ModuleEntries::default(),
+        };
+        let environment =
+            Environment { names: self.resolver.names.into_names(), scopes, outer: self.outer_environment };
+        SyntaxTree {
+            kind: self.unit.kind,
+            environment: Arc::new(environment),
+            eval_sites,
             declarations,
-            module: self.module.finish(&exports, &arenas),
-            companion: Default::default(),
+            declaration_object,
+            module,
             arenas,
-            eval_sites: self.eval_sites,
-        })
-    }
-
-    fn name(&mut self, symbol: Sym) -> Name {
-        if let Some(name) = self.symbols[symbol.get()] {
-            return name;
         }
-        let name = self.names.intern_utf16(self.tree.spelling(symbol));
-        self.symbols[symbol.get()] = Some(name);
-        name
     }
 
-    fn is_spelled(&mut self, symbol: Sym, ascii: &str) -> bool {
-        let name = self.name(symbol);
-        self.names.text(name).is(ascii)
+    fn is_spelled(&self, name: Name, ascii: &str) -> bool {
+        self.resolver.names.text(name).is(ascii)
     }
 
-    fn prefixed(&mut self, prefix: &str, name: Name) -> Name {
-        let units: Vec<u16> = prefix.encode_utf16().chain(self.names.text(name).to_utf16()).collect();
-        self.names.intern_utf16(&units)
-    }
-
-    /// Where `node` starts. Not for operators, whose spans boa computes by walking their operands.
-    fn start(&mut self, node: &impl Spanned) -> Position {
-        self.last_position = self.tree.positions.of(node.span().start());
-        self.last_position
-    }
-
-    fn error<T>(&self, message: impl Into<String>) -> Lowered<T> {
-        Err(EarlyError::syntax(message, self.last_position))
+    /// Runs one level of the recursion over boa's tree.
+    fn deeper<T>(&mut self, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+        crate::with_stack(|| lower(self))?
     }
 
     fn add_expression(&mut self, kind: ExprKind, position: Position, assigns: bool) -> ExprId {
@@ -239,10 +240,10 @@ impl<'a> Lowering<'a> {
     /// Adds the node that `build` makes, noting whether anything in it assigns to an identifier.
     fn node(&mut self, build: impl FnOnce(&mut Self) -> Lowered<(ExprKind, Position)>) -> Lowered<ExprId> {
         let before = self.context.assignments;
-        if self.request.input.options.should_stop() {
+        if self.unit.options.should_stop() {
             return Err(EarlyError::stopped());
         }
-        let (kind, position) = crate::with_stack(|| build(self))?;
+        let (kind, position) = self.deeper(build)?;
         Ok(self.add_expression(kind, position, self.context.assignments != before))
     }
 
@@ -280,24 +281,30 @@ impl<'a> Lowering<'a> {
 
     /// The hidden variable of `scope`, for use by the current function. It is declared on its first use.
     fn use_hidden(&mut self, scope: ScopeId, hidden: Hidden) -> VarId {
-        let variable = self.resolver.declare(scope, self.hidden_names[hidden as usize], VariableKind::Hidden);
+        let variable = match self.find_hidden(scope, hidden) {
+            Some(variable) => variable,
+            None => {
+                assert!(!self.resolver.is_outer(scope), "the pre-parser has seen every use");
+                let name = self.resolver.names.intern_ascii(hidden.spelling());
+                self.resolver.declare(scope, name, VariableKind::Hidden)
+            }
+        };
         self.resolver.mark_used(variable, Some(self.context.function));
         variable
     }
 
-    fn find_hidden(&self, scope: ScopeId, hidden: Hidden) -> Option<VarId> {
-        self.resolver.declared(scope, self.hidden_names[hidden as usize])
+    fn find_hidden(&mut self, scope: ScopeId, hidden: Hidden) -> Option<VarId> {
+        let text = crate::Text::Latin1(hidden.spelling().as_bytes());
+        let name = match self.resolver.names.find(text) {
+            None if self.resolver.is_outer(scope) => self.resolver.names.intern(text),
+            known => known?,
+        };
+        self.resolver.find(scope, name)
     }
 
     /// Notes an `await`, which makes a top level asynchronous.
-    fn note_await(&mut self) -> Lowered<()> {
-        let function = &mut self.resolver.arenas[self.context.function];
-        let may_await = matches!(self.request.kind, ProgramKind::Module | ProgramKind::Repl);
-        function.is_async |= function.kind == FunctionKind::TopLevel && may_await;
-        if function.is_async {
-            return Ok(());
-        }
-        self.error("await is only valid in async functions and the top level bodies of modules")
+    fn note_await(&mut self) {
+        self.resolver.arenas[self.context.function].header.is_async = true;
     }
 }
 

@@ -2,14 +2,15 @@
 
 use super::pattern::{Role, Target};
 use super::{Lowered, Lowering};
-use crate::ast::{BinaryOperator, ExprKind, FunctionKind, LogicalOperator, UnaryOperator};
+use crate::ast::{BinaryOperator, ExprKind, LogicalOperator, UnaryOperator};
+use crate::boa::Form;
 use crate::{ExprId, Name, Position};
 use boa_ast::Expression;
 use boa_ast::expression::operator::assign::{AssignOp, AssignTarget};
 use boa_ast::expression::operator::binary::{ArithmeticOp, BinaryOp, BitwiseOp, LogicalOp, RelationalOp};
 use boa_ast::expression::operator::unary::UnaryOp;
 use boa_ast::expression::operator::update::{UpdateOp, UpdateTarget};
-use boa_ast::expression::operator::{Assign, Binary, BinaryInPrivate, Conditional, Unary, Update};
+use boa_ast::expression::operator::{Assign, Binary, Conditional, Unary, Update};
 use smallvec::SmallVec;
 
 enum Operator {
@@ -91,9 +92,13 @@ impl Lowering<'_> {
             });
         }
         let before = self.context.assignments;
-        let mut left = crate::with_stack(|| self.expression(first))?;
-        for link in chain.iter().rev() {
-            let right = crate::with_stack(|| self.expression(link.rhs()))?;
+        let mut links = chain.iter().rev();
+        let mut left = match self.stand_in(first).filter(|mark| mark.edit.form == Form::PrivateIn) {
+            Some(name) => self.private_in(name.edit.start, links.next().expect("`in` follows the name").rhs())?,
+            None => self.deeper(|this| this.expression(first))?,
+        };
+        for link in links {
+            let right = self.deeper(|this| this.expression(link.rhs()))?;
             let kind = match binary_operator(link.op()) {
                 Operator::Binary(operator) => ExprKind::Binary { operator, left, right },
                 Operator::Logical(operator) => ExprKind::Logical { operator, left, right },
@@ -111,9 +116,11 @@ impl Lowering<'_> {
         Ok((ExprKind::Conditional { test, consequent, alternate }, self.position_of(test)))
     }
 
-    pub(super) fn private_in(&mut self, test: &BinaryInPrivate) -> Lowered<(ExprKind, Position)> {
-        let (name, position) = (self.private_name(*test.lhs())?, self.last_position);
-        Ok((ExprKind::PrivateIn { name, object: self.expression(test.rhs())? }, position))
+    /// `#name in object`, with the name at `position`.
+    fn private_in(&mut self, position: Position, object: &Expression) -> Lowered<ExprId> {
+        let name = self.name_at(position);
+        let name = self.resolve_private_name(name);
+        self.node(|this| Ok((ExprKind::PrivateIn { name, object: this.expression(object)? }, position)))
     }
 
     pub(super) fn unary(&mut self, unary: &Unary) -> Lowered<ExprKind> {
@@ -137,10 +144,13 @@ impl Lowering<'_> {
     }
 
     pub(super) fn update(&mut self, update: &Update) -> Lowered<ExprKind> {
-        let target = self.assignment_target(match update.target() {
-            UpdateTarget::Identifier(identifier) => Target::Identifier(*identifier),
-            UpdateTarget::PropertyAccess(access) => Target::Access(access),
-        })?;
+        let target = self.target(
+            match update.target() {
+                UpdateTarget::Identifier(identifier) => Target::Identifier(*identifier),
+                UpdateTarget::PropertyAccess(access) => Target::Access(access),
+            },
+            Role::Assign,
+        )?;
         let increment = matches!(update.op(), UpdateOp::IncrementPre | UpdateOp::IncrementPost);
         let prefix = matches!(update.op(), UpdateOp::IncrementPre | UpdateOp::DecrementPre);
         Ok(ExprKind::Update { increment, prefix, target })
@@ -148,15 +158,7 @@ impl Lowering<'_> {
 
     pub(super) fn assignment(&mut self, assign: &Assign) -> Lowered<(ExprKind, Position)> {
         let operator = assignment_operator(assign.op());
-        let target = match assign.lhs() {
-            AssignTarget::Identifier(identifier) => Target::Identifier(*identifier),
-            AssignTarget::Access(access) => Target::Access(access),
-            AssignTarget::Pattern(pattern) => Target::Pattern(pattern),
-        };
-        let target = match operator {
-            Operator::Logical(_) => self.target(target, Role::Assign)?,
-            _ => self.assignment_target(target)?,
-        };
+        let target = self.target(assign.lhs().into(), Role::Assign)?;
         let value = match (assign.lhs(), &operator) {
             (AssignTarget::Identifier(name), Operator::None | Operator::Logical(_)) => {
                 self.assigned_value(assign.rhs(), *name)?
@@ -165,8 +167,8 @@ impl Lowering<'_> {
         };
         let kind = match operator {
             Operator::None => {
-                if let ExprKind::Member { object, name } = self.resolver.arenas[target].kind {
-                    self.note_named_store(object, name, value);
+                if let ExprKind::Member { name, .. } = self.resolver.arenas[target].kind {
+                    self.note_named_store(name, value);
                 }
                 ExprKind::Assign { target, value }
             }
@@ -176,20 +178,13 @@ impl Lowering<'_> {
         Ok((kind, self.position_of(target)))
     }
 
-    /// Learns from `object.name = value` a name for an anonymous function, and how many properties `this` will have.
-    fn note_named_store(&mut self, object: ExprId, name: Name, value: ExprId) {
-        let (arenas, receiver) = (&mut self.resolver.arenas, self.context.receiver);
+    /// Learns from `object.name = value` a name for an anonymous function.
+    fn note_named_store(&mut self, name: Name, value: ExprId) {
+        let arenas = &mut self.resolver.arenas;
         if let ExprKind::Function(function) = arenas[value].kind
-            && arenas[function].debug_name == Name::EMPTY
+            && arenas[function].header.debug_name == Name::EMPTY
         {
-            arenas[function].debug_name = name;
-        }
-        let is_constructible = !matches!(receiver.kind, FunctionKind::TopLevel | FunctionKind::Method);
-        if is_constructible
-            && matches!(arenas[object].kind, ExprKind::This(_))
-            && self.this_properties.insert((receiver.scope, name))
-        {
-            self.resolver.scope_facts(receiver.scope).this_property_count += 1;
+            arenas[function].header.debug_name = name;
         }
     }
 }

@@ -1,17 +1,18 @@
 //! Targets: what declarations, parameters and assignments store into.
 
 use super::{Lowered, Lowering};
-use crate::ast::{ArrayPattern, Element, ExprKind, ObjectPattern};
-use crate::front::Mark;
+use crate::ast::{ArrayPattern, Element, ExprKind, ObjectPattern, PropertyKey};
+use crate::boa::Form;
 use crate::resolve::Access;
-use crate::{ExprId, VariableKind};
+use crate::{ExprId, Name, Position, VariableKind};
+use boa_ast::Expression;
 use boa_ast::declaration::Binding;
 use boa_ast::expression::Identifier;
 use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
-use boa_ast::pattern::{self as boa, ArrayPatternElement, ObjectPatternElement, Pattern};
+use boa_ast::expression::literal::{ArrayLiteral, ObjectLiteral, PropertyDefinition};
+use boa_ast::expression::operator::assign::AssignTarget;
+use boa_ast::pattern::{ArrayPatternElement, ObjectPatternElement, Pattern};
 use boa_ast::property::PropertyName;
-use boa_ast::{Expression, Spanned};
-use boa_interner::Sym;
 
 /// What the identifiers of a target do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,18 @@ pub(super) enum Target<'a> {
     Identifier(Identifier),
     Access(&'a PropertyAccess),
     Pattern(&'a Pattern),
+    /// An element of a literal that is a pattern.
+    Expression(&'a Expression),
+}
+
+impl<'a> From<&'a AssignTarget> for Target<'a> {
+    fn from(target: &'a AssignTarget) -> Self {
+        match target {
+            AssignTarget::Identifier(identifier) => Target::Identifier(*identifier),
+            AssignTarget::Access(access) => Target::Access(access),
+            AssignTarget::Pattern(pattern) => Target::Pattern(pattern),
+        }
+    }
 }
 
 impl<'a> From<&'a Binding> for Target<'a> {
@@ -43,6 +56,8 @@ impl<'a> From<&'a Binding> for Target<'a> {
 enum Part<'a> {
     Elision,
     Element(Option<&'a PropertyName>, Target<'a>, Option<&'a Expression>),
+    /// `{ name }`.
+    Shorthand(Identifier),
     Rest(Target<'a>),
 }
 
@@ -73,6 +88,29 @@ fn object_part(element: &ObjectPatternElement) -> Part<'_> {
         Boa::AssignmentRestPropertyAccess { access } => return Part::Rest(Target::Access(access)),
     };
     Part::Element(Some(name), target, default.as_ref())
+}
+
+/// An element or a property's value, in a literal that is a pattern.
+fn literal_part<'a>(key: Option<&'a PropertyName>, value: &'a Expression) -> Part<'a> {
+    match value {
+        Expression::Spread(rest) => Part::Rest(Target::Expression(rest.target())),
+        Expression::Assign(assign) => Part::Element(key, assign.lhs().into(), Some(assign.rhs())),
+        _ => Part::Element(key, Target::Expression(value), None),
+    }
+}
+
+fn array_literal_parts(literal: &ArrayLiteral) -> impl Iterator<Item = Part<'_>> {
+    let elements: &[Option<Expression>] = literal.as_ref();
+    elements.iter().map(|element| element.as_ref().map_or(Part::Elision, |element| literal_part(None, element)))
+}
+
+fn object_literal_parts(literal: &ObjectLiteral) -> impl Iterator<Item = Part<'_>> {
+    literal.properties().iter().map(|property| match property {
+        PropertyDefinition::IdentifierReference(identifier) => Part::Shorthand(*identifier),
+        PropertyDefinition::Property(key, value) => literal_part(Some(key), value),
+        PropertyDefinition::SpreadObject(rest) => Part::Rest(Target::Expression(rest)),
+        _ => unreachable!("a pattern has no methods, and an edit spells out a shorthand's default"),
+    })
 }
 
 /// Whether a binding has a default or a computed key anywhere inside.
@@ -112,10 +150,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn identifier_target(&mut self, identifier: Identifier, role: Role) -> Lowered<ExprId> {
-        let (name, position) = (self.name(identifier.sym()), self.start(&identifier));
-        if self.context.strict && matches!(identifier.sym(), Sym::EVAL | Sym::ARGUMENTS) {
-            return self.error("Unexpected eval or arguments in strict mode");
-        }
+        let position = self.start(&identifier);
+        self.name_target(self.name(identifier.sym()), position, role)
+    }
+
+    pub(super) fn name_target(&mut self, name: Name, position: Position, role: Role) -> Lowered<ExprId> {
         let (access, declared) = match role {
             Role::Assign => (Access::Write, None),
             Role::BareVar => self.declare_var(name).map(|()| (Access::Read, None))?,
@@ -123,9 +162,9 @@ impl Lowering<'_> {
                 self.declare_var(name)?;
                 (if self.context.loop_depth == 0 { Access::WriteOnce } else { Access::Write }, None)
             }
-            Role::Declare(kind) => (Access::Initialize, self.declare_lexical(name, kind)?),
+            Role::Declare(kind) => (Access::Initialize, self.declare_lexical(name, kind)),
         };
-        let reference = self.refer(name, access, true)?;
+        let reference = self.refer(name, access, true);
         if let Some(variable) = declared {
             self.resolver.mark_initialized(variable);
         }
@@ -133,89 +172,94 @@ impl Lowering<'_> {
         Ok(self.add_expression(ExprKind::Identifier(reference), position, true))
     }
 
-    /// The target of an assignment, an update or a loop, which in sloppy code may even be a call.
-    pub(super) fn assignment_target(&mut self, target: Target<'_>) -> Lowered<ExprId> {
-        match self.marked_target(target).map(Expression::flatten) {
-            Some(call @ Expression::Call(_)) if !self.context.strict => self.expression(call),
-            _ => self.target(target, Role::Assign),
-        }
-    }
-
     pub(super) fn target(&mut self, target: Target<'_>, role: Role) -> Lowered<ExprId> {
-        let target = match self.marked_target(target) {
-            None => target,
-            Some(Expression::Identifier(identifier)) => Target::Identifier(*identifier),
-            Some(inner) => match inner.flatten() {
-                Expression::Identifier(identifier) if role == Role::Assign => Target::Identifier(*identifier),
-                Expression::PropertyAccess(access) => Target::Access(access),
-                _ => {
-                    self.expression(inner)?;
-                    return self.error("Invalid left-hand side in assignment");
-                }
-            },
-        };
         match target {
             Target::Identifier(identifier) => self.identifier_target(identifier, role),
-            Target::Access(access) => {
-                let access = self.access(access, true)?;
-                if role == Role::Assign { Ok(access) } else { self.error("Illegal property in declaration context") }
+            Target::Access(access) => match self.marked_target(access) {
+                Some(inner) => self.target(Target::Expression(inner), role),
+                None => self.access(access, true),
+            },
+            Target::Pattern(Pattern::Array(pattern)) => {
+                let position = self.start(pattern);
+                self.array_pattern(pattern.bindings().iter().map(array_part), position, role)
             }
-            Target::Pattern(Pattern::Array(pattern)) => self.array_pattern(pattern, role),
-            Target::Pattern(Pattern::Object(pattern)) => self.object_pattern(pattern, role),
+            Target::Pattern(Pattern::Object(pattern)) => {
+                let position = self.start(pattern);
+                self.object_pattern(pattern.bindings().iter().map(object_part), position, role)
+            }
+            Target::Expression(expression) => match expression.flatten() {
+                Expression::Identifier(identifier) => self.identifier_target(*identifier, role),
+                Expression::PropertyAccess(access) => self.access(access, true),
+                Expression::ArrayLiteral(literal) => {
+                    let position = self.start(literal);
+                    self.array_pattern(array_literal_parts(literal), position, role)
+                }
+                Expression::ObjectLiteral(literal) => {
+                    let position = self.start(literal);
+                    self.object_pattern(object_literal_parts(literal), position, role)
+                }
+                call => self.expression(call),
+            },
         }
     }
 
-    /// The real target, if this one was respelled as a property access.
-    fn marked_target<'t>(&self, target: Target<'t>) -> Option<&'t Expression> {
-        let Target::Access(PropertyAccess::Simple(access)) = target else { return None };
+    /// The real target, if an edit made `access` of it.
+    fn marked_target<'t>(&self, access: &'t PropertyAccess) -> Option<&'t Expression> {
+        let PropertyAccess::Simple(access) = access else { return None };
         let PropertyAccessField::Const(field) = access.field() else { return None };
-        self.tree.has_mark(field.sym(), Mark::Target).then(|| access.target())
+        self.mark(field).is_some_and(|mark| mark.edit.form == Form::Target).then(|| access.target())
     }
 
     fn element(&mut self, target: Target<'_>, default: Option<&Expression>, role: Role) -> Lowered<Element> {
-        let identifier = match (target, self.marked_target(target)) {
-            (Target::Identifier(identifier), _) | (_, Some(&Expression::Identifier(identifier))) => Some(identifier),
-            _ => None,
-        };
-        let default = match (default, identifier) {
-            (None, _) => None,
-            (Some(Expression::Identifier(value)), _) if self.tree.has_mark(value.sym(), Mark::NoDefault) => None,
-            (Some(value), Some(identifier)) => Some(self.assigned_value(value, identifier)?),
-            (Some(value), None) => Some(self.expression(value)?),
+        let default = match (default, target) {
+            (Some(value), Target::Identifier(identifier)) => Some(self.assigned_value(value, identifier)?),
+            _ => self.optional_expression(default)?,
         };
         Ok(Element { target: self.target(target, role)?, default })
     }
 
-    fn array_pattern(&mut self, pattern: &boa::ArrayPattern, role: Role) -> Lowered<ExprId> {
+    fn array_pattern<'t>(
+        &mut self,
+        parts: impl Iterator<Item = Part<'t>>,
+        position: Position,
+        role: Role,
+    ) -> Lowered<ExprId> {
         self.node(|this| {
-            let (position, mut elements, mut rest) = (this.start(pattern), Vec::new(), None);
-            for element in pattern.bindings() {
-                match array_part(element) {
+            let mut elements = Vec::new();
+            let mut rest = None;
+            for part in parts {
+                match part {
                     Part::Elision => elements.push(None),
                     Part::Element(_, target, default) => elements.push(Some(this.element(target, default, role)?)),
                     Part::Rest(target) => rest = Some(this.target(target, role)?),
+                    Part::Shorthand(_) => unreachable!("only object patterns have these"),
                 }
             }
             Ok((ExprKind::ArrayPattern(Box::new(ArrayPattern { elements: elements.into(), rest })), position))
         })
     }
 
-    fn object_pattern(&mut self, pattern: &boa::ObjectPattern, role: Role) -> Lowered<ExprId> {
+    fn object_pattern<'t>(
+        &mut self,
+        parts: impl Iterator<Item = Part<'t>>,
+        position: Position,
+        role: Role,
+    ) -> Lowered<ExprId> {
         self.node(|this| {
-            let (position, mut properties, mut rest) = (this.start(pattern), Vec::new(), None);
-            for element in pattern.bindings() {
-                match object_part(element) {
+            let mut properties = Vec::new();
+            let mut rest = None;
+            for part in parts {
+                match part {
                     Part::Element(Some(key), target, default) => {
                         properties.push((this.property_key(key)?, this.element(target, default, role)?));
+                    }
+                    Part::Shorthand(name) => {
+                        let key = PropertyKey::Named(this.name(name.sym()));
+                        properties.push((key, this.element(Target::Identifier(name), None, role)?));
                     }
                     Part::Rest(target) => rest = Some(this.target(target, role)?),
                     Part::Element(None, ..) | Part::Elision => unreachable!("only array patterns have these"),
                 }
-            }
-            let end = this.tree.positions.of(pattern.span().end()) as usize;
-            let inside = this.tree.source[..end].strip_suffix(b"}").unwrap_or_default();
-            if rest.is_some() && inside.iter().rfind(|&&byte| byte != b' ') == Some(&b',') {
-                return this.error("Rest element must be last element");
             }
             Ok((ExprKind::ObjectPattern(Box::new(ObjectPattern { properties: properties.into(), rest })), position))
         })

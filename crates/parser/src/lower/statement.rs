@@ -1,10 +1,13 @@
 //! Statements.
 
 use super::pattern::{Role, Target};
+use super::text::Mark;
 use super::{Hidden, Lowered, Lowering};
-use crate::ast::{Block, Case, Catch, DeclarationKind, For, ForEach, ForEachKind, FunctionKind, Stmt, Switch, Try};
+use crate::ast::{Block, Case, Catch, DeclarationKind, For, ForEach, ForEachKind, Stmt, Switch, Try};
+use crate::boa::Form;
 use crate::{ExprId, ScopeKind, StmtId, VariableKind};
 use boa_ast::declaration::{Binding, LexicalDeclaration};
+use boa_ast::expression::operator::assign::AssignTarget;
 use boa_ast::operations::bound_names;
 use boa_ast::statement::iteration::{ForLoopInitializer, IterableLoopInitializer};
 use boa_ast::statement::{self as boa, LabelledItem};
@@ -14,35 +17,62 @@ impl Lowering<'_> {
     pub(super) fn statements(&mut self, items: &[StatementListItem]) -> Lowered<Box<[StmtId]>> {
         let this_was_initialized = self.context.receiver.this_is_initialized;
         let mut body = Vec::with_capacity(items.len());
-        for item in items {
-            self.statement_item(item, &mut body)?;
-            if let StatementListItem::Statement(statement) = item
-                && let Statement::Expression(Expression::SuperCall(_)) = statement.as_ref()
-            {
-                self.context.receiver.this_is_initialized = true;
-            }
-        }
+        self.append_statements(items, &mut body)?;
         self.context.receiver.this_is_initialized = this_was_initialized;
         Ok(body.into())
     }
 
-    pub(super) fn statement_item(&mut self, item: &StatementListItem, body: &mut Vec<StmtId>) -> Lowered<()> {
-        match (item, self.piece_for(item)) {
-            (_, Some(piece)) => body.extend(self.piece(&piece)?),
-            (StatementListItem::Statement(statement), _) => body.push(self.statement(statement)?),
-            (StatementListItem::Declaration(declaration), _) => {
-                body.extend(crate::with_stack(|| self.declaration(declaration))?);
+    fn append_statements(&mut self, items: &[StatementListItem], body: &mut Vec<StmtId>) -> Lowered<()> {
+        for item in items {
+            let statement = match item {
+                StatementListItem::Statement(statement) => statement.as_ref(),
+                StatementListItem::Declaration(declaration) => {
+                    body.push(self.declaration(declaration)?);
+                    continue;
+                }
+            };
+            match self.left_out(statement).map(|mark| (mark, mark.edit.form)) {
+                Some((_, Form::FunctionDeclaration(index))) => body.extend(self.function_declaration(index)?),
+                Some((part, _)) => {
+                    self.with_inner_statements(part.extent(), |this, items| this.append_statements(items, body))?;
+                }
+                None => body.push(self.statement(statement)?),
+            }
+            if let Statement::Expression(Expression::Call(call)) = statement
+                && self.stands_for(call.function(), Form::Super)
+            {
+                self.context.receiver.this_is_initialized = true;
             }
         }
         Ok(())
     }
 
+    /// The function declaration or the part that `statement` stands for.
+    fn left_out(&self, statement: &Statement) -> Option<Mark> {
+        let Statement::Var(declaration) = statement else { return None };
+        let Binding::Identifier(name) = declaration.0.as_ref()[0].binding() else { return None };
+        self.mark(name).filter(|mark| matches!(mark.edit.form, Form::FunctionDeclaration(_) | Form::Statements))
+    }
+
     fn statement(&mut self, statement: &Statement) -> Lowered<StmtId> {
-        if let Statement::Var(declaration) = statement {
-            return self.variable_declaration(DeclarationKind::Var, declaration.0.as_ref());
-        }
-        let statement = crate::with_stack(|| self.statement_kind(statement))?;
-        Ok(self.add_statement(statement))
+        let lowered = match (statement, self.left_out(statement).map(|mark| (mark, mark.edit.form))) {
+            // The body of an `if` in sloppy code, which counts as a block.
+            (_, Some((_, Form::FunctionDeclaration(index)))) => self.scoped(ScopeKind::Block, |this, scope| {
+                Ok(Stmt::Block(Block { scope, body: this.function_declaration(index)?.into_iter().collect() }))
+            })?,
+            (_, Some((part, _))) => return Ok(self.with_inner_statements(part.extent(), Self::statements)?[0]),
+            (Statement::Var(declaration), None) => {
+                return self.variable_declaration(DeclarationKind::Var, declaration.0.as_ref());
+            }
+            (Statement::Expression(Expression::Assign(assign)), None)
+                if let AssignTarget::Identifier(name) = assign.lhs()
+                    && let Some(mark) = self.mark(name).filter(|mark| mark.edit.form == Form::ExportDefault) =>
+            {
+                return self.export_default(assign.rhs(), mark.edit.start);
+            }
+            (_, None) => self.deeper(|this| this.statement_kind(statement))?,
+        };
+        Ok(self.add_statement(lowered))
     }
 
     fn statement_kind(&mut self, statement: &Statement) -> Lowered<Stmt> {
@@ -65,22 +95,26 @@ impl Lowering<'_> {
             Statement::ForLoop(node) => self.for_loop(node)?,
             Statement::ForInLoop(node) => self.for_in(node)?,
             Statement::ForOfLoop(node) => {
-                let kind =
-                    if node.r#await() { self.note_await().map(|()| ForEachKind::AwaitOf)? } else { ForEachKind::Of };
+                let kind = if node.r#await() { ForEachKind::AwaitOf } else { ForEachKind::Of };
+                if node.r#await() {
+                    self.note_await();
+                }
                 self.for_each(kind, node.initializer(), node.iterable(), node.body())?
             }
             Statement::Switch(node) => self.switch(node)?,
-            Statement::Continue(node) => Stmt::Continue(node.label().map(|label| self.name(label))),
-            Statement::Break(node) => Stmt::Break(node.label().map(|label| self.name(label))),
-            Statement::Return(node) => {
-                let value = self.optional_expression(node.target())?;
-                if self.resolver.arenas[self.context.function].kind == FunctionKind::TopLevel {
-                    return self.error("Illegal return statement");
-                }
-                Stmt::Return(value)
-            }
+            Statement::Continue(_) => Stmt::Continue(None),
+            Statement::Break(_) => Stmt::Break(None),
+            Statement::Return(node) => Stmt::Return(self.optional_expression(node.target())?),
             Statement::Labelled(node) => self.labelled(node)?,
-            Statement::Throw(node) => Stmt::Throw(self.expression(node.target())?),
+            Statement::Throw(node) => {
+                match self.stand_in(node.target()).map(|mark| (mark.edit.start, mark.edit.form)) {
+                    Some((keyword, Form::LabelledJump { label })) => {
+                        let label = Some(self.name_at(label));
+                        if self.source[keyword as usize] == b'b' { Stmt::Break(label) } else { Stmt::Continue(label) }
+                    }
+                    _ => Stmt::Throw(self.expression(node.target())?),
+                }
+            }
             Statement::Try(node) => Stmt::Try(Box::new(Try {
                 block: self.block(node.block())?,
                 handler: node.catch().map(|handler| self.catch(handler)).transpose()?,
@@ -106,9 +140,10 @@ impl Lowering<'_> {
     }
 
     fn labelled(&mut self, node: &boa::Labelled) -> Lowered<Stmt> {
-        let body = match node.item() {
-            LabelledItem::Statement(statement) => Some(self.statement(statement)?),
-            LabelledItem::FunctionDeclaration(function) => self.function_declaration(function.into())?,
+        let LabelledItem::Statement(statement) = node.item() else { unreachable!("boa sees no functions") };
+        let body = match self.left_out(statement).map(|mark| mark.edit.form) {
+            Some(Form::FunctionDeclaration(index)) => self.function_declaration(index)?,
+            _ => Some(self.statement(statement)?),
         };
         Ok(body.map_or(Stmt::Empty, |body| Stmt::Labelled { label: self.name(node.label()), body }))
     }
@@ -176,11 +211,6 @@ impl Lowering<'_> {
         })?;
         self.scoped(ScopeKind::Block, |this, scope| {
             let (declaration, target) = this.in_loop(|this| this.loop_target(head))?;
-            if kind == ForEachKind::In
-                && matches!(declaration, Some(DeclarationKind::Using | DeclarationKind::AwaitUsing))
-            {
-                return this.error("Invalid 'using' in for-in loop");
-            }
             let body = this.loop_body(body)?;
             Ok(Stmt::ForEach(Box::new(ForEach { kind, subject_scope, subject, scope, declaration, target, body })))
         })
@@ -190,10 +220,6 @@ impl Lowering<'_> {
         let target = match head {
             IterableLoopInitializer::Identifier(identifier) => Target::Identifier(*identifier),
             IterableLoopInitializer::Access(access) => Target::Access(access),
-            IterableLoopInitializer::Pattern(pattern) if self.is_parenthesized(pattern) => {
-                self.start(pattern);
-                return self.error("Invalid left-hand side in for-loop");
-            }
             IterableLoopInitializer::Pattern(pattern) => Target::Pattern(pattern),
             IterableLoopInitializer::Var(variable) => {
                 return self.loop_binding(DeclarationKind::Var, variable.binding());
@@ -204,7 +230,7 @@ impl Lowering<'_> {
                 return self.loop_binding(kind, binding);
             }
         };
-        Ok((None, self.assignment_target(target)?))
+        Ok((None, self.target(target, Role::Assign)?))
     }
 
     fn loop_binding(&mut self, kind: DeclarationKind, binding: &Binding) -> Lowered<(Option<DeclarationKind>, ExprId)> {
@@ -238,7 +264,10 @@ impl Lowering<'_> {
         let object = self.expression(node.expression())?;
         self.scoped(ScopeKind::With, |this, scope| {
             this.resolver.arenas[scope].object = Some(this.use_hidden(scope, Hidden::Object));
-            Ok(Stmt::With { object, scope, body: this.statement(node.statement())? })
+            this.pending.with_scopes.push(scope);
+            let body = this.statement(node.statement())?;
+            this.pending.with_scopes.pop_if(|innermost| *innermost == scope);
+            Ok(Stmt::With { object, scope, body })
         })
     }
 }

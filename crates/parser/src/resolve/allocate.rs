@@ -7,7 +7,7 @@ use crate::{Binding, ExprId, FunctionId, Location, ScopeId, ScopeKind, VarId, Va
 /// A function's further variables go to its contexts, so that register numbers stay within 16 bits.
 const MAX_LOCALS: u16 = 20_000;
 
-impl Resolver {
+impl Resolver<'_> {
     pub(super) fn allocate_variables(&mut self) {
         for index in 0..self.arenas.functions.len() {
             self.settle_implicit_bindings(FunctionId(index as u32));
@@ -52,7 +52,8 @@ impl Resolver {
         let facts = self.scopes[self.arenas[id].scope.index()];
         let function = &mut self.arenas[id];
         function.self_binding.take_if(|name| !self.variables[name.index()].referenced && !facts.visible_to_eval);
-        let may_alias = function.kind != FunctionKind::Arrow && !function.strict && function.has_simple_parameters;
+        let header = &function.header;
+        let may_alias = header.kind != FunctionKind::Arrow && !header.strict && header.has_simple_parameters;
         if !may_alias || function.arguments.is_none() || function.parameters.is_empty() {
             return;
         }

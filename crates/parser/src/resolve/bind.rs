@@ -1,7 +1,7 @@
 //! Ties references to variables, and finds the ones that need a check for the dead zone.
 
 use super::{Access, Resolver, Timing};
-use crate::{Binding, RefId, ScopeId, ScopeKind, VarId, VariableKind};
+use crate::{Binding, RefId, ScopeId, VarId, VariableKind};
 
 /// The variables in view from one scope. Moving it to a nearby scope costs only the variables that come and go.
 struct View {
@@ -16,7 +16,7 @@ struct View {
 }
 
 impl View {
-    fn move_to(&mut self, target: ScopeId, resolver: &Resolver) {
+    fn move_to(&mut self, target: ScopeId, resolver: &Resolver<'_>) {
         let mut next = Some(target);
         let depth = |scope: ScopeId| resolver.scopes[scope.index()].depth as usize;
         while let Some(scope) = next.filter(|&scope| self.path.get(depth(scope)).is_none_or(|step| step.0 != scope)) {
@@ -45,13 +45,28 @@ impl View {
     }
 }
 
-impl Resolver {
-    pub(super) fn bind_references(&mut self, name_count: usize) {
-        let visible = vec![None; name_count];
+impl Resolver<'_> {
+    pub(super) fn bind_references(&mut self) {
+        let visible = vec![None; self.names.count()];
+        // For each name that has been looked for around the function, what was found.
+        let mut around: Vec<Option<Option<VarId>>> = vec![None; self.names.count()];
+        let innermost_outer = ScopeId(self.outer.len() as u32);
         let mut view = View { path: Vec::new(), visible, shadowed: Vec::new(), entering: Vec::new() };
         for (reference, scope, access) in std::mem::take(&mut self.unbound) {
             view.move_to(scope, self);
-            let variable = view.visible[self.arenas[reference].name.index()];
+            let name = self.arenas[reference].name;
+            let variable = match view.visible[name.index()] {
+                None if self.is_outer(scope) => self.find_around(scope, name),
+                None => *around[name.index()].get_or_insert_with(|| self.find_around(innermost_outer, name)),
+                own => own,
+            };
+            if let Access::Capture { is_write } = access {
+                if let Some(variable) = variable {
+                    self.mark_used(variable, None);
+                    self.count_writes(variable, if is_write { u8::MAX } else { 0 });
+                }
+                continue;
+            }
             if let Some(variable) = variable {
                 self.bind(reference, variable, access, &view);
                 self.mark_used(variable, self.arenas[scope].function);
@@ -68,7 +83,7 @@ impl Resolver {
         self.arenas[reference].needs_check = needs_check;
         self.arenas[variable].needs_hole |= needs_check;
         match access {
-            Access::Read => {}
+            Access::Read | Access::Capture { .. } => {}
             Access::Initialize | Access::WriteOnce => self.count_writes(variable, 1),
             Access::Write => self.count_writes(variable, u8::MAX),
         }
@@ -77,20 +92,16 @@ impl Resolver {
     fn may_be_uninitialized(&self, reference: RefId, variable: VarId, view: &View) -> bool {
         let declaration = &self.arenas[variable];
         let scope = &self.arenas[declaration.scope];
-        if !declaration.kind.has_dead_zone() {
-            return false;
-        }
         if scope.function.is_none() {
             return declaration.needs_hole;
         }
         let inner = view.path.get(self.scopes[declaration.scope.index()].depth as usize + 1);
-        let is_parameter = declaration.kind == VariableKind::Parameter;
-        match inner.map_or(Timing::InPlace, |step| self.scopes[step.0.index()].timing) {
-            Timing::AfterClass => false,
-            Timing::Hoisted if !is_parameter => true,
-            // A `case` can jump over the declaration.
-            _ => scope.kind == ScopeKind::Switch || reference.0 < self.variables[variable.index()].initialized_from,
-        }
+        let timing = inner.map_or(Timing::InPlace, |step| self.scopes[step.0.index()].timing);
+        timing.may_precede(
+            declaration.kind,
+            scope.kind,
+            reference.0 < self.variables[variable.index()].initialized_from,
+        )
     }
 
     fn bind_dynamic_scopes(&mut self, reference: RefId, variable: Option<VarId>, scope: ScopeId, view: &View) {

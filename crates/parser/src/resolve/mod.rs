@@ -3,14 +3,20 @@
 
 mod allocate;
 mod bind;
+mod outer;
 
-use crate::program::Arenas;
+pub(crate) use outer::Exits;
+
+use crate::environment::OuterScope;
+use crate::names::NameTable;
+use crate::tree::Arenas;
 use crate::{Binding, Disposal, FunctionId, Location, Name, RefId, Reference, Scope, ScopeId, ScopeKind};
 use crate::{VarId, Variable, VariableKind};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 /// When the code of a scope can first run, compared with its place in the source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Timing {
     #[default]
     InPlace,
@@ -18,6 +24,22 @@ pub(crate) enum Timing {
     Hoisted,
     /// A class element, which nothing can call until the class is defined.
     AfterClass,
+    /// What a class extends. It runs in place, and cannot see the class's private names.
+    Heritage,
+}
+
+impl Timing {
+    /// Whether code with this timing may run before a variable of the scope just around it is initialized.
+    /// `comes_first` tells that it stands before the initialization.
+    fn may_precede(self, variable: VariableKind, scope: ScopeKind, comes_first: bool) -> bool {
+        match self {
+            _ if !variable.has_dead_zone() => false,
+            Timing::AfterClass => false,
+            Timing::Hoisted if variable != VariableKind::Parameter => true,
+            // A `case` can jump over the declaration.
+            _ => scope == ScopeKind::Switch || comes_first,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,7 +52,6 @@ pub(crate) struct ScopeFacts {
     pub uses_arguments: bool,
     /// `arguments` is used for more than reading its length and elements.
     pub arguments_escape: bool,
-    pub this_property_count: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,19 +77,37 @@ pub(crate) enum Access {
     /// The initializer of a `var` outside any loop.
     WriteOnce,
     Initialize,
+    /// Stands for the uses in a function that is parsed later.
+    Capture {
+        is_write: bool,
+    },
 }
 
-/// The tables of a program under construction.
-#[derive(Default)]
-pub(crate) struct Resolver {
+/// The tables of a tree under construction.
+pub(crate) struct Resolver<'a> {
     pub arenas: Arenas,
+    pub names: NameTable,
+    /// The contexts around the function, outermost first.
+    outer: Vec<OuterScope<'a>>,
     declared: FxHashMap<(ScopeId, Name), VarId>,
     scopes: Vec<ScopeFacts>,
     variables: Vec<VariableFacts>,
     unbound: Vec<(RefId, ScopeId, Access)>,
 }
 
-impl Resolver {
+impl Resolver<'_> {
+    pub fn new() -> Self {
+        Resolver {
+            arenas: Arenas::default(),
+            names: NameTable::new(),
+            outer: Vec::new(),
+            declared: FxHashMap::default(),
+            scopes: Vec::new(),
+            variables: Vec::new(),
+            unbound: Vec::new(),
+        }
+    }
+
     pub fn scope_facts(&mut self, scope: ScopeId) -> &mut ScopeFacts {
         &mut self.scopes[scope.index()]
     }
@@ -97,8 +136,12 @@ impl Resolver {
     /// Adds a variable that cannot be found by its name.
     pub fn add_variable(&mut self, scope: ScopeId, name: Name, kind: VariableKind) -> VarId {
         let location = Location::Local(0);
-        let variable = self.arenas.add(Variable { name, kind, scope, location, immutable: false, needs_hole: false });
+        let variable = self.add_unlisted(Variable { name, kind, scope, location, immutable: false, needs_hole: false });
         self.arenas[scope].variables.push(variable);
+        variable
+    }
+
+    fn add_unlisted(&mut self, variable: Variable) -> VarId {
         self.variables.push(VariableFacts {
             referenced: false,
             captured: false,
@@ -107,7 +150,7 @@ impl Resolver {
             initialized_from: u32::MAX,
             register: None,
         });
-        variable
+        self.arenas.add(variable)
     }
 
     /// The variable of `scope` with this name, which is added if it is new.
@@ -124,7 +167,10 @@ impl Resolver {
     }
 
     pub fn declared_kind(&self, scope: ScopeId, name: Name) -> Option<VariableKind> {
-        self.declared(scope, name).map(|variable| self.arenas[variable].kind)
+        match self.declared(scope, name) {
+            Some(variable) => Some(self.arenas[variable].kind),
+            None => self.outer_variable(scope, name).map(|variable| variable.kind),
+        }
     }
 
     /// Adds a reference that will be bound by looking outward from `scope`. References must be added in the order
@@ -170,11 +216,9 @@ impl Resolver {
     }
 
     /// Binds every reference and places every variable.
-    pub fn finish(mut self, name_count: usize) -> Arenas {
-        self.bind_references(name_count);
+    pub fn finish(&mut self) {
+        self.bind_references();
         self.allocate_variables();
-        self.arenas.shrink_to_fit();
-        self.arenas
     }
 }
 

@@ -1,8 +1,9 @@
 //! Resolving names to the cells that hold them, across re-exports.
 
+use minijs_bytecode::Program;
 use minijs_heap::Gc;
 use minijs_object::{ErrorKind, JsResult, KeyList, Namespace, Object, PropertyCell, PropertyKey, Value, Vm};
-use minijs_parser::{Name, Position, Program};
+use minijs_parser::{Name, Position};
 use rustc_hash::FxHashSet;
 
 use super::request::throw_import_error;

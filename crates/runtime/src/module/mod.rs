@@ -11,12 +11,13 @@ mod request;
 mod synthetic;
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::sync::Arc;
 
+use minijs_bytecode::{FunctionInfo, Program};
 use minijs_heap::{Field, Gc, Header, trace_fields};
 use minijs_object::{Boxed, Closure, Context, JsResult, Kind, Object, PropertyCell, PropertyKey, Realm, Value, Vm};
 use minijs_parser::ast::ModuleEntries;
-use minijs_parser::{Binding, Location, Name, Program};
+use minijs_parser::{Location, Name};
 use rustc_hash::FxHashMap;
 
 use self::evaluate::Evaluation;
@@ -82,11 +83,12 @@ impl Module {
     }
 
     /// Makes a module of the running realm, with the name of its source.
-    pub fn from_program(vm: &mut Vm, program: Rc<Program>) -> JsResult<Gc<Self>> {
+    pub fn from_program(vm: &mut Vm, top_level: Arc<FunctionInfo>) -> JsResult<Gc<Self>> {
+        let program = top_level.program().clone();
         let module = Self::new(vm, program.source.name());
-        let scope = &program[program[Program::TOP_LEVEL].scope];
-        let context = Context::new(vm, module.realm.context(), scope.slot_count, scope.undefined_slot_count);
-        let template = top_level_template(vm, program.clone(), module.into());
+        let entries = &program.module;
+        let context = Context::new(vm, module.realm.context(), entries.slot_count, entries.undefined_slot_count);
+        let template = top_level_template(vm, top_level, module.into());
         let body = Closure::new(vm, template, context);
         module.body.set(&*module, Some(body));
         module.dependencies.replace(vec![None; program.module.requests.len()]);
@@ -103,7 +105,7 @@ impl Module {
             let name = module.key(vm, export.export_name);
             module.add_export(name, Export::Indirect(index));
         }
-        hoist_functions(vm, body)?;
+        hoist_functions(vm, body);
         Ok(module)
     }
 
@@ -142,7 +144,7 @@ impl Module {
         self.header.barrier();
     }
 
-    fn program(&self) -> Option<Rc<Program>> {
+    fn program(&self) -> Option<Arc<Program>> {
         self.body.get().map(|body| body.template.info().program().clone())
     }
 
@@ -179,15 +181,10 @@ fn cell_in(context: Gc<Context>, slot: u32) -> Gc<PropertyCell> {
 }
 
 /// Creates the functions that another module of a cycle could reach before this one has run.
-fn hoist_functions(vm: &mut Vm, body: Gc<Closure>) -> JsResult<()> {
-    let info = body.template.info();
-    info.compile().map_err(|error| vm.range_error(error.to_string()))?;
-    let program = info.program();
-    let hoisted = &program[program[Program::TOP_LEVEL].scope].functions;
-    for (index, &(reference, _)) in hoisted.iter().enumerate() {
-        let Binding::Variable(variable) = program[reference].binding else { continue };
+fn hoist_functions(vm: &mut Vm, body: Gc<Closure>) {
+    for (index, &location) in body.template.info().program().module.hoisted_functions.iter().enumerate() {
         let template = body.template.child(vm, index);
-        match program[variable].location {
+        match location {
             Location::Slot(slot) => body.context.set(slot, Closure::new(vm, template, body.context).into()),
             Location::Cell(slot) => {
                 let closure = Closure::new(vm, template, body.context);
@@ -196,5 +193,4 @@ fn hoist_functions(vm: &mut Vm, body: Gc<Closure>) -> JsResult<()> {
             _ => {}
         }
     }
-    Ok(())
 }

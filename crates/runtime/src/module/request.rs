@@ -2,6 +2,9 @@
 
 use std::cell::RefCell;
 
+use std::sync::Arc;
+
+use minijs_bytecode::FunctionInfo;
 use minijs_heap::{Gc, Owner, Trace, Tracer};
 use minijs_object::{ErrorKind, Intrinsic, JsResult, Object, Throw, Value, Vm, payload};
 use minijs_parser::{ProgramKind, Source};
@@ -163,13 +166,24 @@ impl ImportRequest {
 
     /// The module that answers this import with source text.
     pub fn source_module(&self, vm: &mut Vm, name: &str, text: String) -> JsResult<Gc<Module>> {
-        // The attribute is there so that what is taken for data can never run.
+        self.check_is_code(vm)?;
+        let top_level = parse(vm, Source::new(name, text), ProgramKind::Module)?;
+        Module::from_program(vm, top_level)
+    }
+
+    /// The module that answers this import with code that is compiled already.
+    pub fn compiled_module(&self, vm: &mut Vm, top_level: Arc<FunctionInfo>) -> JsResult<Gc<Module>> {
+        self.check_is_code(vm)?;
+        Module::from_program(vm, top_level)
+    }
+
+    /// The `type` attribute is there so that what is taken for data can never run.
+    fn check_is_code(&self, vm: &mut Vm) -> JsResult<()> {
         if let Some(kind) = self.module_type() {
             let problem = format!("Module '{}' is not of type \"{kind}\"", self.specifier);
             return Err(self.fail(vm, ErrorKind::TypeError, &problem));
         }
-        let program = parse(vm, Source::new(name, text), ProgramKind::Module)?;
-        Module::from_program(vm, program)
+        Ok(())
     }
 
     /// The module that answers this import with JSON.

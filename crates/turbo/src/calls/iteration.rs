@@ -4,13 +4,13 @@
 //! deoptimization in the middle of one needs no special frame: the interpreter goes on in the twin. A twin is compiled
 //! when the optimizer first wants it, and stack traces show the builtin in its place.
 
-use minijs_bytecode::{FunctionInfo, Instruction};
+use minijs_bytecode::Instruction;
 use minijs_heap::{Field, Gc};
 use minijs_object::{
     Action, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Origin, Pristine, RealmShape,
     Template, Value, Vm, payload,
 };
-use minijs_parser::{ProgramKind, Source};
+use minijs_parser::{ProgramKind, Source, SourceOrigin};
 
 use super::{Call, targets};
 use crate::assembler::Assembler;
@@ -158,9 +158,10 @@ fn compile_twin(vm: &mut Vm, builtin: Gc<NativeFunction>, index: usize) -> Optio
             {end}
         }})"
     );
-    let program = minijs_parser::parse(Source::new("<builtin>", text), ProgramKind::Script, Default::default()).ok()?;
-    let script =
-        Template::new(vm, FunctionInfo::top_level(program), builtin.realm, Origin::Builtin(builtin.object.gc()));
+    let source = Source::new("<builtin>", text).into();
+    let top_level =
+        minijs_bytecode::compile(&source, ProgramKind::Script, SourceOrigin::Host, Default::default()).ok()?;
+    let script = Template::new(vm, top_level, builtin.realm, Origin::Builtin(builtin.object.gc()));
     script.ensure_feedback(vm).ok()?;
     let template = script.child(vm, 0);
     let feedback = template.ensure_feedback(vm).ok()?;

@@ -57,8 +57,7 @@ fn optimize_all(vm: &mut Vm, template: Gc<Template>, seen: &mut HashSet<Opcode>)
 fn every_instruction_has_a_lowering() {
     let (mut vm, mut seen) = (engine(), HashSet::new());
     for (text, kind) in [(SCRIPT, ProgramKind::Script), (MODULE, ProgramKind::Module)] {
-        let info =
-            minijs_bytecode::FunctionInfo::top_level(parse(&mut vm, Source::new("test.js", text), kind).unwrap());
+        let info = parse(&mut vm, Source::new("test.js", text), kind).unwrap();
         let realm = vm.realm();
         let template = Template::new(&mut vm, info, realm, Origin::Source { referrer: Value::UNDEFINED });
         optimize_all(&mut vm, template, &mut seen);

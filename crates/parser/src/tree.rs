@@ -1,11 +1,13 @@
-//! A parsed and resolved program, and the ids of its parts.
+//! The resolved syntax tree of one function, and the ids of its parts.
+
+use serde::{Deserialize, Serialize};
 
 use crate::ast::{Class, Expr, ExprKind, Function, ModuleEntries, PrivateName, Stmt};
-use crate::{Binding, Name, Names, OuterDeclarations, Reference, Scope, Source, Text, Variable};
+use crate::{Binding, Environment, EvalSite, Name, OuterDeclarations, Reference, Scope, Text, Variable};
 use std::ops::{Index, IndexMut};
-use std::rc::Rc;
+use std::sync::Arc;
 
-/// Declares each arena of a program once, with its id type and the indexing that goes with it.
+/// Declares each arena of a tree once, with its id type and the indexing that goes with it.
 macro_rules! arenas {
     ($($field:ident: $id:ident => $node:ident,)*) => {
         #[derive(Debug, Default)]
@@ -13,14 +15,8 @@ macro_rules! arenas {
             $(pub(crate) $field: Vec<$node>,)*
         }
 
-        impl Arenas {
-            pub(crate) fn shrink_to_fit(&mut self) {
-                $(self.$field.shrink_to_fit();)*
-            }
-        }
-
         $(
-            #[doc = concat!("Names a [`", stringify!($node), "`] of a [`Program`].")]
+            #[doc = concat!("Names a [`", stringify!($node), "`] of a [`SyntaxTree`].")]
             #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
             pub struct $id(pub(crate) u32);
 
@@ -54,7 +50,7 @@ macro_rules! arenas {
                 }
             }
 
-            impl Index<$id> for Program {
+            impl Index<$id> for SyntaxTree {
                 type Output = $node;
 
                 fn index(&self, id: $id) -> &$node {
@@ -90,7 +86,7 @@ impl Arenas {
 }
 
 /// The goal that a source was parsed for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ProgramKind {
     /// Its top-level function is called with the global `this` and returns the completion value.
     Script,
@@ -102,68 +98,42 @@ pub enum ProgramKind {
     Module,
 }
 
-/// A syntax tree with its scopes. Index it with any of the id types.
+/// The tree of one function or top level, with its scopes. Index it with any of the id types.
+///
+/// The functions inside it are [deferred](Function::deferred), but for the ones that a class makes up: initializers and
+/// default constructors.
 #[derive(Debug)]
-pub struct Program {
+pub struct SyntaxTree {
     pub kind: ProgramKind,
-    pub source: Rc<Source>,
-    pub names: Names,
+    pub environment: Arc<Environment>,
+    pub eval_sites: Box<[EvalSite]>,
+    /// Empty unless it is the top level of a script or a sloppy eval.
     pub declarations: OuterDeclarations,
-    /// Empty unless it is a module.
+    /// Where the `var`s and functions of `declarations` go. `None` is the global object. Otherwise it is the `object`
+    /// variable of the function around a direct eval: make that object, with no prototype, if it is still `undefined`,
+    /// and give it each missing name as `undefined`. The hoisted functions are then ordinary writes.
+    pub declaration_object: Option<VarId>,
+    /// Empty unless it is the top level of a module.
     pub module: ModuleEntries,
-    /// Something of the engine's that must last just as long as the program does.
-    pub companion: std::cell::OnceCell<Box<dyn std::any::Any>>,
     pub(crate) arenas: Arenas,
-    pub(crate) eval_sites: rustc_hash::FxHashMap<ScopeId, crate::lower::EvalSite>,
 }
 
-impl Program {
-    /// The function whose body is the program's top level.
-    pub const TOP_LEVEL: FunctionId = FunctionId(0);
+impl SyntaxTree {
+    /// The function that it is the tree of.
+    pub const ROOT: FunctionId = FunctionId(0);
 
     /// The characters of `name`.
     pub fn text(&self, name: Name) -> Text<'_> {
-        self.names.text(name)
-    }
-
-    /// All its functions, each before the ones inside it.
-    pub fn functions(&self) -> impl ExactSizeIterator<Item = FunctionId> + use<> {
-        (0..self.arenas.functions.len() as u32).map(FunctionId)
+        self.environment.names.text(name)
     }
 
     /// Whether `expression` is a function or class that still has no name, and so takes one from a computed key.
     pub fn is_anonymous_function(&self, expression: ExprId) -> bool {
         match self[expression].kind {
-            ExprKind::Function(function) => self[function].name == Name::EMPTY,
-            ExprKind::Class(class) => self[self[class].constructor].name == Name::EMPTY,
+            ExprKind::Function(function) => self[function].header.name == Name::EMPTY,
+            ExprKind::Class(class) => self[self[class].constructor].header.name == Name::EMPTY,
             _ => false,
         }
-    }
-
-    /// Whether it spells out a read of `arguments` or `caller` on a function: a sloppy one of its own by name, or
-    /// `arguments.callee`.
-    pub fn inspects_calls(&self) -> bool {
-        let find = |text: &str| self.names.find(Text::Latin1(text.as_bytes()));
-        let (arguments, caller, callee) = (find("arguments"), find("caller"), find("callee"));
-        let mut suspects = rustc_hash::FxHashSet::default();
-        for expression in &self.arenas.expressions {
-            if let ExprKind::Member { object, name } = expression.kind
-                && [arguments, caller].contains(&Some(name))
-            {
-                match self[object].kind {
-                    ExprKind::Identifier(reference) => _ = suspects.insert(self[reference].name),
-                    ExprKind::Member { object, name } if Some(name) == callee => {
-                        let is_arguments = |reference: RefId| Some(self[reference].name) == arguments;
-                        if matches!(self[object].kind, ExprKind::Identifier(reference) if is_arguments(reference)) {
-                            return true;
-                        }
-                    }
-                    _ => {}
-                }
-            }
-        }
-        !suspects.is_empty()
-            && self.arenas.functions.iter().any(|function| !function.strict && suspects.contains(&function.name))
     }
 
     /// The scopes whose `object` may have the name of `reference`, innermost first. The first that does is the base of

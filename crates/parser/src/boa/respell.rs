@@ -1,0 +1,226 @@
+//! Writes the text that boa parses: the tokens of one part of the source, on one line, with the edits applied.
+//!
+//! Besides the edits, every name becomes its index in the function's table of names, in capital letters, and every
+//! number and string becomes `0`. That takes boa past escapes and contextual keywords, and halves its work.
+
+use std::ops::Range;
+
+use super::{Edit, Form};
+use crate::lexer::{Kind, Lexer, Token, is_word_byte};
+use crate::names::NameTable;
+use crate::{Name, Position};
+
+const NO_EDIT: u32 = u32::MAX;
+
+/// Where one byte of the text comes from.
+#[derive(Clone, Copy)]
+struct Column {
+    position: Position,
+    edit: u32,
+}
+
+/// A text for boa, with the way back to the source.
+#[derive(Default)]
+pub(crate) struct Respelled {
+    pub bytes: Vec<u8>,
+    columns: Vec<Column>,
+    /// A bound on how deep its tree is.
+    pub height: usize,
+}
+
+impl Respelled {
+    /// The index in `bytes` of one of boa's positions.
+    pub fn column(position: boa_ast::Position) -> usize {
+        position.column_number() as usize - 1
+    }
+
+    pub fn position(&self, column: usize) -> Position {
+        self.columns[column].position
+    }
+
+    /// The index of the edit that wrote the byte at `column`.
+    pub fn edit(&self, column: usize) -> Option<usize> {
+        let edit = self.columns[column].edit;
+        (edit != NO_EDIT).then_some(edit as usize)
+    }
+}
+
+/// The number that capital letters spell: a [`Name`], or the position of a template's text.
+pub(crate) fn read_letters(letters: &[u16]) -> u32 {
+    letters.iter().rev().fold(0, |number, &letter| number * 26 + u32::from(letter - u16::from(b'A')))
+}
+
+/// What to respell.
+pub(crate) struct Part<'a> {
+    pub source: &'a [u8],
+    pub is_module: bool,
+    pub edits: &'a [Edit],
+    /// The first edit that can lie inside `range`.
+    pub first_edit: usize,
+    pub range: Range<Position>,
+}
+
+struct Writer<'a> {
+    source: &'a [u8],
+    names: &'a mut NameTable,
+    text: Respelled,
+    origin: Column,
+    /// For each open brace, whether it is the `${` of a template.
+    braces: Vec<bool>,
+    follows_dot: bool,
+    links: usize,
+    brackets: usize,
+    deepest_brackets: usize,
+}
+
+/// Respells `part`, between `prefix` and `suffix`.
+pub(crate) fn respell(part: Part<'_>, prefix: &str, suffix: &str, names: &mut NameTable) -> Respelled {
+    let capacity = part.range.len().min(2048) + 16;
+    let mut writer = Writer {
+        source: part.source,
+        names,
+        text: Respelled { bytes: Vec::with_capacity(capacity), columns: Vec::with_capacity(capacity), height: 0 },
+        origin: Column { position: part.range.start, edit: NO_EDIT },
+        braces: Vec::new(),
+        follows_dot: false,
+        links: 0,
+        brackets: 0,
+        deepest_brackets: 0,
+    };
+    writer.write(prefix.as_bytes());
+    writer.tokens(&part);
+    writer.write(suffix.as_bytes());
+    // Between two brackets, the pre-parser's cuts leave a few chains of 64 links, and its limit bounds the nesting.
+    writer.text.height = writer.links.min(1024 * (writer.deepest_brackets + 16));
+    writer.text
+}
+
+impl Writer<'_> {
+    fn tokens(&mut self, part: &Part<'_>) {
+        let mut lexer = Lexer::new(&part.source[..part.range.end as usize], part.range.start, part.is_module);
+        let edits = part.edits;
+        let mut next = part.first_edit;
+        loop {
+            let token = lexer.next();
+            while edits.get(next).is_some_and(|edit| edit.form == Form::Semicolon && edit.start <= token.start) {
+                self.write(b";");
+                next += 1;
+            }
+            if token.kind == Kind::End {
+                return;
+            }
+            let Some(edit) = edits.get(next).filter(|edit| edit.start == token.start) else {
+                self.origin = Column { position: token.start, edit: NO_EDIT };
+                self.token(token, &mut lexer);
+                continue;
+            };
+            self.origin = Column { position: token.start, edit: next as u32 };
+            self.edit(edit.form, token, &mut lexer);
+            lexer.seek(edit.end);
+            // The semicolon at the end of a part's last statement is the part's own.
+            let is_inside =
+                |other: &Edit| other.start < edit.end || edit.form == Form::Statements && other.end == edit.end;
+            next += 1;
+            if edits.get(next).is_some_and(is_inside) {
+                next += edits[next..].partition_point(is_inside);
+            }
+        }
+    }
+
+    fn edit(&mut self, form: Form, first: Token, lexer: &mut Lexer<'_>) {
+        for (index, piece) in form.respelling().as_bytes().split(|&byte| byte == b'@').enumerate() {
+            match form {
+                _ if index == 0 => {}
+                Form::Target => self.token(first, lexer),
+                _ => self.name(first),
+            }
+            self.write(piece);
+        }
+        self.links += 1;
+        self.follows_dot = false;
+    }
+
+    #[inline]
+    fn token(&mut self, token: Token, lexer: &mut Lexer<'_>) {
+        let follows_dot = std::mem::replace(&mut self.follows_dot, matches!(token.kind, Kind::Dot | Kind::QuestionDot));
+        match token.kind {
+            kind if kind.is_word() && (follows_dot || !kind.may_be_keyword()) => return self.name(token),
+            Kind::PrivateName => {
+                self.write(b"#");
+                return self.name(token);
+            }
+            Kind::Number | Kind::String => return self.write(b"0 "),
+            Kind::TemplateHead | Kind::TemplateTail => return self.template(b"`", token),
+            Kind::CloseBrace if self.braces.pop() == Some(true) => {
+                self.brackets -= 1;
+                return self.template(b"}", lexer.rescan_template(token));
+            }
+            Kind::OpenBrace => {
+                self.braces.push(false);
+                self.open_bracket();
+            }
+            Kind::OpenParen | Kind::OpenBracket => self.open_bracket(),
+            Kind::CloseBrace | Kind::CloseParen | Kind::CloseBracket => self.brackets -= 1,
+            Kind::Semicolon => {}
+            _ => self.links += 1,
+        }
+        self.write(lexer.text(token));
+    }
+
+    fn open_bracket(&mut self) {
+        self.links += 1;
+        self.brackets += 1;
+        self.deepest_brackets = self.deepest_brackets.max(self.brackets);
+    }
+
+    fn template(&mut self, opener: &[u8], text: Token) {
+        self.write(opener);
+        self.letters(text.start);
+        if text.kind == Kind::TemplateHead {
+            self.braces.push(true);
+            self.open_bracket();
+            self.append(b"${");
+        } else {
+            self.links += 1;
+            self.append(b"`");
+        }
+    }
+
+    fn name(&mut self, token: Token) {
+        let name: Name = self.names.intern_token(self.source, token);
+        if self.text.bytes.last().is_some_and(|&last| is_word_byte(last)) {
+            self.append(b" ");
+        }
+        self.letters(name.index() as u32);
+    }
+
+    fn letters(&mut self, mut number: u32) {
+        loop {
+            self.append(&[b'A' + (number % 26) as u8]);
+            number /= 26;
+            if number == 0 {
+                return;
+            }
+        }
+    }
+
+    /// Appends `bytes`, after a space if they could run together with the last token.
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        let is_operator = |byte| matches!(byte, b'+' | b'-' | b'<' | b'>' | b'!' | b'=' | b'*' | b'/' | b'?' | b'.');
+        if let (Some(&last), Some(&first)) = (self.text.bytes.last(), bytes.first())
+            && (is_word_byte(last) && is_word_byte(first) || is_operator(last) && is_operator(first))
+        {
+            self.append(b" ");
+        }
+        self.append(bytes);
+    }
+
+    #[inline(always)]
+    fn append(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.text.bytes.push(byte);
+            self.text.columns.push(self.origin);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Reads literals straight from the source: numbers, strings, templates' text, and arrays and objects of plain data.
+
+use super::{Lowered, Lowering};
+use crate::ast::{ExprKind, ObjectLiteral, Property, PropertyKey, TemplateString};
+use crate::lexer::{Fault, Kind, Lexer, Token, values};
+use crate::{ExprId, Position, ProgramKind};
+
+impl Lowering<'_> {
+    /// A number, a string, a boolean or `null`.
+    pub(super) fn primitive(&mut self, token: Token) -> ExprKind {
+        match (token.kind, values::content(self.source, token)) {
+            (Kind::Number, [numeral @ .., b'n']) => ExprKind::BigInt(Box::new(values::big_integer(numeral))),
+            (Kind::Number, numeral) => ExprKind::Number(values::number(numeral, token.fault)),
+            (Kind::String, _) => ExprKind::String(self.resolver.names.intern_token(self.source, token)),
+            (Kind::Null, _) => ExprKind::Null,
+            (kind, _) => ExprKind::Boolean(kind == Kind::True),
+        }
+    }
+
+    /// The text of a template that begins with the backtick or the brace at `position`.
+    pub(super) fn template_string(&mut self, position: Position) -> TemplateString {
+        let mut lexer = Lexer::new(self.source, position, true);
+        let opener =
+            Token { kind: Kind::CloseBrace, fault: Fault::None, after_newline: false, start: position, end: 0 };
+        let token = lexer.rescan_template(opener);
+        let content = values::content(self.source, token);
+        let names = &mut self.resolver.names;
+        let cooked = (token.fault == Fault::None).then(|| names.intern_token(self.source, token));
+        let raw =
+            cooked.filter(|_| values::is_plain(content)).unwrap_or_else(|| names.intern_utf16(&values::raw(content)));
+        TemplateString { cooked, raw }
+    }
+
+    pub(super) fn regexp(&mut self, start: Position, end: Position) -> ExprKind {
+        let text = &self.source[start as usize..end as usize];
+        let offset = values::flags_offset(text);
+        let names = &mut self.resolver.names;
+        let pattern = names.intern_utf16(&values::raw(&text[1..offset - 1]));
+        ExprKind::RegExp { pattern, flags: names.intern(crate::Text::Latin1(&text[offset..])) }
+    }
+
+    /// The array or object literal at `position`, which the pre-parser found to be plain data.
+    pub(super) fn data_literal(&mut self, position: Position) -> Lowered<ExprId> {
+        let mut lexer = Lexer::new(self.source, position, self.unit.kind == ProgramKind::Module);
+        let first = lexer.next();
+        self.datum(first, &mut lexer)
+    }
+
+    fn datum(&mut self, first: Token, lexer: &mut Lexer<'_>) -> Lowered<ExprId> {
+        self.node(|this| {
+            let kind = match first.kind {
+                Kind::OpenBracket => ExprKind::Array(this.data_list(lexer, Self::datum)?),
+                Kind::OpenBrace => {
+                    let properties = this.data_list(lexer, Self::data_property)?;
+                    ExprKind::Object(Box::new(ObjectLiteral { properties, scope: None, home: None }))
+                }
+                Kind::Minus => match this.primitive(lexer.next()) {
+                    ExprKind::Number(number) => ExprKind::Number(-number),
+                    ExprKind::BigInt(number) => ExprKind::BigInt(Box::new(-*number)),
+                    _ => unreachable!("only numbers are negated in plain data"),
+                },
+                _ => this.primitive(first),
+            };
+            Ok((kind, first.start))
+        })
+    }
+
+    /// The items up to a closing bracket or brace. `item` is given the first token of each.
+    fn data_list<T>(
+        &mut self,
+        lexer: &mut Lexer<'_>,
+        item: impl Fn(&mut Self, Token, &mut Lexer<'_>) -> Lowered<T>,
+    ) -> Lowered<Box<[T]>> {
+        let mut items = Vec::new();
+        loop {
+            let token = lexer.next();
+            match token.kind {
+                Kind::Comma => {}
+                Kind::CloseBracket | Kind::CloseBrace => return Ok(items.into()),
+                _ => items.push(item(self, token, lexer)?),
+            }
+        }
+    }
+
+    fn data_property(&mut self, first: Token, lexer: &mut Lexer<'_>) -> Lowered<Property> {
+        let key = if first.kind == Kind::Number {
+            PropertyKey::Computed(self.datum(first, lexer)?)
+        } else {
+            let name = self.resolver.names.intern_token(self.source, first);
+            self.literal_key(name, first.start)
+        };
+        let _colon = lexer.next();
+        let value = lexer.next();
+        Ok(Property::Value { key, value: self.datum(value, lexer)? })
+    }
+}
