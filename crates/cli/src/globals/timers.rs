@@ -1,7 +1,7 @@
 //! `setTimeout` and `setInterval`, and the tasks of the web globals.
 
 use super::Host;
-use minijs::{Call, Context, Error, IntoJs, Result, Type, Value};
+use minijs::{Call, Context, Error, IntoJs, MemoryReservation, Result, Type, Value};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -14,7 +14,6 @@ const MIN_INTERVAL: Duration = Duration::from_millis(1);
 /// About what a timer takes in the two tables, with their spare room, and what the handle of each of its values does.
 const TIMER_BYTES: usize = 192;
 const HANDLE_BYTES: usize = 80;
-const BALLAST_BYTES: usize = 1 << 16;
 
 #[derive(Clone)]
 struct Timer {
@@ -42,14 +41,12 @@ impl Timer {
 /// The timers that are set.
 #[derive(Default)]
 pub struct Timers {
-    by_id: RefCell<HashMap<u64, Timer>>,
+    /// They lie outside the engine's heap, so each has a reservation that counts toward its limit.
+    by_id: RefCell<HashMap<u64, (Timer, MemoryReservation)>>,
     schedule: RefCell<BTreeSet<(Instant, u64)>>,
     last_id: Cell<u64>,
     /// How many of them keep the run alive.
     awaited: Cell<usize>,
-    bytes: Cell<usize>,
-    /// Buffers as large as the timers, which lie outside the engine's heap, so that its limit holds for them too.
-    ballast: RefCell<Vec<Value>>,
 }
 
 impl Timers {
@@ -65,43 +62,30 @@ impl Timers {
     /// Runs the earliest timer, whether or not it is due.
     pub fn run_next(&self, context: &mut Context) -> Result<()> {
         let next = self.schedule.borrow().first().map(|&(_, id)| id);
-        let Some((id, timer)) = next.and_then(|id| Some((id, self.remove(id)?))) else { return Ok(()) };
+        let Some((id, (timer, memory))) = next.and_then(|id| Some((id, self.remove(id)?))) else { return Ok(()) };
         if let Some(interval) = timer.interval {
-            self.insert(id, Timer { due: Instant::now() + interval, ..timer.clone() });
+            self.insert(id, Timer { due: Instant::now() + interval, ..timer.clone() }, memory);
         }
         timer.callback.call_on(context, &timer.global, timer.arguments)
     }
 
-    fn insert(&self, id: u64, timer: Timer) {
-        self.bytes.set(self.bytes.get() + timer.bytes());
+    fn insert(&self, id: u64, timer: Timer, memory: MemoryReservation) {
         self.awaited.update(|count| count + usize::from(timer.keeps_alive));
         self.schedule.borrow_mut().insert((timer.due, id));
-        self.by_id.borrow_mut().insert(id, timer);
+        self.by_id.borrow_mut().insert(id, (timer, memory));
     }
 
-    fn remove(&self, id: u64) -> Option<Timer> {
-        let timer = self.by_id.borrow_mut().remove(&id)?;
+    fn remove(&self, id: u64) -> Option<(Timer, MemoryReservation)> {
+        let (timer, memory) = self.by_id.borrow_mut().remove(&id)?;
         self.schedule.borrow_mut().remove(&(timer.due, id));
-        self.bytes.set(self.bytes.get() - timer.bytes());
         self.awaited.update(|count| count - usize::from(timer.keeps_alive));
-        // One spare buffer keeps a count that hovers at a multiple from making a new one each time.
-        self.ballast.borrow_mut().truncate(self.bytes.get() / BALLAST_BYTES + 1);
-        Some(timer)
-    }
-
-    /// Stops the script if the heap's limit leaves no room for `timer`.
-    fn make_room(&self, context: &mut Context, timer: &Timer) -> Result<()> {
-        while self.ballast.borrow().len() < (self.bytes.get() + timer.bytes()) / BALLAST_BYTES {
-            let buffer = context.new_array_buffer(&vec![0; BALLAST_BYTES])?;
-            self.ballast.borrow_mut().push(buffer);
-        }
-        Ok(())
+        Some((timer, memory))
     }
 
     fn add(&self, context: &mut Context, timer: Timer) -> Result<f64> {
-        self.make_room(context, &timer)?;
+        let memory = context.reserve_memory(timer.bytes())?;
         self.last_id.update(|id| id + 1);
-        self.insert(self.last_id.get(), timer);
+        self.insert(self.last_id.get(), timer, memory);
         Ok(self.last_id.get() as f64)
     }
 }
