@@ -19,6 +19,14 @@ pub(crate) unsafe extern "C" fn interpret(
     let (vm, argv, closure) = unsafe {
         (&mut *vm, std::slice::from_raw_parts(argv, argc + 2), Gc::<Closure>::from_address((*argv).bits() as usize))
     };
+    // SAFETY: these are an entry's own arguments.
+    vm.contain_panic(|vm| Ok(unsafe { run(vm, closure, argv, new_target, caller) })).unwrap_or(Value::EXCEPTION)
+}
+
+/// # Safety
+/// The arguments are those that [`interpret`] was called with.
+#[inline(always)]
+unsafe fn run(vm: &mut Vm, closure: Gc<Closure>, argv: &[Value], new_target: Value, caller: *const Frame) -> Value {
     vm.top_frame = caller;
     vm.set_realm(closure.template.realm());
     let Ok(feedback) = prepare(vm, closure) else { return Value::EXCEPTION };
@@ -28,7 +36,7 @@ pub(crate) unsafe extern "C" fn interpret(
         tiering.on_hot_call(vm, closure, feedback);
         if !vm.is_interpreted(&closure) {
             // SAFETY: it is the closure's entry, with the arguments that this one was given.
-            return unsafe { vm.enter(closure.entry.get(), argv.as_ptr(), argc, new_target) };
+            return unsafe { vm.enter(closure.entry.get(), argv.as_ptr(), argv.len() - 2, new_target) };
         }
     }
     let top = vm.stack.top;

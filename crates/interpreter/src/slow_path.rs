@@ -30,7 +30,8 @@ macro_rules! slow {
             }) else {
                 unreachable!(concat!("wrong operands for ", stringify!($name)))
             };
-            let result: JsResult<Value> = $result;
+            #[allow(unused_variables, reason = "not every operation needs the engine")]
+            let result: JsResult<Value> = $vm.contain_panic(|$vm| $result);
             Value::from_result(result)
         }
         $name as SlowPath

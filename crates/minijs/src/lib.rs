@@ -45,6 +45,8 @@ mod module;
 mod names;
 mod object;
 mod options;
+#[cfg(test)]
+mod panic_tests;
 mod profiler;
 mod promise;
 mod serde_value;

@@ -22,6 +22,8 @@ pub(super) struct Output {
 
 impl Task {
     pub fn run(self) -> Output {
+        #[cfg(test)]
+        assert_ne!(self.options.deopt_every_n_times, Some(crate::panic_tests::BREAKS_COMPILER), "sabotage");
         let started = Instant::now();
         let Schedule { graph, cfg, stable_shapes, mut journal } = self.compilation.schedule();
         let assembly = codegen::generate(&graph, &cfg, &self.options, &mut journal);

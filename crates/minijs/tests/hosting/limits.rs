@@ -1,6 +1,6 @@
 //! Limits that span calls or change, and the host's own memory.
 
-use minijs::{Context, Engine, Error, ErrorKind, Result, Value};
+use minijs::{Context, Engine, Error, ErrorKind, Options, Result, Value};
 use std::time::{Duration, Instant};
 
 const SHORT: Duration = Duration::from_millis(20);
@@ -27,7 +27,10 @@ fn a_deadline_spans_calls_and_holds_until_it_is_moved() -> Result<()> {
 
 #[test]
 fn every_limit_can_be_set_and_lifted_later() -> Result<()> {
-    let mut engine = Engine::new();
+    let mut options = Options::default();
+    // Waiting for background code takes much of the native stack in an unoptimized build.
+    options.tuning.concurrent_compilation = false;
+    let mut engine = Engine::with_options(options)?;
     engine.set_time_limit(Some(SHORT))?;
     assert_eq!(failure(&mut engine, "for (;;);"), ErrorKind::TimeLimit);
     engine.set_time_limit(None)?;

@@ -27,7 +27,7 @@ pub(crate) unsafe fn enter_native(
     let (vm, arguments) = unsafe { (&mut *vm, std::slice::from_raw_parts(argv, argc + 2)) };
     let frame = Frame { caller, argv, argc: argc as u32, site: 0, code: None };
     vm.top_frame = &raw const frame;
-    let result = vm.check_stack().and_then(|()| body(vm, Args::new(arguments, new_target)));
+    let result = vm.contain_panic(|vm| vm.check_stack().and_then(|()| body(vm, Args::new(arguments, new_target))));
     vm.top_frame = caller;
     Value::from_result(result)
 }

@@ -19,8 +19,13 @@ impl Runtime for JsRuntime {
         address: usize,
         frame: *const u8,
     ) -> u64 {
-        // SAFETY: optimized code was entered with the engine, and its frame starts with a header.
-        unsafe { crate::deoptimizer::deoptimize(&mut *context.cast(), registers, address, frame.cast()) }.bits()
+        // SAFETY: optimized code was entered with the engine.
+        let vm: &mut Vm = unsafe { &mut *context.cast() };
+        let result = vm.contain_panic(|vm| {
+            // SAFETY: the code has taken an exit, and its frame starts with a header.
+            Ok(unsafe { crate::deoptimizer::deoptimize(vm, registers, address, frame.cast()) })
+        });
+        result.unwrap_or(Value::EXCEPTION).bits()
     }
 }
 
@@ -54,7 +59,7 @@ pub extern "C" fn remember(_: &mut Vm, owner: Gc<Header>) {
 }
 
 pub extern "C" fn poll(vm: &mut Vm) -> Value {
-    Value::from_result(vm.poll_interrupts().map(|()| Value::UNDEFINED))
+    Value::from_result(vm.contain_panic(Vm::poll_interrupts).map(|()| Value::UNDEFINED))
 }
 
 pub extern "C" fn catch(vm: &mut Vm) -> Value {
