@@ -4,14 +4,13 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use crate::SizeClass;
-use crate::size_class::MIN_CELL_SIZE;
+use crate::marks::{BlockMarks, GRANULE};
 
 pub(crate) const BLOCK_SIZE: usize = 16 << 10;
-/// No two cells start in one granule, so one mark bit for each is enough.
-const GRANULE: usize = MIN_CELL_SIZE;
-const MARK_WORDS: usize = BLOCK_SIZE / GRANULE / 64;
-
-pub(crate) type Marks = [u64; MARK_WORDS];
+/// The unit in which a sparse block's memory is given back. A system with larger pages keeps it.
+pub(crate) const PAGE_SIZE: usize = 4 << 10;
+/// A bit for each page of a block.
+pub(crate) const ALL_PAGES: u8 = (1 << (BLOCK_SIZE / PAGE_SIZE)) - 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
@@ -25,13 +24,13 @@ pub(crate) enum Usage {
     Continuation,
 }
 
-/// A block's size class and marks. All zeros describes a free block.
+/// A block's size class and state. All zeros describes a free block.
 #[repr(C)]
 pub(crate) struct Block {
     pub(crate) usage: Cell<Usage>,
     pub(crate) class: Cell<SizeClass>,
-    /// Whether the pages may have been touched since they were last given back.
-    pub(crate) resident: Cell<bool>,
+    /// The pages that may have been touched since they were last given back.
+    pub(crate) resident: Cell<u8>,
     /// How many free runs were handed out since the last collection. It saturates.
     pub(crate) runs: Cell<u8>,
     /// The size of each cell; for a continuation, the distance back to the cell's first block.
@@ -42,7 +41,6 @@ pub(crate) struct Block {
     pub(crate) allocated_through: Cell<u16>,
     /// How many cells were marked after the last collection.
     pub(crate) survivors: Cell<u16>,
-    marks: [Cell<u64>; MARK_WORDS],
 }
 
 impl Block {
@@ -76,66 +74,41 @@ impl Block {
         }
     }
 
-    #[inline(always)]
-    fn mark_bit(&self, cell: usize) -> (&Cell<u64>, u64) {
-        let granule = cell / GRANULE;
-        (&self.marks[granule / 64 % MARK_WORDS], 1 << (granule % 64))
-    }
-
-    /// `cell` is an address or an offset within the block.
-    #[inline(always)]
-    pub(crate) fn is_marked(&self, cell: usize) -> bool {
-        let (word, bit) = self.mark_bit(cell);
-        word.get() & bit != 0
-    }
-
-    /// Marks a cell, and says whether it was unmarked.
-    #[inline(always)]
-    pub(crate) fn mark(&self, cell: usize) -> bool {
-        let (word, bit) = self.mark_bit(cell);
-        let was_clear = word.get() & bit == 0;
-        if was_clear {
-            word.set(word.get() | bit);
-        }
-        was_clear
-    }
-
-    pub(crate) fn replace_marks(&self, marks: Marks) -> Marks {
-        std::array::from_fn(|index| self.marks[index].replace(marks[index]))
-    }
-
-    pub(crate) fn count_marks(&self) -> usize {
-        self.marks.iter().filter(|word| word.get() != 0).map(|word| word.get().count_ones() as usize).sum()
-    }
-
     /// The offset of the first marked cell of a small block at or after the cell at `offset`.
     #[inline]
-    fn next_marked(&self, offset: usize) -> Option<usize> {
-        let granule = offset / GRANULE;
-        let mut index = granule / 64;
-        let mut word = self.marks[index].get() & (u64::MAX << (granule % 64));
-        while word == 0 {
-            index += 1;
-            word = self.marks.get(index)?.get();
-        }
-        let granule = index * 64 + word.trailing_zeros() as usize;
-        Some(self.index_at(granule * GRANULE + GRANULE - 1) * self.cell_size.get() as usize)
+    fn next_marked(&self, marks: &BlockMarks, offset: usize) -> Option<usize> {
+        Some(self.index_at(marks.next_from(offset)? + GRANULE - 1) * self.cell_size.get() as usize)
     }
 
     /// The offsets of the first run of unmarked cells of a small block at or after the cell at `offset`.
     #[inline]
-    pub(crate) fn next_free_run(&self, mut offset: usize) -> Option<Range<usize>> {
+    pub(crate) fn next_free_run(&self, marks: &BlockMarks, mut offset: usize) -> Option<Range<usize>> {
         let size = self.cell_size.get() as usize;
         let end = self.capacity() * size;
-        while offset < end && self.is_marked(offset) {
+        while offset < end && marks.contains(offset) {
             offset += size;
         }
-        (offset < end).then(|| offset..self.next_marked(offset).unwrap_or(end))
+        (offset < end).then(|| offset..self.next_marked(marks, offset).unwrap_or(end))
+    }
+
+    /// As [`Block::next_free_run`], from where allocation has come to. It reads no marks if nothing survived here.
+    #[inline]
+    pub(crate) fn next_unused_run(&self, marks: &BlockMarks) -> Option<Range<usize>> {
+        let offset = usize::from(self.allocated_through.get());
+        if self.survivors.get() > 0 {
+            return self.next_free_run(marks, offset);
+        }
+        let end = self.capacity() * self.cell_size.get() as usize;
+        (offset < end).then_some(offset..end)
+    }
+
+    pub(crate) fn free_runs<'a>(&'a self, marks: &'a BlockMarks) -> impl Iterator<Item = Range<usize>> + 'a {
+        std::iter::successors(self.next_free_run(marks, 0), |run| self.next_free_run(marks, run.end))
     }
 
     /// The offsets of the marked cells.
-    pub(crate) fn marked_cells(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn marked_cells<'a>(&'a self, marks: &'a BlockMarks) -> impl Iterator<Item = usize> + 'a {
         let count = if self.usage.get() == Usage::Small { self.capacity() } else { 1 };
-        (0..count).map(|index| index * self.cell_size.get() as usize).filter(|&offset| self.is_marked(offset))
+        (0..count).map(|index| index * self.cell_size.get() as usize).filter(|&offset| marks.contains(offset))
     }
 }

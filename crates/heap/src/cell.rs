@@ -31,7 +31,7 @@ impl Header {
         Self { word: Cell::new(word), kind, tag: Cell::new(tag), flags: Cell::new(flags), state: Cell::new(0) }
     }
 
-    /// The write barrier: tells the collector that this cell may now point at a young one.
+    /// The write barrier: tells the collector that this cell may now point at one that it has not seen here.
     #[inline(always)]
     pub fn barrier(&self) {
         if self.state.get() != 0 {
@@ -270,8 +270,8 @@ impl<T> Default for Weak<T> {
 impl<T> Trace for Weak<T> {
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
-        if self.get().is_some_and(|target| !tracer.is_marked(target.address() as u64)) {
-            tracer.weak_slots.push(self.0.as_ptr().cast());
+        if let Some(target) = self.get() {
+            tracer.note_weak_slot(self.0.as_ptr().cast(), target.erase());
         }
     }
 }

@@ -10,7 +10,11 @@ use rustc_hash::FxHashSet;
 
 use minijs_os::{saved_registers, stack_pointer, thread_stack};
 
-use crate::space::{ClearedMarks, Space};
+use crate::incremental::Marking;
+use crate::policy::{Policy, Work};
+use crate::space::Space;
+use crate::tracer::{Pass, Stop};
+use crate::trim::SHORT_PAUSE_BUDGET;
 use crate::{Gc, Header, Heap, SizeClass, Survivors, Tracer};
 
 /// What the collector must be told about the cells and roots. No method may allocate.
@@ -38,6 +42,10 @@ pub trait Client {
 pub enum Collection {
     /// Frees only cells that were allocated since the last collection.
     Young,
+    /// A young collection and then a step of marking, which begins if it is not under way. The last step frees the old
+    /// cells that were dead when it began, and some that have died since.
+    Incremental,
+    /// Frees all dead cells in one pause.
     Full,
 }
 
@@ -45,6 +53,8 @@ pub enum Collection {
 #[derive(Clone, Copy, Debug)]
 pub struct CollectionEvent {
     pub collection: Collection,
+    /// Whether it swept the old generation, as a full collection and the last step of marking do.
+    pub freed_old_cells: bool,
     pub bytes_before: usize,
     pub bytes_after: usize,
     /// How much may be allocated before the next one.
@@ -54,11 +64,16 @@ pub struct CollectionEvent {
 
 impl fmt::Display for CollectionEvent {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = if self.collection == Collection::Full { "full" } else { "young" };
+        let name = match self.collection {
+            Collection::Young => "young collection",
+            Collection::Incremental if self.freed_old_cells => "last marking step",
+            Collection::Incremental => "marking step",
+            Collection::Full => "full collection",
+        };
         let [before, after, nursery] =
             [self.bytes_before, self.bytes_after, self.nursery_bytes].map(|bytes| bytes as f64 / f64::from(1 << 20));
         let pause = self.pause.as_secs_f64() * 1e3;
-        write!(formatter, "{name} collection: {before:.1} MB -> {after:.1} MB, nursery {nursery:.1} MB, {pause:.3} ms")
+        write!(formatter, "{name}: {before:.1} MB -> {after:.1} MB, nursery {nursery:.1} MB, {pause:.3} ms")
     }
 }
 
@@ -72,7 +87,8 @@ impl Heap {
     /// [`is_over_limit`](Self::is_over_limit).
     ///
     /// If `stop` is raised before marking is over, nothing is freed and the result is `None`. The next collection is
-    /// then a full one and does not stop, or else frequent stops could keep every collection from ending.
+    /// then a full one and does not stop, or else frequent stops could keep every collection from ending. A step
+    /// of marking just ends early.
     #[inline(never)]
     pub fn collect(
         &self,
@@ -86,7 +102,7 @@ impl Heap {
         let top = self.stack_top.get().unwrap_or_else(|| thread_stack().end);
         let registers = registers.as_ptr_range();
         let stacks = [registers.start as usize..registers.end as usize, stack_pointer()..top, client.extra_stack()];
-        if self.policy.borrow().is_in_arrears {
+        if self.policy.borrow().must_be_full {
             return self.collect_from(Collection::Full, &stacks, client, None);
         }
         self.collect_from(collection, &stacks, client, stop)
@@ -98,91 +114,141 @@ impl Heap {
         collection: Collection,
         stacks: &[Range<usize>],
         client: &impl Client,
-        stop: Option<Arc<AtomicBool>>,
+        stop: Stop,
     ) -> Option<CollectionEvent> {
-        let (started, bytes_before) = (Instant::now(), self.used_bytes());
-        let options = self.options.get();
-        let mut tracer = Tracer::new(self.base(), collection, stop);
-        let cleared = self.start_marking(&mut tracer, stacks, client);
-        self.roots.trace(&mut tracer);
-        client.trace_roots(&mut tracer);
-        tracer.drain(client);
-        tracer.resolve_ephemerons(client);
-        if tracer.gives_up() {
-            // A young collection has marked only cells that count as allocated anyway, so its marks can stay.
-            if let Some(cleared) = cleared {
-                self.space.borrow_mut().restore_marks(cleared);
+        let started = Instant::now();
+        let bytes_before = self.used_bytes();
+        let allocated = self.ledger.allocated.get();
+        let is_first_step = collection == Collection::Incremental && !self.is_marking();
+        if is_first_step {
+            self.marking.replace(Some(Marking { bytes_at_start: self.old_bytes(), ..Marking::default() }));
+        } else if collection == Collection::Full && self.is_marking() {
+            self.abandon_marking();
+        }
+        let pass = match collection {
+            Collection::Full => Pass::Full,
+            _ if self.is_marking() => Pass::YoungWhileMarking,
+            _ => Pass::Young,
+        };
+        if !self.mark_and_sweep(pass, stacks, client, stop.clone()) {
+            // A young collection has made old only cells that count as allocated anyway, so those marks can stay.
+            if pass != Pass::Young {
+                self.abandon_marking();
             }
-            self.policy.borrow_mut().is_in_arrears = true;
+            self.policy.borrow_mut().must_be_full = true;
             return None;
         }
-        tracer.clear_weak_slots();
-        if options.verify && collection == Collection::Young {
-            self.verify_barriers(client);
+        let mut freed_old_cells = collection == Collection::Full;
+        if collection == Collection::Incremental {
+            // The young collection before the first step has queued all that the roots point at.
+            let work = self.policy.borrow().step_work(if is_first_step { 0 } else { allocated });
+            freed_old_cells = self.step_and_sweep(client, work, stop);
         }
-
-        let survivors = tracer.survivors;
-        tracer.cells_to_sweep.iter().for_each(|&cell| client.sweep_cell(cell, &survivors));
-        client.sweep_roots(&survivors);
-        self.run_destructors(&survivors);
-        self.space.borrow_mut().sweep(collection, options.verify || options.stress_interval.is_some());
-
-        let nursery_bytes = self.plan_next(collection, tracer.work);
+        let nursery_bytes = self.plan_next(collection);
         let bytes_after = self.old_bytes();
-        Some(CollectionEvent { collection, bytes_before, bytes_after, nursery_bytes, pause: started.elapsed() })
+        let pause = started.elapsed();
+        Some(CollectionEvent { collection, freed_old_cells, bytes_before, bytes_after, nursery_bytes, pause })
     }
 
-    /// Ends the free runs, and marks what the stacks and the remembered set lead to.
-    fn start_marking(
-        &self,
-        tracer: &mut Tracer,
-        stacks: &[Range<usize>],
-        client: &impl Client,
-    ) -> Option<ClearedMarks> {
+    pub(crate) fn tracer(&self, pass: Pass, stop: Stop) -> Tracer {
+        Tracer::new(&self.space.borrow().region, pass, stop)
+    }
+
+    pub(crate) fn trace_roots(&self, tracer: &mut Tracer, client: &impl Client) {
+        self.roots.trace(tracer);
+        client.trace_roots(tracer);
+    }
+
+    /// A whole young or full collection. Tells whether it came to its end.
+    fn mark_and_sweep(&self, pass: Pass, stacks: &[Range<usize>], client: &impl Client, stop: Stop) -> bool {
+        let mut tracer = self.tracer(pass, stop);
+        tracer.marking = self.marking.take().unwrap_or_default();
+        let remembered = self.start_marking(&mut tracer, stacks, client);
+        self.trace_roots(&mut tracer, client);
+        if pass != Pass::Full {
+            tracer.visit_all(client, &remembered);
+        }
+        let root_work = tracer.work;
+        if !(tracer.drain(client, usize::MAX) && tracer.resolve_ephemerons(client)) {
+            return false;
+        }
+        tracer.clear_weak_slots();
+        if self.options.get().verify && pass != Pass::Full {
+            self.verify_old_cells(client);
+        }
+        if pass == Pass::Full {
+            self.sweep_all(&tracer, client, 0);
+        } else {
+            self.sweep(&tracer, client);
+            self.policy.borrow_mut().note_young(Work { roots: root_work, total: tracer.work });
+        }
+        if pass == Pass::YoungWhileMarking {
+            self.marking.replace(Some(tracer.marking));
+        }
+        true
+    }
+
+    /// Ends the free runs, marks what the stacks point into, and takes the remembered set.
+    fn start_marking(&self, tracer: &mut Tracer, stacks: &[Range<usize>], client: &impl Client) -> Vec<Gc<Header>> {
         let mut space = self.space.borrow_mut();
         for (index, cursor) in self.cursors.iter().enumerate() {
             space.end_run(SizeClass(index as u8), cursor.next.replace(0));
             cursor.limit.set(0);
         }
-        // The old marks tell cells from free memory, so the stacks are read before a full collection clears them.
         let cells = find_conservative_roots(&space, tracer, stacks, client);
-        tracer.pending = space.region.remembered().take();
-        let cleared = tracer.is_full().then(|| {
-            tracer.pending.clear();
-            space.clear_marks()
-        });
         tracer.trace_list(&cells);
-        cleared
+        space.region.remembered().take()
     }
 
-    /// Traces every marked cell again. Anything unmarked that turns up was stored without a barrier.
-    fn verify_barriers(&self, client: &impl Client) {
-        let space = self.space.borrow();
-        let mut tracer = Tracer::new(space.region.base(), Collection::Young, None);
-        for address in space.marked_cells() {
-            // SAFETY: marked cells are live.
-            let cell = unsafe { Gc::<Header>::from_address(address) };
-            client.trace_cell(cell, &mut tracer);
-            if let Some(target) = tracer.pending.first() {
-                panic!("missed barrier: {cell:?} of kind {} points at {target:?} of kind {}", cell.kind, target.kind);
-            }
-            assert!(tracer.weak_slots.is_empty(), "missed barrier: a weak slot in {cell:?} of kind {}", cell.kind);
-            assert!(!tracer.found_new_store, "missed barrier: a store of {cell:?} of kind {}", cell.kind);
+    /// A step of marking, right after a young collection. Tells whether it was the last.
+    fn step_and_sweep(&self, client: &impl Client, mut work: usize, stop: Stop) -> bool {
+        let options = self.options.get();
+        if options.stress_interval.is_some() {
+            work = Policy::stressed_step_work(self.space.borrow().old_bytes);
         }
+        if options.verify {
+            self.verify_traced_cells(client);
+        }
+        let Some(mut tracer) = self.step(client, work, stop) else { return false };
+        tracer.clear_weak_slots();
+        if options.verify {
+            self.verify_reached_cells(client);
+        }
+        let promoted = self.old_bytes().saturating_sub(tracer.marking.bytes_at_start);
+        self.sweep_all(&tracer, client, promoted);
+        true
+    }
+
+    /// Ends a full collection, during which `promoted` bytes became old.
+    fn sweep_all(&self, tracer: &Tracer, client: &impl Client, promoted: usize) {
+        let stranded = self.space.borrow().stranded_bytes();
+        self.sweep(tracer, client);
+        self.policy.borrow_mut().note_full(self.census(), promoted, stranded);
+    }
+
+    /// Frees what `tracer` has not marked.
+    fn sweep(&self, tracer: &Tracer, client: &impl Client) {
+        let options = self.options.get();
+        let survivors = tracer.survivors;
+        tracer.cells_to_sweep.iter().for_each(|&cell| client.sweep_cell(cell, &survivors));
+        client.sweep_roots(&survivors);
+        self.run_destructors(&survivors);
+        let mut space = self.space.borrow_mut();
+        // The client's sweeping may have run barriers.
+        space.region.remembered().borrow_mut().retain(|&cell| survivors.contains(cell));
+        space.sweep(survivors.is_full(), options.verify || options.stress_interval.is_some());
+        self.old_external.set(self.ledger.external.get());
     }
 
     /// Sets the budgets, gives back the memory that they will not need, and returns the nursery's size.
-    fn plan_next(&self, collection: Collection, work: usize) -> usize {
-        self.ledger.allocated.set(0);
+    fn plan_next(&self, collection: Collection) -> usize {
         self.refills.set(0);
-        self.old_external.set(self.ledger.external.get());
         let mut policy = self.policy.borrow_mut();
-        policy.adapt(collection, work, self.old_bytes(), self.limit());
-        policy.nursery = policy.nursery.min(self.region_budget() / 8);
-        if collection == Collection::Full {
-            let growth = policy.full_threshold.saturating_sub(self.old_bytes());
-            self.space.borrow().release_memory(policy.nursery + growth);
-        }
+        policy.plan(self.census(), self.ledger.allocated.take());
+        policy.nursery = policy.nursery.min(self.space.borrow().region.reserve_size() / 8 * 3);
+        let keep = policy.nursery + policy.full_threshold.saturating_sub(self.old_bytes());
+        let budget = if collection == Collection::Full { usize::MAX } else { SHORT_PAUSE_BUDGET };
+        self.space.borrow_mut().trim(keep, budget);
         policy.nursery
     }
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use crate::block::BLOCK_SIZE;
 use crate::external::Ledger;
-use crate::policy::Policy;
+use crate::incremental::Marking;
+use crate::policy::{Census, Policy};
 use crate::region::Region;
 use crate::rooted::RootList;
 use crate::size_class::CLASS_COUNT;
@@ -19,7 +20,7 @@ pub struct HeapOptions {
     pub limit: Option<usize>,
     /// Collect after every so many allocations, and poison the freed cells.
     pub stress_interval: Option<usize>,
-    /// Poison freed cells, and check in every young collection that no barrier was missed.
+    /// Poison freed cells, and check in every young collection and step of marking that no barrier was missed.
     pub verify: bool,
 }
 
@@ -73,6 +74,7 @@ pub struct Heap {
     /// The external bytes that were left after the last collection.
     pub(crate) old_external: Cell<usize>,
     pub(crate) stack_top: Cell<Option<usize>>,
+    pub(crate) marking: RefCell<Option<Marking>>,
     destructors: RefCell<Destructors>,
     pub(crate) space: RefCell<Space>,
 }
@@ -89,6 +91,7 @@ impl Heap {
             refills: Cell::new(0),
             old_external: Cell::new(0),
             stack_top: Cell::new(None),
+            marking: RefCell::default(),
             destructors: RefCell::default(),
             space: RefCell::new(Space::new(Region::reserve()?)),
         })
@@ -158,7 +161,16 @@ impl Heap {
         if !stressed && self.ledger.allocated.get() < policy.nursery {
             return None;
         }
-        Some(if self.is_crowded() { Collection::Full } else { policy.next_collection(self.old_bytes(), stressed) })
+        Some(if self.is_crowded() { Collection::Full } else { policy.next_collection(self.census(), stressed) })
+    }
+
+    pub(crate) fn census(&self) -> Census {
+        Census {
+            old_bytes: self.old_bytes(),
+            cell_bytes: self.space.borrow().old_bytes,
+            limit: self.limit().min(self.region_budget() + self.old_external.get()),
+            is_marking: self.is_marking(),
+        }
     }
 
     pub(crate) fn old_bytes(&self) -> usize {
@@ -186,17 +198,21 @@ impl Heap {
 
     /// How much of the region may be used. The rest is for the allocations that are made before the client can stop.
     pub(crate) fn region_budget(&self) -> usize {
-        self.space.borrow().region.blocks.len() / 4 * 3 * BLOCK_SIZE
+        let region = &self.space.borrow().region;
+        region.blocks.len() * BLOCK_SIZE - region.reserve_size()
     }
 
-    /// How much may be allocated at once without asking for room: twice the limit, within the region's reserve.
+    /// How much may be allocated at once without asking for room: twice the limit, within the region's reserve or annex.
     pub fn overdraft(&self) -> usize {
-        self.limit().saturating_mul(2).min(self.space.borrow().region.mapping.size() / 4)
+        let region = &self.space.borrow().region;
+        let most = if region.annex_size() > 0 { region.annex_size() } else { region.mapping.size() / 4 };
+        self.limit().saturating_mul(2).min(most)
     }
 
     /// Whether it has started on the reserve of its region.
     pub fn is_crowded(&self) -> bool {
-        self.space.borrow().used_blocks * BLOCK_SIZE > self.region_budget()
+        let space = self.space.borrow();
+        space.uses_annex || space.used_blocks * BLOCK_SIZE > self.region_budget()
     }
 
     /// Whether the heap holds more than it may. Only after a full collection does that mean it is out of memory.

@@ -4,14 +4,48 @@ use crate::Collection;
 
 /// Small enough to stay in the processor's caches.
 const MIN_NURSERY: usize = 2 << 20;
-/// The cap on the nursery of a small heap. A large heap's may be half its size.
+/// Marking this much, if all of it survives, takes a few tens of milliseconds.
 const MAX_NURSERY: usize = 32 << 20;
+/// The cap while marking is under way, so that its steps come often and little is promoted meanwhile.
+const MAX_NURSERY_WHILE_MARKING: usize = 4 << 20;
 /// Bytes that may be allocated for each word that the last young collection scanned.
 const NURSERY_PER_WORD: usize = 128;
+/// The cap rises to this many bytes for each word of the roots and the remembered cells, since a smaller nursery would
+/// not shorten their scan. It is half that while marking is under way.
+const CAP_PER_ROOT_WORD: usize = 4;
+/// A nursery is at most this fraction of all that was allocated so far. Fresh pages are slow to get, and a short run
+/// would not earn them back.
+const ALLOCATED_PER_NURSERY: usize = 4;
 /// The least growth of the old generation between full collections.
 const MIN_OLD_GROWTH: usize = 12 << 20;
-/// Under stress, one collection in this many is full.
+/// Nor is it less than the live bytes divided by this.
+const MIN_GROWTH_DIVISOR: usize = 6;
+/// Up to this many bytes of old cells are marked in one pause.
+const MAX_MARKED_AT_ONCE: usize = 48 << 20;
+/// Under stress, one collection in this many is full or starts incremental marking, by turns.
 const STRESS_FULL_PERIOD: u64 = 8;
+/// Under stress, a step scans one word for so many old bytes, so that marking takes several.
+const STRESS_BYTES_PER_WORD: usize = 24;
+
+/// How many words a young collection scanned.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Work {
+    /// In the roots and the remembered cells.
+    pub(crate) roots: usize,
+    pub(crate) total: usize,
+}
+
+/// What the policy knows of the heap.
+#[derive(Clone, Copy)]
+pub(crate) struct Census {
+    /// The old cells, with their external memory.
+    pub(crate) old_bytes: usize,
+    /// The old cells alone.
+    pub(crate) cell_bytes: usize,
+    /// The most that `old_bytes` may be.
+    pub(crate) limit: usize,
+    pub(crate) is_marking: bool,
+}
 
 pub(crate) struct Policy {
     /// The bytes that may be allocated between two collections.
@@ -20,30 +54,92 @@ pub(crate) struct Policy {
     pub(crate) full_threshold: usize,
     pub(crate) collections: u64,
     /// The last collection was abandoned. It lost the remembered set, so the next must be full.
-    pub(crate) is_in_arrears: bool,
+    pub(crate) must_be_full: bool,
+    /// The words of roots and remembered cells that the last young collection scanned.
+    root_work: usize,
+    /// All the bytes that were allocated before the last collection.
+    allocated: usize,
 }
 
 impl Policy {
     pub(crate) fn new(limit: usize) -> Self {
-        let (nursery, full_threshold) = (MIN_NURSERY.min(limit / 2), MIN_OLD_GROWTH.min(limit));
-        Self { nursery, full_threshold, collections: 0, is_in_arrears: false }
+        Self {
+            nursery: MIN_NURSERY.min(limit / 2),
+            full_threshold: MIN_OLD_GROWTH.min(limit),
+            collections: 0,
+            must_be_full: false,
+            root_work: 0,
+            allocated: 0,
+        }
     }
 
-    pub(crate) fn next_collection(&self, old_bytes: usize, stressed: bool) -> Collection {
-        let forced = stressed && self.collections % STRESS_FULL_PERIOD == STRESS_FULL_PERIOD - 1;
-        if forced || old_bytes >= self.full_threshold { Collection::Full } else { Collection::Young }
+    pub(crate) fn next_collection(&self, census: Census, stressed: bool) -> Collection {
+        if census.is_marking {
+            // Only a program that allocates in huge pieces outruns the steps.
+            let is_outrun = census.old_bytes / 2 >= self.full_threshold.max(MAX_MARKED_AT_ONCE);
+            return if is_outrun { Collection::Full } else { Collection::Incremental };
+        }
+        if stressed && self.collections % STRESS_FULL_PERIOD == STRESS_FULL_PERIOD - 1 {
+            let is_even = (self.collections / STRESS_FULL_PERIOD).is_multiple_of(2);
+            return if is_even { Collection::Incremental } else { Collection::Full };
+        }
+        if census.old_bytes < self.full_threshold {
+            Collection::Young
+        } else if census.cell_bytes <= MAX_MARKED_AT_ONCE {
+            Collection::Full
+        } else {
+            Collection::Incremental
+        }
+    }
+
+    /// How many words a step of marking scans: one for each byte that was allocated since the last. A word stands for
+    /// about three live bytes, so the heap grows by a third at most while it is marked.
+    pub(crate) fn step_work(&self, allocated: usize) -> usize {
+        allocated.clamp(MIN_NURSERY, self.nursery_cap(true))
+    }
+
+    pub(crate) fn stressed_step_work(cell_bytes: usize) -> usize {
+        1 + cell_bytes / STRESS_BYTES_PER_WORD
+    }
+
+    fn nursery_cap(&self, is_marking: bool) -> usize {
+        if is_marking {
+            MAX_NURSERY_WHILE_MARKING.max(self.root_work * CAP_PER_ROOT_WORD / 2)
+        } else {
+            MAX_NURSERY.max(self.root_work * CAP_PER_ROOT_WORD)
+        }
     }
 
     /// Keeps collection a bounded share of the run: the more was scanned, the more may be allocated.
-    pub(crate) fn adapt(&mut self, collection: Collection, work: usize, old_bytes: usize, limit: usize) {
-        self.collections += 1;
-        self.is_in_arrears = false;
-        match collection {
-            Collection::Young => self.nursery = (work * NURSERY_PER_WORD).max(self.nursery / 8 * 7),
-            Collection::Full => self.full_threshold = (old_bytes + old_bytes.max(MIN_OLD_GROWTH)).min(limit),
+    pub(crate) fn note_young(&mut self, work: Work) {
+        self.root_work = work.roots;
+        self.nursery = (work.total * NURSERY_PER_WORD).max(self.nursery / 8 * 7);
+    }
+
+    /// `promoted` bytes were kept only because they became old while marking was under way. `stranded` bytes, in
+    /// gaps that nothing has filled, take their share of the room to grow.
+    pub(crate) fn note_full(&mut self, census: Census, promoted: usize, stranded: usize) {
+        let live = census.old_bytes.saturating_sub(promoted);
+        let mut growth = live.saturating_sub(stranded).max(live / MIN_GROWTH_DIVISOR).max(MIN_OLD_GROWTH);
+        if census.cell_bytes + growth > MAX_MARKED_AT_ONCE {
+            // Marking has to start early enough to end within the limit.
+            growth = growth.min((census.limit.saturating_sub(census.old_bytes) / 2).max(census.limit / 8));
         }
+        self.full_threshold = (census.old_bytes + growth).min(census.limit);
+    }
+
+    /// Sets the budget for the next collection, given what was `allocated` before this one.
+    pub(crate) fn plan(&mut self, census: Census, allocated: usize) {
+        self.allocated = self.allocated.saturating_add(allocated);
+        self.collections += 1;
+        self.must_be_full = false;
         // Near the limit the nursery shrinks, but not so far that the program does nothing but collect.
-        let room = limit.saturating_sub(old_bytes).max(limit / 16);
-        self.nursery = self.nursery.clamp(MIN_NURSERY, MAX_NURSERY.max(old_bytes / 2)).min(room);
+        let room = census.limit.saturating_sub(census.old_bytes).max(census.limit / 16);
+        let mut cap = self.nursery_cap(census.is_marking).min(self.allocated / ALLOCATED_PER_NURSERY);
+        if census.cell_bytes > MAX_MARKED_AT_ONCE {
+            // Marking should start on time, and with a short pause.
+            cap = cap.min(self.full_threshold.saturating_sub(census.old_bytes).max(self.nursery_cap(true)));
+        }
+        self.nursery = self.nursery.min(cap).max(MIN_NURSERY).min(room);
     }
 }

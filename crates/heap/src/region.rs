@@ -1,22 +1,31 @@
 //! The layout of a heap's region.
 //!
 //! A region starts at a multiple of 4 GB. So the low half of an address names a cell, and the upper half leads to the
-//! tables at the region's start: first the remembered set, then one [`Block`] record for each block.
+//! tables at the region's start: the remembered set, one [`Block`] record for each block, and two [`MarkTable`]s.
+//!
+//! A whole region is followed by an *annex*. No cell can start there, but one that starts in the region's last block can
+//! extend into it. It serves a huge allocation that cannot be refused when the region is nearly full.
 
 use std::cell::RefCell;
 use std::ops::Range;
 
 use minijs_os::{Mapping, address_space_limit};
+use rustc_hash::FxHashSet;
 
 use crate::block::{BLOCK_SIZE, Block};
+use crate::marks::{BlockMarks, MarkTable};
 use crate::{Gc, Header};
 
 pub(crate) const REGION_MASK: usize = u32::MAX as usize;
 const MAX_REGION_SIZE: usize = REGION_MASK + 1;
 const MIN_REGION_SIZE: usize = 16 << 20;
+const ANNEX_SIZE: usize = MAX_REGION_SIZE / 4;
 const BLOCK_TABLE_OFFSET: usize = 64;
 /// Small heaps stay in small pages, so that they stay small.
 const HUGE_PAGE_THRESHOLD: usize = 2 << 20;
+/// From this size of the heap, marking misses the address cache often enough for the bitmaps to get huge pages too.
+const HUGE_BITMAP_THRESHOLD: usize = 192 << 20;
+const HUGE_PAGE_SIZE: usize = 2 << 20;
 
 pub(crate) type RememberedSet = RefCell<Vec<Gc<Header>>>;
 
@@ -43,28 +52,71 @@ pub(crate) struct Region {
     pub(crate) mapping: Mapping,
     /// The indices of the blocks that can hold cells. Those before them hold the tables.
     pub(crate) blocks: Range<u32>,
+    /// The cells that survived the last collection.
+    pub(crate) old: MarkTable,
+    /// The cells that the full collection under way has reached.
+    pub(crate) reached: MarkTable,
+    /// The huge pages that have been split for good.
+    split_pages: FxHashSet<usize>,
 }
 
 impl Region {
     /// Reserves as much as the system allows, leaving most of a limited address space to the rest of the process.
     pub(crate) fn reserve() -> Option<Self> {
-        let most = (address_space_limit() / 3).clamp(MIN_REGION_SIZE, MAX_REGION_SIZE);
-        let mapping = std::iter::successors(Some(most), |size| Some(size / 2))
+        let most = (address_space_limit() / 3).clamp(MIN_REGION_SIZE, MAX_REGION_SIZE + ANNEX_SIZE);
+        let annexed = Some(most).filter(|&size| size == MAX_REGION_SIZE + ANNEX_SIZE);
+        let plain = std::iter::successors(Some(most.min(MAX_REGION_SIZE)), |size| Some(size / 2));
+        let mapping = (annexed.into_iter().chain(plain))
             .take_while(|&size| size >= MIN_REGION_SIZE)
             .find_map(|size| Mapping::aligned(size.next_multiple_of(MIN_REGION_SIZE), MAX_REGION_SIZE))?;
-        let count = mapping.size() / BLOCK_SIZE;
-        let first = (BLOCK_TABLE_OFFSET + count * size_of::<Block>()).div_ceil(BLOCK_SIZE);
+        let count = mapping.size().min(MAX_REGION_SIZE) / BLOCK_SIZE;
+        let table_size = count * size_of::<BlockMarks>();
+        let old = (BLOCK_TABLE_OFFSET + count * size_of::<Block>()).next_multiple_of(size_of::<BlockMarks>());
+        let first = (old + 2 * table_size).div_ceil(BLOCK_SIZE);
         // SAFETY: the mapping is fresh, and the set fits before the block table.
         unsafe { (mapping.start() as *mut RememberedSet).write(RememberedSet::default()) };
-        // The last block stays unused, so that a pointer just past a cell is still within the region.
-        Some(Self { mapping, blocks: first as u32..count as u32 - 1 })
+        Some(Self {
+            // The last block is left out, so that a pointer just past a cell is still within the region.
+            blocks: first as u32..count as u32 - 1,
+            old: MarkTable::at(mapping.start() + old),
+            reached: MarkTable::at(mapping.start() + old + table_size),
+            split_pages: FxHashSet::default(),
+            mapping,
+        })
+    }
+
+    /// The block in which a cell that extends into the annex starts.
+    pub(crate) fn annex_block(&self) -> u32 {
+        self.blocks.end
+    }
+
+    /// The size of the largest cell that the annex takes, or zero if there is none.
+    pub(crate) fn annex_size(&self) -> usize {
+        self.mapping.size().saturating_sub(MAX_REGION_SIZE)
+    }
+
+    /// The bytes of the region that are kept for the allocations that are made before the client can stop.
+    pub(crate) fn reserve_size(&self) -> usize {
+        self.blocks.len() / if self.annex_size() > 0 { 8 } else { 4 } * BLOCK_SIZE
+    }
+
+    /// Keeps the system from joining the pages around `address` into a huge one, which would fill their gaps again.
+    pub(crate) fn keep_pages_small(&mut self, address: usize) {
+        let start = address / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+        if self.split_pages.insert(start) {
+            self.mapping.avoid_huge_pages(start..start + HUGE_PAGE_SIZE);
+        }
     }
 
     /// Asks for huge pages for the rest of the region, if with these blocks the heap outgrows small ones.
     pub(crate) fn note_growth(&self, grown: Range<u32>) {
-        let threshold = self.address_of(self.blocks.start) + HUGE_PAGE_THRESHOLD;
-        if (self.address_of(grown.start)..self.address_of(grown.end)).contains(&threshold) {
-            self.mapping.prefer_huge_pages(threshold..self.address_of(self.blocks.end));
+        let start = self.address_of(self.blocks.start);
+        let grown = self.address_of(grown.start)..self.address_of(grown.end);
+        if grown.contains(&(start + HUGE_PAGE_THRESHOLD)) {
+            self.mapping.prefer_huge_pages(start + HUGE_PAGE_THRESHOLD..self.address_of(self.blocks.end));
+        }
+        if grown.contains(&(start + HUGE_BITMAP_THRESHOLD)) {
+            self.mapping.prefer_huge_pages(self.base()..start);
         }
     }
 
@@ -80,9 +132,21 @@ impl Region {
 
     #[inline]
     pub(crate) fn block(&self, index: u32) -> &Block {
-        debug_assert!(self.blocks.contains(&index));
-        // SAFETY: block indices come from `self.blocks`.
+        debug_assert!(self.blocks.contains(&index) || index == self.annex_block());
+        // SAFETY: block indices are those of this region.
         unsafe { block_of(self.address_of(index)) }
+    }
+
+    /// A block's part of one of this region's tables.
+    #[inline]
+    pub(crate) fn marks(&self, table: MarkTable, index: u32) -> &BlockMarks {
+        // SAFETY: block indices are those of this region.
+        unsafe { table.of_block(self.address_of(index)) }
+    }
+
+    #[inline]
+    pub(crate) fn old_marks(&self, index: u32) -> &BlockMarks {
+        self.marks(self.old, index)
     }
 
     pub(crate) fn remembered(&self) -> &RememberedSet {

@@ -5,9 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use crate::region::{REGION_MASK, block_of};
+use crate::incremental::Marking;
+use crate::marks::MarkTable;
+use crate::region::{REGION_MASK, Region, block_of};
 use crate::space::POISON;
-use crate::{Client, Collection, Gc, Header, Trace};
+use crate::{Client, Gc, Header, Trace};
 
 /// How many cells are fetched into the cache ahead of the one being traced.
 const PREFETCH_DISTANCE: usize = 8;
@@ -16,18 +18,33 @@ const CELL_WORK: usize = 8;
 /// How many items of a list are traced between two looks at the flag that stops marking.
 const LIST_PIECE: usize = 1 << 16;
 
+/// Marking gives up when it sees this raised.
+pub(crate) type Stop = Option<Arc<AtomicBool>>;
+
+/// What a tracer is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pass {
+    Young,
+    /// A young collection that also keeps incremental marking informed.
+    YoungWhileMarking,
+    /// A step of incremental marking.
+    Step,
+    Full,
+}
+
 /// Answers which cells a collection has reached.
 #[derive(Clone, Copy)]
 pub struct Survivors {
     base: usize,
-    collection: Collection,
+    marks: MarkTable,
+    is_full: bool,
 }
 
 impl Survivors {
     /// Whether old cells may have died too. Otherwise a weak table need only look at its entries for young cells.
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.collection == Collection::Full
+        self.is_full
     }
 
     #[inline(always)]
@@ -50,13 +67,21 @@ impl Survivors {
     #[inline(always)]
     pub fn contains_word(&self, word: u64) -> bool {
         // SAFETY: the word points into the region.
-        !self.is_pointer(word) || unsafe { block_of(word as usize) }.is_marked(word as usize)
+        !self.is_pointer(word) || unsafe { self.marks.contains(word as usize) }
     }
 }
 
 /// Receives the pointers that the roots and cells hold.
 pub struct Tracer {
+    pass: Pass,
     pub(crate) survivors: Survivors,
+    /// The table in which a marked cell needs no more attention. While marking is under way, a young collection asks
+    /// which cells are reached, since all of those are old.
+    pub(crate) marks: MarkTable,
+    /// Empty unless incremental marking is under way.
+    pub(crate) marking: Marking,
+    /// The cell being traced, or `None` for the roots.
+    current: Option<Gc<Header>>,
     /// Cells that are marked but not yet traced.
     pub(crate) pending: Vec<Gc<Header>>,
     pub(crate) weak_slots: Vec<*mut usize>,
@@ -67,16 +92,20 @@ pub struct Tracer {
     pub(crate) found_new_store: bool,
     /// Roughly how many words were scanned.
     pub(crate) work: usize,
-    /// Marking gives up when it sees this raised.
-    stop: Option<Arc<AtomicBool>>,
+    stop: Stop,
     has_given_up: bool,
 }
 
 impl Tracer {
-    pub(crate) fn new(base: usize, collection: Collection, stop: Option<Arc<AtomicBool>>) -> Self {
-        let survivors = Survivors { base, collection };
+    pub(crate) fn new(region: &Region, pass: Pass, stop: Stop) -> Self {
+        let is_full = matches!(pass, Pass::Step | Pass::Full);
+        let surviving = if is_full { region.reached } else { region.old };
         Self {
-            survivors,
+            pass,
+            survivors: Survivors { base: region.base(), marks: surviving, is_full },
+            marks: if pass == Pass::Young { region.old } else { region.reached },
+            marking: Marking::default(),
+            current: None,
             pending: Vec::new(),
             weak_slots: Vec::new(),
             cells_to_sweep: Vec::new(),
@@ -113,9 +142,45 @@ impl Tracer {
     fn mark_cell(&mut self, cell: usize) {
         // SAFETY: the callers pass the address of a cell of this heap.
         unsafe {
-            if block_of(cell).mark(cell) {
+            if !self.marks.mark(cell) {
+                return;
+            }
+            if self.pass == Pass::YoungWhileMarking {
+                self.promote_or_shade(Gc::from_address(cell));
+            } else {
                 self.pending.push(Gc::from_address(cell));
             }
+        }
+    }
+
+    /// Takes a cell that was not reached before. A young one is traced now, and an old one by a later step.
+    #[inline(never)]
+    fn promote_or_shade(&mut self, cell: Gc<Header>) {
+        // SAFETY: the cell is in the region.
+        if unsafe { self.survivors.marks.mark(cell.address()) } {
+            self.pending.push(cell);
+        } else {
+            self.marking.gray.push(cell);
+        }
+    }
+
+    /// Has incremental marking trace the current cell again at its end, as it does the roots.
+    #[inline]
+    fn note_weak_holder(&mut self) {
+        if matches!(self.pass, Pass::YoungWhileMarking | Pass::Step)
+            && let Some(cell) = self.current
+            && self.marking.weak_holders.last() != Some(&cell)
+        {
+            self.marking.weak_holders.push(cell);
+        }
+    }
+
+    /// Has the word at `slot` zeroed if `target`, which it holds, dies.
+    #[inline]
+    pub(crate) fn note_weak_slot(&mut self, slot: *mut usize, target: Gc<Header>) {
+        self.note_weak_holder();
+        if !self.survivors.contains(target) {
+            self.weak_slots.push(slot);
         }
     }
 
@@ -130,7 +195,11 @@ impl Tracer {
     pub fn mark_store<T>(&mut self, pointer: *const T) {
         if let Some(cell) = self.cell_around(pointer as usize) {
             // SAFETY: the cell is in the region.
-            self.found_new_store |= unsafe { block_of(cell) }.mark(cell);
+            if unsafe { self.marks.mark(cell) } {
+                self.found_new_store = true;
+                // SAFETY: as above. Only while marking is under way is this another table.
+                unsafe { self.survivors.marks.mark(cell) };
+            }
         }
     }
 
@@ -138,6 +207,7 @@ impl Tracer {
     #[inline]
     pub fn mark_ephemeron(&mut self, key: u64, value: u64) {
         self.work += 2;
+        self.note_weak_holder();
         if self.is_marked(key) {
             self.mark_word(value);
         } else if !self.is_marked(value) {
@@ -148,6 +218,7 @@ impl Tracer {
     /// Has [`Client::sweep_cell`] called on `cell`, which is being traced, once marking is over.
     #[inline]
     pub fn sweep_later<T>(&mut self, cell: Gc<T>) {
+        self.note_weak_holder();
         self.cells_to_sweep.push(cell.erase());
     }
 
@@ -157,7 +228,8 @@ impl Tracer {
         self.survivors.contains_word(word)
     }
 
-    /// Whether this collection may free old cells. A cache may hold its young entries strongly until one does.
+    /// Whether this collection may free old cells. Otherwise a cache may hold its entries strongly, and a table may skip
+    /// those that it has reported before, if it has stayed in the same cell.
     #[inline]
     pub fn is_full(&self) -> bool {
         self.survivors.is_full()
@@ -204,14 +276,40 @@ impl Tracer {
         assert!(unsafe { cell.as_ptr().cast::<u64>().read() } != POISON, "reached a freed cell, {cell:?}");
         cell.make_old();
         self.work += CELL_WORK;
+        self.current = Some(cell);
         client.trace_cell(cell, self);
     }
 
-    /// Traces until no cell is pending. Each cell waits in a short queue while its memory is fetched.
-    pub(crate) fn drain(&mut self, client: &impl Client) {
+    /// Puts back the cell whose tracing may have been cut short. The result is whether marking went on undisturbed.
+    fn end_visits(&mut self) -> bool {
+        let latest = self.current.take();
+        if self.has_given_up {
+            self.pending.extend(latest);
+        }
+        !self.has_given_up
+    }
+
+    /// Traces `cells`, whether they are marked or not, and tells whether it came to their end.
+    pub(crate) fn visit_all(&mut self, client: &impl Client, cells: &[Gc<Header>]) -> bool {
+        for (index, &cell) in cells.iter().enumerate() {
+            if self.gives_up() {
+                break;
+            }
+            if let Some(&later) = cells.get(index + PREFETCH_DISTANCE) {
+                prefetch(later);
+            }
+            self.visit(client, cell);
+        }
+        self.end_visits()
+    }
+
+    /// Traces pending cells until it has scanned `work` more words, and tells whether none is left. Each cell waits in
+    /// a short queue while its memory is fetched.
+    pub(crate) fn drain(&mut self, client: &impl Client, work: usize) -> bool {
+        let most_work = self.work.saturating_add(work);
         let mut queue = [None; PREFETCH_DISTANCE];
         let (mut oldest, mut length) = (0, 0);
-        while !self.gives_up() {
+        while self.work < most_work && !self.gives_up() {
             while length < PREFETCH_DISTANCE
                 && let Some(cell) = self.pending.pop()
             {
@@ -219,14 +317,17 @@ impl Tracer {
                 queue[(oldest + length) % PREFETCH_DISTANCE] = Some(cell);
                 length += 1;
             }
-            let Some(cell) = queue[oldest % PREFETCH_DISTANCE].take() else { return };
+            let Some(cell) = queue[oldest % PREFETCH_DISTANCE].take() else { break };
             (oldest, length) = (oldest + 1, length - 1);
             self.visit(client, cell);
         }
+        self.pending.extend(queue.into_iter().flatten());
+        self.end_visits() && self.pending.is_empty()
     }
 
-    /// Marks what the ephemerons keep alive, in time linear in their number however they are chained.
-    pub(crate) fn resolve_ephemerons(&mut self, client: &impl Client) {
+    /// Marks what the ephemerons keep alive, in time linear in their number however they are chained. Tells
+    /// whether it came to the end.
+    pub(crate) fn resolve_ephemerons(&mut self, client: &impl Client) -> bool {
         const END: usize = usize::MAX;
         // For each unmarked key, the head of a list of values that is linked through `values`.
         let mut waiting = FxHashMap::<u64, usize>::default();
@@ -240,7 +341,7 @@ impl Tracer {
                     values.push((value, next));
                 }
             }
-            let Some(cell) = self.pending.pop() else { return };
+            let Some(cell) = self.pending.pop() else { break };
             self.visit(client, cell);
             let mut link = waiting.remove(&(cell.address() as u64)).unwrap_or(END);
             while let Some(&(value, next)) = values.get(link) {
@@ -248,6 +349,13 @@ impl Tracer {
                 link = next;
             }
         }
+        self.end_visits()
+    }
+
+    pub(crate) fn forget_weak_references(&mut self) {
+        self.weak_slots.clear();
+        self.cells_to_sweep.clear();
+        self.ephemerons.clear();
     }
 
     pub(crate) fn clear_weak_slots(&mut self) {

@@ -12,6 +12,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 const ROOTS: usize = 8;
+/// Each of the few scanned registers might hold a stale pointer to some garbage.
+const STALE_POINTERS: usize = 16;
 
 #[repr(C)]
 struct Node {
@@ -53,6 +55,8 @@ struct World {
     /// Raised once `cells_until_stop` more cells have been traced.
     stop: Arc<AtomicBool>,
     cells_until_stop: Cell<usize>,
+    /// The nodes that the marking under way has to free: see `World::collect`.
+    doomed: BTreeSet<usize>,
 }
 
 fn node(cell: Gc<Header>) -> Gc<Node> {
@@ -97,6 +101,7 @@ enum Step {
     Link { from: usize, field: usize, to: usize },
     Follow { from: usize, field: usize, root: usize },
     LinkWeakly { from: usize, to: usize },
+    FollowWeakly { from: usize, root: usize },
     LinkEphemeron { from: usize, key: usize, value: usize },
     Pin { root: usize, offset: usize },
     Collect(Collection),
@@ -107,13 +112,22 @@ impl World {
     fn new(options: HeapOptions) -> Self {
         let heap = Heap::new(options).unwrap();
         let roots = Rooted::new(&heap, vec![None; ROOTS]);
-        let (stack, dropped, model, addresses, stop, cells_until_stop) = Default::default();
-        Self { heap, roots, stack, dropped, model, addresses, pinned: None, stop, cells_until_stop }
+        let (stack, dropped, model, addresses, stop, cells_until_stop, doomed) = Default::default();
+        Self { heap, roots, stack, dropped, model, addresses, pinned: None, stop, cells_until_stop, doomed }
     }
 
     /// A world whose liveness is exact, since the native stack is left out of the scan.
     fn exact() -> Self {
-        let world = Self::new(HeapOptions { verify: true, ..HeapOptions::default() });
+        Self::exact_with(HeapOptions { verify: true, ..HeapOptions::default() })
+    }
+
+    /// An exact world in which marking takes several steps, however few the cells.
+    fn stepping(verify: bool) -> Self {
+        Self::exact_with(HeapOptions { verify, stress_interval: Some(usize::MAX), limit: None })
+    }
+
+    fn exact_with(options: HeapOptions) -> Self {
+        let world = Self::new(options);
         world.heap.set_stack_top(Some(0));
         world
     }
@@ -145,6 +159,11 @@ impl World {
                 self.model[from.number].strong[field] = self.roots[to].map(|to| to.number);
             }
             Step::Follow { from, field, root } => self.roots.set(root, self.roots[from]?.strong[field].get()),
+            Step::FollowWeakly { from, root } => {
+                let target = self.roots[from]?.weak.get()?;
+                self.roots.set(root, Some(target));
+                self.doomed.clear();
+            }
             Step::LinkWeakly { from, to } => {
                 let (from, to) = (self.roots[from]?, self.roots[to]?);
                 from.weak.set(from, Some(to));
@@ -160,18 +179,55 @@ impl World {
                 self.stack.set(cell.address() + offset);
                 self.pinned = Some(cell.number);
             }
-            Step::Collect(collection) => {
-                let event = self.heap.collect(collection, self, None).unwrap();
-                self.check(event.collection);
-            }
+            Step::Collect(collection) => self.collect(collection, None),
             Step::CollectAndStop { collection, cells } => {
                 self.stop.store(false, Ordering::Relaxed);
                 self.cells_until_stop.set(cells);
-                let event = self.heap.collect(collection, self, Some(self.stop.clone()));
-                self.check(event.map_or(Collection::Young, |event| event.collection));
+                self.collect(collection, Some(self.stop.clone()));
             }
         }
         Some(())
+    }
+
+    fn collect(&mut self, collection: Collection, stop: Option<Arc<AtomicBool>>) {
+        let was_marking = self.heap.is_marking();
+        let event = self.heap.collect(collection, self, stop);
+        self.check(event.map_or(Collection::Young, |event| event.collection));
+        let dropped = self.dropped.borrow();
+        if event.is_some_and(|event| event.freed_old_cells) {
+            assert!(self.doomed.difference(&dropped).count() <= STALE_POINTERS, "marking kept old garbage");
+        }
+        // Garbage may be kept for having been written just before marking began, but not if a collection came between.
+        if !was_marking && !self.heap.is_marking() {
+            let reachable = self.reachable();
+            self.doomed = (0..self.model.len()).filter(|number| !reachable.contains(number)).collect();
+        }
+    }
+
+    /// Runs marking to its end, and gives the number of steps.
+    fn mark_to_the_end(&mut self) -> usize {
+        let mut steps = 1;
+        self.collect(Collection::Incremental, None);
+        while self.heap.is_marking() {
+            self.collect(Collection::Incremental, None);
+            steps += 1;
+        }
+        steps
+    }
+
+    /// Makes a list of old nodes, linked through their first fields, whose head is the first root. Gives its tail.
+    fn old_list(&mut self, length: usize) -> Gc<Node> {
+        self.run(&Step::Allocate { root: 0, extra_bytes: 0 });
+        let tail = self.roots[0].unwrap();
+        for _ in 1..length {
+            self.run(&Step::Allocate { root: 1, extra_bytes: 0 });
+            self.run(&Step::Link { from: 1, field: 0, to: 0 });
+            let head = self.roots[1];
+            self.roots.set(0, head);
+        }
+        self.roots.set(1, None);
+        self.collect(Collection::Young, None);
+        tail
     }
 
     fn reachable(&self) -> BTreeSet<usize> {
@@ -202,9 +258,8 @@ impl World {
             let ephemeron = cell.ephemeron.get().map(|(key, value)| (key.number, value.number));
             assert_eq!(ephemeron, model.ephemeron.filter(|(key, _)| !dropped.contains(key)));
         }
-        // Each of the few scanned registers might hold a stale pointer to some garbage.
         let garbage = (0..self.model.len()).filter(|number| !reachable.contains(number) && !dropped.contains(number));
-        assert!(collection == Collection::Young || garbage.count() <= 16, "a full collection kept garbage");
+        assert!(collection != Collection::Full || garbage.count() <= STALE_POINTERS, "a full collection kept garbage");
     }
 }
 
@@ -219,8 +274,25 @@ fn step() -> impl Strategy<Value = Step> {
         1 => (0..ROOTS, 0..size_of::<Node>()).prop_map(|(root, offset)| Step::Pin { root, offset }),
         2 => Just(Step::Collect(Collection::Young)),
         1 => Just(Step::Collect(Collection::Full)),
-        1 => (prop_oneof![Just(Collection::Young), Just(Collection::Full)], 0..8usize)
+        2 => Just(Step::Collect(Collection::Incremental)),
+        1 => (prop::sample::select(&[Collection::Young, Collection::Incremental, Collection::Full][..]), 0..8usize)
             .prop_map(|(collection, cells)| Step::CollectAndStop { collection, cells }),
+    ]
+}
+
+/// Small cells that are mostly rewired, and few collections of the kinds that end marking early.
+fn step_while_marking() -> impl Strategy<Value = Step> {
+    prop_oneof![
+        30 => (0..ROOTS).prop_map(|root| Step::Allocate { root, extra_bytes: 0 }),
+        60 => (0..ROOTS, 0..2usize, 0..ROOTS).prop_map(|(from, field, to)| Step::Link { from, field, to }),
+        60 => (0..ROOTS, 0..2usize, 0..ROOTS).prop_map(|(from, field, root)| Step::Follow { from, field, root }),
+        10 => (0..ROOTS, 0..ROOTS).prop_map(|(from, root)| Step::FollowWeakly { from, root }),
+        10 => (0..ROOTS, 0..ROOTS).prop_map(|(from, to)| Step::LinkWeakly { from, to }),
+        10 => (0..ROOTS, 0..ROOTS, 0..ROOTS).prop_map(|(from, key, value)| Step::LinkEphemeron { from, key, value }),
+        3 => (0..ROOTS, 0..size_of::<Node>()).prop_map(|(root, offset)| Step::Pin { root, offset }),
+        3 => Just(Step::Collect(Collection::Young)),
+        12 => Just(Step::Collect(Collection::Incremental)),
+        1 => (4..40usize).prop_map(|cells| Step::CollectAndStop { collection: Collection::Incremental, cells }),
     ]
 }
 
@@ -238,6 +310,89 @@ proptest! {
         let (dropped, count) = (world.dropped.clone(), world.model.len());
         drop(world);
         prop_assert_eq!(dropped.borrow().len(), count);
+    }
+
+    #[test]
+    fn marking_in_steps_keeps_what_is_rewired_between_them(
+        steps in prop::collection::vec(step_while_marking(), 0..1500),
+        verify: bool,
+    ) {
+        let mut world = World::stepping(verify);
+        world.old_list(40);
+        for step in &steps {
+            world.run(step);
+        }
+        world.mark_to_the_end();
+    }
+}
+
+#[test]
+fn marking_in_steps_frees_old_garbage_and_keeps_a_cell_that_moved_behind_it() {
+    let mut world = World::stepping(false);
+    world.old_list(100);
+    let tail = world.old_list(200);
+    world.collect(Collection::Incremental, None);
+
+    // The tail goes from the part of the list that is still to be traced to the head, which has been.
+    let (head, before_tail) = (world.roots[0], world.addresses[tail.number + 1]);
+    // SAFETY: it is in the list.
+    world.roots.set(1, Some(unsafe { Gc::from_address(before_tail) }));
+    world.run(&Step::Follow { from: 1, field: 0, root: 2 });
+    world.run(&Step::Link { from: 0, field: 1, to: 2 });
+    world.run(&Step::Link { from: 1, field: 0, to: 3 });
+    world.roots.clear();
+    world.roots.push(head);
+
+    assert!(world.mark_to_the_end() > 1);
+    assert!(!world.dropped.borrow().contains(&100));
+    assert!(world.dropped.borrow().len() >= 100 - STALE_POINTERS);
+}
+
+#[test]
+#[should_panic(expected = "missed barrier while marking")]
+fn verification_finds_an_old_cell_stored_without_a_barrier() {
+    let mut world = World::stepping(true);
+    world.old_list(200);
+    world.collect(Collection::Incremental, None);
+    // SAFETY: it is in the list.
+    let unreached = unsafe { Gc::from_address(world.addresses[10]) };
+    world.roots[0].unwrap().strong[1].set_unbarriered(Some(unreached));
+    world.heap.collect(Collection::Incremental, &world, None);
+}
+
+#[test]
+fn giving_back_the_pages_of_sparse_blocks_leaves_their_cells_and_room() {
+    let mut world = World::exact_with(HeapOptions::default());
+    // About 40 MB in cells that straddle pages, one of which survives in each block.
+    for _ in 0..2 {
+        for index in 0..14_000 {
+            let node = world.allocate(2600);
+            world.roots.extend((index % 7 == 0).then_some(Some(node)));
+        }
+        world.collect(Collection::Full, None);
+        world.collect(Collection::Young, None);
+    }
+    assert!(world.heap.used_bytes() < 12 << 20);
+}
+
+#[test]
+fn a_huge_cell_that_cannot_be_refused_finds_room_beyond_a_full_region() {
+    let mut world = World::exact_with(HeapOptions::default());
+    // A system that limits address space gives no annex.
+    if world.heap.overdraft() < 1 << 30 {
+        return;
+    }
+    for _ in 0..13 {
+        let node = world.allocate(255 << 20);
+        world.roots.push(Some(node));
+    }
+    for _ in 0..2 {
+        world.run(&Step::Allocate { root: 0, extra_bytes: 1000 << 20 });
+        world.collect(Collection::Full, None);
+        assert!(world.heap.is_over_limit());
+        world.roots.set(0, None);
+        world.collect(Collection::Full, None);
+        assert!(!world.heap.is_over_limit());
     }
 }
 

@@ -21,7 +21,7 @@ impl Mapping {
         (start != libc::MAP_FAILED).then(|| Self { start: start as usize, size })
     }
 
-    /// Maps `size` bytes at a multiple of `alignment`, a power of two that is no smaller. It does not reserve more and
+    /// Maps `size` bytes at a multiple of `alignment`, a power of two. It does not reserve more and
     /// trim, which an address-space limit might forbid.
     pub fn aligned(size: usize, alignment: usize) -> Option<Self> {
         let mut hint = Self::new(size)?.start & !(alignment - 1);
@@ -54,6 +54,16 @@ impl Mapping {
         // SAFETY: the advice changes no contents.
         unsafe {
             libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_HUGEPAGE);
+        }
+    }
+
+    /// Asks for no huge pages for `addresses`, on systems that take such advice.
+    pub fn avoid_huge_pages(&self, addresses: Range<usize>) {
+        assert!(self.start <= addresses.start && addresses.end <= self.start + self.size);
+        #[cfg(target_os = "linux")]
+        // SAFETY: the advice changes no contents.
+        unsafe {
+            libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_NOHUGEPAGE);
         }
     }
 

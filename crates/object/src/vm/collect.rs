@@ -130,7 +130,7 @@ impl Vm {
         self.notify(|observer| observer.on_collection(&event));
         if self.heap.is_over_limit() {
             match event.collection {
-                Collection::Young => self.collect_until(Collection::Full, stop),
+                Collection::Young | Collection::Incremental => self.collect_until(Collection::Full, stop),
                 Collection::Full => self.interrupts.handle.report_heap_limit(),
             }
         }
