@@ -36,6 +36,8 @@ cell_type!(JsString, Kind::String);
 
 /// Slices and ropes shorter than this are copied instead.
 const MIN_SHARED_LENGTH: usize = 13;
+/// A slice up to this long is copied too if its owner is so long that sharing could waste far more than it saves.
+const MAX_COPIED_LENGTH: usize = 1024;
 
 impl JsString {
     /// The longest string, in code units.
@@ -152,12 +154,18 @@ impl JsString {
         }
         let flat = self.flat(vm);
         let part = flat.chars().slice(start..end);
-        if part.len() < MIN_SHARED_LENGTH {
+        if part.len() < MIN_SHARED_LENGTH || self.is_dwarfed(part.len()) {
             return vm.string_from_chars(part);
         }
         let flags = Self::BORROWED | (self.header.flags.get() & Self::TWO_BYTE);
         let first = self.chars.get() + (start << u8::from(self.is_two_byte()));
         vm.allocate(Self::new(flags, part.len(), first, self.owner().address()))
+    }
+
+    /// Whether a slice of this flat string would keep alive at least the square of its `length`.
+    #[inline]
+    fn is_dwarfed(&self, length: usize) -> bool {
+        length <= MAX_COPIED_LENGTH && length * length <= self.owner().len()
     }
 
     #[inline(always)]
