@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use crate::{Mapping, Runs, page_size};
 
-/// All of an arena's code is within reach of a 32-bit jump.
+/// The usual size, in which all code is within reach of a 32-bit jump.
 const ARENA_SIZE: usize = 128 << 20;
 /// The alignment of each piece of code: a cache line.
 const UNIT: usize = 64;
@@ -23,24 +23,38 @@ struct Pool {
 }
 
 /// A source of [`ExecutableMemory`]. It maps nothing until it is first used, and its clones share one pool.
-#[derive(Clone, Default)]
-pub struct CodeArena(Rc<OnceCell<Option<Pool>>>);
+#[derive(Clone)]
+pub struct CodeArena {
+    pool: Rc<OnceCell<Option<Pool>>>,
+    size: usize,
+}
+
+impl Default for CodeArena {
+    fn default() -> Self {
+        Self { pool: Rc::default(), size: ARENA_SIZE }
+    }
+}
 
 impl CodeArena {
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// An arena with room for `size` bytes of code.
+    pub fn with_size(size: usize) -> Self {
+        Self { pool: Rc::default(), size: size.next_multiple_of(page_size()) }
+    }
+
     fn pool(&self) -> Option<&Pool> {
         let map = || {
-            let mapping = Mapping::near(0, ARENA_SIZE, libc::PROT_NONE)?;
+            let mapping = Mapping::near(0, self.size, libc::PROT_NONE)?;
             Some(Pool {
                 mapping,
-                free: RefCell::new(Runs::new(0..(ARENA_SIZE / UNIT) as u32)),
+                free: RefCell::new(Runs::new(0..(self.size / UNIT) as u32)),
                 has_code: Cell::new(false),
             })
         };
-        self.0.get_or_init(map).as_ref()
+        self.pool.get_or_init(map).as_ref()
     }
 
     /// Makes an executable copy of `code`. Fails if the arena is full or the system forbids executable memory.
@@ -67,6 +81,7 @@ pub struct ExecutableMemory {
 }
 
 impl ExecutableMemory {
+    #[inline]
     pub fn as_ptr(&self) -> *const u8 {
         self.start as *const u8
     }

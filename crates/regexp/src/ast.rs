@@ -78,6 +78,14 @@ pub(crate) struct Look {
 impl Node {
     pub const EMPTY: Node = Node::Sequence(Vec::new());
 
+    /// The terms of a sequence, or else the node alone.
+    pub fn terms(&self) -> &[Node] {
+        match self {
+            Node::Sequence(terms) => terms,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     /// The terms one after another, with inner sequences spliced in.
     pub fn sequence(terms: impl IntoIterator<Item = Node>) -> Node {
         let mut flat = Vec::new();

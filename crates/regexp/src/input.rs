@@ -17,6 +17,14 @@ impl Input<'_> {
     }
 
     #[inline]
+    pub(crate) fn unit(self, index: usize) -> Option<u32> {
+        match self {
+            Input::Latin1(text) => Direction::Forward.unit(text, index),
+            Input::Utf16(text) => Direction::Forward.unit(text, index),
+        }
+    }
+
+    #[inline]
     pub(crate) fn encoding(self) -> Encoding {
         match self {
             Input::Latin1(_) => Encoding::Latin1,

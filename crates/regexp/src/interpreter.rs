@@ -47,6 +47,12 @@ impl<U: CodeUnit> Interpreter<'_, U> {
         if self.program.anchored {
             return Ok(self.attempt(start)?.is_none());
         }
+        if self.program.tries_start && start == 0 {
+            match self.attempt(0)? {
+                None => return Ok(true),
+                Some(next_start) => start = next_start,
+            }
+        }
         let only_unit = self.program.first.only_unit();
         while let Some(candidate) = self.find_candidate(start, only_unit) {
             match self.attempt(candidate)? {
@@ -105,6 +111,11 @@ impl<U: CodeUnit> Interpreter<'_, U> {
             }
             Instruction::JumpUnless { ref outlook, side, target } => {
                 if !outlook.allows(side.unit(self.text, position)) {
+                    thread.next = target as usize;
+                }
+            }
+            Instruction::Switch(ref switch) => {
+                if let Some(target) = switch.target(switch.side.unit(self.text, position)) {
                     thread.next = target as usize;
                 }
             }

@@ -108,14 +108,19 @@ impl Matcher {
         if start > input.len() {
             return Ok(None);
         }
+        let compiled = regex.compiled(input.encoding());
+        let program = &compiled.program;
+        start = start.max(input.len().saturating_sub(program.reach_from_end));
         if let Input::Utf16(text) = input
             && regex.flags().is_unicode()
             && splits_pair(text, start)
         {
             start -= 1;
         }
-        let compiled = regex.compiled(input.encoding());
-        let program = &compiled.program;
+        // A lexer tries pattern after pattern at one place, and most fail here.
+        if input.len() - start < program.shortest || program.anchored && !program.first.allows(input.unit(start)) {
+            return Ok(None);
+        }
         if self.registers.len() < 2 * program.pair_count as usize {
             self.registers.resize(2 * program.pair_count as usize, UNSET);
         }
@@ -138,7 +143,7 @@ impl Matcher {
     }
 
     /// What the latest successful search found. Before the first, that is an empty match.
-    #[inline]
+    #[inline(always)]
     pub fn latest_match(&self) -> Captures<'_> {
         Captures(if self.latest_length == 0 { &[0, 0] } else { &self.latest[..self.latest_length] })
     }

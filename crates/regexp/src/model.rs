@@ -112,6 +112,16 @@ fn expected(source: &[u16], flags: Flags, text: &[u16], start: usize) -> Result<
     if fuel.get() > 0 { Ok(found) } else { Err(()) }
 }
 
+/// Loops that take some of their iterations as a run.
+const PLAIN_LOOPS: &[&str] =
+    &["(?:[^ab]|a.)*", "(?:ab|[^c])+?", "(?:(?!ab).)*", "(?:(?!Ω|😀a)[^])+", r"(?:\W|\uD83D.)*?", "[^]*?"];
+
+/// Alternatives that often begin or end alike.
+fn words() -> impl Strategy<Value = String> {
+    let letters = r"a a a b b c A 1 - é \n Ω ω \u2028 😀 \uD83D \uDE00 [ab] [bΩ] . \b ^ $";
+    prop::collection::vec(select(letters.split(' ').collect::<Vec<_>>()), 0..4).prop_map(|letters| letters.concat())
+}
+
 fn patterns() -> impl Strategy<Value = String> {
     let atoms =
         r"a b c ab abca aaaab A \n é Ω 😀 \uD83D . [ab] [^a] [^ab\n] [b-é] [] [^] \w \W \s \S \d \p{L} \P{Ll} \1 \2";
@@ -121,6 +131,7 @@ fn patterns() -> impl Strategy<Value = String> {
     let leaves = prop_oneof![
         3 => atoms().prop_map(String::from),
         3 => (atoms(), quantifiers()).prop_map(|(atom, quantifier)| format!("{atom}{quantifier}")),
+        1 => select(PLAIN_LOOPS).prop_map(String::from),
         1 => select(assertions.split(' ').collect::<Vec<_>>()).prop_map(String::from),
     ];
     leaves.prop_recursive(4, 24, 3, move |inner| {
@@ -129,6 +140,8 @@ fn patterns() -> impl Strategy<Value = String> {
         prop_oneof![
             2 => list().prop_map(|terms| terms.concat()),
             1 => list().prop_map(|alternatives| alternatives.join("|")),
+            1 => prop::collection::vec(prop_oneof![3 => words(), 1 => inner.clone()], 2..14)
+                .prop_map(|alternatives| format!("(?:{})", alternatives.join("|"))),
             2 => (openers, inner.clone()).prop_map(|(opener, body)| format!("{opener}{body})")),
             2 => (select(vec!["(", "(?:"]), inner.clone(), quantifiers())
                 .prop_map(|(opener, body, quantifier)| format!("{opener}{body}){quantifier}")),

@@ -1,6 +1,6 @@
 //! A cheap summary of what may come next in the input.
 
-use std::ops::{BitAnd, BitOr};
+use std::ops::{BitAnd, BitOr, Sub};
 
 use crate::charset::{CharSet, LAST_CODE_POINT};
 use crate::input::Encoding;
@@ -26,14 +26,40 @@ impl Outlook {
 
     /// The units with which a member of `set` can begin or end.
     pub fn of(set: &CharSet, encoding: Encoding) -> Outlook {
+        let narrow = set.ranges().iter().take_while(|range| range.0 < 256);
+        let wide = encoding == Encoding::Utf16 && set.overlaps(256, LAST_CODE_POINT);
+        narrow.fold(Outlook { wide, ..Outlook::NOTHING }, |all, &range| all | Outlook::of_latin1(range))
+    }
+
+    /// The Latin-1 units of an inclusive range.
+    pub fn of_latin1((first, last): (u32, u32)) -> Outlook {
         let mut latin1 = [0; 4];
-        for &(first, last) in set.ranges().iter().take_while(|range| range.0 < 256) {
-            for word in first / 64..=last.min(255) / 64 {
-                let (low, high) = (first.saturating_sub(word * 64), (last - word * 64).min(63));
-                latin1[word as usize] |= (u64::MAX << low) & (u64::MAX >> (63 - high));
+        for word in first / 64..=last.min(255) / 64 {
+            let (low, high) = (first.saturating_sub(word * 64), (last - word * 64).min(63));
+            latin1[word as usize] = (u64::MAX << low) & (u64::MAX >> (63 - high));
+        }
+        Outlook { latin1, ..Outlook::NOTHING }
+    }
+
+    /// The units that this allows.
+    pub fn units(self) -> CharSet {
+        let mut ranges = Vec::new();
+        for (base, mut word) in (0..).step_by(64).zip(self.latin1) {
+            while word != 0 {
+                let low = word.trailing_zeros();
+                let high = low + (word >> low).trailing_ones() - 1;
+                ranges.push((base + low, base + high));
+                word &= (u64::MAX << high) << 1;
             }
         }
-        Outlook { latin1, wide: encoding == Encoding::Utf16 && set.overlaps(256, LAST_CODE_POINT), edge: false }
+        ranges.extend(self.wide.then_some((256, 0xFFFF)));
+        CharSet::new(ranges)
+    }
+
+    /// The members of `set` with which nothing that this allows can begin.
+    pub fn removed_from(self, set: &CharSet) -> CharSet {
+        let astral = CharSet::new(Vec::from_iter(self.wide.then_some((0x1_0000, LAST_CODE_POINT))));
+        set.difference(&self.units().union(&astral))
     }
 
     #[inline]
@@ -69,6 +95,16 @@ impl BitOr for Outlook {
     fn bitor(self, other: Outlook) -> Outlook {
         let latin1 = std::array::from_fn(|word| self.latin1[word] | other.latin1[word]);
         Outlook { latin1, wide: self.wide | other.wide, edge: self.edge | other.edge }
+    }
+}
+
+/// What may come next once `other` has been ruled out by a test of the next unit.
+impl Sub for Outlook {
+    type Output = Outlook;
+
+    fn sub(self, other: Outlook) -> Outlook {
+        let latin1 = std::array::from_fn(|word| self.latin1[word] & !other.latin1[word]);
+        Outlook { latin1, wide: self.wide & !other.wide, edge: self.edge & !other.edge }
     }
 }
 

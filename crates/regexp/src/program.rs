@@ -5,12 +5,15 @@
 //! pairs after the groups serve loops and lookarounds.
 
 use crate::charset::CharSet;
-use crate::input::Direction;
+use crate::input::{Direction, Encoding};
 use crate::outlook::Outlook;
 use crate::unicode::Folding;
 
 /// The value of both registers of a group that has not matched.
 pub(crate) const UNSET: u32 = u32::MAX;
+
+/// Stands for the edge of the input among the units of a [`Case`].
+pub(crate) const EDGE: u32 = 0x1_0000;
 
 /// An index into [`Program::instructions`].
 pub(crate) type Target = u32;
@@ -28,6 +31,12 @@ pub(crate) struct Program {
     pub pair_count: u32,
     /// Whether only the position at which the search starts is tried.
     pub anchored: bool,
+    /// The most units by which a match can start before the end of the input.
+    pub reach_from_end: usize,
+    /// No match has fewer units.
+    pub shortest: usize,
+    /// Whether the start of the input is tried whatever it holds, so that `prefix` and `first` leave out what needs `^`.
+    pub tries_start: bool,
     /// What every match has at each of its first few units. It is empty if a match can be.
     pub prefix: Vec<Outlook>,
     /// What comes next where a match starts.
@@ -98,6 +107,7 @@ pub(crate) enum Instruction {
         side: Direction,
         target: Target,
     },
+    Switch(Switch),
     /// Goes on, and comes back to try the target at this position if that fails.
     Choice(Target),
     Fail,
@@ -147,14 +157,63 @@ pub(crate) struct Run {
     pub leads: bool,
 }
 
+/// Jumps by what lies on one side, or goes on if no case has that.
+#[derive(Debug)]
+pub(crate) struct Switch {
+    /// In order, and disjoint.
+    pub cases: Box<[Case]>,
+    pub side: Direction,
+}
+
+/// An inclusive range of units, which may end with [`EDGE`], and where they lead.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Case {
+    pub first: u32,
+    pub last: u32,
+    pub target: Target,
+}
+
+impl Switch {
+    /// Where a unit leads, or `None` for the edge of the input.
+    #[inline]
+    pub fn target(&self, next: Option<u32>) -> Option<Target> {
+        let unit = next.unwrap_or(EDGE);
+        let case = self.cases.get(self.cases.partition_point(|case| case.last < unit))?;
+        (case.first <= unit).then_some(case.target)
+    }
+}
+
+impl Case {
+    pub fn outlook(&self, encoding: Encoding) -> Outlook {
+        let mut outlook = Outlook::of_latin1((self.first, self.last));
+        outlook.wide = encoding == Encoding::Utf16 && self.last > 0xFF && self.first < EDGE;
+        outlook.edge = self.last == EDGE;
+        outlook
+    }
+}
+
 impl Instruction {
-    pub fn target_mut(&mut self) -> Option<&mut Target> {
+    /// Visits each place that this may jump to.
+    #[cfg(target_arch = "x86_64")]
+    pub fn for_each_target(&self, mut visit: impl FnMut(Target)) {
+        match *self {
+            Instruction::Jump(target)
+            | Instruction::Choice(target)
+            | Instruction::JumpUnless { target, .. }
+            | Instruction::JumpIfCount { target, .. } => visit(target),
+            Instruction::Switch(ref switch) => switch.cases.iter().for_each(|case| visit(case.target)),
+            _ => {}
+        }
+    }
+
+    pub fn map_targets(&mut self, map: impl Fn(Target) -> Target) {
         match self {
             Instruction::Jump(target)
             | Instruction::Choice(target)
             | Instruction::JumpUnless { target, .. }
-            | Instruction::JumpIfCount { target, .. } => Some(target),
-            _ => None,
+            | Instruction::JumpIfCount { target, .. } => *target = map(*target),
+            Instruction::Switch(switch) => switch.cases.iter_mut().for_each(|case| case.target = map(case.target)),
+            _ => {}
         }
     }
 }

@@ -35,6 +35,45 @@ fn alternatives_and_quantifiers_are_tried_in_order() {
 }
 
 #[test]
+fn alternatives_that_begin_alike_keep_their_order() {
+    check("in|is|int|if|do|for|new|var", "", "int", Some("in"));
+    check(r"(?:in|is|int|if|do|for|new|var)\b", "", "int", Some("int"));
+    check(r"ax|\w|ab|c1|d1|e1|f1", "", "ab", Some("a"));
+    check("(?<=(xa|ya|a|zya|b|c1|d2|e3))!", "", "zya!", Some("!,ya"));
+    check("甲乙|丙丁|甲丙|戊己|庚辛|壬癸|[^丙]丁", "", "丙丙甲丁", Some("甲丁"));
+}
+
+#[test]
+fn a_long_list_of_words_finds_each_in_both_tiers() {
+    let word = |number: u32| format!("{:x}", number.wrapping_mul(0x9E37_79B9));
+    let regex = parse(&format!("^(?:{})$", (0..40_000).map(word).collect::<Vec<_>>().join("|")), "").unwrap();
+    let limits = Limits { stop: &AtomicBool::new(false), stack_bytes: 1 << 20 };
+    for threshold in [u32::MAX, 0] {
+        let mut matcher = Matcher::default();
+        matcher.enable_machine_code(CodeArena::new(), threshold);
+        for number in (0..80_000).step_by(37) {
+            let found = matcher.search(&regex, Input::Latin1(word(number).as_bytes()), 0, &limits).unwrap();
+            assert_eq!(found.is_some(), number < 40_000, "{number}");
+        }
+    }
+}
+
+#[test]
+fn a_pattern_that_ends_the_input_is_found_from_its_earliest_start() {
+    check(r"\.(?:js|json)$", "", "a.js.json", Some(".json"));
+    check(".{1,2}$", "u", "a😀😀😀", Some("😀😀"));
+    check(r"(?<=b)c?$", "", "abc", Some("c"));
+}
+
+#[test]
+fn an_alternative_that_needs_the_start_is_tried_only_there() {
+    check("(?:^|;)k=(.)", "", "k=1;k=2", Some("k=1,1"));
+    check("(?:^|;)k=(.)", "", "xk=1;k=2", Some(";k=2,2"));
+    check("(?:^|;)k", "", "k", Some("k"));
+    check("(?<=^a)b|c", "", "abc", Some("b"));
+}
+
+#[test]
 fn each_iteration_forgets_the_groups_of_the_last() {
     check("(?:(p)|(q))+", "", "pq", Some("pq,-,q"));
     check("((p)?q)*r", "", "pqqr", Some("pqqr,q,-"));

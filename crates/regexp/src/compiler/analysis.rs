@@ -35,6 +35,8 @@ pub(super) struct Reading {
     pub encoding: Encoding,
     /// Whether a surrogate pair in the input is one character.
     pub joins_pairs: bool,
+    /// Whether the match is known to begin after the start of the input. Only for nodes that are read forward.
+    pub is_past_start: bool,
 }
 
 impl Reading {
@@ -56,8 +58,7 @@ impl Reading {
         let inner = |node| with_stack(|| self.opening(node, direction));
         match node {
             Node::Set(set) => Opening { consuming: self.outlook(set), empty: Outlook::NOTHING },
-            Node::Sequence(terms) if direction == Direction::Forward => self.chain(terms.iter().map(inner)),
-            Node::Sequence(terms) => self.chain(terms.iter().rev().map(inner)),
+            Node::Sequence(terms) => self.opening_of_terms(terms, direction),
             Node::Alternation(alternatives) => {
                 alternatives.iter().map(inner).fold(assertion(Outlook::NOTHING), |all, one| Opening {
                     consuming: all.consuming | one.consuming,
@@ -74,8 +75,17 @@ impl Reading {
             Node::Edge { side, multiline: true } if *side == direction => {
                 assertion(Outlook::EDGE | self.outlook(&unicode::line_terminators()))
             }
+            Node::Edge { multiline: false, .. } if self.is_past_start => assertion(Outlook::NOTHING),
             Node::Look(_) | Node::Edge { .. } | Node::WordBoundary { .. } => assertion(self.anything()),
             Node::BackReference { .. } => Opening { consuming: self.anything(), empty: self.anything() },
+        }
+    }
+
+    pub fn opening_of_terms(self, terms: &[Node], direction: Direction) -> Opening {
+        let inner = |node| with_stack(|| self.opening(node, direction));
+        match direction {
+            Direction::Forward => self.chain(terms.iter().map(inner)),
+            Direction::Backward => self.chain(terms.iter().rev().map(inner)),
         }
     }
 
@@ -95,6 +105,40 @@ impl Reading {
             Node::Set(set) if !self.needs_decoding(set) => Some(set),
             _ => None,
         }
+    }
+
+    /// Some of the characters that `node`, going forward, is sure to match alone and in no other way.
+    pub fn plain_characters(self, node: &Node) -> Option<CharSet> {
+        let outlook = |node| self.opening(node, Direction::Forward).before(self.anything());
+        match node {
+            Node::Set(set) => Some(set.clone()),
+            Node::Sequence(terms) => match &terms[..] {
+                [Node::Look(look), Node::Set(set)] if look.negated && look.direction == Direction::Forward => {
+                    Some(outlook(&look.body).removed_from(set))
+                }
+                _ => None,
+            },
+            Node::Alternation(alternatives) => {
+                let plain = |(index, node)| Some((index, with_stack(|| self.plain_characters(node))?));
+                let (chosen, set) = alternatives.iter().enumerate().find_map(plain)?;
+                let others = alternatives.iter().enumerate().filter(|&(index, _)| index != chosen);
+                Some(others.fold(Outlook::NOTHING, |all, (_, other)| all | outlook(other)).removed_from(&set))
+            }
+            _ => None,
+        }
+    }
+
+    /// The most units that a match of `node` can have, which saturates.
+    pub fn longest(self, node: &Node) -> usize {
+        with_stack(|| match node {
+            Node::Set(set) => 1 + usize::from(self.needs_decoding(set)),
+            Node::Sequence(terms) => terms.iter().map(|term| self.longest(term)).fold(0, usize::saturating_add),
+            Node::Alternation(alternatives) => alternatives.iter().map(|node| self.longest(node)).fold(0, usize::max),
+            Node::Capture { body, .. } => self.longest(body),
+            Node::Repeat(repeat) => self.longest(&repeat.body).saturating_mul(repeat.max as usize),
+            Node::Look(_) | Node::Edge { .. } | Node::WordBoundary { .. } => 0,
+            Node::BackReference { .. } => usize::MAX,
+        })
     }
 
     /// What every match of `root` has at each of its first units.
@@ -136,9 +180,13 @@ impl Reading {
     }
 
     fn extend_prefix_by_any(self, alternatives: &[Node], prefix: &mut Vec<Outlook>) -> bool {
+        let can_match =
+            |node: &&Node| self.opening(node, Direction::Forward).before(self.anything()) != Outlook::NOTHING;
+        let mut alternatives = alternatives.iter().filter(can_match);
+        let Some(first) = alternatives.next() else { return false };
         let mut common = prefix.clone();
-        let mut complete = self.extend_prefix(&alternatives[0], &mut common);
-        for alternative in &alternatives[1..] {
+        let mut complete = self.extend_prefix(first, &mut common);
+        for alternative in alternatives {
             let mut own = prefix.clone();
             complete &= self.extend_prefix(alternative, &mut own) && own.len() == common.len();
             common = common.into_iter().zip(own).map(|(left, right)| left | right).collect();
@@ -148,13 +196,15 @@ impl Reading {
     }
 }
 
-/// Whether `node` can match only at the start of the input.
-pub(super) fn is_anchored(node: &Node) -> bool {
+/// Whether every match of `node` touches the edge of the input on this side.
+pub(super) fn is_anchored(node: &Node, edge: Direction) -> bool {
+    let inner = |node| is_anchored(node, edge);
     with_stack(|| match node {
-        Node::Edge { side: Direction::Backward, multiline: false } => true,
-        Node::Sequence(terms) => terms.first().is_some_and(is_anchored),
-        Node::Alternation(alternatives) => alternatives.iter().all(is_anchored),
-        Node::Capture { body, .. } => is_anchored(body),
+        Node::Edge { side, multiline: false } => *side == edge,
+        Node::Sequence(terms) if edge == Direction::Backward => terms.first().is_some_and(inner),
+        Node::Sequence(terms) => terms.last().is_some_and(inner),
+        Node::Alternation(alternatives) => alternatives.iter().all(inner),
+        Node::Capture { body, .. } => inner(body),
         _ => false,
     })
 }

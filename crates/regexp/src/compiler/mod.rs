@@ -2,7 +2,9 @@
 //!
 //! Each node is compiled knowing what has to follow it, which removes most choices from the stack: see [`Outlook`].
 
+mod alternation;
 mod analysis;
+mod partition;
 mod repeat;
 
 use std::collections::HashMap;
@@ -17,7 +19,8 @@ use crate::program::{Class, ClassId, Instruction, Pair, Program, Target, Unit};
 use crate::{unicode, with_stack};
 
 pub(crate) fn compile(pattern: &Pattern, flags: Flags, encoding: Encoding) -> Program {
-    let reading = Reading { encoding, joins_pairs: flags.is_unicode() && encoding == Encoding::Utf16 };
+    let joins_pairs = flags.is_unicode() && encoding == Encoding::Utf16;
+    let reading = Reading { encoding, joins_pairs, is_past_start: false };
     let mut compiler = Compiler {
         reading,
         instructions: Vec::new(),
@@ -27,7 +30,7 @@ pub(crate) fn compile(pattern: &Pattern, flags: Flags, encoding: Encoding) -> Pr
         pair_count: pattern.group_count,
     };
     let root = &pattern.root;
-    let anchored = flags.contains(Flags::STICKY) || analysis::is_anchored(root);
+    let anchored = flags.contains(Flags::STICKY) || analysis::is_anchored(root, Direction::Backward);
     let first = reading.opening(root, Direction::Forward).before(reading.anything());
     if reading.joins_pairs && first.wide {
         compiler.emit(Instruction::OutsidePair);
@@ -39,16 +42,40 @@ pub(crate) fn compile(pattern: &Pattern, flags: Flags, encoding: Encoding) -> Pr
         compiler.mark_leading_run();
     }
     let Compiler { mut instructions, labels, classes, pair_count, .. } = compiler;
-    for target in instructions.iter_mut().filter_map(Instruction::target_mut) {
-        *target = labels[*target as usize];
+    instructions.iter_mut().for_each(|instruction| instruction.map_targets(|label| labels[label as usize]));
+    let ends_input = !anchored && analysis::is_anchored(root, Direction::Forward);
+    let reach_from_end = if ends_input { reading.longest(root) } else { usize::MAX };
+    let everywhere = beginning(root, reading);
+    let shortest = everywhere.1.len();
+    let past_start =
+        if anchored { everywhere.clone() } else { beginning(root, Reading { is_past_start: true, ..reading }) };
+    let tries_start = past_start != everywhere;
+    let (first, prefix) = past_start;
+    let group_count = pattern.group_count;
+    Program {
+        instructions,
+        classes,
+        group_count,
+        pair_count,
+        anchored,
+        reach_from_end,
+        shortest,
+        tries_start,
+        prefix,
+        first,
     }
+}
+
+/// What comes next where a match starts, and what it has at each of its first few units.
+fn beginning(root: &Node, reading: Reading) -> (Outlook, Vec<Outlook>) {
+    let first = reading.opening(root, Direction::Forward).before(reading.anything());
     let mut prefix = reading.prefix(root);
     match prefix.first_mut() {
         Some(unit) => *unit = *unit & first,
         None if !first.edge => prefix.push(first),
         None => {}
     }
-    Program { instructions, classes, group_count: pattern.group_count, pair_count, anchored, prefix, first }
+    (first, prefix)
 }
 
 /// Where a node stands in its pattern.
@@ -155,36 +182,16 @@ impl Compiler {
         }
     }
 
-    fn alternation(&mut self, alternatives: &[Node], context: Context) {
-        // Each alternative that can match, with its outlook and that of all those after it.
-        let mut live = Vec::new();
-        let mut later = Outlook::NOTHING;
-        for alternative in alternatives.iter().rev() {
-            let own = self.reading.opening(alternative, context.direction).before(context.follow);
-            if own != Outlook::NOTHING {
-                live.push((alternative, own, later));
-                later = later | own;
-            }
-        }
-        let context = Context { mandatory: false, ..context };
-        let Some((last, earlier)) = live.split_first() else { return self.emit(Instruction::Fail) };
-        let end = self.label();
-        for &(alternative, own, later) in earlier.iter().rev() {
-            let next = self.label();
-            self.prefer(own, later, next, context.direction);
-            self.node(alternative, context);
-            self.emit(Instruction::Jump(end));
-            self.bind(next);
-        }
-        self.node(last.0, context);
-        self.bind(end);
-    }
-
     /// Tries the code that follows, which needs `preferred`, and then the code at `target`, which needs `other`.
     fn prefer(&mut self, preferred: Outlook, other: Outlook, target: Label, side: Direction) {
         if preferred != self.reading.anything() {
             self.emit(Instruction::JumpUnless { outlook: preferred, side, target });
         }
+        self.offer(preferred, other, target, side);
+    }
+
+    /// As [`Compiler::prefer`], where `preferred` is known to come next.
+    fn offer(&mut self, preferred: Outlook, other: Outlook, target: Label, side: Direction) {
         if other.covers(preferred) {
             self.emit(Instruction::Choice(target));
         } else if other.overlaps(preferred) {
@@ -238,7 +245,10 @@ impl Compiler {
     fn mark_leading_run(&mut self) {
         let is_preamble =
             |instruction: &Instruction| matches!(instruction, Instruction::Save(_) | Instruction::OutsidePair);
-        if let Some(Instruction::Run(run)) = self.instructions.iter_mut().find(|instruction| !is_preamble(instruction))
+        let index = self.instructions.iter().take_while(|instruction| is_preamble(instruction)).count();
+        // The run at the head of a loop is entered again from places that no attempt could start at.
+        if let Instruction::Run(run) = &mut self.instructions[index]
+            && !self.labels.contains(&(index as Target))
         {
             run.leads = run.max == UNBOUNDED;
         }

@@ -39,6 +39,9 @@ impl Compiler {
             self.flush_text(&mut text, context.direction);
             return true;
         }
+        if max == 1 {
+            return false;
+        }
         let retreat_to = if min == max { Outlook::NOTHING } else { self.reading.outlook(set) & context.follow };
         // Where only the longest run can be followed, a lazy one comes to the same.
         let takes_longest = greedy || retreat_to == Outlook::NOTHING;
@@ -64,6 +67,9 @@ impl Compiler {
             self.emit(Instruction::Jump(body));
         }
         self.bind(head);
+        if pair.is_none() && max == UNBOUNDED && repeat.groups.is_empty() && context.direction == Direction::Forward {
+            self.skip_plain_iterations(&repeat.body, context.follow);
+        }
         if let Some(pair) = counter {
             self.emit(Instruction::JumpIfCount { pair, below: true, bound: min, target: body });
             self.emit(Instruction::JumpIfCount { pair, below: false, bound: max, target: exit });
@@ -87,6 +93,20 @@ impl Compiler {
             self.emit(Instruction::Jump(head));
         }
         self.bind(exit);
+    }
+
+    /// Takes as one run the characters at which the loop cannot end and has no choice, as the inside of `"(?:[^"\\]|\\.)*"`
+    /// or `<!--.*?-->`.
+    fn skip_plain_iterations(&mut self, body: &Node, follow: Outlook) {
+        let Some(plain) = self.reading.plain_characters(body) else { return };
+        let set = follow.removed_from(&plain);
+        if self.reading.outlook(&set) == Outlook::NOTHING {
+            return;
+        }
+        let code_points = self.reading.needs_decoding(&set);
+        let class = self.class(&set);
+        let retreat_to = Outlook::NOTHING;
+        self.emit(Instruction::Run(Run { class, min: 0, max: UNBOUNDED, code_points, retreat_to, leads: false }));
     }
 
     /// Chooses between an optional iteration, whose code comes next, and the exit.

@@ -11,14 +11,6 @@ use crate::program::{Class, ClassId};
 /// The most ranges beyond Latin-1 that are tested one by one.
 const MAX_INLINE_RANGES: usize = 12;
 
-impl Outlook {
-    /// The units that this allows.
-    pub(super) fn units(self) -> CharSet {
-        let latin1 = (0..256).filter(|&unit| self.allows_unit(unit)).map(|unit| unit..=unit);
-        latin1.chain(self.wide.then_some(256..=0xFFFF)).collect()
-    }
-}
-
 impl Emitter<'_> {
     /// Every code unit of the encoding.
     pub fn all_units(&self) -> CharSet {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::mem::offset_of;
+use std::sync::atomic::AtomicBool;
 
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
@@ -10,7 +11,7 @@ use super::flow::{self, Arrival, Top};
 use super::{Entry, Search, Status};
 use crate::input::Encoding;
 use crate::outlook::Outlook;
-use crate::program::Program;
+use crate::program::{Program, Target};
 
 pub(super) const ENTRY_SIZE: i8 = size_of::<Entry>() as i8;
 pub(super) const FIRST_VALUE: i8 = offset_of!(Entry, values) as i8;
@@ -41,14 +42,21 @@ pub(super) struct Emitter<'a> {
     pub resumptions: Vec<DynamicLabel>,
     /// What the unit after the position is known to be, in the code being written.
     pub ahead: Outlook,
+    /// For each instruction, what it may be when one of the jumps written so far arrives there.
+    pub ahead_by_jump: Vec<Outlook>,
+    /// Where the code of each instruction starts.
+    pub offsets: Vec<usize>,
     constants: Vec<u8>,
+    /// The places among the constants that are to hold the distance to an instruction's code.
+    jump_slots: Vec<(usize, Target)>,
     vectors: HashMap<[u8; 16], i32>,
     /// The offset and bit of each outlook's table. Eight of them share 256 bytes.
     tables: HashMap<Outlook, (i32, u8)>,
     latest_table: usize,
 }
 
-pub(super) fn assemble(program: &Program, encoding: Encoding) -> Vec<u8> {
+/// Gives `None` if `stop` is raised meanwhile.
+pub(super) fn assemble(program: &Program, encoding: Encoding, stop: &AtomicBool) -> Option<Vec<u8>> {
     let mut assembler = VecAssembler::new(0);
     let mut label = || assembler.new_dynamic_label();
     let exits = Exits {
@@ -71,19 +79,23 @@ pub(super) fn assemble(program: &Program, encoding: Encoding) -> Vec<u8> {
         starts,
         resumptions,
         ahead: Outlook::anything(encoding),
+        ahead_by_jump: vec![Outlook::NOTHING; program.instructions.len()],
+        offsets: vec![0; program.instructions.len()],
         constants: Vec::new(),
+        jump_slots: Vec::new(),
         vectors: HashMap::new(),
         tables: HashMap::new(),
         latest_table: 0,
     };
     emitter.prologue(constants);
     emitter.search_loop();
-    emitter.instructions();
+    emitter.instructions(stop)?;
     emitter.epilogue();
     emitter.rust_trampoline();
     emit!(emitter; .align 16; =>constants);
+    emitter.fill_jump_tables();
     emitter.assembler.extend(&emitter.constants);
-    emitter.assembler.finalize().expect("every label that is used is bound")
+    Some(emitter.assembler.finalize().expect("every label that is used is bound"))
 }
 
 impl Emitter<'_> {
@@ -211,6 +223,34 @@ impl Emitter<'_> {
             self.constants.extend(bytes);
             self.constants.len() as i32 - 16
         })
+    }
+
+    /// The label of an instruction, for a jump that is taken when `ahead` comes next.
+    pub fn jump_target(&mut self, target: Target, ahead: Outlook) -> DynamicLabel {
+        let known = &mut self.ahead_by_jump[target as usize];
+        *known = *known | ahead;
+        self.starts[target as usize]
+    }
+
+    /// The offset of a table with the 32-bit distance from the constants to each target.
+    pub fn jump_table(&mut self, targets: impl Iterator<Item = Target>) -> i32 {
+        let start = self.constants.len();
+        for target in targets {
+            self.jump_slots.push((self.constants.len(), target));
+            self.constants.extend([0; 4]);
+        }
+        // Vectors have to be aligned.
+        self.constants.resize(self.constants.len().next_multiple_of(16), 0);
+        start as i32
+    }
+
+    /// The constants have to come next.
+    fn fill_jump_tables(&mut self) {
+        let constants = self.assembler.offset().0 as i32;
+        for &(slot, target) in &self.jump_slots {
+            let distance = self.offsets[target as usize] as i32 - constants;
+            self.constants[slot..slot + 4].copy_from_slice(&distance.to_le_bytes());
+        }
     }
 
     /// The offset of a table with a byte for each Latin-1 unit, and the bit that is set there if `outlook` allows it.

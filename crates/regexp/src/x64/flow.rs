@@ -18,7 +18,8 @@ pub(super) enum Top {
 pub(super) struct Arrival {
     /// `None` if the instruction cannot be reached.
     pub top: Option<Top>,
-    pub is_target: bool,
+    /// Whether a later instruction jumps back to it.
+    pub is_loop_head: bool,
 }
 
 pub(super) fn analyze(program: &Program) -> Vec<Arrival> {
@@ -33,14 +34,10 @@ pub(super) fn analyze(program: &Program) -> Vec<Arrival> {
             continue;
         }
         let instruction = &program.instructions[index];
-        if let Instruction::Jump(target)
-        | Instruction::Choice(target)
-        | Instruction::JumpUnless { target, .. }
-        | Instruction::JumpIfCount { target, .. } = *instruction
-        {
-            arrivals[target as usize].is_target = true;
+        instruction.for_each_target(|target| {
+            arrivals[target as usize].is_loop_head |= target as usize <= index;
             pending.push((target as usize, top));
-        }
+        });
         let after = match *instruction {
             Instruction::Jump(_) | Instruction::Fail | Instruction::Match => continue,
             Instruction::Choice(_) | Instruction::Preserve(_) => Top::PushedBy(index),

@@ -1,6 +1,7 @@
 //! The code for each instruction, and for resuming at the entries that it pushes.
 
 use std::mem::offset_of;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
@@ -8,20 +9,27 @@ use super::Search;
 use super::emitter::{ENTRY_SIZE, Emitter, FIRST_VALUE, pair_offset};
 use crate::input::{Direction, Encoding, FIRST_ASTRAL, FIRST_LEAD, FIRST_TRAIL, LAST_TRAIL};
 use crate::outlook::Outlook;
-use crate::program::{ClassId, Instruction, Unit};
+use crate::program::{ClassId, Instruction, Pair, Target, UNSET, Unit};
+use crate::unicode::Folding;
 
 const LEADS: (u32, u32) = (FIRST_LEAD, FIRST_TRAIL - 1);
 const TRAILS: (u32, u32) = (FIRST_TRAIL, LAST_TRAIL);
 
 impl Emitter<'_> {
-    pub fn instructions(&mut self) {
+    /// Gives `None` if `stop` is raised meanwhile.
+    pub fn instructions(&mut self, stop: &AtomicBool) -> Option<()> {
         let program = self.program;
         let reachable: Vec<_> =
             program.instructions.iter().enumerate().filter(|&(index, _)| self.arrivals[index].top.is_some()).collect();
         for &(index, instruction) in &reachable {
-            if self.arrivals[index].is_target {
+            if stop.load(Ordering::Relaxed) {
+                return None;
+            }
+            self.ahead = self.ahead | self.ahead_by_jump[index];
+            if self.arrivals[index].is_loop_head {
                 self.ahead = Outlook::anything(self.encoding);
             }
+            self.offsets[index] = self.assembler.offset().0;
             emit!(self; =>self.starts[index]);
             self.instruction(instruction, index);
         }
@@ -29,6 +37,7 @@ impl Emitter<'_> {
         for (index, instruction) in reachable {
             self.resumption(instruction, index);
         }
+        Some(())
     }
 
     fn instruction(&mut self, instruction: &Instruction, index: usize) {
@@ -36,6 +45,9 @@ impl Emitter<'_> {
         match *instruction {
             Instruction::Text { ref units, direction } => self.text(units, direction, fail),
             Instruction::CodePoint { class, direction: Direction::Forward } => self.code_point(class, fail),
+            Instruction::BackReference { group, folding: Folding::Exact, direction: Direction::Forward } => {
+                self.back_reference(group, fail);
+            }
             Instruction::CodePoint { .. } | Instruction::BackReference { .. } => self.check_in_rust(instruction, fail),
             Instruction::Run(ref run) => self.run(run, index),
             Instruction::Rewind(pair) => emit!(self
@@ -62,17 +74,18 @@ impl Emitter<'_> {
                 if target as usize <= index {
                     self.poll();
                 }
-                emit!(self; jmp =>self.starts[target as usize]);
+                let target = self.jump_target(target, self.ahead);
+                self.leave_for(target);
             }
-            Instruction::JumpUnless { outlook, side, target } => {
-                self.jump_unless(outlook, side, self.starts[target as usize]);
-            }
-            Instruction::Choice(_) => {
+            Instruction::JumpUnless { outlook, side, target } => self.jump_unless(outlook, side, target),
+            Instruction::Switch(ref switch) => self.switch(switch, index),
+            Instruction::Choice(target) => {
+                self.jump_target(target, self.ahead);
                 self.push_entry(index);
                 emit!(self; mov [BYTE top + FIRST_VALUE], edx);
             }
-            Instruction::Fail => emit!(self; jmp =>fail),
-            Instruction::Match => emit!(self; jmp =>self.exits.matched),
+            Instruction::Fail => self.leave_for(fail),
+            Instruction::Match => self.leave_for(self.exits.matched),
             Instruction::Preserve(pair) => {
                 self.push_entry(index);
                 // Two loads, since one would stall on the separate stores of the halves.
@@ -88,6 +101,12 @@ impl Emitter<'_> {
         }
     }
 
+    /// Jumps, so that nothing falls into the next instruction.
+    fn leave_for(&mut self, target: DynamicLabel) {
+        emit!(self; jmp =>target);
+        self.ahead = Outlook::NOTHING;
+    }
+
     fn register_instruction(&mut self, instruction: &Instruction, fail: DynamicLabel) {
         match *instruction {
             Instruction::Save(register) => emit!(self; mov [registers + 4 * register as i32], edx),
@@ -98,7 +117,7 @@ impl Emitter<'_> {
                 ; mov [registers + pair_offset(pair) + 4], edx
             ),
             Instruction::JumpIfCount { pair, below, bound, target } => {
-                let target = self.starts[target as usize];
+                let target = self.jump_target(target, self.ahead);
                 emit!(self; cmp DWORD [registers + pair_offset(pair)], bound as i32);
                 if below { emit!(self; jb =>target) } else { emit!(self; jae =>target) }
             }
@@ -213,6 +232,28 @@ impl Emitter<'_> {
         emit!(self; mov position, beyond);
     }
 
+    /// Compares the text of a group, unit by unit.
+    fn back_reference(&mut self, group: Pair, fail: DynamicLabel) {
+        let (again, done) = (self.label(), self.label());
+        emit!(self
+            ; mov r14d, [registers + pair_offset(group)]
+            ; mov r15d, [registers + pair_offset(group) + 4]
+            ; cmp r14d, UNSET as i32
+            ; je =>done
+            ; =>again
+            ; cmp shortest, beyond
+            ; jae =>done
+            ; cmp position, length
+            ; jae =>fail
+        );
+        self.load_unit(0);
+        match self.encoding {
+            Encoding::Latin1 => emit!(self; cmp al, [text + shortest]),
+            Encoding::Utf16 => emit!(self; cmp ax, [text + shortest * 2]),
+        }
+        emit!(self; jne =>fail; inc position; inc shortest; jmp =>again; =>done);
+    }
+
     fn check_in_rust(&mut self, instruction: &Instruction, fail: DynamicLabel) {
         emit!(self; mov rax, search; mov rcx, QWORD std::ptr::from_ref(instruction) as i64);
         self.call_rust(super::run_check as *const ());
@@ -228,7 +269,7 @@ impl Emitter<'_> {
     }
 
     /// Loads the unit on this side, or jumps if there is none.
-    fn load_beside(&mut self, side: Direction, at_edge: DynamicLabel) {
+    pub fn load_beside(&mut self, side: Direction, at_edge: DynamicLabel) {
         if side == Direction::Backward || self.ahead.edge {
             self.compare_with_edge(side);
             emit!(self; je =>at_edge);
@@ -236,7 +277,9 @@ impl Emitter<'_> {
         self.load_unit(if side == Direction::Forward { 0 } else { -1 });
     }
 
-    fn jump_unless(&mut self, outlook: Outlook, side: Direction, target: DynamicLabel) {
+    fn jump_unless(&mut self, outlook: Outlook, side: Direction, target: Target) {
+        let target =
+            self.jump_target(target, if side == Direction::Forward { self.ahead - outlook } else { self.ahead });
         let allowed = self.label();
         self.load_beside(side, if outlook.edge { allowed } else { target });
         self.branch_on_outlook(outlook, false, target);

@@ -35,6 +35,7 @@ mod emitter;
 mod flow;
 mod instructions;
 mod scan;
+mod switch;
 
 use minijs_os::{CodeArena, ExecutableMemory};
 use std::cell::{Cell, OnceCell};
@@ -47,8 +48,10 @@ use crate::matcher::{KEPT_STACK_ENTRIES, Limits};
 use crate::program::{Class, Instruction, Program};
 use crate::regex::Compiled;
 
-/// Larger programs stay in the interpreter.
-const MAX_INSTRUCTIONS: usize = 1 << 16;
+/// Larger code gets an arena of its own, so that it cannot use up the shared one.
+const MAX_SHARED_CODE_BYTES: usize = 1 << 20;
+/// A program has to make one more search for this many of its instructions, since it takes that much longer to translate.
+const INSTRUCTIONS_PER_SEARCH: usize = 16;
 /// This many units of text count as one more search.
 const UNITS_PER_SEARCH: usize = 32;
 
@@ -120,7 +123,7 @@ impl Runner {
     ) -> Option<Result<bool, Abort>> {
         let code = match compiled.machine_code.code.get() {
             Some(code) => code.as_ref()?,
-            None => self.warm_up(compiled, input, start)?,
+            None => self.warm_up(compiled, input, start, limits)?,
         };
         let found = self.call(code, &compiled.program, input, start, registers, limits);
         if self.stack.capacity() > KEPT_STACK_ENTRIES {
@@ -130,17 +133,27 @@ impl Runner {
     }
 
     #[cold]
-    fn warm_up<'a>(&self, compiled: &'a Compiled, input: Input, start: usize) -> Option<&'a ExecutableMemory> {
+    fn warm_up<'a>(
+        &self,
+        compiled: &'a Compiled,
+        input: Input,
+        start: usize,
+        limits: &Limits,
+    ) -> Option<&'a ExecutableMemory> {
         let Compiled { program, machine_code: Tier { searches, code } } = compiled;
         searches.set(searches.get().saturating_add(1 + ((input.len() - start) / UNITS_PER_SEARCH) as u32));
-        if searches.get() < self.threshold {
+        let surcharge = if self.threshold == 0 { 0 } else { program.instructions.len() / INSTRUCTIONS_PER_SEARCH };
+        if searches.get() < self.threshold.saturating_add(surcharge as u32) {
             return None;
         }
-        let assemble = || {
-            let fits = program.instructions.len() <= MAX_INSTRUCTIONS;
-            self.arena.allocate(&fits.then(|| emitter::assemble(program, input.encoding()))?)
-        };
-        code.get_or_init(assemble).as_ref()
+        let bytes = emitter::assemble(program, input.encoding(), limits.stop)?;
+        code.get_or_init(|| self.install(&bytes)).as_ref()
+    }
+
+    /// Fails only if the system gives no executable memory.
+    fn install(&self, bytes: &[u8]) -> Option<ExecutableMemory> {
+        let shared = if bytes.len() <= MAX_SHARED_CODE_BYTES { self.arena.allocate(bytes) } else { None };
+        shared.or_else(|| CodeArena::with_size(bytes.len()).allocate(bytes))
     }
 
     #[inline(always)]

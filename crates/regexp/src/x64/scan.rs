@@ -47,12 +47,16 @@ impl Emitter<'_> {
         } else {
             emit!(self; lea position, [attempt + 1]; =>begin);
         }
+        let found = self.label();
+        if self.program.tries_start {
+            emit!(self; test position, position; jz =>found);
+        }
         if self.program.prefix.is_empty() {
             self.find_first();
         } else {
             self.find_prefix();
         }
-        emit!(self; mov attempt, position);
+        emit!(self; =>found; mov attempt, position);
     }
 
     /// The search for a pattern that may match at the end of the input.
