@@ -4,6 +4,7 @@ const subjects = ["", "ab", "baab b", "a\u{1F600}b"];
 const operations = [
   (regexp, subject) => regexp.test(subject),
   (regexp, subject) => subject.match(regexp),
+  (regexp, subject) => Array.from(regexp[Symbol.matchAll](subject), (match) => [match.index, ...match]),
   (regexp, subject) => subject.search(regexp),
   (regexp, subject) => subject.split(regexp),
   (regexp, subject) => subject.split(regexp, 2),

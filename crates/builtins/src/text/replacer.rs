@@ -9,8 +9,10 @@ use smallvec::SmallVec;
 use super::regexp::{Pattern, ShortList};
 use super::string::position_value;
 
-/// Most results fit in this many characters, and so are built with one allocation.
-const INITIAL_CAPACITY: usize = 256;
+/// The text between the first and last match starts with room for the rest of the subject, within these bounds.
+const INITIAL_CAPACITY: Range<usize> = 128..16 << 10;
+/// A longer template is not worth a search for `$` that cannot be interrupted.
+const MAX_PLAIN_LENGTH: usize = 1 << 12;
 
 /// What a match is replaced by.
 #[derive(Clone, Copy)]
@@ -85,41 +87,58 @@ pub(super) struct Replacer<'a> {
     subject: &'a Flat,
     replacement: Replacement,
     pattern: Option<&'a Pattern>,
-    parts: SmallVec<[Part; 3]>,
+    /// The template, if it is known to refer to nothing.
+    plain: Option<Flat>,
     /// From the start of the first match to the end of the latest.
     covered: Option<Range<usize>>,
-    /// What stands for that part of the subject.
+    /// One match with a plain template needs none.
+    work: Option<Work>,
+}
+
+struct Work {
+    parts: SmallVec<[Part; 3]>,
+    /// What stands for the covered part of the subject.
     middle: StringBuilder,
 }
 
 impl<'a> Replacer<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(subject: &'a Flat, replacement: Replacement, pattern: Option<&'a Pattern>) -> Self {
-        Self { subject, replacement, pattern, parts: SmallVec::new(), covered: None, middle: StringBuilder::new() }
+        Self { subject, replacement, pattern, plain: None, covered: None, work: None }
     }
 
     /// Replaces the match with these [`Captures::positions`], which it lets go of before it runs any JavaScript.
+    #[inline(never)]
     pub fn replace(&mut self, vm: &mut Vm, positions: impl Deref<Target = [u32]>) -> JsResult<()> {
         let captures = Captures::from_positions(&positions);
-        let (whole, is_first) = (captures.whole(), self.covered.is_none());
-        if is_first && !matches!(self.replacement, Replacement::Template(template) if template.is_empty()) {
-            self.middle = StringBuilder::with_capacity(INITIAL_CAPACITY);
+        let whole = captures.whole();
+        if self.covered.is_none() {
+            self.plain = plain_template(vm, self.replacement)?;
+            if self.plain.is_some() {
+                self.covered = Some(whole);
+                return Ok(());
+            }
         }
         let covered = self.covered.get_or_insert(whole.start..whole.start);
-        if covered.end < whole.start {
-            self.middle.append(vm, self.subject.chars().slice(covered.end..whole.start))?;
-        }
+        let between = covered.end..whole.start;
         covered.end = whole.end;
-        match self.replacement {
-            Replacement::Template(template) => {
-                let template = template.try_flat(vm)?;
-                if is_first {
-                    let has_names = self.pattern.is_some_and(Pattern::has_names);
-                    self.parts = parse_template(vm, template.chars(), captures.group_count(), has_names)?;
-                }
-                self.expand(vm, template.chars(), captures)?;
+        let work = match &mut self.work {
+            Some(work) => work,
+            None => {
+                let work = self.start_work(vm, captures, between.start)?;
+                self.work.insert(work)
             }
-            Replacement::Function(function) => {
+        };
+        if !between.is_empty() {
+            work.middle.append(vm, self.subject.chars().slice(between))?;
+        }
+        match (&self.plain, self.replacement) {
+            (Some(plain), _) => work.middle.push_chars(plain.chars()),
+            (None, Replacement::Template(template)) => {
+                let template = template.try_flat(vm)?;
+                work.expand(vm, template.chars(), self.subject.chars(), captures, self.pattern)?;
+            }
+            (None, Replacement::Function(function)) => {
                 let subject = self.subject.string();
                 let mut argv = ShortList::new();
                 argv.extend(vm, [function, Value::UNDEFINED]);
@@ -131,16 +150,77 @@ impl<'a> Replacer<'a> {
                 }
                 drop(positions);
                 let substitute = vm.call_argv(&argv)?.to_js_string(vm)?;
-                self.middle.append_string(vm, substitute)?;
+                work.middle.append_string(vm, substitute)?;
             }
         }
-        self.middle.check(vm)?;
+        work.middle.check(vm)?;
         vm.poll_interrupts()
     }
 
+    /// `copied` is how much of the subject has been dealt with.
+    fn start_work(&self, vm: &mut Vm, captures: Captures, copied: usize) -> JsResult<Work> {
+        let rest = self.subject.chars().len() - copied;
+        let mut middle = StringBuilder::with_capacity((rest + INITIAL_CAPACITY.start).min(INITIAL_CAPACITY.end));
+        let mut parts = SmallVec::new();
+        if let Some(plain) = &self.plain {
+            // It stands for the first match.
+            middle.push_chars(plain.chars());
+        } else if let Replacement::Template(template) = self.replacement {
+            let template = template.try_flat(vm)?;
+            let has_names = self.pattern.is_some_and(Pattern::has_names);
+            parts = parse_template(vm, template.chars(), captures.group_count(), has_names)?;
+        }
+        Ok(Work { parts, middle })
+    }
+
+    #[inline(always)]
+    pub fn finish(self, vm: &mut Vm) -> JsResult<Value> {
+        match &self.covered {
+            None => Ok(self.subject.string().into()),
+            Some(covered) => self.join(vm, covered.clone()).map(Value::from),
+        }
+    }
+
+    fn join(&self, vm: &mut Vm, covered: Range<usize>) -> JsResult<Gc<JsString>> {
+        let subject = self.subject.string();
+        let chars = self.subject.chars();
+        let middle = match &self.work {
+            Some(work) => work.middle.chars(),
+            None => self.plain.as_ref().expect("any other replacement takes work").chars(),
+        };
+        if middle.is_empty() && covered.start == 0 {
+            return Ok(subject.substring(vm, covered.end, chars.len()));
+        }
+        if middle.is_empty() && covered.end == chars.len() {
+            return Ok(subject.substring(vm, 0, covered.start));
+        }
+        vm.string_from_parts(&[chars.slice(..covered.start), middle, chars.slice(covered.end..)])
+    }
+}
+
+/// The text of a short template that has no `$`.
+#[inline]
+fn plain_template(vm: &mut Vm, replacement: Replacement) -> JsResult<Option<Flat>> {
+    match replacement {
+        Replacement::Template(template) if template.len() <= MAX_PLAIN_LENGTH => {
+            let template = template.try_flat(vm)?;
+            let refers = template.chars().iter().any(|unit| unit == u16::from(b'$'));
+            Ok(if refers { None } else { Some(template) })
+        }
+        _ => Ok(None),
+    }
+}
+
+impl Work {
     #[inline]
-    fn expand(&mut self, vm: &mut Vm, template: Chars, captures: Captures) -> JsResult<()> {
-        let subject = self.subject.chars();
+    fn expand(
+        &mut self,
+        vm: &mut Vm,
+        template: Chars,
+        subject: Chars,
+        captures: Captures,
+        pattern: Option<&Pattern>,
+    ) -> JsResult<()> {
         let group = |group: usize| captures.group(group).map(|range| subject.slice(range));
         for part in &self.parts {
             let piece = match part {
@@ -149,32 +229,16 @@ impl<'a> Replacer<'a> {
                 Part::After => Some(subject.slice(captures.whole().end..)),
                 Part::Group(number) => group(*number),
                 Part::Named(name) => {
-                    let mut names = self.pattern.iter().flat_map(|pattern| pattern.regex.names());
+                    let mut names = pattern.iter().flat_map(|pattern| pattern.regex.names());
                     let named = names.find(|named| template.slice(name.clone()) == named.name.as_str());
                     named.and_then(|named| named.groups.iter().find_map(|&number| group(number as usize)))
                 }
             };
-            piece.map_or(Ok(()), |piece| self.middle.append(vm, piece))?;
+            if let Some(piece) = piece {
+                self.middle.append(vm, piece)?;
+            }
             vm.poll_interrupts()?;
         }
         Ok(())
-    }
-
-    #[inline]
-    pub fn finish(self, vm: &mut Vm) -> JsResult<Value> {
-        let (subject, chars) = (self.subject.string(), self.subject.chars());
-        Ok(match self.covered {
-            None => subject,
-            Some(covered) if self.middle.is_empty() && covered.start == 0 => {
-                subject.substring(vm, covered.end, chars.len())
-            }
-            Some(covered) if self.middle.is_empty() && covered.end == chars.len() => {
-                subject.substring(vm, 0, covered.start)
-            }
-            Some(covered) => {
-                vm.string_from_parts(&[chars.slice(..covered.start), self.middle.chars(), chars.slice(covered.end..)])?
-            }
-        }
-        .into())
     }
 }

@@ -82,12 +82,20 @@ impl Vm {
         Ok(array)
     }
 
-    /// Like [`Vm::array_from`], for an array of a tree shape, with a value for each of the shape's properties.
-    #[inline]
-    pub fn array_of_shape(&mut self, shape: Gc<Shape>, properties: &[Value], elements: &[Value]) -> Gc<Object> {
-        let array = self.new_object_of_shape(shape, properties);
-        array.set_elements_kind(ElementsKind::INT32);
-        array.initialize_elements(self, elements);
+    /// An array of `length` undefined elements, with named properties that `shape` keeps in the object itself.
+    #[inline(always)]
+    pub fn array_with_fields<const COUNT: usize>(
+        &mut self,
+        shape: Gc<Shape>,
+        fields: [Value; COUNT],
+        length: u16,
+    ) -> Gc<Object> {
+        assert!(shape.kind() == Kind::Array && [shape.count(), shape.inline_capacity()] == [COUNT as u32; 2]);
+        let base = Object::base(shape, ElementsKind::ANY, 0);
+        let array = self.allocate_object_sized(base, size_of_val(&fields), |object| object);
+        // SAFETY: the object was just made with room for them.
+        unsafe { array.as_ptr().add(1).cast::<[Value; COUNT]>().write(fields) };
+        array.install_undefined_elements(self, length);
         array
     }
 

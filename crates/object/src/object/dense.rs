@@ -269,6 +269,17 @@ impl Object {
         self.adopt(store, length);
     }
 
+    /// Gives the object a new store of `length` undefined values.
+    #[inline(always)]
+    pub(super) fn install_undefined_elements(&self, vm: &mut Vm, length: u16) {
+        let store = NewStore::allocate(vm, length.into());
+        for index in 0..store.capacity {
+            // SAFETY: the index is within the store, which nothing else refers to.
+            unsafe { store.first.add(index).write(if index < length.into() { Value::UNDEFINED } else { Value::HOLE }) };
+        }
+        self.adopt(store, length.into());
+    }
+
     /// [`Object::install_elements`] for any capacity. If it throws, the object is as it was.
     #[inline]
     pub(super) fn try_install_elements(

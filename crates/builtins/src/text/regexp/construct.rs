@@ -7,7 +7,7 @@ use super::{Pattern, PatternCell, RegExp, State, is_regexp, set_last_index};
 
 #[inline]
 pub(crate) fn instantiate(vm: &mut Vm, pattern: PatternCell) -> Value {
-    let shape = State::get(vm).regexp_shape;
+    let shape = State::for_pattern(vm, &pattern).regexp_shape;
     vm.new_payload_of_shape(shape, &[Value::int32(0)], RegExp { pattern: Field::new(pattern) }).to_value()
 }
 
@@ -52,8 +52,13 @@ pub(super) fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
         source = source.get(vm, vm.names.source)?;
         flags = flags.defined().map_or_else(|| args.get(0).get(vm, vm.names.flags), Ok)?;
     }
-    let prototype =
-        vm.prototype_from_constructor(args.new_target().unwrap_or(args.callee()), Intrinsic::RegExpPrototype)?;
+    let constructor = args.new_target().unwrap_or(args.callee());
+    // The `prototype` of the original constructor cannot change.
+    let prototype = if vm.is_intrinsic(constructor.into(), Intrinsic::RegExp) {
+        vm.intrinsic(Intrinsic::RegExpPrototype)
+    } else {
+        vm.prototype_from_constructor(constructor, Intrinsic::RegExpPrototype)?
+    };
     let pattern = original.filter(|_| flags.is_undefined()).map_or_else(|| pattern_of(vm, source, flags), Ok)?;
     if vm.is_intrinsic(prototype.into(), Intrinsic::RegExpPrototype) {
         return Ok(instantiate(vm, pattern));

@@ -1,19 +1,58 @@
-//! `match`, `replace`, `search` and `split` for a pristine regular expression.
-
-use std::cell::Ref;
+//! `match`, `matchAll`, `replace`, `search` and `split` for a pristine regular expression.
 
 use minijs_object::{Chars, Flat, Gc, JsResult, Object, Value, Vm};
-use minijs_regexp::{Captures, Flags};
+use minijs_regexp::Flags;
 
 use super::short_list::group_text;
-use super::{Pattern, PatternCell, Receiver, State};
+use super::{Found, Pattern, PatternCell, Receiver, State, instantiate, iterator};
 use crate::text::replacer::{Replacement, Replacer};
-use crate::text::string::position_value;
+use crate::text::string::{position_value, split_limit};
 
 /// AdvanceStringIndex.
 #[inline]
 pub(super) fn advance(subject: Chars, index: usize, is_unicode: bool) -> usize {
     index + if is_unicode && index < subject.len() { subject.code_point_at(index).1 } else { 1 }
+}
+
+/// A pristine regular expression and a string, for a method whose other argument runs no code when it is converted.
+pub(crate) struct Direct {
+    regexp: Receiver,
+    subject: Flat,
+}
+
+impl Direct {
+    #[inline(always)]
+    pub fn new(vm: &mut Vm, regexp: Value, subject: Value, argument: Value) -> JsResult<Option<Self>> {
+        if !argument.is_object()
+            && let Some(subject) = subject.as_string()
+            && let Some(regexp) = Receiver::pristine(vm, regexp)
+        {
+            return Ok(Some(Self { regexp, subject: subject.try_flat(vm)? }));
+        }
+        Ok(None)
+    }
+
+    pub fn match_(&self, vm: &mut Vm) -> JsResult<Value> {
+        self.regexp.match_(vm, &self.subject)
+    }
+
+    pub fn match_all(&self, vm: &mut Vm) -> JsResult<Value> {
+        self.regexp.match_all(vm, &self.subject)
+    }
+
+    #[inline]
+    pub fn replace(&self, vm: &mut Vm, replacement: Replacement) -> JsResult<Value> {
+        self.regexp.replace(vm, &self.subject, replacement)
+    }
+
+    pub fn search(&self, vm: &mut Vm) -> JsResult<Value> {
+        self.regexp.search(vm, &self.subject)
+    }
+
+    pub fn split(&self, vm: &mut Vm, limit: Value) -> JsResult<Value> {
+        let limit = split_limit(vm, limit)?;
+        self.regexp.split(vm, &self.subject, limit)
+    }
 }
 
 impl Receiver {
@@ -25,12 +64,12 @@ impl Receiver {
         vm: &mut Vm,
         pattern: PatternCell,
         subject: &Flat,
-        mut visit: impl FnMut(&mut Vm, Ref<[u32]>) -> JsResult<()>,
+        mut visit: impl FnMut(&mut Vm, Found) -> JsResult<()>,
     ) -> JsResult<()> {
         self.set_last_index(vm, 0)?;
         let mut start = 0;
         while let Some(positions) = State::search(&self.state, vm, &pattern, subject, start)? {
-            let whole = Captures::from_positions(&positions).whole();
+            let whole = positions.captures().whole();
             start = if whole.is_empty() {
                 advance(subject.chars(), whole.end, pattern.flags().is_unicode())
             } else {
@@ -47,11 +86,20 @@ impl Receiver {
         }
         let mut matches: Option<Gc<Object>> = None;
         self.for_each_match(vm, self.pattern(), subject, |vm, positions| {
-            let text = group_text(vm, subject.string(), Captures::from_positions(&positions), 0);
+            let text = group_text(vm, subject.string(), positions.captures(), 0);
             matches.get_or_insert_with(|| vm.new_array()).push(vm, text)?;
             vm.poll_interrupts()
         })?;
         Ok(matches.into())
+    }
+
+    pub(super) fn match_all(self, vm: &mut Vm, subject: &Flat) -> JsResult<Value> {
+        let flags = self.pattern().flags();
+        let copy = instantiate(vm, self.pattern());
+        let copy = Receiver::new(vm, copy).expect("it was just made");
+        let start = self.last_index(vm)?;
+        copy.set_last_index(vm, start)?;
+        Ok(iterator::create(vm, copy.object(), subject.string(), flags.contains(Flags::GLOBAL), flags.is_unicode()))
     }
 
     pub(super) fn replace(self, vm: &mut Vm, subject: &Flat, replacement: Replacement) -> JsResult<Value> {
@@ -67,8 +115,7 @@ impl Receiver {
 
     pub(super) fn search(self, vm: &mut Vm, subject: &Flat) -> JsResult<Value> {
         let found = State::search(&self.state, vm, &self.pattern(), subject, 0)?;
-        Ok(found
-            .map_or(Value::int32(-1), |positions| position_value(Captures::from_positions(&positions).whole().start)))
+        Ok(found.map_or(Value::int32(-1), |positions| position_value(positions.captures().whole().start)))
     }
 
     pub(super) fn split(self, vm: &mut Vm, subject: &Flat, limit: u32) -> JsResult<Value> {
@@ -85,7 +132,7 @@ impl Receiver {
         while start < string.len()
             && let Some(positions) = State::search(&self.state, vm, &pattern, subject, start)?
         {
-            let captures = Captures::from_positions(&positions);
+            let captures = positions.captures();
             let whole = captures.whole();
             if whole.start == string.len() {
                 break;

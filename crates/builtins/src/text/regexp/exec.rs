@@ -1,46 +1,68 @@
 //! One match: `exec`, `test`, and the array that describes it.
 
-use std::cell::Ref;
-
 use minijs_object::{Args, Attributes, Flat, Gc, JsResult, JsString, Object, Pristine, Value, Vm};
 use minijs_regexp::{Captures, Flags};
 
-use super::{Pattern, Receiver, ShortList, State, receiver_object};
+use super::short_list::group_text;
+use super::{Found, Pattern, Receiver, ShortList, State, receiver_object};
 use crate::text::string::position_value;
 
 impl Receiver {
     /// RegExpBuiltinExec, as far as the positions of the match: see [`State::search`].
     #[inline(always)]
-    pub(super) fn match_once(&self, vm: &mut Vm, subject: &Flat) -> JsResult<Option<Ref<'_, [u32]>>> {
+    pub(super) fn match_once(&self, vm: &mut Vm, subject: &Flat) -> JsResult<Option<Found<'_>>> {
         let last_index = self.last_index(vm)?;
         let pattern = self.pattern();
         let resumes = pattern.flags().intersects(Flags::GLOBAL | Flags::STICKY);
         let found = State::search(&self.state, vm, &pattern, subject, if resumes { last_index } else { 0 })?;
         if resumes {
             // `lastIndex` is a data property, so this runs no JavaScript.
-            self.set_last_index(vm, found.as_ref().map_or(0, |found| Captures::from_positions(found).whole().end))?;
+            self.set_last_index(vm, found.as_ref().map_or(0, |found| found.captures().whole().end))?;
         }
         Ok(found)
     }
 
     /// RegExpBuiltinExec.
+    #[inline(always)]
     pub(super) fn exec(self, vm: &mut Vm, subject: Gc<JsString>) -> JsResult<Option<Gc<Object>>> {
         let flat = subject.try_flat(vm)?;
-        let Some(positions) = self.match_once(vm, &flat)? else { return Ok(None) };
-        let (pattern, captures) = (self.pattern(), Captures::from_positions(&positions));
-        let mut texts = ShortList::new();
-        texts.push_groups(vm, subject, captures);
-        let properties = [position_value(captures.whole().start), subject.into(), pattern.groups_object(vm, &texts)];
-        let result = vm.array_of_shape(self.state.result_shape, &properties, &texts);
+        let Some(found) = self.match_once(vm, &flat)? else { return Ok(None) };
+        Ok(Some(self.describe_match(vm, subject, found.captures())))
+    }
+
+    #[inline(never)]
+    fn describe_match(self, vm: &mut Vm, subject: Gc<JsString>, captures: Captures) -> Gc<Object> {
+        let fields = [position_value(captures.whole().start), subject.into(), Value::UNDEFINED];
+        let count = u16::try_from(captures.group_count()).expect("the parser bounds the groups");
+        let result = vm.array_with_fields(self.state.result_shape, fields, count);
+        for group in 0..count {
+            let text = group_text(vm, subject, captures, group.into());
+            result.overwrite_dense(vm, group.into(), text);
+        }
+        let pattern = self.pattern();
+        if pattern.has_names() {
+            add_groups(vm, &pattern, result);
+        }
         if pattern.flags().contains(Flags::HAS_INDICES) {
             let indices = indices(vm, &pattern, captures);
             result.add(vm, vm.names.indices, indices, Attributes::DEFAULT);
         }
-        Ok(Some(result))
+        result
     }
 }
 
+#[inline(never)]
+fn add_groups(vm: &mut Vm, pattern: &Pattern, result: Gc<Object>) {
+    const GROUPS_SLOT: u32 = 2;
+    let mut texts = ShortList::new();
+    for group in 0..result.array_length() {
+        texts.extend(vm, result.fast_element(group).map_or([Value::UNDEFINED], |text| [text]));
+    }
+    result.initialize_slot(GROUPS_SLOT, pattern.groups_object(vm, &texts));
+}
+
 /// MakeMatchIndicesIndexPairArray.
+#[inline(never)]
 fn indices(vm: &mut Vm, pattern: &Pattern, captures: Captures) -> Value {
     let mut pairs = ShortList::new();
     for group in 0..captures.group_count() {
@@ -74,7 +96,8 @@ pub(super) fn exec(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 pub(super) fn test(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let (object, subject) = (receiver_object(vm, args)?, args.get(0).to_flat_string(vm)?);
+    let object = receiver_object(vm, args)?;
+    let subject = args.get(0).to_flat_string(vm)?;
     Ok(match Receiver::new(vm, object.into()).filter(|this| this.has_initial_shape()) {
         Some(this) if vm.is_pristine(Pristine::RegExpExec) => this.match_once(vm, &subject)?.is_some(),
         _ => exec_object(vm, object, subject.string())?.is_some(),

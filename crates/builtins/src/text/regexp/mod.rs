@@ -11,7 +11,7 @@ mod exec;
 mod iterator;
 mod legacy;
 mod pattern;
-pub(super) mod protocols;
+mod protocols;
 mod short_list;
 mod state;
 
@@ -24,10 +24,11 @@ use minijs_regexp::Flags;
 
 pub(super) use self::construct::create;
 pub(crate) use self::construct::{instantiate, pattern_of};
+pub(super) use self::direct::Direct;
 pub(super) use self::pattern::Pattern;
 use self::pattern::PatternCell;
 pub(super) use self::short_list::ShortList;
-use self::state::{State, StateCell};
+use self::state::{Found, State, StateCell};
 
 pub(crate) static DEFINITIONS: &[&Definition] = &[&REGEXP, &iterator::PROTOTYPE];
 
@@ -79,7 +80,8 @@ struct Receiver {
 impl Receiver {
     #[inline(always)]
     fn new(vm: &mut Vm, value: Value) -> Option<Self> {
-        Some(Self { regexp: value.payload()?, state: State::get(vm) })
+        let regexp = value.payload::<RegExp>()?;
+        Some(Self { regexp, state: State::for_pattern(vm, &regexp.pattern.get()) })
     }
 
     /// `value`, if it is of this realm, and has no property but a writable `lastIndex` that is a small integer, and
@@ -133,10 +135,10 @@ fn set_last_index(vm: &mut Vm, object: Gc<Object>, index: usize) -> JsResult<()>
     object.set(vm, vm.names.last_index, Value::number(index as f64))
 }
 
-/// Whether the symbol methods of `value` are known to be the built-in ones.
+/// Whether `value` is known to be a global regular expression, with nothing that could observe the question.
 #[inline]
-pub(super) fn is_pristine(vm: &mut Vm, value: Value) -> bool {
-    Receiver::pristine(vm, value).is_some()
+pub(super) fn is_pristine_global(vm: &mut Vm, value: Value) -> bool {
+    Receiver::pristine(vm, value).is_some_and(|this| this.pattern().flags().contains(Flags::GLOBAL))
 }
 
 /// IsRegExp.

@@ -9,7 +9,7 @@ use minijs_object::{
 use minijs_regexp::{Flags, Regex};
 use rustc_hash::FxHashMap;
 
-use super::State;
+use super::{State, StateCell};
 
 /// The cache keeps a pattern until at least this many others have been asked for.
 const GENERATION_SIZE: usize = 128;
@@ -17,12 +17,14 @@ const GENERATION_SIZE: usize = 128;
 pub(crate) struct Pattern {
     pub source: Gc<JsString>,
     pub regex: Regex,
+    /// Of the realm that made it.
+    pub(super) state: StateCell,
     /// The key for each of the regex's names, if it has any.
     name_keys: Option<Gc<ValueArray>>,
     _memory: ExternalBytes,
 }
 
-payload!(Pattern, "Pattern", { source, name_keys });
+payload!(Pattern, "Pattern", { source, state, name_keys });
 
 pub(super) type PatternCell = Gc<Boxed<Pattern>>;
 
@@ -35,7 +37,7 @@ impl Pattern {
             return Ok(pattern);
         }
         let older = state.cache.older.borrow().get(&key).copied();
-        let pattern = older.map_or_else(|| Self::compile(vm, source, flags), Ok)?;
+        let pattern = older.map_or_else(|| Self::compile(vm, state, source, flags), Ok)?;
         if state.cache.recent.borrow().len() == GENERATION_SIZE {
             state.cache.older.replace(state.cache.recent.take());
         }
@@ -44,7 +46,7 @@ impl Pattern {
         Ok(pattern)
     }
 
-    fn compile(vm: &mut Vm, source: Gc<JsString>, flags: Flags) -> JsResult<PatternCell> {
+    fn compile(vm: &mut Vm, state: StateCell, source: Gc<JsString>, flags: Flags) -> JsResult<PatternCell> {
         let regex = Regex::new(&source.to_utf16(), flags)
             .map_err(|error| vm.syntax_error(format!("Invalid regular expression: /{}/{flags}: {error}", *source)))?;
         let mut keys = vm.new_list();
@@ -54,7 +56,7 @@ impl Pattern {
         }
         let name_keys = (!keys.is_empty()).then(|| ValueArray::new(vm, &keys));
         let memory = vm.heap.external_bytes(regex.estimated_bytes());
-        Ok(Boxed::new(vm, Self { source, regex, name_keys, _memory: memory }))
+        Ok(Boxed::new(vm, Self { source, regex, state, name_keys, _memory: memory }))
     }
 
     #[inline]
@@ -68,7 +70,6 @@ impl Pattern {
     }
 
     /// The `groups` of a match, given a value for each group that is `undefined` if the group is unset.
-    #[inline]
     pub fn groups_object(&self, vm: &mut Vm, values: &[Value]) -> Value {
         let Some(keys) = self.name_keys else { return Value::UNDEFINED };
         let groups = vm.new_object_with_prototype(None);

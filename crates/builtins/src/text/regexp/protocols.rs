@@ -46,7 +46,7 @@ pub(super) fn next_global_match(
     Ok(Some((result, text)))
 }
 
-pub(crate) fn match_(vm: &mut Vm, args: Args) -> JsResult<Value> {
+pub(super) fn match_(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, subject) = receiver_and_subject(vm, args)?;
     if let Some(this) = Receiver::pristine(vm, object.into()) {
         return this.match_(vm, &subject);
@@ -63,8 +63,11 @@ pub(crate) fn match_(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(if matches.array_length() == 0 { Value::NULL } else { matches.into() })
 }
 
-pub(crate) fn match_all(vm: &mut Vm, args: Args) -> JsResult<Value> {
+pub(super) fn match_all(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, subject) = receiver_and_subject(vm, args)?;
+    if let Some(this) = Receiver::pristine(vm, object.into()) {
+        return this.match_all(vm, &subject);
+    }
     let constructor = object.species_constructor(vm, Intrinsic::RegExp)?;
     let flags = Letters::of(vm, object)?;
     let matcher = vm.construct(constructor, &[object.into(), flags.0.string().into()])?;
@@ -73,7 +76,7 @@ pub(crate) fn match_all(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(iterator::create(vm, matcher, subject.string(), flags.has(b'g'), flags.is_unicode()))
 }
 
-pub(crate) fn search(vm: &mut Vm, args: Args) -> JsResult<Value> {
+pub(super) fn search(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, subject) = receiver_and_subject(vm, args)?;
     if let Some(this) = Receiver::pristine(vm, object.into()) {
         return this.search(vm, &subject);
@@ -91,7 +94,7 @@ pub(crate) fn search(vm: &mut Vm, args: Args) -> JsResult<Value> {
     result.map_or(Ok(Value::int32(-1)), |result| result.get(vm, vm.names.index))
 }
 
-pub(crate) fn replace(vm: &mut Vm, args: Args) -> JsResult<Value> {
+pub(super) fn replace(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, subject) = receiver_and_subject(vm, args)?;
     let replacement = Replacement::new(vm, args.get(1))?;
     match Receiver::pristine(vm, object.into()) {
@@ -192,7 +195,7 @@ impl Found {
     }
 }
 
-pub(crate) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
+pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, subject) = receiver_and_subject(vm, args)?;
     if !args.get(1).is_object()
         && let Some(this) = Receiver::pristine(vm, object.into())

@@ -1,11 +1,12 @@
 //! What a realm's regular expressions share, and the one way into the matcher.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{RefCell, RefMut};
+use std::ops::Deref;
 
 use minijs_object::{
-    Attributes, Boxed, Chars, Field, Flat, Gc, Intrinsic, JsResult, JsString, Kind, Shape, Vm, payload,
+    Attributes, Boxed, Chars, Field, Flat, Gc, Intrinsic, JsResult, JsString, Kind, Realm, Shape, Vm, payload,
 };
-use minijs_regexp::{Abort, Input, Limits, Matcher};
+use minijs_regexp::{Abort, Captures, Input, Limits, Matcher};
 
 use super::Pattern;
 use super::pattern::PatternCache;
@@ -15,6 +16,7 @@ const FREE_STACK_BYTES: usize = 1 << 20;
 const MAX_STACK_BYTES: usize = 256 << 20;
 
 pub(super) struct State {
+    realm: Gc<Realm>,
     /// Of a RegExp object as it is made.
     pub regexp_shape: Gc<Shape>,
     /// Of an array with `index`, `input` and `groups`.
@@ -27,13 +29,38 @@ pub(super) struct State {
     pub assigned_input: Field<Option<Gc<JsString>>>,
 }
 
-payload!(State, "RegExpState", { regexp_shape, result_shape, cache, last_subject, assigned_input });
+payload!(State, "RegExpState", { realm, regexp_shape, result_shape, cache, last_subject, assigned_input });
 
 pub(super) type StateCell = Gc<Boxed<State>>;
 
+/// The [`Captures::positions`] of the latest match. No JavaScript may run while they are on loan.
+pub(super) struct Found<'a>(RefMut<'a, Matcher>);
+
+impl Found<'_> {
+    #[inline(always)]
+    pub fn captures(&self) -> Captures<'_> {
+        self.0.latest_match()
+    }
+}
+
+impl Deref for Found<'_> {
+    type Target = [u32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u32] {
+        self.captures().positions()
+    }
+}
+
 impl State {
+    /// The running realm's, which is nearly always the one that `pattern` was made in.
+    #[inline(always)]
+    pub fn for_pattern(vm: &mut Vm, pattern: &Pattern) -> StateCell {
+        if pattern.state.realm == vm.realm() { pattern.state } else { Self::get(vm) }
+    }
+
     /// The running realm's.
-    #[inline]
+    #[inline(never)]
     pub fn get(vm: &mut Vm) -> StateCell {
         vm.realm().extension_with(vm, Self::new)
     }
@@ -45,13 +72,15 @@ impl State {
         let regexp_shape = root.with_property(vm, vm.names.last_index, Attributes::WRITABLE);
         regexp_shape.note_field_changed(vm);
         let keys = [vm.names.index, vm.names.input, vm.names.groups];
-        let result_shape =
-            keys.into_iter().fold(vm.array_shape(), |shape, key| shape.with_property(vm, key, Attributes::DEFAULT));
+        let array_prototype = vm.intrinsic(Intrinsic::ArrayPrototype);
+        let root = Shape::root(vm, Some(array_prototype), Kind::Array, keys.len() as u32);
+        let result_shape = keys.into_iter().fold(root, |shape, key| shape.with_property(vm, key, Attributes::DEFAULT));
         let mut matcher = Matcher::default();
         if let Some(arena) = &vm.builtins.regexp_code {
             matcher.enable_machine_code(arena.clone(), Matcher::USUAL_THRESHOLD);
         }
         Self {
+            realm: vm.realm(),
             regexp_shape,
             result_shape,
             cache: PatternCache::default(),
@@ -61,16 +90,15 @@ impl State {
         }
     }
 
-    /// Finds a match from `start`, records it as the latest, and lends its positions. No JavaScript may run while
-    /// they are on loan.
-    #[inline]
+    /// Finds a match from `start`, and records it as the latest.
+    #[inline(always)]
     pub fn search<'a>(
         state: &'a StateCell,
         vm: &mut Vm,
         pattern: &Pattern,
         subject: &Flat,
         start: usize,
-    ) -> JsResult<Option<Ref<'a, [u32]>>> {
+    ) -> JsResult<Option<Found<'a>>> {
         let input = match subject.chars() {
             Chars::Latin1(bytes) => Input::Latin1(bytes),
             Chars::Utf16(units) => Input::Utf16(units),
@@ -84,10 +112,9 @@ impl State {
                 Err(abort) => stack_bytes = prepare_retry(vm, abort, stack_bytes)?,
             }
         }
-        drop(matcher);
         state.last_subject.set(*state, subject.string());
         state.assigned_input.set_unbarriered(None);
-        Ok(Some(Ref::map(state.matcher.borrow(), |matcher| matcher.latest_match().positions())))
+        Ok(Some(Found(matcher)))
     }
 }
 

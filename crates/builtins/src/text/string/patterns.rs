@@ -1,33 +1,38 @@
 //! The methods that take a pattern: each defers to an object's symbol method, or else treats it as text.
 
-use minijs_object::{Args, Chars, JsResult, NativeFn, PropertyKey, Value, Vm};
+use minijs_object::{Args, Chars, JsResult, PropertyKey, Value, Vm};
 use minijs_regexp::Flags;
 
 use super::{Finder, require_receiver};
-use crate::text::regexp::{self, is_regexp, protocols};
+use crate::text::regexp::{self, Direct, is_regexp};
 use crate::text::replacer::{Replacement, Replacer};
 
-/// Calls the pattern's method for `symbol`, if it has one. `builtin` is what `RegExp.prototype` starts with there.
+/// Calls the pattern's method for `symbol`, if it has one, with the receiver and perhaps the second argument.
 #[inline(always)]
-fn defer(vm: &mut Vm, args: Args, symbol: PropertyKey, builtin: NativeFn, extra: bool) -> JsResult<Option<Value>> {
+fn defer(vm: &mut Vm, args: Args, symbol: PropertyKey, extra: bool) -> JsResult<Option<Value>> {
     let (receiver, pattern) = (require_receiver(vm, args)?, args.get(0));
     if !pattern.is_object() {
         return Ok(None);
     }
-    let mut argv = [args.callee().into(), pattern, receiver, args.get(1)];
-    let count = if extra { 4 } else { 3 };
-    if regexp::is_pristine(vm, pattern) {
-        return builtin(vm, Args::new(&argv[..count], Value::UNDEFINED)).map(Some);
-    }
     let Some(method) = pattern.get_method(vm, symbol)? else { return Ok(None) };
-    argv[0] = method;
-    vm.call_argv(&argv[..count]).map(Some)
+    let argv = [method, pattern, receiver, args.get(1)];
+    vm.call_argv(&argv[..if extra { 4 } else { 3 }]).map(Some)
 }
 
 /// `match`, `matchAll` and `search`, which make a regular expression of a pattern that has no method of its own.
-#[inline]
-fn defer_or_compile(vm: &mut Vm, args: Args, symbol: PropertyKey, builtin: NativeFn, flags: Flags) -> JsResult<Value> {
-    if let Some(result) = defer(vm, args, symbol, builtin, false)? {
+/// `direct` does what the original method does.
+#[inline(always)]
+fn defer_or_compile(
+    vm: &mut Vm,
+    args: Args,
+    symbol: PropertyKey,
+    direct: impl FnOnce(&Direct, &mut Vm) -> JsResult<Value>,
+    flags: Flags,
+) -> JsResult<Value> {
+    if let Some(search) = Direct::new(vm, args.get(0), args.this(), Value::UNDEFINED)? {
+        return direct(&search, vm);
+    }
+    if let Some(result) = defer(vm, args, symbol, false)? {
         return Ok(result);
     }
     let string = args.this().to_js_string(vm)?;
@@ -38,7 +43,7 @@ fn defer_or_compile(vm: &mut Vm, args: Args, symbol: PropertyKey, builtin: Nativ
 /// Refuses a regular expression that would match only once.
 fn require_global(vm: &mut Vm, args: Args) -> JsResult<()> {
     require_receiver(vm, args)?;
-    if is_regexp(vm, args.get(0))? {
+    if !regexp::is_pristine_global(vm, args.get(0)) && is_regexp(vm, args.get(0))? {
         let flags = args.get(0).get(vm, vm.names.flags)?.require_coercible(vm, args.path())?.to_js_string(vm)?;
         if !flags.try_flat(vm)?.chars().iter().any(|letter| letter == u16::from(b'g')) {
             return Err(vm.type_error(format!("{} called with a non-global RegExp argument", args.path())));
@@ -48,16 +53,16 @@ fn require_global(vm: &mut Vm, args: Args) -> JsResult<()> {
 }
 
 pub(super) fn match_(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    defer_or_compile(vm, args, vm.symbols.r#match, protocols::match_, Flags::empty())
+    defer_or_compile(vm, args, vm.symbols.r#match, Direct::match_, Flags::empty())
 }
 
 pub(super) fn match_all(vm: &mut Vm, args: Args) -> JsResult<Value> {
     require_global(vm, args)?;
-    defer_or_compile(vm, args, vm.symbols.match_all, protocols::match_all, Flags::GLOBAL)
+    defer_or_compile(vm, args, vm.symbols.match_all, Direct::match_all, Flags::GLOBAL)
 }
 
 pub(super) fn search(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    defer_or_compile(vm, args, vm.symbols.search, protocols::search, Flags::empty())
+    defer_or_compile(vm, args, vm.symbols.search, Direct::search, Flags::empty())
 }
 
 pub(super) fn replace(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -70,7 +75,12 @@ pub(super) fn replace_all(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 fn replace_up_to(vm: &mut Vm, args: Args, count: usize) -> JsResult<Value> {
-    if let Some(result) = defer(vm, args, vm.symbols.replace, protocols::replace, true)? {
+    let converted = if args.get(1).is_callable() { Value::UNDEFINED } else { args.get(1) };
+    if let Some(search) = Direct::new(vm, args.get(0), args.this(), converted)? {
+        let replacement = Replacement::new(vm, args.get(1))?;
+        return search.replace(vm, replacement);
+    }
+    if let Some(result) = defer(vm, args, vm.symbols.replace, true)? {
         return Ok(result);
     }
     let subject = args.this().to_flat_string(vm)?;
@@ -92,7 +102,10 @@ pub(crate) fn split_limit(vm: &mut Vm, limit: Value) -> JsResult<u32> {
 }
 
 pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    if let Some(result) = defer(vm, args, vm.symbols.split, protocols::split, true)? {
+    if let Some(search) = Direct::new(vm, args.get(0), args.this(), args.get(1))? {
+        return search.split(vm, args.get(1));
+    }
+    if let Some(result) = defer(vm, args, vm.symbols.split, true)? {
         return Ok(result);
     }
     let subject = args.this().to_flat_string(vm)?;
