@@ -8,8 +8,15 @@
 //!
 //! What a cell holds weakly may change between steps. So only the cell is noted, and it is traced again at the end.
 
+use std::time::{Duration, Instant};
+
 use crate::tracer::{Pass, Stop};
 use crate::{Client, Gc, Header, Heap, Tracer};
+
+/// A step looks at the clock after each of this many parts of its work.
+const PARTS_OF_A_STEP: usize = 4;
+/// How long a step goes on when scattered cells or a busy machine make it slow.
+const STEP_TIME: Duration = Duration::from_millis(20);
 
 /// The state of incremental marking between two steps. Its cells are old, so they last as long as it does.
 #[derive(Default)]
@@ -33,12 +40,28 @@ impl Heap {
         let mut tracer = self.tracer(Pass::Step, stop);
         tracer.marking = self.marking.take().expect("marking is under way");
         tracer.pending = std::mem::take(&mut tracer.marking.gray);
-        if tracer.drain(client, work) && self.finish_marking(&mut tracer, client, work) {
+        if self.drain_for_a_while(&mut tracer, client, work) && self.finish_marking(&mut tracer, client, work) {
             return Some(tracer);
         }
         tracer.marking.gray = tracer.pending;
         self.marking.replace(Some(tracer.marking));
         None
+    }
+
+    /// Tells whether no gray cell is left.
+    fn drain_for_a_while(&self, tracer: &mut Tracer, client: &impl Client, work: usize) -> bool {
+        // A run under stress has to be repeatable.
+        let is_timed = self.options.get().stress_interval.is_none();
+        let started = Instant::now();
+        for _ in 0..PARTS_OF_A_STEP {
+            if tracer.drain(client, work.div_ceil(PARTS_OF_A_STEP)) {
+                return true;
+            }
+            if tracer.gives_up() || is_timed && started.elapsed() > STEP_TIME {
+                break;
+            }
+        }
+        false
     }
 
     /// Gathers the weak references as they are now. It fails if ephemerons turn out to keep more than a step's worth.

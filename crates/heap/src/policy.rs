@@ -19,7 +19,7 @@ const ALLOCATED_PER_NURSERY: usize = 4;
 /// The least growth of the old generation between full collections.
 const MIN_OLD_GROWTH: usize = 12 << 20;
 /// Nor is it less than the live bytes divided by this.
-const MIN_GROWTH_DIVISOR: usize = 6;
+const MIN_GROWTH_DIVISOR: usize = 10;
 /// Up to this many bytes of old cells are marked in one pause.
 const MAX_MARKED_AT_ONCE: usize = 48 << 20;
 /// Under stress, one collection in this many is full or starts incremental marking, by turns.
@@ -93,7 +93,7 @@ impl Policy {
     }
 
     /// How many words a step of marking scans: one for each byte that was allocated since the last. A word stands for
-    /// about three live bytes, so the heap grows by a third at most while it is marked.
+    /// about three live bytes, so the heap grows by about a third while it is marked.
     pub(crate) fn step_work(&self, allocated: usize) -> usize {
         allocated.clamp(MIN_NURSERY, self.nursery_cap(true))
     }
