@@ -10,6 +10,7 @@ use std::time::Duration;
 const USAGE: &str = "minijs [FLAGS] FILE... [-- ARG...]
        minijs [FLAGS] -e CODE | -p CODE
        minijs [FLAGS]
+       minijs run [FLAGS] FILE [ARG...]
        minijs test [FLAGS] PATH...";
 
 /// Runs JavaScript files in order in one global. With nothing to run, starts the REPL.
@@ -51,7 +52,7 @@ pub enum Input {
 impl Input {
     fn file(path: PathBuf) -> Self {
         match path.extension() {
-            Some(extension) if extension == "mjs" => Input::Module(path),
+            Some(extension) if extension == "mjs" || extension == "mts" => Input::Module(path),
             _ => Input::Script(path),
         }
     }

@@ -1,10 +1,10 @@
 //! An engine with the shell's globals, and the event loop that runs its jobs and timers.
 
-use crate::files::{self, FileLoader};
-use crate::flags::{Flags, Input};
+use crate::files;
+use crate::flags::{Flags, Input, Invocation};
 use crate::globals::{self, Host};
-use crate::output;
 use crate::report::{self, Failure};
+use crate::{node, output};
 use minijs::{Engine, Error, ErrorKind, PromiseState, Result, Value};
 use std::path::Path;
 use std::rc::Rc;
@@ -20,22 +20,34 @@ pub type Cleanup = Box<dyn Fn() + Send + Sync>;
 
 pub struct Shell {
     pub engine: Engine,
-    host: Rc<Host>,
-    deadline: Option<Instant>,
+    pub node: node::Layer,
+    pub host: Rc<Host>,
+    pub deadline: Option<Instant>,
     cleanup: Arc<OnceLock<Cleanup>>,
 }
 
 impl Shell {
-    pub fn new(flags: &Flags, arguments: &[String]) -> Result<Self> {
-        let mut engine = Engine::with_options(flags.engine_options())?;
-        crate::cache::install(&mut engine).map_err(Error::new)?;
-        engine.set_module_loader(FileLoader);
-        let host = Rc::new(Host::new(flags, engine.realm()));
-        globals::install(&mut engine, &host)?;
+    pub fn new(invocation: &Invocation) -> Result<Self> {
+        let Invocation { inputs, arguments, flags, .. } = invocation;
+        let main_file = inputs.iter().find_map(|input| match input {
+            Input::Script(path) | Input::Module(path) => Some(path.as_path()),
+            Input::Code { .. } => None,
+        });
+        let mut shell = Self::without_globals(flags, node::Layer::new(main_file, arguments))?;
+        shell.node.attach(&mut shell.engine);
+        globals::install(&mut shell.engine, &shell.host)?;
         // test262 checks that code it runs does not leave a global of this name behind.
         if !flags.expose_262 {
-            engine.set_global("arguments", arguments.to_vec())?;
+            shell.engine.set_global("arguments", arguments.to_vec())?;
         }
+        Ok(shell)
+    }
+
+    /// An engine that keeps to the limits in `flags`.
+    pub fn without_globals(flags: &Flags, node: node::Layer) -> Result<Self> {
+        let mut engine = Engine::with_options(flags.engine_options())?;
+        crate::cache::install(&mut engine).map_err(Error::new)?;
+        let host = Rc::new(Host::new(flags, engine.realm()));
         let deadline = flags.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let cleanup = Arc::<OnceLock<Cleanup>>::default();
         if let Some(deadline) = deadline {
@@ -53,7 +65,7 @@ impl Shell {
                 .spawn(watch)
                 .map_err(|error| Error::new(format!("cannot start a timer: {error}")))?;
         }
-        Ok(Shell { engine, host, deadline, cleanup })
+        Ok(Shell { engine, node, host, deadline, cleanup })
     }
 
     /// Sets, once, what another thread runs before it ends a process that is blocked past its time limit.
@@ -64,13 +76,27 @@ impl Shell {
     /// Runs the inputs in order, and then their timers.
     pub fn run(&mut self, inputs: &[Input]) -> std::result::Result<(), Failure> {
         let outcome = inputs.iter().try_for_each(|input| self.run_input(input)).and_then(|()| {
-            while self.has_timers() {
-                self.run_next_timer()?;
+            loop {
+                while self.has_timers() {
+                    self.run_next_timer()?;
+                }
+                self.node.announce_idleness(&mut self.engine)?;
+                if !self.has_timers() {
+                    return Ok(self.host.check_finished(&mut self.engine)?);
+                }
             }
-            Ok(self.host.check_finished(&mut self.engine)?)
         });
         match outcome {
             Err(Failure::Script(error)) if error.kind() == ErrorKind::Interrupted => Err(Failure::Timeout),
+            other => other,
+        }
+    }
+
+    /// Lets the node layer emit `exit`, and have its say in the status.
+    pub fn finish(&mut self, outcome: std::result::Result<(), Failure>) -> std::result::Result<(), Failure> {
+        match outcome {
+            Ok(()) => Ok(self.node.finish(&mut self.engine, Ok(()))?),
+            Err(Failure::Script(error)) => Ok(self.node.finish(&mut self.engine, Err(error))?),
             other => other,
         }
     }
@@ -79,7 +105,7 @@ impl Shell {
     pub fn run_input(&mut self, input: &Input) -> std::result::Result<(), Failure> {
         match input {
             Input::Script(path) => {
-                let source = files::read_text(path).map_err(Failure::Usage)?;
+                let source = crate::syntax::read_source(path)?;
                 if let Err(error) = self.engine.eval_script::<()>(&files::script_name(path), source) {
                     // test262 has scripts that must fail though they would be valid as modules.
                     if self.host.flags.expose_262 {
@@ -89,7 +115,7 @@ impl Shell {
                     self.run_module(path, source)?;
                 }
             }
-            Input::Module(path) => self.run_module(path, files::read_text(path).map_err(Failure::Usage)?)?,
+            Input::Module(path) => self.run_module(path, crate::syntax::read_source(path)?)?,
             Input::Code { text, print } => {
                 let result: Value = self.engine.eval_script("<eval>", text.as_str())?;
                 if *print {
@@ -101,29 +127,39 @@ impl Shell {
     }
 
     fn run_module(&mut self, path: &Path, source: String) -> Result<()> {
-        let evaluation = self.engine.eval_module(&files::module_name(path), source)?;
-        match self.settle(&evaluation)? {
-            Some(_) => Ok(()),
-            None => Err(Error::new(format!("A top-level await in {} never finished", path.display()))),
+        let name = files::module_name(path);
+        self.node.set_main(&name);
+        let evaluation = self.engine.eval_module(&name, source)?;
+        match self.settle(&evaluation) {
+            Ok(Some(_)) => Ok(()),
+            Ok(None) => Err(Error::new(format!("A top-level await in {} never finished", path.display()))),
+            Err(error) => self.node.offer(&mut self.engine, error),
         }
     }
 
     /// Runs jobs and timers until `promise` settles. Gives `None` if nothing is left that could settle it.
     pub fn settle(&mut self, promise: &Value) -> Result<Option<Value>> {
+        // The node layer's ticks and timers come to light only when jobs are run.
+        let mut is_fresh = self.node.is_awake();
         loop {
             match promise.promise_state(&mut self.engine)? {
                 PromiseState::Fulfilled(value) => return Ok(Some(value)),
                 PromiseState::Rejected(error) => return Err(error),
-                PromiseState::Pending if self.engine.has_jobs() => self.run_jobs()?,
+                PromiseState::Pending if std::mem::take(&mut is_fresh) || self.engine.has_jobs() => self.run_jobs()?,
                 PromiseState::Pending if self.run_next_timer()? => {}
                 PromiseState::Pending => return Ok(None),
             }
         }
     }
 
+    /// Runs the pending jobs, and with them the node layer's ticks.
+    pub fn drain_jobs(&mut self) -> Result<()> {
+        self.node.run_jobs(&mut self.engine)
+    }
+
     /// Runs the pending jobs. A rejection that is still unhandled after them is an error.
     pub fn run_jobs(&mut self) -> Result<()> {
-        self.engine.run_jobs()?;
+        self.drain_jobs()?;
         if self.host.flags.expose_262 {
             return Ok(());
         }
@@ -132,11 +168,11 @@ impl Shell {
 
     /// Whether a timer is set that the run waits for.
     pub fn has_timers(&self) -> bool {
-        self.host.timers.keep_alive()
+        self.host.timers.keep_alive() || self.node.next_due().is_some()
     }
 
     pub fn next_timer_due(&self) -> Option<Instant> {
-        self.host.timers.next_due()
+        self.host.timers.next_due().into_iter().chain(self.node.next_due()).min()
     }
 
     /// Whether `--timeout` has run out.
@@ -161,6 +197,10 @@ impl Shell {
     /// Waits for the next timer and runs it with its jobs. False if there is none.
     pub fn run_next_timer(&mut self) -> Result<bool> {
         let Some((due, wake)) = self.next_timer_due().zip(self.next_wake()) else { return Ok(false) };
+        if self.node.next_due() == Some(due) {
+            self.node.turn(&mut self.engine, wake)?;
+            return self.check_deadline().map(|()| true);
+        }
         if let Some(wait) = wake.checked_duration_since(Instant::now()) {
             output::flush();
             std::thread::sleep(wait);

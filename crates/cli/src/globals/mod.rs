@@ -80,23 +80,28 @@ fn namespace(context: &mut Context, target: &Value, name: &str) -> Result<Value>
     target.define(context, name, &object).map(|()| object)
 }
 
-/// Defines the shell's globals in the current realm.
-pub fn install(context: &mut Context, host: &Rc<Host>) -> Result<()> {
+/// Defines the globals that the shell has in common with node, in the current realm.
+pub fn install_web(context: &mut Context, host: &Rc<Host>) -> Result<()> {
     context.install_console(host.clone())?;
     for &global in Global::ALL {
         context.install(global)?;
     }
     let global = context.global();
     let tag = global.get::<Value>(context, "Symbol")?.get::<Value>(context, "toStringTag")?;
-    global.define(context, tag, "global")?;
-    io::install(context, host, &global)?;
-    timers::install(context, host, &global)?;
-    realms::install(context, host, &global)?;
-    test_runner::install(context, host, &global)?;
     if host.flags.expose_gc {
         define(context, host, &global, "gc", collect_garbage)?;
     }
-    Ok(())
+    global.define(context, tag, "global")
+}
+
+/// Defines the shell's globals in the current realm.
+pub fn install(context: &mut Context, host: &Rc<Host>) -> Result<()> {
+    install_web(context, host)?;
+    let global = context.global();
+    io::install(context, host, &global)?;
+    timers::install(context, host, &global)?;
+    realms::install(context, host, &global)?;
+    test_runner::install(context, host, &global)
 }
 
 fn collect_garbage(context: &mut Context, _: &Rc<Host>, _: &Call) -> Result<()> {

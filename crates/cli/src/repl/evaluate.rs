@@ -94,11 +94,15 @@ impl Session<'_> {
 
     /// Runs jobs and timers until the promise settles. Says why and gives `None` if it stops waiting before that.
     fn wait_for(&mut self, promise: &Value) -> Result<Option<Value>> {
+        // The node layer's ticks and timers come to light only when jobs are run.
+        let mut is_fresh = self.shell.node.is_awake();
         let reason = loop {
             match promise.promise_state(&mut self.shell.engine)? {
                 PromiseState::Fulfilled(value) => return Ok(Some(value)),
                 PromiseState::Rejected(error) => return Err(error),
-                PromiseState::Pending if self.shell.engine.has_jobs() => self.shell.engine.run_jobs()?,
+                PromiseState::Pending if std::mem::take(&mut is_fresh) || self.shell.engine.has_jobs() => {
+                    self.shell.drain_jobs()?
+                }
                 PromiseState::Pending if self.shell.next_timer_due().is_none() => {
                     break "The awaited promise is still pending, and no timer or job is left to settle it\n";
                 }
@@ -117,7 +121,7 @@ impl Session<'_> {
     }
 
     fn run_jobs(&mut self) -> Result<()> {
-        let outcome = self.shell.engine.run_jobs();
+        let outcome = self.shell.drain_jobs();
         self.report(outcome)?;
         while let Some(rejection) = self.shell.engine.take_unhandled_rejection().unwrap_or_else(Some) {
             self.report(Err(rejection))?;

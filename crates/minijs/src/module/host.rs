@@ -20,6 +20,16 @@ pub struct ModuleRequest {
     pub attributes: Vec<(String, String)>,
     /// Whether it comes from `import()` or from the host, and not from a declaration.
     pub is_dynamic: bool,
+    place: Place,
+}
+
+#[derive(Clone)]
+struct Place(Option<SourceLocation>);
+
+impl std::fmt::Debug for Place {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("..")
+    }
 }
 
 impl ModuleRequest {
@@ -29,7 +39,13 @@ impl ModuleRequest {
             referrer: request.referrer.clone(),
             attributes: request.attributes.clone(),
             is_dynamic: request.is_dynamic,
+            place: Place(request.location.clone()),
         }
+    }
+
+    /// Where the import is written. One that comes from the host is nowhere.
+    pub fn location(&self) -> Option<crate::Location> {
+        self.place.0.as_ref().map(|place| crate::Location::new(&place.source, place.position))
     }
 
     /// The value of one attribute.

@@ -1,0 +1,3 @@
+// `node:sys`: an old name of `node:util`.
+
+module.exports = require("util");
