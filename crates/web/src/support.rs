@@ -2,7 +2,7 @@
 
 use minijs_heap::ExternalBytes;
 use minijs_object::{
-    ArrayBuffer, Attributes, DataView, Gc, Intrinsic, JsResult, Object, TypedArray, Value, ValueList, Vm,
+    ArrayBuffer, Attributes, DataView, Gc, Intrinsic, JsResult, Object, StepFn, TypedArray, Value, ValueList, Vm,
 };
 
 /// A plain object with these properties.
@@ -71,4 +71,37 @@ pub fn collection_items(vm: &mut Vm, collection: Gc<Object>, limit: usize) -> Js
         }
     }
     Ok((items, size))
+}
+
+/// What an iterator has yet to give.
+pub(crate) struct Preview {
+    /// The first items, or their keys and values in turn if they are pairs.
+    pub items: ValueList,
+    pub gives_pairs: bool,
+    /// How many items come after those.
+    pub left_out: usize,
+}
+
+/// Reads at most `limit` items from a copy of an iterator of a `Map`, a `Set` or a `URLSearchParams`.
+pub(crate) fn preview_iterator(vm: &mut Vm, iterator: Gc<Object>, limit: usize) -> JsResult<Option<Preview>> {
+    let step = match class_of(iterator) {
+        "Map Iterator" => vm.original_member(Intrinsic::MapIteratorPrototype, "next").step,
+        "Set Iterator" => vm.original_member(Intrinsic::SetIteratorPrototype, "next").step,
+        _ => Some(crate::url::step_iterator as StepFn),
+    };
+    let copy = minijs_builtins::copy_of_iterator(vm, iterator.into());
+    let copy = copy.or_else(|| crate::url::copy_of_iterator(vm, iterator.into()));
+    let (Some(step), Some((copy, gives_pairs))) = (step, copy) else { return Ok(None) };
+    let mut items = vm.new_list();
+    let mut count = 0;
+    while let Some(item) = step(vm, copy)? {
+        vm.poll_interrupts()?;
+        count += 1;
+        match item.as_object().filter(|_| gives_pairs) {
+            _ if count > limit => {}
+            Some(pair) => items.extend([0, 1].map(|index| pair.fast_element(index).unwrap_or_default())),
+            None => items.push(item),
+        }
+    }
+    Ok(Some(Preview { items, gives_pairs, left_out: count.saturating_sub(limit) }))
 }

@@ -34,3 +34,10 @@ const url = new URL('https://a.test/p?q=1&r=2');
 log(url, url.searchParams.keys(), new URLSearchParams());
 log('%s', url, new AbortController(), new EventTarget(), new Blob(['a']), new TextDecoder());
 log(performance.mark('m', { startTime: 1 }));
+
+class Tagged { get [Symbol.toStringTag]() { return 'Tag'; } }
+log(new Tagged(), new (class MyMap extends Map {})(), new (class Callable extends Function {})());
+for (const value of [new Error('bare'), class Bare {}, new Uint8Array(1)]) log(Object.setPrototypeOf(value, null));
+log([[[Object.assign(/a/, { b: 1 })]]], new Proxy(new Proxy({}, {}), {}));
+console.table([{ few: { a: 1 }, many: { a: 1, b: 2, c: 3 } }]);
+console.table(new Map([['k', 1]]).entries());

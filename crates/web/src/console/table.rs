@@ -1,11 +1,13 @@
 //! `console.table`.
 
 use crate::inspect::{InspectOptions, inspect, visible_width};
-use crate::support::{class_of, collection_items};
+use crate::support::{class_of, collection_items, preview_iterator};
 use minijs_object::{Gc, JsResult, Object, Value, Vm};
 
 /// How many elements of an array a cell shows.
 const ITEMS_IN_A_CELL: usize = 3;
+/// An object with more keys than this is only named.
+const KEYS_IN_A_CELL: usize = 2;
 
 /// Columns under their headings. A column may be shorter than the first.
 struct Table {
@@ -25,13 +27,20 @@ impl Table {
     }
 
     fn put_value(&mut self, vm: &mut Vm, heading: &str, row: usize, value: Value) -> JsResult<()> {
-        inspect(vm, value, &self.options).map(|text| self.put(heading, row, text))
+        let mut options = self.options;
+        if let Some(object) = value.as_object().filter(|object| !object.is_array() && !object.is_callable())
+            && object.enumerable_own_keys(vm)?.len() > KEYS_IN_A_CELL
+        {
+            options.depth = -1.0;
+        }
+        inspect(vm, value, &options).map(|text| self.put(heading, row, text))
     }
 
-    fn fill_from_collection(&mut self, vm: &mut Vm, collection: Gc<Object>) -> JsResult<()> {
-        let headings: &[&str] = if class_of(collection) == "Map" { &["Key", "Values"] } else { &["Values"] };
+    /// `items` has keys and values in turn if they `are_pairs`.
+    fn fill_from_items(&mut self, vm: &mut Vm, items: &[Value], are_pairs: bool) -> JsResult<()> {
+        let headings: &[&str] = if are_pairs { &["Key", "Values"] } else { &["Values"] };
         self.columns.push(("(iteration index)".to_owned(), Vec::new()));
-        for (row, entry) in collection_items(vm, collection, usize::MAX)?.0.chunks(headings.len()).enumerate() {
+        for (row, entry) in items.chunks(headings.len()).enumerate() {
             self.put_value(vm, "(iteration index)", row, row.into())?;
             headings.iter().zip(entry).try_for_each(|(heading, &value)| self.put_value(vm, heading, row, value))?;
         }
@@ -100,7 +109,10 @@ pub(super) fn table(vm: &mut Vm, data: Gc<Object>, wanted: Value, colors: bool) 
     };
     let mut table = Table { columns: Vec::new(), options };
     if matches!(class_of(data), "Map" | "Set") {
-        table.fill_from_collection(vm, data)?;
+        let (items, _) = collection_items(vm, data, usize::MAX)?;
+        table.fill_from_items(vm, &items, class_of(data) == "Map")?;
+    } else if let Some(preview) = preview_iterator(vm, data, usize::MAX)? {
+        table.fill_from_items(vm, &preview.items, preview.gives_pairs)?;
     } else {
         let wanted = wanted.defined().map(|list| list.iterate_to_list(vm)).transpose()?;
         let wanted = wanted.map(|list| list.iter().map(|name| name.to_rust_string(vm)).collect()).transpose()?;

@@ -5,11 +5,9 @@ use super::layout::{Alignment, Listing};
 use super::primitive::{Style, more};
 use crate::blob::Blob;
 use crate::events::is_signal;
-use crate::support::{class_of, collection_items};
+use crate::support::{class_of, collection_items, preview_iterator};
 use crate::url;
-use minijs_object::{
-    ArrayBuffer, DataView, Gc, Intrinsic, JsResult, Kind, Object, PropertyKey, StepFn, TypedArray, Value,
-};
+use minijs_object::{ArrayBuffer, DataView, Gc, JsResult, Kind, Object, PropertyKey, TypedArray, Value};
 use minijs_runtime::Promise;
 
 /// The attributes by which node shows an object of a web interface.
@@ -150,32 +148,14 @@ impl Inspector<'_> {
         Ok(self.each_nested(items)?.chunks(2).map(|pair| pair.join(" => ")).collect())
     }
 
-    /// What an iterator has yet to give, read from a copy of it.
     fn iterator_entries(&mut self, iterator: Gc<Object>) -> JsResult<Vec<String>> {
-        let copy = minijs_builtins::copy_of_iterator(self.vm, iterator.into());
-        let Some((copy, gives_pairs)) = copy.or_else(|| url::copy_of_iterator(self.vm, iterator.into())) else {
-            return Ok(Vec::new());
-        };
-        let step = match class_of(iterator) {
-            "Map Iterator" => self.vm.original_member(Intrinsic::MapIteratorPrototype, "next").step,
-            "Set Iterator" => self.vm.original_member(Intrinsic::SetIteratorPrototype, "next").step,
-            _ => Some(url::step_iterator as StepFn),
-        };
-        let step = step.expect("a collection's iterator has a step");
-        let mut entries = Vec::new();
-        let mut left_out = 0;
-        while let Some(item) = step(self.vm, copy)? {
-            self.vm.poll_interrupts()?;
-            if entries.len() == self.options.max_items {
-                left_out += 1;
-            } else if let Some(pair) = item.as_object().filter(|_| gives_pairs) {
-                let parts = self.each_nested(&[0, 1].map(|index| pair.fast_element(index).unwrap_or_default()))?;
-                entries.push(self.arrange(Listing { open: "[".into(), entries: parts, ..Listing::default() }));
-            } else {
-                entries.push(self.nested(item)?);
-            }
+        let Some(preview) = preview_iterator(self.vm, iterator, self.options.max_items)? else { return Ok(Vec::new()) };
+        let mut entries = self.each_nested(&preview.items)?;
+        if preview.gives_pairs {
+            let pair = |parts: &[String]| Listing { open: "[".into(), entries: parts.to_vec(), ..Listing::default() };
+            entries = entries.chunks(2).map(|parts| self.arrange(pair(parts))).collect();
         }
-        entries.extend((left_out > 0).then(|| more(left_out, "item")));
+        entries.extend((preview.left_out > 0).then(|| more(preview.left_out, "item")));
         Ok(entries)
     }
 

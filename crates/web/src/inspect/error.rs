@@ -26,7 +26,7 @@ impl Inspector<'_> {
             let dropped = [(names.stack, true), (names.name, is_shown(&name)), (names.message, is_shown(&message))];
             keys.edit(&self.vm.heap).retain(|&key| !dropped.contains(&(key, true)));
         }
-        if let Some(name) = name {
+        if let Some(name) = name.or_else(|| error.prototype().is_none().then(|| "Error".to_owned())) {
             show_class(&mut text, &name, label.prefix("Error", None).trim_end());
         }
         for key in ["cause", "errors", "error", "suppressed"].map(|name| self.vm.key(name)) {

@@ -3,7 +3,7 @@
 use super::layout::Listing;
 use super::primitive::{Style, plain};
 use super::{InspectOptions, Inspector, inspect};
-use crate::support::{call_original, class_of, collection_items};
+use crate::support::{call_original, class_of, collection_items, preview_iterator};
 use minijs_object::{Closure, Gc, Intrinsic, JsResult, KeyList, Kind, Object, TypedArray, Value};
 
 /// What an object is called.
@@ -75,17 +75,32 @@ impl Inspector<'_> {
         let is_listed = object.kind() == Kind::Ordinary && object.has_enumerable_own(self.vm, key)?;
         let tag = match object.downcast::<TypedArray>() {
             Some(array) => Some(array.element_type().array_name().to_owned()),
-            None if object.kind() == Kind::Namespace => None,
-            None => object.peek(self.vm, key).and_then(Value::as_string).map(|tag| tag.to_rust_string()),
+            None if object.kind() == Kind::Namespace || is_listed => None,
+            None => self.tag(object)?,
         };
-        let is_new = |tag: &String| !is_listed && !constructor.as_deref().unwrap_or_default().contains(tag.as_str());
+        let is_new = |tag: &String| !tag.is_empty() && constructor.as_ref() != Some(tag);
         Ok(Label { tag: tag.filter(is_new), constructor })
+    }
+
+    /// Classes usually give their tag by a getter, so that is called. A proxy on the chain is not asked.
+    fn tag(&mut self, object: Gc<Object>) -> JsResult<Option<String>> {
+        let key = self.vm.symbols.to_string_tag;
+        let mut chain =
+            object.prototype_chain().take_while(|link| !matches!(link.kind(), Kind::Proxy | Kind::Namespace));
+        let Some(property) = chain.find_map(|link| link.ordinary_get_own_property(self.vm, key)) else {
+            return Ok(None);
+        };
+        let tag = property.read(self.vm, object.into());
+        Ok(self.vm.catch(tag)?.ok().and_then(Value::as_string).map(|tag| tag.to_rust_string()))
     }
 
     pub(super) fn heading(&mut self, object: Gc<Object>, label: &Label, keys: &mut KeyList) -> JsResult<Listing> {
         let with_base = |base| Listing { base, open: "{".into(), ..Listing::default() };
         let open = match (object.kind(), class_of(object)) {
-            (Kind::Array | Kind::TypedArray, _) => label.unusual_prefix("Array", self.list_length(object)) + "[",
+            (Kind::Array, _) => label.unusual_prefix("Array", self.list_length(object)) + "[",
+            (Kind::TypedArray, _) => {
+                label.prefix(label.tag.as_deref().unwrap_or_default(), self.list_length(object)) + "["
+            }
             (Kind::Arguments | Kind::MappedArguments, _) => "[Arguments] {".to_owned(),
             (Kind::Namespace, _) => label.prefix("Module", None) + "{",
             _ if self.is_error(object) => return self.error_text(object, label, keys).map(with_base),
@@ -104,8 +119,7 @@ impl Inspector<'_> {
             (_, class @ ("Map" | "Set")) => label.prefix(class, Some(collection_items(self.vm, object, 0)?.1)) + "{",
             (_, "URLSearchParams Iterator") => "URLSearchParams Iterator {".to_owned(),
             (_, class @ ("Map Iterator" | "Set Iterator")) => {
-                let gives_pairs =
-                    minijs_builtins::copy_of_iterator(self.vm, object.into()).is_some_and(|(_, pairs)| pairs);
+                let gives_pairs = preview_iterator(self.vm, object, 0)?.is_some_and(|preview| preview.gives_pairs);
                 format!("[{}] {{", if gives_pairs { class.replace("Iterator", "Entries") } else { class.to_owned() })
             }
             _ => label.unusual_prefix("Object", None) + "{",
@@ -132,6 +146,7 @@ impl Inspector<'_> {
         let info = closure.as_ref().map(|closure| closure.template.info());
         let text = if info.is_some_and(|info| info.is_class_constructor()) {
             let parent = function.prototype().and_then(|parent| self.function_name(parent));
+            let parent = if label.constructor.is_none() { Some("[null prototype]".to_owned()) } else { parent };
             let heritage = parent.map(|parent| format!(" extends {parent}")).unwrap_or_default();
             format!("[class {}{heritage}]", name.as_deref().unwrap_or("(anonymous)"))
         } else {
@@ -142,7 +157,11 @@ impl Inspector<'_> {
                 (true, true) => "AsyncGeneratorFunction",
             };
             let note = if label.constructor.is_none() { " (null prototype)" } else { "" };
-            format!("[{kind}{note}{}]", name.map_or(" (anonymous)".to_owned(), |name| format!(": {name}")))
+            let name = name.map_or(" (anonymous)".to_owned(), |name| format!(": {name}"));
+            match label.constructor.as_deref().filter(|&class| class != kind) {
+                Some(class) => format!("[{kind}{name}] {class}"),
+                None => format!("[{kind}{note}{name}]"),
+            }
         };
         self.paint(&text, Style::Special)
     }

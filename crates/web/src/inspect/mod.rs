@@ -13,6 +13,7 @@ pub(crate) use layout::visible_width;
 pub use options::InspectOptions;
 pub(crate) use primitive::number_text;
 
+use crate::support::class_of;
 use layout::{Alignment, Listing};
 use minijs_object::{Gc, JsResult, Object, PropertyKey, Proxy, Rooted, Symbol, Value, Vm};
 use primitive::Style;
@@ -65,11 +66,13 @@ impl Inspector<'_> {
             }
             return Ok(self.paint(&format!("[Circular *{}]", self.cycle_number(object).unwrap_or(0)), Style::Special));
         }
-        let text = self.object(object)?;
-        if outer == object.into() {
-            return Ok(text);
+        let mut text = self.object(object)?;
+        let mut layer = outer;
+        while let Some(proxy) = layer.downcast::<Proxy>() {
+            text = format!("{}{text}{}", self.paint("Proxy(", Style::Special), self.paint(")", Style::Special));
+            layer = proxy.target().into();
         }
-        Ok(format!("{}{text}{}", self.paint("Proxy(", Style::Special), self.paint(")", Style::Special)))
+        Ok(text)
     }
 
     fn proxy(&mut self, proxy: Gc<Proxy>, outer: Value) -> JsResult<String> {
@@ -149,6 +152,9 @@ impl Inspector<'_> {
         let inherited = self.inherited_keys(object)?;
         let mut listing = self.heading(object, &label, &mut keys)?;
         if keys.is_empty() && inherited.is_empty() && !self.has_contents(object)? {
+            return Ok(listing.empty());
+        }
+        if self.is_too_deep() && class_of(object) == "RegExp" {
             return Ok(listing.empty());
         }
         if self.is_too_deep() {
