@@ -88,6 +88,15 @@ fn the_run_ends_quietly_when_its_reader_has_gone() {
 }
 
 #[test]
+fn a_paused_standard_input_lets_the_process_end() {
+    let program = "process.stdin.on('data', (data) => { console.log(`${data}`); process.stdin.pause() })";
+    let mut child = command(&["run", "--timeout=300", "-e", program]).spawn().unwrap();
+    let mut still_open = child.stdin.take().unwrap();
+    still_open.write_all(b"a").unwrap();
+    check(child.wait_with_output().unwrap(), 0, "a\n", "");
+}
+
+#[test]
 fn what_is_out_of_scope_loads_and_says_so_when_used() {
     let program = "const http = require('http'); console.log('loaded'); http.get('x')";
     check(run(&[], &["run", "-e", program], ""), 1, "loaded\n", "minijs does not have node:http");

@@ -25,7 +25,8 @@ class Pipe extends Duplex {
 
   /** @param {number} fd @param {{ readable: boolean, writable: boolean }} directions */
   constructor(fd, directions) {
-    super({ ...directions, allowHalfOpen: false });
+    // Standard input does not read ahead, or it would start again after a pause, and keep the process running.
+    super({ ...directions, allowHalfOpen: false, readableHighWaterMark: fd === 0 ? 0 : undefined });
     this.fd = fd;
     this.#isTwoWay = directions.readable && directions.writable;
     this.#reader = new Watcher(fd, "read", () => this.#readSome());
