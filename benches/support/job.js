@@ -4,6 +4,9 @@
   const MIN_ITERATIONS = 8;
   const MIN_MILLISECONDS = 1200;
 
+  // ESLint asks whether a value is a URL. Not every shell has that class.
+  globalThis.URL ??= class {};
+
   /**
    * A short stand-in for a result, to compare between engines.
    * @param {unknown} result

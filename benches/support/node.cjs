@@ -4,4 +4,7 @@ const vm = require("node:vm");
 
 globalThis.print = console.log;
 globalThis.read = (path) => fs.readFileSync(path, "utf8");
-for (const filename of process.argv.slice(2)) vm.runInThisContext(read(filename), { filename });
+const filenames = process.argv.slice(2);
+// Libraries that find `process` take other paths than they do in a shell.
+delete globalThis.process;
+for (const filename of filenames) vm.runInThisContext(read(filename), { filename });

@@ -51,6 +51,13 @@ macro_rules! instructions {
                 }
             }
 
+            /// The names of the operands, each with whether it is a register that the instruction reads.
+            const fn operands(self) -> &'static [(&'static str, bool)] {
+                match self {
+                    $(Opcode::$name => &[$((stringify!($field), is_use!($role))),*],)*
+                }
+            }
+
             #[inline]
             pub fn effect(self) -> Effect {
                 match self {
@@ -82,6 +89,15 @@ macro_rules! instructions {
                 }
             }
         }
+    };
+}
+
+macro_rules! is_use {
+    (Use) => {
+        true
+    };
+    ($role:ident) => {
+        false
     };
 }
 
@@ -263,6 +279,23 @@ instructions! {
 }
 
 const _: () = assert!(size_of::<Instruction>() == 12);
+
+impl Opcode {
+    /// Whether these are the names of the registers that the instruction reads, in order. Code that takes those values
+    /// by position asserts this when it is compiled.
+    pub const fn reads_in_order(self, mut names: &[&str]) -> bool {
+        let mut operands = self.operands();
+        while let [(operand, is_read), later_operands @ ..] = operands {
+            match names {
+                _ if !*is_read => {}
+                [name, later_names @ ..] if name.eq_ignore_ascii_case(operand) => names = later_names,
+                _ => return false,
+            }
+            operands = later_operands;
+        }
+        names.is_empty()
+    }
+}
 
 impl Instruction {
     /// The register that the instruction writes when it succeeds.

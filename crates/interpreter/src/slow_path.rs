@@ -53,7 +53,13 @@ macro_rules! slow_paths {
         effects { $($effect:ident { $($effect_field:ident),* } ($($effect_use:ident),*) => $effect_result:expr;)* }
         branches { $($branch:ident { $($branch_field:ident),* } ($($branch_use:ident),*) => $condition:expr;)* }
         windows { $($window:ident { $($window_field:ident),* } ($slice:ident: $_size:ident + $_extra:literal) => $window_result:expr;)* }
-    ) => {
+    ) => {{
+        // The dispatch loop takes operands by name, and a slow path by position.
+        const {
+            $(assert!(Opcode::$value.reads_in_order(&[$(stringify!($value_use)),*]), stringify!($value));)*
+            $(assert!(Opcode::$effect.reads_in_order(&[$(stringify!($effect_use)),*]), stringify!($effect));)*
+            $(assert!(Opcode::$branch.reads_in_order(&[$(stringify!($branch_use)),*]), stringify!($branch));)*
+        }
         match $opcode {
             $(Opcode::$value => slow!($value { $($value_field),* }, |$vm, $at, &[$($value_use),*]| $value_result),)*
             $(Opcode::$effect => slow!($effect { $($effect_field),* }, |$vm, $at, &[$($effect_use),*]| {
@@ -65,7 +71,7 @@ macro_rules! slow_paths {
             $(Opcode::$window => slow!($window { $($window_field),* }, |$vm, $at, $slice| $window_result),)*
             $($own)*
         }
-    };
+    }};
 }
 
 /// The slow path of an instruction. Data movement and plain control have none.

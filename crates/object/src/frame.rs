@@ -53,10 +53,9 @@ pub struct Activation {
 impl Activation {
     /// Whether traces show it. They leave out bound functions, proxies and the built-in ways to forward a call.
     pub fn is_shown(&self) -> bool {
-        const FORWARDERS: [&str; 5] =
-            ["", "Function.prototype.call", "Function.prototype.apply", "Reflect.apply", "Reflect.construct"];
-        let native = self.callee.and_then(|callee| callee.native());
-        self.place.is_some() || native.is_some_and(|native| !FORWARDERS.contains(&native.path))
+        let is_shown =
+            |native: &crate::Native| !native.path.is_empty() && !native.id.is_some_and(|id| id.forwards_call());
+        self.place.is_some() || self.callee.and_then(|callee| callee.native()).is_some_and(is_shown)
     }
 
     /// Whether the activation is in the middle of a `new`.

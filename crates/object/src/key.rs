@@ -51,6 +51,15 @@ impl PropertyKey {
         value.as_array_index().map(Self::index).or_else(|| value.as_symbol().map(Self::from))
     }
 
+    /// The key for a string, a symbol or an array index.
+    #[inline(always)]
+    pub fn from_name_or_index(vm: &mut Vm, value: Value) -> Option<Self> {
+        match value.as_string() {
+            Some(string) => Some(Self::from_string(vm, string)),
+            None => Self::from_value_quickly(value),
+        }
+    }
+
     /// The key's word, which for a string or symbol is also its value's.
     #[inline(always)]
     pub fn bits(self) -> u64 {

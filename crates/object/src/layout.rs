@@ -68,6 +68,7 @@ offsets! {
     CLOSURE_CONSTRUCTOR_DATA = offset_of!(Closure, constructor_data);
     CLOSURE_SIZE = size_of::<Closure>();
     NATIVE_DESCRIPTOR = offset_of!(NativeFunction, native);
+    NATIVE_HAS_STEP = offset_of!(NativeFunction, has_step);
     NATIVE_REALM = offset_of!(NativeFunction, realm);
     BOUND_TARGET = offset_of!(BoundFunction, target);
     BOUND_THIS = offset_of!(BoundFunction, this);
@@ -108,6 +109,7 @@ offsets! {
     VM_EXCEPTION = offset_of!(Vm, exception);
     VM_CHECKS_SINCE_FORCED_EXIT = offset_of!(Vm, checks_since_forced_exit);
     /// 256 strings, each null until [`Vm::char_string`] has made it.
+    VM_STEPPED_KEY = offset_of!(Vm, stepped_key);
     VM_CHAR_STRINGS = offset_of!(Vm, char_strings);
 }
 

@@ -17,7 +17,10 @@ macro_rules! arithmetic {
             let on_numbers = |$left: f64, $right: f64| Value::from($numbers);
             match (left.as_number(), right.as_number()) {
                 (Some(left), Some(right)) => Ok(on_numbers(left, right)),
-                _ => convert_and_apply(vm, left, right, BigIntOperator::$bigint, on_numbers),
+                _ => match (left.as_bigint(), right.as_bigint()) {
+                    (Some(left), Some(right)) => BigIntOperator::$bigint.apply(vm, left, right).map(Value::from),
+                    _ => convert_and_apply(vm, left, right, BigIntOperator::$bigint, on_numbers),
+                },
             }
         }
     )*};
@@ -57,8 +60,7 @@ fn convert_and_apply(
     on_bigints: BigIntOperator,
     on_numbers: fn(f64, f64) -> Value,
 ) -> JsResult<Value> {
-    let is_numeric = left.is_bigint() && right.is_bigint();
-    let (left, right) = if is_numeric { (left, right) } else { (left.to_numeric(vm)?, right.to_numeric(vm)?) };
+    let (left, right) = (left.to_numeric(vm)?, right.to_numeric(vm)?);
     if let (Some(left), Some(right)) = (left.as_bigint(), right.as_bigint()) {
         return on_bigints.apply(vm, left, right).map(Value::from);
     }
@@ -75,6 +77,8 @@ pub fn add(vm: &mut Vm, left: Value, right: Value) -> JsResult<Value> {
         Ok((left + right).into())
     } else if let (Some(left), Some(right)) = (left.as_string(), right.as_string()) {
         vm.concat(left, right).map(Value::from)
+    } else if let (Some(left), Some(right)) = (left.as_bigint(), right.as_bigint()) {
+        BigIntOperator::Add.apply(vm, left, right).map(Value::from)
     } else {
         convert_and_add(vm, left, right)
     }
@@ -126,7 +130,10 @@ pub fn decrement(vm: &mut Vm, value: Value) -> JsResult<Value> {
 pub fn compare(vm: &mut Vm, left: Value, right: Value) -> JsResult<Option<Ordering>> {
     match (left.as_number(), right.as_number()) {
         (Some(left), Some(right)) => Ok(left.partial_cmp(&right)),
-        _ => convert_and_compare(vm, left, right),
+        _ => match (left.as_bigint(), right.as_bigint()) {
+            (Some(left), Some(right)) => Ok(Some(left.compare(&right))),
+            _ => convert_and_compare(vm, left, right),
+        },
     }
 }
 

@@ -204,6 +204,28 @@ impl Assembler<'_, '_> {
         if self.ty(value).is(Types::NUMBER) { value } else { self.unary(Operator::CheckNumber(allow_oddballs), value) }
     }
 
+    /// The answer of a shortcut, or where that is the hole, the result of `general`. Until a site has seen the hole,
+    /// that is only checked for.
+    pub fn answer_or(&mut self, answer: NodeId, general: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
+        if self.has_never_failed(self.current_origin) {
+            return self.checked_answer(answer);
+        }
+        self.branch_on_answer(answer, general)
+    }
+
+    /// As [`Assembler::answer_or`], for a site that is expected to need `general`.
+    pub fn branch_on_answer(&mut self, answer: NodeId, general: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
+        let is_missing = self.identical(answer, Value::HOLE);
+        self.if_else(is_missing, Likely::False, general, |_| answer)
+    }
+
+    /// The answer of a shortcut, after a check that it has one.
+    pub fn checked_answer(&mut self, answer: NodeId) -> NodeId {
+        let is_missing = self.identical(answer, Value::HOLE);
+        self.check_not(is_missing, Reason::WrongType);
+        answer
+    }
+
     /// Leaves the code here for good. What is added afterwards is unreachable.
     pub fn deoptimize(&mut self, reason: Reason) -> NodeId {
         self.emit(Operator::Deoptimize(reason), &[]);

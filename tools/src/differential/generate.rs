@@ -203,11 +203,13 @@ impl Generator {
             Sort::Any if is_leaf => "$($V¦$N)",
             Sort::Index if is_leaf => "$(0¦1¦2¦($N & 3))",
             Sort::Text if is_leaf => grammar::TEXTS[0].1,
+            Sort::BigInt if is_leaf => grammar::BIGINTS[0].1,
             Sort::Condition if scope.expression_depth > MAX_EXPRESSION_DEPTH => "($N < $N)",
             Sort::Number => self.choose(grammar::NUMBERS, &scope),
             Sort::Condition => self.choose(grammar::CONDITIONS, &scope),
             Sort::Text => self.choose(grammar::TEXTS, &scope),
             Sort::Index => self.choose(grammar::INDICES, &scope),
+            Sort::BigInt => self.choose(grammar::BIGINTS, &scope),
             Sort::Any | Sort::Statement => self.choose(grammar::ANYTHING, &scope),
         };
         self.instantiate(sort, template, &scope)
@@ -293,6 +295,7 @@ impl Generator {
             'b' => parts.push(Part::Node(self.expression(Sort::Condition, scope))),
             's' => parts.push(Part::Node(self.expression(Sort::Text, scope))),
             'i' => parts.push(Part::Node(self.expression(Sort::Index, scope))),
+            'B' => parts.push(Part::Node(self.expression(Sort::BigInt, scope))),
             'a' => parts.push(Part::Node(self.expression(Sort::Any, scope))),
             'S' | 'L' => {
                 let body = Scope { in_loop: scope.in_loop || placeholder == 'L', ..scope.clone() };

@@ -2,7 +2,7 @@
 //!
 //! | In a template | Becomes |
 //! |---|---|
-//! | `$n` `$b` `$s` `$i` `$a` | an expression: number, condition, string, index, anything |
+//! | `$n` `$b` `$s` `$i` `$B` `$a` | an expression: number, condition, string, index, BigInt, anything |
 //! | `$N` `$V` `$C` | a variable that may be assigned a number, one that may be assigned anything, a loop counter |
 //! | `$o` `$A` `$T` `$k` | one of the program's objects, arrays, typed arrays or property names |
 //! | `$f` `$g` `$K` | a function, generator or class defined earlier, so that there is no recursion |
@@ -23,7 +23,7 @@
 //! | `$F` `$M` `$G` | this is inside a new arrow function, ordinary function, generator |
 //!
 //! Every program ends, in little time and memory: counters are never assigned, strings pass through `cut`, arrays stop
-//! growing, and BigInts are never multiplied by each other. Only operations with one right answer are used, which rules
+//! growing, and BigInts are cut back. Only operations with one right answer are used, which rules
 //! out `Math.sin`, the bits of a NaN and the text of errors.
 
 pub type Table = &'static [(u32, &'static str)];
@@ -56,7 +56,10 @@ pub const NUMBERS: Table = &[
     (6, "$T[$($i¦$i¦$n)]"),
     (3, "$($A¦$T¦$s).length"),
     (2, "$s.$(charCodeAt¦codePointAt)($i)"),
-    (1, "$A.$(indexOf¦lastIndexOf)($a)"),
+    (1, "$A.$(indexOf¦lastIndexOf)($a$(¦, $n))"),
+    (2, "$s.$(indexOf¦lastIndexOf)($($s¦$a)$(¦, $n))"),
+    (2, "$(Number($a)¦parseInt($s$(¦, $n))¦parseFloat($a)¦Math.hypot($n & 0, $n))"),
+    (2, "Number(BigInt.$(asIntN¦asUintN)($(7¦32), $B))"),
     (1, "Number(BigInt.asIntN(32, BigInt($n | 0) * 65537n))"),
     (2, "view@.$(getInt8¦getUint8¦getInt16¦getUint16¦getInt32¦getUint32¦getFloat32¦getFloat64)($n & 7$(¦, true¦, $b))"),
     (2, "Math.$(floor¦trunc)(($n & 255) / $(3¦4¦(($n & 7) + 1)¦($n & 7)))"),
@@ -83,17 +86,32 @@ pub const CONDITIONS: Table = &[
     (2, "($a instanceof $(Point@¦Array¦Object¦$K))"),
     (2, "$(Object.is($n, $n)¦Object.is($n, -0)¦Number.isInteger($n)¦Number.isNaN($n)¦isFinite($n)¦Array.isArray($a))"),
     (1, "$A.includes($a)"),
+    (2, "$s.$(startsWith¦endsWith¦includes)($('a'¦'ab'¦'é€'¦$s)$(¦¦, $n))"),
+    (2, "$(Object.is($a, $a)¦Object.isFrozen($a)¦Object.hasOwn($o, $s)¦($s in $o)¦Boolean($a)¦Number.isSafeInteger($n))"),
+    (2, "($B $(<¦>=¦==¦===) $($B¦$n))"),
+    (1, "$(table@¦set@).delete($n & 7)"),
     (1, "$A.$(some¦every)(($x) => $*$F$?$b)"),
     (4, "$!"),
 ];
 
 pub const TEXTS: Table = &[
-    (8, "$(''¦'a'¦'x'¦'7'¦'-0'¦'length'¦'abcdefghijklmnop'¦'é€')"),
+    (8, "$(''¦'a'¦'x'¦'7'¦'-0'¦'length'¦'abcdefghijklmnop'¦'é€'¦'a😀')"),
     (3, "cut($s + $($s¦$a¦$n))"),
     (2, "cut(`${$a}:${$n}`)"),
     (1, "(typeof $a)"),
     (2, "$s.$(charAt($i)¦slice($n)¦substring($i, $n))"),
     (1, "String.fromCharCode($n)"),
+    (2, "cut($s.$(trim()¦toUpperCase()¦substr($n, $n)¦padStart($n & 15, $s)¦padEnd($n & 15)¦repeat($n & 3)))"),
+    (2, "cut($(String($a)¦Object.prototype.toString.call($a)¦($n | 0).toString($(2¦16¦($n & 63)))¦`${$B}`))"),
+];
+
+/// Every result is cut back to a few digits.
+pub const BIGINTS: Table = &[
+    (4, "$(0n¦1n¦(-3n)¦0xffffffffffffffffn¦(-(2n ** 127n))¦(3n ** 150n))"),
+    (3, "BigInt($n | 0)"),
+    (4, "BigInt.$(asIntN¦asUintN)($(64¦64¦130¦256), $B $(+¦-¦*¦*¦/¦%¦&¦|¦^) $B)"),
+    (2, "BigInt.asIntN(200, $B $(<<¦>>) $(1n¦64n¦70n¦(-2n)))"),
+    (1, "($! ? $n : $B)"),
 ];
 
 pub const INDICES: Table = &[
@@ -137,6 +155,9 @@ pub const ANYTHING: Table = &[
     (3, "arguments[$i]"),
     (1, "this?.$k"),
     (2, "$(table@.get($n & 7)¦table@.get($a)¦table@.has($n)¦table@.size)"),
+    (2, "$o[$('x'¦'y'¦'method'¦'length') + $(''¦''¦$s)]"),
+    (1, "Object.keys($($o¦$A)).length"),
+    (1, "({ ...$($A¦{ ...$A, x: 1 }), [$i]: $a })"),
     (6, "(yield $a)"),
     (1, "see($a)"),
 ];
@@ -153,6 +174,16 @@ pub const STATEMENTS: Table = &[
     (2, "view@.$(setInt8¦setUint16¦setInt32¦setFloat32¦setFloat64)($n & 7, $n || 0$(¦, true¦, $b));"),
     (2, "if (ints@.length + mixed@.length < 24) $(ints@¦mixed@).push($($n¦$a));"),
     (1, "table@.set($n & 7, $a);"),
+    (2, "{ const $x = set@.has($n & 7); set@.add($n & 7); $N = $n; see($x); see(set@.size); }"),
+    (2, "$o[$b ? 'x' : $b ? 'y' : 'z'] = $a;"),
+    (
+        2,
+        "{ let turn = 0; for (const [key, $x] of $(table@¦$A.entries()¦set@.entries()¦($! ? [[1, 2]].values() : table@))) {\nif (++turn > 6) break;\n$*$?see(key);\n$L} }",
+    ),
+    (
+        2,
+        "{ const $x = $((n) => n¦function (n) { return n; }¦callback@.bind(null, 1)); $x.x = $n; $x.y = $a; if ($b) see($x.length); if ($!) delete $x.x; see($x.y); see(Object.keys($x)); }",
+    ),
     (8, "if ($b) {\n$S}"),
     (5, "if ($b) {\n$S} else {\n$S}"),
     (10, "for ($(let¦let¦var) $x = 0; $x $(<¦<=) $c; $x$(++¦++¦ += 2)) {\n$#$L}"),
@@ -164,7 +195,7 @@ pub const STATEMENTS: Table = &[
     ),
     (2, "{ let $x = 0; while ($x++ < $c) {\n$#$L} }"),
     (1, "{ let $x = 0; do {\n$*$#$L} while (++$x < 6 && $b); }"),
-    (3, "for (let $x of $($A¦$A¦$T¦[$a, $a]¦'ab€'¦table@.keys())) {\n$*$?$L}"),
+    (3, "for (let $x of $($A¦$A¦$T¦[$a, $a]¦'ab€😀'¦table@.keys()¦$A.values())) {\n$*$?$L}"),
     (3, "for (let $x of $g($n, $n)) {\n$*$?$L}"),
     (1, "for (let $x in $(plain@¦point@¦holey@)) {\nif ($x > 20) break;\n$*$?see($x);\n$N = $n;\n}"),
     (
@@ -291,6 +322,7 @@ pub const SETUP: &[&str] = &[
     "const bytes@ = new $(Int8¦Uint8¦Uint8Clamped)Array(8), floats@ = new $(Float32¦Float64)Array([0.1, -0, 2, 3]);",
     "const resizable@ = new ArrayBuffer(16, { maxByteLength: 32 }), tracking@ = new Int16Array(resizable@$(¦, 2¦, 2, 4));",
     "const view@ = new DataView($(new ArrayBuffer(16)¦new ArrayBuffer(16), 3¦resizable@¦resizable@, 1, 12)), table@ = new Map([[1, 2]]);",
+    "const set@ = new Set([3]);",
 ];
 
 pub const SEE_STATE: &str =

@@ -12,6 +12,7 @@ pub enum Sort {
     Text,
     /// A property key that is safe to store to: it cannot make an array long.
     Index,
+    BigInt,
     Any,
 }
 
@@ -23,6 +24,7 @@ impl Sort {
             Sort::Number | Sort::Index | Sort::Any => "0",
             Sort::Condition => "true",
             Sort::Text => "''",
+            Sort::BigInt => "0n",
         }
     }
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use minijs_heap::{Field, Gc};
 use minijs_object::definition::{next_method, to_string_tag};
-use minijs_object::{Args, Definition, Instance, Intrinsic, JsResult, Object, TypedArray, Value, Vm, payload};
+use minijs_object::{Args, Definition, Instance, Intrinsic, JsResult, Object, Stepped, TypedArray, Value, Vm, payload};
 
 use super::ArrayLike;
 
@@ -12,7 +12,8 @@ const NEXT: &str = "Array Iterator.prototype.next";
 
 pub static ARRAY_ITERATOR: Definition =
     Definition::object(Intrinsic::ArrayIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
-        next_method(NEXT, |vm, args| step(vm, args.this()).map(|item| vm.step_result(item)), step),
+        next_method(NEXT, |vm, args| step(vm, args.this()).map(|item| vm.step_result(item)), step)
+            .with_quick_step(quick_step),
         to_string_tag("Array Iterator"),
     ]);
 
@@ -25,6 +26,16 @@ pub enum Yields {
 }
 
 impl Yields {
+    /// What a quick step gives for an entry.
+    #[inline(always)]
+    pub fn stepped(self, key: Value, value: Value) -> Stepped {
+        match self {
+            Self::Keys => Stepped::Value(key),
+            Self::Values => Stepped::Value(value),
+            Self::Entries => Stepped::Pair(key, value),
+        }
+    }
+
     #[inline(always)]
     pub fn select(self, vm: &mut Vm, key: Value, value: Value) -> Value {
         match self {
@@ -55,15 +66,41 @@ pub fn iterate(vm: &mut Vm, args: Args, yields: Yields) -> JsResult<Value> {
     Ok(new_array_iterator(vm, target, yields))
 }
 
+/// The element of an array or a typed array, if it is there to be read.
+#[inline(always)]
+fn ready_element(vm: &mut Vm, target: Gc<Object>, index: u64) -> Option<Value> {
+    let index = u32::try_from(index).ok()?;
+    match target.downcast::<TypedArray>() {
+        Some(typed) => typed.get_element(vm, index as usize),
+        None => target.fast_element(index).filter(|_| target.is_array()),
+    }
+}
+
+fn quick_step(vm: &mut Vm, iterator: Value, only_pairs: bool) -> Stepped {
+    let iterator = iterator.payload::<ArrayIterator>().filter(|it| !only_pairs || it.yields == Yields::Entries);
+    let Some(iterator) = iterator else { return Stepped::Refused };
+    let Some(target) = iterator.target.get() else { return Stepped::End };
+    let index = iterator.index.get();
+    if let Some(value) = ready_element(vm, target, index) {
+        iterator.index.set(index + 1);
+        return iterator.yields.stepped(index.into(), value);
+    }
+    let is_over = match target.downcast::<TypedArray>() {
+        Some(typed) => !typed.is_out_of_bounds() && index >= typed.len() as u64,
+        None => target.is_array() && index >= target.array_length().into(),
+    };
+    if !is_over {
+        return Stepped::Refused;
+    }
+    iterator.target.set(iterator, None);
+    Stepped::End
+}
+
 fn step(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
     let iterator = iterator.this_payload::<ArrayIterator>(vm, NEXT)?;
     let Some(target) = iterator.target.get() else { return Ok(None) };
     let index = iterator.index.get();
-    let ready = u32::try_from(index).ok().and_then(|index| match target.downcast::<TypedArray>() {
-        Some(typed) => typed.get_element(vm, index as usize),
-        None => target.fast_element(index).filter(|_| target.is_array()),
-    });
-    let Some(value) = ready else { return step_slowly(vm, iterator, target) };
+    let Some(value) = ready_element(vm, target, index) else { return step_slowly(vm, iterator, target) };
     iterator.index.set(index + 1);
     Ok(Some(iterator.yields.select(vm, index.into(), value)))
 }

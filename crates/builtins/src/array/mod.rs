@@ -17,7 +17,7 @@ mod sort;
 mod visit;
 
 use minijs_object::definition::{intrinsic, method, species};
-use minijs_object::{Attributes, Definition, Intrinsic, Native, Value, Vm};
+use minijs_object::{Attributes, BuiltinId, Definition, Intrinsic, Native, Value, VisitMethod, Vm};
 
 pub(crate) use self::access::ArrayLike;
 pub(crate) use self::construct::Mapper;
@@ -35,27 +35,29 @@ pub(crate) static DEFINITIONS: &[&Definition] = &[&ARRAY, &VALUES, &TO_STRING, &
 static ARRAY: Definition = Definition::class(
     Intrinsic::Array,
     Intrinsic::ArrayPrototype,
-    &Native::constructor("Array", 1, construct::construct),
+    &Native::constructor("Array", 1, construct::construct).known_as(BuiltinId::Array),
 )
 .statics(&[
-    method("Array.isArray", 1, |vm, args| args.get(0).is_array(vm).map(Value::from)),
+    method("Array.isArray", 1, |vm, args| args.get(0).is_array(vm).map(Value::from)).known_as(BuiltinId::ArrayIsArray),
     method("Array.from", 1, construct::from),
     method("Array.fromAsync", 1, from_async::from_async),
     method("Array.of", 0, construct::of),
     species("Array[Symbol.species]"),
 ])
 .members(&[
-    method("Array.prototype.at", 1, search::at),
+    method("Array.prototype.at", 1, search::at).known_as(BuiltinId::ArrayAt),
     method("Array.prototype.concat", 1, copy::concat),
     method("Array.prototype.copyWithin", 2, mutate::copy_within),
     method("Array.prototype.fill", 1, mutate::fill),
-    method("Array.prototype.find", 1, |vm, args| Ok(search::find(vm, args, Direction::Forward)?.1)),
-    method("Array.prototype.findIndex", 1, |vm, args| Ok(search::find(vm, args, Direction::Forward)?.0)),
+    method("Array.prototype.find", 1, |vm, args| Ok(search::find(vm, args, Direction::Forward)?.1))
+        .known_as(BuiltinId::ArrayVisit(VisitMethod::Find)),
+    method("Array.prototype.findIndex", 1, |vm, args| Ok(search::find(vm, args, Direction::Forward)?.0))
+        .known_as(BuiltinId::ArrayVisit(VisitMethod::FindIndex)),
     method("Array.prototype.findLast", 1, |vm, args| Ok(search::find(vm, args, Direction::Backward)?.1)),
     method("Array.prototype.findLastIndex", 1, |vm, args| Ok(search::find(vm, args, Direction::Backward)?.0)),
     method("Array.prototype.lastIndexOf", 1, |vm, args| search::index_of(vm, args, Direction::Backward)),
-    method("Array.prototype.pop", 0, mutate::pop),
-    method("Array.prototype.push", 1, mutate::push),
+    method("Array.prototype.pop", 0, mutate::pop).known_as(BuiltinId::ArrayPop),
+    method("Array.prototype.push", 1, mutate::push).known_as(BuiltinId::ArrayPush),
     method("Array.prototype.reverse", 0, mutate::reverse),
     method("Array.prototype.shift", 0, mutate::shift),
     method("Array.prototype.unshift", 1, mutate::unshift),
@@ -69,14 +71,17 @@ static ARRAY: Definition = Definition::class(
     method("Array.prototype.keys", 0, |vm, args| iterator::iterate(vm, args, Yields::Keys)),
     method("Array.prototype.entries", 0, |vm, args| iterator::iterate(vm, args, Yields::Entries)),
     intrinsic("values", Intrinsic::ArrayPrototypeValues),
-    method("Array.prototype.forEach", 1, visit::for_each),
-    method("Array.prototype.filter", 1, visit::filter),
+    method("Array.prototype.forEach", 1, visit::for_each).known_as(BuiltinId::ArrayVisit(VisitMethod::ForEach)),
+    method("Array.prototype.filter", 1, visit::filter).known_as(BuiltinId::ArrayVisit(VisitMethod::Filter)),
     method("Array.prototype.flat", 0, copy::flat),
     method("Array.prototype.flatMap", 1, copy::flat_map),
-    method("Array.prototype.map", 1, visit::map),
-    method("Array.prototype.every", 1, |vm, args| Ok((!visit::any_gives(vm, args, false)?).into())),
-    method("Array.prototype.some", 1, |vm, args| Ok(visit::any_gives(vm, args, true)?.into())),
-    method("Array.prototype.reduce", 1, |vm, args| visit::reduce(vm, args, Direction::Forward)),
+    method("Array.prototype.map", 1, visit::map).known_as(BuiltinId::ArrayVisit(VisitMethod::Map)),
+    method("Array.prototype.every", 1, |vm, args| Ok((!visit::any_gives(vm, args, false)?).into()))
+        .known_as(BuiltinId::ArrayVisit(VisitMethod::Every)),
+    method("Array.prototype.some", 1, |vm, args| Ok(visit::any_gives(vm, args, true)?.into()))
+        .known_as(BuiltinId::ArrayVisit(VisitMethod::Some)),
+    method("Array.prototype.reduce", 1, |vm, args| visit::reduce(vm, args, Direction::Forward))
+        .known_as(BuiltinId::ArrayVisit(VisitMethod::Reduce)),
     method("Array.prototype.reduceRight", 1, |vm, args| visit::reduce(vm, args, Direction::Backward)),
     method("Array.prototype.toReversed", 0, copy::to_reversed),
     method("Array.prototype.toSorted", 1, sort::to_sorted),

@@ -135,13 +135,16 @@ fn scan_array(vm: &Vm, array: Value, wanted: Value) -> Result<Option<usize>, ()>
     scan(elements.ok_or(())?, wanted, Direction::Forward)
 }
 
-pub extern "C" fn index_of_query(vm: &mut Vm, array: Value, wanted: Value) -> Value {
+pub extern "C" fn index_of_query(vm: &mut Vm, array: Value, wanted: Value, start: Value) -> Value {
+    if !start.is_undefined() {
+        return Value::HOLE;
+    }
     wanted.as_string().inspect(|string| _ = string.flat(vm));
     scan_array(vm, array, wanted).map_or(Value::HOLE, |found| found.map_or(NOT_FOUND, Value::from))
 }
 
-pub extern "C" fn includes_query(vm: &mut Vm, array: Value, wanted: Value) -> Value {
-    let index = if is_included_as_found(wanted) { index_of_query(vm, array, wanted) } else { Value::HOLE };
+pub extern "C" fn includes_query(vm: &mut Vm, array: Value, wanted: Value, start: Value) -> Value {
+    let index = if is_included_as_found(wanted) { index_of_query(vm, array, wanted, start) } else { Value::HOLE };
     index.present().map_or(Value::HOLE, |index| (index != NOT_FOUND).into())
 }
 

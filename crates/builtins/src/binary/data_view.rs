@@ -5,7 +5,7 @@ use std::ops::Range;
 use minijs_heap::Gc;
 use minijs_object::definition::{getter, method, to_string_tag};
 use minijs_object::{
-    Args, ArrayBuffer, DataView, Definition, ElementType, Intrinsic, JsResult, Native, Value, Vm, Window,
+    Args, ArrayBuffer, BuiltinId, DataView, Definition, ElementType, Intrinsic, JsResult, Native, Value, Vm, Window,
 };
 
 use super::buffer::check_attached;
@@ -19,8 +19,10 @@ macro_rules! members {
             getter("DataView.prototype.byteLength", |vm, args| Ok(this_range(vm, args)?.len().into())),
             getter("DataView.prototype.byteOffset", |vm, args| Ok(this_range(vm, args)?.start.into())),
             $(
-                method(concat!("DataView.prototype.get", stringify!($type)), 1, |vm, args| get(vm, args, ElementType::$type)),
-                method(concat!("DataView.prototype.set", stringify!($type)), 2, |vm, args| set(vm, args, ElementType::$type)),
+                method(concat!("DataView.prototype.get", stringify!($type)), 1, |vm, args| get(vm, args, ElementType::$type))
+                    .known_as(BuiltinId::DataViewGet(ElementType::$type)),
+                method(concat!("DataView.prototype.set", stringify!($type)), 2, |vm, args| set(vm, args, ElementType::$type))
+                    .known_as(BuiltinId::DataViewSet(ElementType::$type)),
             )*
             to_string_tag("DataView"),
         ]

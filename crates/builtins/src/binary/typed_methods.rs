@@ -26,7 +26,7 @@ fn clip(range: Range<u64>, array: Gc<TypedArray>) -> Range<usize> {
     (range.start as usize).min(array.len())..(range.end as usize).min(array.len())
 }
 
-pub extern "C" fn byte_length_query(_: &mut Vm, this: Value, _: Value) -> Value {
+pub extern "C" fn byte_length_query(_: &mut Vm, this: Value, _: Value, _: Value) -> Value {
     this.downcast::<TypedArray>().map_or(Value::HOLE, |array| array.byte_length().into())
 }
 

@@ -1,7 +1,7 @@
 //! The properties of `%TypedArray%` and of the class for each element type.
 
 use minijs_object::definition::{alias, constant, getter, intrinsic, method, species};
-use minijs_object::{Definition, ElementType, Intrinsic, Native, TypedArray, Value};
+use minijs_object::{BuiltinId, Definition, ElementType, Intrinsic, Native, TypedArray, Value};
 
 use super::typed_construct::{self as construct, this_array};
 use super::{text_codec, typed_methods as methods, typed_sort};
@@ -68,7 +68,8 @@ static TYPED_ARRAY: Definition = Definition::class(
     getter("TypedArray.prototype.byteLength", |vm, args| Ok(this_array(vm, args)?.byte_length().into()))
         .with_query(methods::byte_length_query),
     getter("TypedArray.prototype.byteOffset", methods::byte_offset),
-    getter("TypedArray.prototype.length", |vm, args| Ok(this_array(vm, args)?.len().into())),
+    getter("TypedArray.prototype.length", |vm, args| Ok(this_array(vm, args)?.len().into()))
+        .known_as(BuiltinId::TypedArrayLength),
     method("TypedArray.prototype.entries", 0, |vm, args| methods::iterate(vm, args, Yields::Entries)),
     method("TypedArray.prototype.keys", 0, |vm, args| methods::iterate(vm, args, Yields::Keys)),
     method("TypedArray.prototype.values", 0, |vm, args| methods::iterate(vm, args, Yields::Values)),

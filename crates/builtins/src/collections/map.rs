@@ -1,7 +1,8 @@
 //! `Map` and its iterator.
 
 use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
-use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm};
+use minijs_object::shortcut::always;
+use minijs_object::{Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, shortcut};
 
 use super::ordered::{Mapped, Ordered, Table};
 use super::ordered_table::Key;
@@ -19,15 +20,15 @@ pub static MAP: Definition = Definition::class(
 )
 .statics(&[method("Map.groupBy", 2, group_by), species("Map[Symbol.species]")])
 .members(&[
-    method("Map.prototype.get", 1, get).with_query(get_query),
-    method("Map.prototype.set", 2, set),
-    method("Map.prototype.has", 1, Map::has_method).with_query(Map::has_query),
-    method("Map.prototype.delete", 1, Map::delete_method),
+    query_method!("Map.prototype.get", 1, always, get),
+    method("Map.prototype.set", 2, set).with_command(shortcut!(always, set)).known_as(BuiltinId::MapSet),
+    query_method!("Map.prototype.has", 1, always, Map::has_method),
+    method("Map.prototype.delete", 1, Map::delete_method).with_command(shortcut!(always, Map::delete_method)),
     method("Map.prototype.clear", 0, Map::clear_method),
     method("Map.prototype.entries", 0, |vm, args| Map::iterate(vm, args, Yields::Entries)),
     method("Map.prototype.forEach", 1, Map::for_each_method),
     method("Map.prototype.keys", 0, |vm, args| Map::iterate(vm, args, Yields::Keys)),
-    getter("Map.prototype.size", Map::size_getter).with_query(Map::size_query),
+    getter("Map.prototype.size", Map::size_getter).with_query(shortcut!(always, Map::size_getter)),
     method("Map.prototype.values", 0, |vm, args| Map::iterate(vm, args, Yields::Values)),
     method("Map.prototype.getOrInsert", 2, get_or_insert),
     method("Map.prototype.getOrInsertComputed", 2, get_or_insert_computed),
@@ -35,18 +36,18 @@ pub static MAP: Definition = Definition::class(
     alias("[Symbol.iterator]", "entries"),
 ]);
 
-pub static MAP_ITERATOR: Definition = Definition::object(Intrinsic::MapIteratorPrototype)
-    .inherits(Intrinsic::IteratorPrototype)
-    .members(&[next_method(Value::NEXT, Map::next_method, Map::step), to_string_tag("Map Iterator")]);
+pub static MAP_ITERATOR: Definition =
+    Definition::object(Intrinsic::MapIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
+        next_method(Value::NEXT, Map::next_method, Map::step).with_quick_step(Map::quick_step).known_as(Value::NEXT_ID),
+        to_string_tag("Map Iterator"),
+    ]);
 
+#[inline]
 fn get(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(Map::this(vm, args)?.get(vm, args.get(0)).unwrap_or_default())
 }
 
-extern "C" fn get_query(vm: &mut Vm, this: Value, key: Value) -> Value {
-    Map::from_value(this).map_or(Value::HOLE, |map| map.get(vm, key).unwrap_or_default())
-}
-
+#[inline]
 fn set(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Map::this(vm, args)?.insert(vm, args.get(0), args.get(1))?;
     Ok(args.this())

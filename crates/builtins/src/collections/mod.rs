@@ -10,7 +10,9 @@ mod weak;
 mod weak_ref;
 
 use minijs_heap::Gc;
-use minijs_object::{Args, Definition, Intrinsic, IteratorRecord, JsResult, Object, Payload, PropertyKey, Value, Vm};
+use minijs_object::{
+    Args, BuiltinId, Definition, Intrinsic, IteratorRecord, JsResult, Object, Payload, PropertyKey, Value, Vm,
+};
 
 pub(crate) static DEFINITIONS: &[&Definition] = &[
     &map::MAP,
@@ -53,11 +55,11 @@ fn add_all(vm: &mut Vm, collection: Gc<Object>, iterable: Value, items: Items) -
         .require_callable(vm)?
         .value();
     let source = IteratorRecord::from_iterable(vm, iterable)?;
-    let adder_path = adder.as_object().and_then(|adder| adder.native()).map(|adder| adder.path);
-    match (adder_path, set::Set::from_value(collection.into()), map::Map::from_value(collection.into())) {
-        (Some("Set.prototype.add"), Some(set), _) if set.take_all(vm, source)? => return Ok(()),
-        (Some("Set.prototype.add"), Some(set), _) => return source.for_each(vm, |vm, item| set.insert(vm, item, ())),
-        (Some("Map.prototype.set"), _, Some(map)) if map.take_all(vm, source)? => return Ok(()),
+    let adder_id = adder.as_object().and_then(|adder| adder.builtin_id());
+    match (adder_id, set::Set::from_value(collection.into()), map::Map::from_value(collection.into())) {
+        (Some(BuiltinId::SetAdd), Some(set), _) if set.take_all(vm, source)? => return Ok(()),
+        (Some(BuiltinId::SetAdd), Some(set), _) => return source.for_each(vm, |vm, item| set.insert(vm, item, ())),
+        (Some(BuiltinId::MapSet), _, Some(map)) if map.take_all(vm, source)? => return Ok(()),
         _ => {}
     }
     source.for_each(vm, |vm, item| {

@@ -3,7 +3,9 @@
 use std::cell::{Cell, RefCell};
 
 use minijs_heap::{Field, Gc, Owner, Trace};
-use minijs_object::{Args, Instance, Intrinsic, IteratorRecord, JsResult, Payload, Value, Vm, payload};
+use minijs_object::{
+    Args, BuiltinId, Instance, Intrinsic, IteratorRecord, JsResult, Payload, Stepped, Value, Vm, payload,
+};
 
 use super::ordered_table::{Cursor, Key, OrderedTable};
 use crate::array::Yields;
@@ -13,6 +15,7 @@ pub trait Mapped: Copy + Default + Trace + 'static {
     const ITERATOR_PROTOTYPE: Intrinsic;
     /// The path of the iterator's `next` method.
     const NEXT: &str;
+    const NEXT_ID: BuiltinId;
     /// What the constructor takes from its iterable.
     const ITEMS: Yields;
 
@@ -23,6 +26,7 @@ pub trait Mapped: Copy + Default + Trace + 'static {
 impl Mapped for Value {
     const ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::MapIteratorPrototype;
     const NEXT: &str = "Map Iterator.prototype.next";
+    const NEXT_ID: BuiltinId = BuiltinId::MapIteratorNext;
     const ITEMS: Yields = Yields::Entries;
 
     fn or_key(self, _: Value) -> Value {
@@ -33,6 +37,7 @@ impl Mapped for Value {
 impl Mapped for () {
     const ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::SetIteratorPrototype;
     const NEXT: &str = "Set Iterator.prototype.next";
+    const NEXT_ID: BuiltinId = BuiltinId::SetIteratorNext;
     const ITEMS: Yields = Yields::Values;
 
     fn or_key(self, key: Value) -> Value {
@@ -122,7 +127,7 @@ where
     /// collection like this one. Tells whether it did.
     pub fn take_all(self, vm: &mut Vm, source: IteratorRecord) -> JsResult<bool> {
         let Some(iterator) = source.iterator.payload::<OrderedIterator<V>>() else { return Ok(false) };
-        let gives_all = source.next.as_object().and_then(|next| next.native()).is_some_and(|next| next.path == V::NEXT)
+        let gives_all = source.next.as_object().and_then(|next| next.builtin_id()) == Some(V::NEXT_ID)
             && iterator.yields == V::ITEMS
             && iterator.cursor.get() == Cursor::default();
         let original = iterator.collection.get().filter(|&original| gives_all && original != self.0);
@@ -133,18 +138,12 @@ where
         Ok(true)
     }
 
-    pub extern "C" fn has_query(vm: &mut Vm, this: Value, key: Value) -> Value {
-        Self::from_value(this).map_or(Value::HOLE, |collection| collection.contains(vm, key).into())
-    }
-
-    pub extern "C" fn size_query(_: &mut Vm, this: Value, _: Value) -> Value {
-        Self::from_value(this).map_or(Value::HOLE, |collection| collection.len().into())
-    }
-
+    #[inline]
     pub fn has_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
         Ok(Self::this(vm, args)?.contains(vm, args.get(0)).into())
     }
 
+    #[inline]
     pub fn delete_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
         Ok(Self::this(vm, args)?.remove(vm, args.get(0)).into())
     }
@@ -154,6 +153,7 @@ where
         Ok(Value::UNDEFINED)
     }
 
+    #[inline]
     pub fn size_getter(vm: &mut Vm, args: Args) -> JsResult<Value> {
         Ok(Self::this(vm, args)?.len().into())
     }
@@ -189,13 +189,27 @@ where
 
     pub fn step(vm: &mut Vm, iterator: Value) -> JsResult<Option<Value>> {
         let iterator = iterator.this_payload::<OrderedIterator<V>>(vm, V::NEXT)?;
+        Ok(Self::next_entry(iterator).map(|(key, value)| iterator.yields.select(vm, key, value)))
+    }
+
+    pub fn quick_step(_: &mut Vm, iterator: Value, only_pairs: bool) -> Stepped {
+        match iterator.payload::<OrderedIterator<V>>() {
+            Some(iterator) if !only_pairs || iterator.yields == Yields::Entries => {
+                Self::next_entry(iterator).map_or(Stepped::End, |(key, value)| iterator.yields.stepped(key, value))
+            }
+            _ => Stepped::Refused,
+        }
+    }
+
+    #[inline(always)]
+    fn next_entry(iterator: Gc<Instance<OrderedIterator<V>>>) -> Option<(Value, Value)> {
         let mut cursor = iterator.cursor.get();
         let Some((key, value)) = iterator.collection.get().and_then(|table| Self(table).advance(&mut cursor)) else {
             iterator.collection.set(iterator, None);
-            return Ok(None);
+            return None;
         };
         iterator.cursor.set(cursor);
-        Ok(Some(iterator.yields.select(vm, key, value.or_key(key))))
+        Some((key, value.or_key(key)))
     }
 }
 

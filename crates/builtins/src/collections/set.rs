@@ -1,7 +1,8 @@
 //! `Set` and its iterator.
 
 use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
-use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm};
+use minijs_object::shortcut::always;
+use minijs_object::{Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, shortcut};
 
 use super::ordered::{Mapped, Ordered, Table};
 use super::{Items, construct, set_algebra};
@@ -16,13 +17,13 @@ pub static SET: Definition = Definition::class(
 )
 .statics(&[species("Set[Symbol.species]")])
 .members(&[
-    method("Set.prototype.has", 1, Set::has_method).with_query(Set::has_query),
-    method("Set.prototype.add", 1, add),
-    method("Set.prototype.delete", 1, Set::delete_method),
+    query_method!("Set.prototype.has", 1, always, Set::has_method),
+    method("Set.prototype.add", 1, add).with_command(shortcut!(always, add)).known_as(BuiltinId::SetAdd),
+    method("Set.prototype.delete", 1, Set::delete_method).with_command(shortcut!(always, Set::delete_method)),
     method("Set.prototype.clear", 0, Set::clear_method),
     method("Set.prototype.entries", 0, |vm, args| Set::iterate(vm, args, Yields::Entries)),
     method("Set.prototype.forEach", 1, Set::for_each_method),
-    getter("Set.prototype.size", Set::size_getter).with_query(Set::size_query),
+    getter("Set.prototype.size", Set::size_getter).with_query(shortcut!(always, Set::size_getter)),
     method("Set.prototype.values", 0, |vm, args| Set::iterate(vm, args, Yields::Values)),
     alias("keys", "values"),
     method("Set.prototype.union", 1, set_algebra::union),
@@ -36,10 +37,13 @@ pub static SET: Definition = Definition::class(
     alias("[Symbol.iterator]", "values"),
 ]);
 
-pub static SET_ITERATOR: Definition = Definition::object(Intrinsic::SetIteratorPrototype)
-    .inherits(Intrinsic::IteratorPrototype)
-    .members(&[next_method(<()>::NEXT, Set::next_method, Set::step), to_string_tag("Set Iterator")]);
+pub static SET_ITERATOR: Definition =
+    Definition::object(Intrinsic::SetIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
+        next_method(<()>::NEXT, Set::next_method, Set::step).with_quick_step(Set::quick_step).known_as(<()>::NEXT_ID),
+        to_string_tag("Set Iterator"),
+    ]);
 
+#[inline]
 fn add(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Set::this(vm, args)?.insert(vm, args.get(0), ())?;
     Ok(args.this())

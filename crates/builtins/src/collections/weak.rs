@@ -4,7 +4,10 @@ use std::cell::RefCell;
 
 use minijs_heap::{ExternalBytes, Gc, Owner, Survivors, Trace, Tracer};
 use minijs_object::definition::{method, to_string_tag};
-use minijs_object::{Args, Definition, Instance, Intrinsic, JsResult, Native, Payload, Value, Vm, payload};
+use minijs_object::shortcut::always;
+use minijs_object::{
+    Args, Definition, Instance, Intrinsic, JsResult, Native, Payload, Value, Vm, payload, query_method, shortcut,
+};
 use rustc_hash::FxHashMap;
 
 use super::{Items, construct};
@@ -18,9 +21,9 @@ pub static WEAK_MAP: Definition = Definition::class(
 )
 .members(&[
     method("WeakMap.prototype.delete", 1, delete::<true>),
-    method("WeakMap.prototype.get", 1, get).with_query(get_query),
-    method("WeakMap.prototype.set", 2, insert::<true>),
-    method("WeakMap.prototype.has", 1, has::<true>).with_query(has_query::<true>),
+    query_method!("WeakMap.prototype.get", 1, always, get),
+    method("WeakMap.prototype.set", 2, insert::<true>).with_command(shortcut!(always, insert::<true>)),
+    query_method!("WeakMap.prototype.has", 1, always, has::<true>),
     method("WeakMap.prototype.getOrInsert", 2, |vm, args| get_or_insert(vm, args, false)),
     method("WeakMap.prototype.getOrInsertComputed", 2, |vm, args| get_or_insert(vm, args, true)),
     to_string_tag("WeakMap"),
@@ -35,8 +38,8 @@ pub static WEAK_SET: Definition = Definition::class(
 )
 .members(&[
     method("WeakSet.prototype.delete", 1, delete::<false>),
-    method("WeakSet.prototype.has", 1, has::<false>).with_query(has_query::<false>),
-    method("WeakSet.prototype.add", 1, insert::<false>),
+    query_method!("WeakSet.prototype.has", 1, always, has::<false>),
+    method("WeakSet.prototype.add", 1, insert::<false>).with_command(shortcut!(always, insert::<false>)),
     to_string_tag("WeakSet"),
 ]);
 
@@ -118,17 +121,6 @@ where
     WeakTable<IS_MAP>: Payload,
 {
     Ok(args.this_payload::<WeakTable<IS_MAP>>(vm)?.get(args.get(0)).is_some().into())
-}
-
-extern "C" fn has_query<const IS_MAP: bool>(_: &mut Vm, this: Value, key: Value) -> Value
-where
-    WeakTable<IS_MAP>: Payload,
-{
-    this.payload::<WeakTable<IS_MAP>>().map_or(Value::HOLE, |table| table.get(key).is_some().into())
-}
-
-extern "C" fn get_query(_: &mut Vm, this: Value, key: Value) -> Value {
-    this.payload::<WeakMap>().map_or(Value::HOLE, |map| map.get(key).unwrap_or_default())
 }
 
 fn delete<const IS_MAP: bool>(vm: &mut Vm, args: Args) -> JsResult<Value>

@@ -1,15 +1,18 @@
 //! `Boolean`.
 
 use minijs_object::definition::method;
-use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm};
+use minijs_object::{Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm};
 
-pub static BOOLEAN: Definition =
-    Definition::class(Intrinsic::Boolean, Intrinsic::BooleanPrototype, &Native::constructor("Boolean", 1, construct))
-        .made_by(|vm, parent| vm.new_wrapper(parent, Value::FALSE))
-        .members(&[
-            method("Boolean.prototype.toString", 0, |vm, args| value_of(vm, args)?.to_js_string(vm).map(Value::from)),
-            method("Boolean.prototype.valueOf", 0, value_of),
-        ]);
+pub static BOOLEAN: Definition = Definition::class(
+    Intrinsic::Boolean,
+    Intrinsic::BooleanPrototype,
+    &Native::constructor("Boolean", 1, construct).known_as(BuiltinId::Boolean),
+)
+.made_by(|vm, parent| vm.new_wrapper(parent, Value::FALSE))
+.members(&[
+    method("Boolean.prototype.toString", 0, |vm, args| value_of(vm, args)?.to_js_string(vm).map(Value::from)),
+    method("Boolean.prototype.valueOf", 0, value_of),
+]);
 
 fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let value = args.get(0).to_boolean().into();

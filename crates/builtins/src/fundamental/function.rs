@@ -2,7 +2,7 @@
 
 use minijs_object::definition::{intrinsic, method};
 use minijs_object::{
-    Args, Attributes, BoundFunction, Closure, Definition, Gc, IntegrityLevel, Intrinsic, JsResult, JsString, Native,
+    Args, Attributes, BoundFunction, BuiltinId, Definition, Gc, IntegrityLevel, Intrinsic, JsResult, JsString, Native,
     Object, Property, Value, Vm,
 };
 use minijs_runtime::{create_dynamic_function, indirect_eval};
@@ -16,9 +16,9 @@ pub static FUNCTION: Definition = Definition::class(
 )
 .made_by(|vm, parent| vm.new_native_with_prototype(&PROTOTYPE, parent.expect("it inherits from Object.prototype")))
 .members(&[
-    method("Function.prototype.apply", 2, apply),
+    method("Function.prototype.apply", 2, apply).known_as(BuiltinId::FunctionApply),
     method("Function.prototype.bind", 1, bind),
-    method("Function.prototype.call", 1, call),
+    method("Function.prototype.call", 1, call).known_as(BuiltinId::FunctionCall),
     method("Function.prototype.toString", 0, to_string),
     intrinsic("[Symbol.hasInstance]", Intrinsic::FunctionHasInstance).with(Attributes::NONE),
 ])
@@ -28,7 +28,8 @@ pub static HAS_INSTANCE: Definition = Definition::function(
     Intrinsic::FunctionHasInstance,
     &Native::function("Function.prototype[Symbol.hasInstance]", 1, |vm, args| {
         args.this().ordinary_has_instance(vm, args.get(0)).map(Value::from)
-    }),
+    })
+    .known_as(BuiltinId::FunctionHasInstance),
 );
 
 pub static THROW_TYPE_ERROR: Definition = Definition::function(
@@ -81,6 +82,9 @@ fn apply(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 fn bind(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let target = args.this().as_callable().ok_or_else(|| vm.type_error("Bind must be called on a function"))?;
+    if let Some(bound) = BoundFunction::new_lazy(vm, target, args.get(0), args.rest(1)) {
+        return Ok(bound.into());
+    }
     let bound = BoundFunction::new(vm, target, args.get(0), args.rest(1))?.object.gc();
     let (length, name) = length_and_name(vm, target)?;
     let length = (length - args.rest(1).len() as f64).max(0.0);
@@ -93,10 +97,6 @@ fn bind(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 /// The `length` and `name` that a function passes on to one that is bound from it.
 fn length_and_name(vm: &mut Vm, target: Gc<Object>) -> JsResult<(f64, Gc<JsString>)> {
-    if let Some(untouched) = target.downcast::<Closure>().filter(|_| target.shape().is_lazy()) {
-        let info = untouched.template.info();
-        return Ok((info.length().into(), vm.intern_text(info.name())));
-    }
     let length =
         if target.has_own_property(vm, vm.names.length)? { target.get(vm, vm.names.length)? } else { Value::NULL };
     let length = if length.is_number() { length.to_integer(vm)? } else { 0.0 };

@@ -1,7 +1,9 @@
 //! `Reflect`.
 
 use minijs_object::definition::{method, to_string_tag};
-use minijs_object::{Args, Definition, Gc, Intrinsic, JsResult, Object, PropertyDescriptor, PropertyKey, Value, Vm};
+use minijs_object::{
+    Args, BuiltinId, Definition, Gc, Intrinsic, JsResult, Object, PropertyDescriptor, PropertyKey, Value, Vm,
+};
 
 use super::object::{key_array, own_descriptor, to_prototype};
 
@@ -18,8 +20,9 @@ pub static REFLECT: Definition = Definition::object(Intrinsic::Reflect).members(
     method("Reflect.apply", 3, |vm, args| {
         let function = args.get(0).require_callable(vm)?;
         vm.apply(function.into(), args.get(1), args.get(2))
-    }),
-    method("Reflect.construct", 2, construct),
+    })
+    .known_as(BuiltinId::ReflectApply),
+    method("Reflect.construct", 2, construct).known_as(BuiltinId::ReflectConstruct),
     method("Reflect.get", 2, |vm, args| {
         let (target, key) = target_and_key(vm, args)?;
         target.get_with_receiver(vm, key, args.optional(2).unwrap_or(target.into()))

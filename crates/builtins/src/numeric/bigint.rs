@@ -1,23 +1,29 @@
 //! `BigInt`.
 
 use minijs_object::definition::{method, to_string_tag};
-use minijs_object::{Args, BigInt, Definition, Gc, Intrinsic, JsResult, Native, PreferredType, Value, Vm};
+use minijs_object::shortcut::on_primitive_arguments;
+use minijs_object::{
+    Args, BigInt, Definition, Gc, Intrinsic, JsResult, Native, PreferredType, Value, Vm, query_method, shortcut,
+};
 
 use super::digits::group_thousands;
 use super::number::to_radix;
 
-pub(super) static BIGINT: Definition =
-    Definition::class(Intrinsic::BigInt, Intrinsic::BigIntPrototype, &Native::constructor("BigInt", 1, convert))
-        .statics(&[
-            method("BigInt.asUintN", 2, |vm, args| wrap(vm, args, false)),
-            method("BigInt.asIntN", 2, |vm, args| wrap(vm, args, true)),
-        ])
-        .members(&[
-            method("BigInt.prototype.toLocaleString", 0, to_locale_string),
-            method("BigInt.prototype.toString", 0, to_string),
-            method("BigInt.prototype.valueOf", 0, |vm, args| this_bigint(vm, args, "valueOf").map(Value::from)),
-            to_string_tag("BigInt"),
-        ]);
+pub(super) static BIGINT: Definition = Definition::class(
+    Intrinsic::BigInt,
+    Intrinsic::BigIntPrototype,
+    &Native::constructor("BigInt", 1, convert).with_query(shortcut!(on_primitive_arguments, convert)),
+)
+.statics(&[
+    query_method!("BigInt.asUintN", 2, on_primitive_arguments, |vm, args| wrap(vm, args, false)),
+    query_method!("BigInt.asIntN", 2, on_primitive_arguments, |vm, args| wrap(vm, args, true)),
+])
+.members(&[
+    method("BigInt.prototype.toLocaleString", 0, to_locale_string),
+    method("BigInt.prototype.toString", 0, to_string),
+    method("BigInt.prototype.valueOf", 0, |vm, args| this_bigint(vm, args, "valueOf").map(Value::from)),
+    to_string_tag("BigInt"),
+]);
 
 fn convert(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if args.new_target().is_some() {
@@ -30,6 +36,7 @@ fn convert(vm: &mut Vm, args: Args) -> JsResult<Value> {
     }
 }
 
+#[inline(always)]
 fn wrap(vm: &mut Vm, args: Args, is_signed: bool) -> JsResult<Value> {
     let bits = args.get(0).to_index(vm, "Invalid value: not (convertible to) a safe integer")?;
     args.get(1).to_bigint(vm)?.wrap(vm, bits, is_signed).map(Value::from)

@@ -117,6 +117,19 @@ pub(super) fn in_radix(number: f64, radix: u32) -> String {
     with_sign(number, text)
 }
 
+/// What [`in_radix`] gives for a small whole number, written to the end of `buffer`.
+pub(super) fn small_in_radix(mut number: u32, radix: u32, buffer: &mut [u8; u32::BITS as usize]) -> &[u8] {
+    let mut start = buffer.len();
+    loop {
+        start -= 1;
+        buffer[start] = b"0123456789abcdefghijklmnopqrstuvwxyz"[(number % radix) as usize];
+        number /= radix;
+        if number == 0 {
+            return &buffer[start..];
+        }
+    }
+}
+
 /// The digits of the fraction of `magnitude`, and whether rounding them carries into the integer part.
 fn fraction_digits(magnitude: f64, radix: u32) -> (Vec<u32>, bool) {
     let mut digits = Vec::new();

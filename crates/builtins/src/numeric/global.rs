@@ -1,22 +1,31 @@
 //! `isFinite`, `isNaN`, `parseFloat` and `parseInt`.
 
-use minijs_object::{Args, Chars, Definition, Intrinsic, JsResult, Native, Value, Vm, number};
+use minijs_object::shortcut::on_primitive_arguments;
+use minijs_object::{
+    Args, BuiltinId, Chars, Definition, Intrinsic, JsResult, Native, NumberTest, Value, Vm, number, shortcut,
+};
 
 pub(super) static IS_FINITE: Definition = Definition::function(
     Intrinsic::IsFinite,
-    &Native::function("isFinite", 1, |vm, args| Ok(args.get(0).to_number(vm)?.is_finite().into())),
+    &Native::function("isFinite", 1, |vm, args| Ok(args.get(0).to_number(vm)?.is_finite().into()))
+        .known_as(BuiltinId::NumberTest(NumberTest::IsFinite)),
 );
 
 pub(super) static IS_NAN: Definition = Definition::function(
     Intrinsic::IsNaN,
-    &Native::function("isNaN", 1, |vm, args| Ok(args.get(0).to_number(vm)?.is_nan().into())),
+    &Native::function("isNaN", 1, |vm, args| Ok(args.get(0).to_number(vm)?.is_nan().into()))
+        .known_as(BuiltinId::NumberTest(NumberTest::IsNaN)),
 );
 
-pub(super) static PARSE_FLOAT: Definition =
-    Definition::function(Intrinsic::ParseFloat, &Native::function("parseFloat", 1, parse_float));
+pub(super) static PARSE_FLOAT: Definition = Definition::function(
+    Intrinsic::ParseFloat,
+    &Native::function("parseFloat", 1, parse_float).with_query(shortcut!(on_primitive_arguments, parse_float)),
+);
 
-pub(super) static PARSE_INT: Definition =
-    Definition::function(Intrinsic::ParseInt, &Native::function("parseInt", 2, parse_int));
+pub(super) static PARSE_INT: Definition = Definition::function(
+    Intrinsic::ParseInt,
+    &Native::function("parseInt", 2, parse_int).with_query(shortcut!(on_primitive_arguments, parse_int)),
+);
 
 fn parse_float(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let text = args.get(0).to_flat_string(vm)?;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::f64::consts;
 
 use minijs_object::definition::{constant, method, to_string_tag};
-use minijs_object::number::{self, math};
+use minijs_object::number::math::{self, LibraryFunction};
 use minijs_object::{Args, Definition, Intrinsic, JsResult, Value, Vm, float16};
+use minijs_object::{BuiltinId, MathFunction, number};
 use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 use num_traits::float::FloatCore;
@@ -18,7 +19,15 @@ macro_rules! unary {
     };
 }
 
-/// Likewise with two arguments.
+/// A method that the `libm` crate computes.
+macro_rules! library {
+    ($path:literal, $function:ident) => {
+        unary!($path, LibraryFunction::$function.code())
+            .known_as(BuiltinId::Math(MathFunction::Library(LibraryFunction::$function)))
+    };
+}
+
+/// Like `unary!`, with two arguments.
 macro_rules! binary {
     ($path:literal, $function:expr) => {
         method($path, 2, |vm, args| Ok(Value::from($function(args.get(0).to_number(vm)?, args.get(1).to_number(vm)?))))
@@ -26,43 +35,48 @@ macro_rules! binary {
 }
 
 pub(super) static MATH: Definition = Definition::object(Intrinsic::Math).members(&[
-    unary!("Math.abs", f64::abs),
-    unary!("Math.acos", math::acos),
-    unary!("Math.acosh", math::acosh),
-    unary!("Math.asin", math::asin),
-    unary!("Math.asinh", math::asinh),
-    unary!("Math.atan", math::atan),
-    unary!("Math.atanh", math::atanh),
-    binary!("Math.atan2", math::atan2),
-    unary!("Math.ceil", f64::ceil),
-    unary!("Math.cbrt", math::cbrt),
-    unary!("Math.expm1", math::expm1),
-    unary!("Math.clz32", |number| number::to_int32(number).leading_zeros()),
-    unary!("Math.cos", math::cos),
-    unary!("Math.cosh", math::cosh),
-    unary!("Math.exp", math::exp),
-    unary!("Math.floor", f64::floor),
-    unary!("Math.fround", |number| f64::from(number as f32)),
+    unary!("Math.abs", f64::abs).known_as(BuiltinId::Math(MathFunction::Abs)),
+    library!("Math.acos", Acos),
+    library!("Math.acosh", Acosh),
+    library!("Math.asin", Asin),
+    library!("Math.asinh", Asinh),
+    library!("Math.atan", Atan),
+    library!("Math.atanh", Atanh),
+    binary!("Math.atan2", math::atan2).known_as(BuiltinId::Math(MathFunction::Atan2)),
+    unary!("Math.ceil", f64::ceil).known_as(BuiltinId::Math(MathFunction::Ceil)),
+    library!("Math.cbrt", Cbrt),
+    library!("Math.expm1", Expm1),
+    unary!("Math.clz32", |number| number::to_int32(number).leading_zeros())
+        .known_as(BuiltinId::Math(MathFunction::Clz32)),
+    library!("Math.cos", Cos),
+    library!("Math.cosh", Cosh),
+    library!("Math.exp", Exp),
+    unary!("Math.floor", f64::floor).known_as(BuiltinId::Math(MathFunction::Floor)),
+    unary!("Math.fround", |number| f64::from(number as f32)).known_as(BuiltinId::Math(MathFunction::Fround)),
     unary!("Math.f16round", |number| float16::from_bits(float16::to_bits(number))),
-    method("Math.hypot", 2, hypot),
-    binary!("Math.imul", |left, right| number::to_int32(left).wrapping_mul(number::to_int32(right))),
-    unary!("Math.log", math::log),
-    unary!("Math.log1p", math::log1p),
-    unary!("Math.log2", math::log2),
-    unary!("Math.log10", math::log10),
-    method("Math.max", 2, |vm, args| fold(vm, args, f64::NEG_INFINITY, number::max)),
-    method("Math.min", 2, |vm, args| fold(vm, args, f64::INFINITY, number::min)),
-    binary!("Math.pow", number::power),
-    method("Math.random", 0, |_, _| Ok(Value::double(fastrand::f64()))),
-    unary!("Math.round", number::round),
-    unary!("Math.sign", |number: f64| if number == 0.0 { number } else { number.signum() }),
-    unary!("Math.sin", math::sin),
-    unary!("Math.sinh", math::sinh),
-    unary!("Math.sqrt", f64::sqrt),
+    method("Math.hypot", 2, hypot).known_as(BuiltinId::Math(MathFunction::Hypot)),
+    binary!("Math.imul", |left, right| number::to_int32(left).wrapping_mul(number::to_int32(right)))
+        .known_as(BuiltinId::Math(MathFunction::Imul)),
+    library!("Math.log", Log),
+    library!("Math.log1p", Log1p),
+    library!("Math.log2", Log2),
+    library!("Math.log10", Log10),
+    method("Math.max", 2, |vm, args| fold(vm, args, f64::NEG_INFINITY, number::max))
+        .known_as(BuiltinId::Math(MathFunction::Max)),
+    method("Math.min", 2, |vm, args| fold(vm, args, f64::INFINITY, number::min))
+        .known_as(BuiltinId::Math(MathFunction::Min)),
+    binary!("Math.pow", number::power).known_as(BuiltinId::Math(MathFunction::Pow)),
+    method("Math.random", 0, |_, _| Ok(Value::double(math::random()))).known_as(BuiltinId::Math(MathFunction::Random)),
+    unary!("Math.round", number::round).known_as(BuiltinId::Math(MathFunction::Round)),
+    unary!("Math.sign", |number: f64| if number == 0.0 { number } else { number.signum() })
+        .known_as(BuiltinId::Math(MathFunction::Sign)),
+    library!("Math.sin", Sin),
+    library!("Math.sinh", Sinh),
+    unary!("Math.sqrt", f64::sqrt).known_as(BuiltinId::Math(MathFunction::Sqrt)),
     method("Math.sumPrecise", 1, sum_precise),
-    unary!("Math.tan", math::tan),
-    unary!("Math.tanh", math::tanh),
-    unary!("Math.trunc", f64::trunc),
+    library!("Math.tan", Tan),
+    library!("Math.tanh", Tanh),
+    unary!("Math.trunc", f64::trunc).known_as(BuiltinId::Math(MathFunction::Trunc)),
     constant("E", consts::E),
     constant("LN10", consts::LN_10),
     constant("LN2", consts::LN_2),
@@ -82,7 +96,10 @@ fn fold(vm: &mut Vm, args: Args, initial: f64, combine: fn(f64, f64) -> f64) -> 
 fn hypot(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let numbers: SmallVec<[f64; 4]> = args.all().iter().map(|value| value.to_number(vm)).collect::<JsResult<_>>()?;
     let largest = numbers.iter().fold(0.0, |largest, number| number.abs().max(largest));
-    if numbers.len() <= 2 || largest == 0.0 || largest.is_infinite() {
+    if let [x, y] = numbers[..] {
+        return Ok(math::hypot(x, y).into());
+    }
+    if numbers.len() < 2 || largest == 0.0 || largest.is_infinite() {
         return Ok(numbers.into_iter().fold(0.0, libm::hypot).into());
     }
     // Scaling by a power of two is exact, and keeps the squares in range.

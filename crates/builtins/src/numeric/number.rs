@@ -2,7 +2,10 @@
 
 use minijs_object::definition::{constant, intrinsic, method};
 use minijs_object::number::{self, MAX_SAFE_INTEGER};
-use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Value, Vm};
+use minijs_object::shortcut::{on_primitive_arguments, on_primitives};
+use minijs_object::{
+    Args, BuiltinId, Definition, Intrinsic, JsResult, Native, NumberTest, Value, Vm, query_method, shortcut,
+};
 
 use super::digits::{self, group_thousands};
 
@@ -11,33 +14,41 @@ const MAX_DIGITS: f64 = 100.0;
 /// From this magnitude on, a number's usual text has an exponent.
 const EXPONENT_THRESHOLD: f64 = 1e21;
 
-pub(super) static NUMBER: Definition =
-    Definition::class(Intrinsic::Number, Intrinsic::NumberPrototype, &Native::constructor("Number", 1, construct))
-        .made_by(|vm, parent| vm.new_wrapper(parent, Value::int32(0)))
-        .statics(&[
-            method("Number.isFinite", 1, |_, args| test(args, f64::is_finite)),
-            method("Number.isInteger", 1, |_, args| test(args, is_integer)),
-            method("Number.isNaN", 1, |_, args| test(args, f64::is_nan)),
-            method("Number.isSafeInteger", 1, |_, args| test(args, is_safe_integer)),
-            intrinsic("parseFloat", Intrinsic::ParseFloat),
-            intrinsic("parseInt", Intrinsic::ParseInt),
-            constant("MAX_VALUE", f64::MAX),
-            constant("MIN_VALUE", 0f64.next_up()),
-            constant("NaN", f64::NAN),
-            constant("NEGATIVE_INFINITY", f64::NEG_INFINITY),
-            constant("POSITIVE_INFINITY", f64::INFINITY),
-            constant("MAX_SAFE_INTEGER", MAX_SAFE_INTEGER),
-            constant("MIN_SAFE_INTEGER", -MAX_SAFE_INTEGER),
-            constant("EPSILON", f64::EPSILON),
-        ])
-        .members(&[
-            method("Number.prototype.toExponential", 1, to_exponential),
-            method("Number.prototype.toFixed", 1, to_fixed),
-            method("Number.prototype.toPrecision", 1, to_precision),
-            method("Number.prototype.toString", 1, to_string),
-            method("Number.prototype.valueOf", 0, |vm, args| this_number(vm, args, "valueOf").map(Value::from)),
-            method("Number.prototype.toLocaleString", 0, to_locale_string),
-        ]);
+pub(super) static NUMBER: Definition = Definition::class(
+    Intrinsic::Number,
+    Intrinsic::NumberPrototype,
+    &Native::constructor("Number", 1, construct)
+        .with_query(shortcut!(on_primitive_arguments, construct))
+        .known_as(BuiltinId::Number),
+)
+.made_by(|vm, parent| vm.new_wrapper(parent, Value::int32(0)))
+.statics(&[
+    method("Number.isFinite", 1, |_, args| test(args, f64::is_finite))
+        .known_as(BuiltinId::NumberTest(NumberTest::IsFinite)),
+    method("Number.isInteger", 1, |_, args| test(args, is_integer))
+        .known_as(BuiltinId::NumberTest(NumberTest::IsInteger)),
+    method("Number.isNaN", 1, |_, args| test(args, f64::is_nan)).known_as(BuiltinId::NumberTest(NumberTest::IsNaN)),
+    method("Number.isSafeInteger", 1, |_, args| test(args, is_safe_integer))
+        .known_as(BuiltinId::NumberTest(NumberTest::IsSafeInteger)),
+    intrinsic("parseFloat", Intrinsic::ParseFloat),
+    intrinsic("parseInt", Intrinsic::ParseInt),
+    constant("MAX_VALUE", f64::MAX),
+    constant("MIN_VALUE", 0f64.next_up()),
+    constant("NaN", f64::NAN),
+    constant("NEGATIVE_INFINITY", f64::NEG_INFINITY),
+    constant("POSITIVE_INFINITY", f64::INFINITY),
+    constant("MAX_SAFE_INTEGER", MAX_SAFE_INTEGER),
+    constant("MIN_SAFE_INTEGER", -MAX_SAFE_INTEGER),
+    constant("EPSILON", f64::EPSILON),
+])
+.members(&[
+    method("Number.prototype.toExponential", 1, to_exponential),
+    query_method!("Number.prototype.toFixed", 1, on_primitives, to_fixed),
+    method("Number.prototype.toPrecision", 1, to_precision),
+    query_method!("Number.prototype.toString", 1, on_primitives, to_string),
+    method("Number.prototype.valueOf", 0, |vm, args| this_number(vm, args, "valueOf").map(Value::from)),
+    method("Number.prototype.toLocaleString", 0, to_locale_string),
+]);
 
 fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let numeric = args.optional(0).unwrap_or(Value::int32(0)).to_numeric(vm)?;
@@ -115,6 +126,9 @@ fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let radix = to_radix(vm, args.get(0))?;
     if radix == 10 || !value.is_finite() {
         return Ok(number::to_js_string(vm, value).into());
+    }
+    if f64::from(value as u32) == value {
+        return Ok(vm.string_from_latin1(digits::small_in_radix(value as u32, radix, &mut [0; _])).into());
     }
     Ok(vm.string(&digits::in_radix(value, radix)).into())
 }

@@ -103,9 +103,7 @@ fn general<O: Operator>(vm: &mut Vm, origin: Origin, left: Value, right: Value) 
 
 #[inline(never)]
 pub(crate) fn to_string(vm: &mut Vm, origin: Origin, value: Value) -> JsResult<Value> {
-    if !value.is_int32() {
-        origin.record_operands(value, value);
-    }
+    origin.record_operands(value, value);
     value.to_js_string(vm).map(Value::from)
 }
 

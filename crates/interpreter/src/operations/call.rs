@@ -1,7 +1,7 @@
 //! Calls that do not stay in the dispatch loop.
 
 use minijs_heap::Gc;
-use minijs_object::{CallSite, Closure, JsResult, MAX_ARGUMENTS, NativeFunction, Object, Value, Vm};
+use minijs_object::{CallSite, Closure, Hint, JsResult, MAX_ARGUMENTS, NativeFunction, Object, Stepped, Value, Vm};
 use smallvec::SmallVec;
 
 use super::Origin;
@@ -38,7 +38,7 @@ pub(crate) fn call(vm: &mut Vm, origin: Origin, site: &CallSite, argv: &[Value])
     checked_callee(vm, origin, site, argv[0], false)?;
     // The optimizer computes `Math.min` and the like in integers, unless they have been given doubles.
     if argv[2..].iter().any(|argument| argument.is_double()) {
-        origin.feedback.add_hint(origin.pc, minijs_object::Hint::NUMBER);
+        origin.feedback.add_hint(origin.pc, Hint::NUMBER);
     }
     vm.call_argv(argv)
 }
@@ -95,8 +95,18 @@ pub(super) fn pristine_elements(vm: &mut Vm, iterable: Value) -> Option<&[Value]
 }
 
 /// The iterator's next value, or the hole.
-pub(crate) fn step_native(vm: &mut Vm, iterator: Value, next: Value) -> JsResult<Value> {
-    let step = next.downcast::<NativeFunction>().and_then(|next| next.native.step).expect("the bytecode tested it");
-    vm.check_stack()?;
-    Ok(step(vm, iterator)?.unwrap_or(Value::HOLE))
+pub(crate) fn step_native(vm: &mut Vm, origin: Origin, iterator: Value, next: Value) -> JsResult<Value> {
+    let next = next.downcast::<NativeFunction>().expect("the bytecode tested it").native;
+    let (hint, value) = match next.quick_step.map_or(Stepped::Refused, |step| step(vm, iterator, false)) {
+        Stepped::Value(value) => (Hint::STEPPED_VALUE, value),
+        Stepped::Pair(key, value) => (Hint::STEPPED_PAIR, vm.array_from(&[key, value]).into()),
+        Stepped::End => (Hint::empty(), Value::HOLE),
+        Stepped::Refused => {
+            origin.feedback.add_hint(origin.pc, Hint::STEPPED_SLOWLY);
+            vm.check_stack()?;
+            return Ok(next.step.expect("the bytecode tested it")(vm, iterator)?.unwrap_or(Value::HOLE));
+        }
+    };
+    origin.feedback.add_hint(origin.pc, hint);
+    Ok(value)
 }

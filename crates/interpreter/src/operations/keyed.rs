@@ -20,15 +20,16 @@ pub(crate) fn get(vm: &mut Vm, at: Site, site: u32, target: Value, key: Value) -
     get_by_name(vm, at.miss(), site, target, key)
 }
 
-/// Reads an own field at a site that uses objects as tables, and passes anything else on.
+/// Reads a data property at a site that uses objects as tables, and passes anything else on.
 #[inline(never)]
 fn get_by_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, target: Value, key: Value) -> JsResult<Value> {
     if site.flags().contains(KeyedFlags::MANY_NAMES)
-        && let Some(object) = target.as_object().filter(|object| object.kind() == Kind::Ordinary)
-        && let Some(name) = PropertyKey::from_value_quickly(key).filter(|key| !key.is_index())
-        && let Some(own) = object.shape().lookup(name).filter(|own| !own.attributes.is_accessor())
+        && let Some(name) = PropertyKey::from_name_or_index(vm, key).filter(|key| !key.is_index())
     {
-        return Ok(object.slot(own.index));
+        match target.as_object().and_then(|object| object.get_quietly(vm, name)) {
+            Some(value) => return Ok(value),
+            None => site.record(KeyedFlags::INDIRECT),
+        }
     }
     get_slowly(vm, origin, site, target, key)
 }
@@ -128,7 +129,24 @@ pub(crate) fn set(vm: &mut Vm, at: Site, site: u32, [target, key, value]: [Value
             return Ok(());
         }
     }
-    write(vm, at.miss(), site, [target, key, value], Write::assign(strict))
+    set_by_name(vm, at.miss(), site, [target, key, value], strict)
+}
+
+/// Overwrites an own field at a site that uses objects as tables, and passes anything else on.
+#[inline(never)]
+fn set_by_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, operands: [Value; 3], strict: bool) -> JsResult<()> {
+    let [target, key, value] = operands;
+    if site.flags().contains(KeyedFlags::MANY_NAMES)
+        && let Some(object) = target.as_object().filter(|object| object.kind() == Kind::Ordinary)
+        && let Some(name) = PropertyKey::from_value_quickly(key).filter(|key| !key.is_index())
+    {
+        if let Some(own) = object.shape().lookup(name).filter(|own| own.attributes.is_writable()) {
+            object.write_own(vm, own, value);
+            return Ok(());
+        }
+        return target.set(vm, name, value, strict);
+    }
+    write(vm, origin, site, operands, Write::assign(strict))
 }
 
 /// Assigns to or defines a property under any key.
@@ -212,5 +230,9 @@ pub(crate) fn has(vm: &mut Vm, origin: Origin, site: &KeyedSite, key: Value, tar
     if let Some(cache) = (!key.is_index()).then(|| site.record_name(origin.feedback, key)).flatten() {
         load::note_receiver(origin, cache, object);
     }
+    if let Some(found) = object.find_quietly(vm, key) {
+        return Ok(found.is_some().into());
+    }
+    site.record(KeyedFlags::INDIRECT);
     object.has_property(vm, key).map(Value::from)
 }

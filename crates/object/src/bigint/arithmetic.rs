@@ -4,9 +4,12 @@ use minijs_heap::Gc;
 use num_bigint::BigInt as Num;
 use num_traits::{One, ToPrimitive};
 
-use super::BigInt;
 use super::pieces::Pieces;
+use super::{BigInt, magnitude};
 use crate::{JsResult, Vm};
+
+/// Once both operands are longer than this, `num-bigint` has faster ways to multiply and divide.
+const MAX_SCHOOLBOOK_DIGITS: usize = 32;
 
 /// An operator with two BigInt operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,16 +29,16 @@ pub(crate) enum BigIntOperator {
 }
 
 impl BigIntOperator {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(self, vm: &mut Vm, left: Gc<BigInt>, right: Gc<BigInt>) -> JsResult<Gc<BigInt>> {
         match left.to_i128().zip(right.to_i128()).and_then(|(left, right)| self.apply_small(left, right)) {
             Some(result) => Ok(BigInt::from_i128(vm, result)),
-            None => self.apply_large(vm, &left, &right),
+            None => self.apply_to_digits(vm, &left, &right),
         }
     }
 
     /// `None` if the result does not fit, or is an error.
-    #[inline]
+    #[inline(always)]
     fn apply_small(self, left: i128, right: i128) -> Option<i128> {
         let count = || u32::try_from(right).ok();
         // The processor does these in one instruction.
@@ -60,6 +63,34 @@ impl BigIntOperator {
             Self::ShiftRight => left.checked_shr(count()?),
             Self::UnsignedShiftRight => None,
         }
+    }
+
+    #[inline(never)]
+    fn apply_to_digits(self, vm: &mut Vm, left: &BigInt, right: &BigInt) -> JsResult<Gc<BigInt>> {
+        let (a, b) = (left.digits(), right.digits());
+        let signs_differ = left.is_negative != right.is_negative;
+        let are_natural = !left.is_negative && !right.is_negative;
+        let is_short = a.len().min(b.len()) <= MAX_SCHOOLBOOK_DIGITS;
+        let count = right.to_i128().and_then(|count| u64::try_from(count).ok()).filter(|&n| n <= BigInt::MAX_BITS);
+        let (is_negative, digits) = match (self, count) {
+            (Self::Add | Self::Subtract, _) if signs_differ == (self == Self::Subtract) => {
+                (left.is_negative, magnitude::add(a, b))
+            }
+            (Self::Add | Self::Subtract, _) if magnitude::compare(a, b).is_ge() => {
+                (left.is_negative, magnitude::subtract(a, b))
+            }
+            (Self::Add | Self::Subtract, _) => (!left.is_negative, magnitude::subtract(b, a)),
+            (Self::Multiply, _) if is_short => (signs_differ, magnitude::multiply(a, b)),
+            (Self::Divide, _) if is_short && !right.is_zero() => (signs_differ, magnitude::divide(a, b).0),
+            (Self::Remainder, _) if is_short && !right.is_zero() => (left.is_negative, magnitude::divide(a, b).1),
+            (Self::And, _) if are_natural => (false, magnitude::combine(a, b, a.len().min(b.len()), |a, b| a & b)),
+            (Self::Or, _) if are_natural => (false, magnitude::combine(a, b, a.len().max(b.len()), |a, b| a | b)),
+            (Self::Xor, _) if are_natural => (false, magnitude::combine(a, b, a.len().max(b.len()), |a, b| a ^ b)),
+            (Self::ShiftLeft, Some(count)) => (left.is_negative, magnitude::shift_left(a, count)),
+            (Self::ShiftRight, Some(count)) if are_natural => (false, magnitude::shift_right(a, count)),
+            _ => return self.apply_large(vm, left, right),
+        };
+        BigInt::from_digits(vm, is_negative, &digits)
     }
 
     #[inline(never)]
@@ -114,6 +145,7 @@ fn power(vm: &mut Vm, base: &Num, exponent: &Num) -> JsResult<Num> {
 
 impl BigInt {
     /// `BigInt.asIntN` or `BigInt.asUintN`: the low `bits` bits, read with or without a sign.
+    #[inline]
     pub fn wrap(&self, vm: &mut Vm, bits: u64, is_signed: bool) -> JsResult<Gc<Self>> {
         if self.bits() < bits && (is_signed || !self.is_negative) {
             return Ok(Gc::from_ref(self));
@@ -125,6 +157,11 @@ impl BigInt {
             return Ok(Self::from_i128(vm, low));
         }
         Self::check_size(vm, bits)?;
+        if !is_signed && !self.is_negative {
+            let mut low = magnitude::Digits::from_slice(&self.digits()[..bits.div_ceil(64) as usize]);
+            low[(bits as usize - 1) / 64] &= u64::MAX >> (bits.wrapping_neg() % 64);
+            return Self::from_digits(vm, false, &low);
+        }
         let modulus = Num::one() << bits;
         let low = self.to_num() & (&modulus - 1u8);
         Self::new(vm, &if is_signed && low.bit(bits - 1) { low - modulus } else { low })

@@ -1,9 +1,11 @@
 //! BigInt values: a sign and inline digits, so that a dead one needs no destructor.
 //!
-//! Arithmetic is done in `i128` where that holds the operands and the result, and by `num-bigint` otherwise.
+//! Arithmetic is done in `i128` where that holds the operands and the result, and else on the digits where they lie.
+//! Only products, quotients and powers of huge numbers, and the rarer operations, are left to `num-bigint`.
 
 mod arithmetic;
 mod digits;
+mod magnitude;
 mod pieces;
 
 use std::cmp::Ordering;
@@ -17,9 +19,9 @@ use num_traits::{FromPrimitive, ToPrimitive};
 pub(crate) use self::arithmetic::BigIntOperator;
 use crate::{JsResult, JsString, Kind, Vm, cell_type, number};
 
-/// An integer of any size. Its 32-bit digits follow it, least significant first, and the last is not zero.
+/// An integer of any size. Its 64-bit digits follow it, least significant first, and the last is not zero.
 /// Zeros pad them to at least 128 bits.
-#[repr(C)]
+#[repr(C, align(8))]
 pub struct BigInt {
     header: Header,
     length: u32,
@@ -28,7 +30,7 @@ pub struct BigInt {
 
 cell_type!(BigInt, Kind::BigInt);
 
-const LOW_DIGITS: usize = 4;
+const LOW_DIGITS: usize = 2;
 
 impl Trace for BigInt {
     fn trace(&self, _: &mut Tracer) {}
@@ -38,29 +40,38 @@ impl BigInt {
     /// The size of the largest magnitude.
     pub const MAX_BITS: u64 = 1 << 24;
 
-    /// `words` hold `length` significant digits, two in each.
+    /// A number with `length` significant digits, which `fill` writes.
     #[inline(always)]
-    fn allocate(vm: &mut Vm, is_negative: bool, length: usize, words: impl Iterator<Item = u64>) -> Gc<Self> {
+    fn allocate(vm: &mut Vm, is_negative: bool, length: usize, fill: impl FnOnce(&mut [u64])) -> Gc<Self> {
         let head = Self { header: Header::new(0, Kind::BigInt as u8, 0, 0), length: length as u32, is_negative };
-        let room = length.max(LOW_DIGITS).div_ceil(2);
+        let room = length.max(LOW_DIGITS);
         let cell = vm.allocate_sized(head, size_of::<Self>() + room * size_of::<u64>());
         // SAFETY: the cell has this much room after its fields, and nothing else refers to it yet.
-        let pairs = unsafe { std::slice::from_raw_parts_mut(cell.as_ptr().add(1).cast::<[u32; 2]>(), room) };
-        pairs[..LOW_DIGITS / 2].fill([0; 2]);
-        pairs.iter_mut().zip(words).for_each(|(pair, word)| *pair = [word as u32, (word >> u32::BITS) as u32]);
+        let digits = unsafe { std::slice::from_raw_parts_mut(cell.as_ptr().add(1).cast::<u64>(), room) };
+        digits[..LOW_DIGITS].fill(0);
+        fill(digits);
         cell
+    }
+
+    /// The number with these digits, of which the last may be zeros, or a RangeError if it is too large.
+    #[inline]
+    fn from_digits(vm: &mut Vm, is_negative: bool, digits: &[u64]) -> JsResult<Gc<Self>> {
+        let digits = magnitude::trimmed(digits);
+        Self::check_size(vm, magnitude::bits(digits))?;
+        let fill = |room: &mut [u64]| room[..digits.len()].copy_from_slice(digits);
+        Ok(Self::allocate(vm, is_negative && !digits.is_empty(), digits.len(), fill))
     }
 
     /// The low 128 bits of the magnitude.
     #[inline(always)]
     fn low_bits(&self) -> u128 {
         // SAFETY: `allocate` wrote at least this many digits after the fields.
-        let digits = unsafe { Gc::from_ref(self).as_ptr().add(1).cast::<[u32; LOW_DIGITS]>().read() };
-        digits.iter().rev().fold(0, |low, &digit| low << u32::BITS | u128::from(digit))
+        let [low, high] = unsafe { Gc::from_ref(self).as_ptr().add(1).cast::<[u64; LOW_DIGITS]>().read() };
+        u128::from(high) << u64::BITS | u128::from(low)
     }
 
     #[inline]
-    fn digits(&self) -> &[u32] {
+    fn digits(&self) -> &[u64] {
         // SAFETY: `allocate` wrote `length` digits after the fields, and they never change.
         unsafe { std::slice::from_raw_parts(Gc::from_ref(self).as_ptr().add(1).cast(), self.length as usize) }
     }
@@ -68,9 +79,11 @@ impl BigInt {
     /// Copies `value` to the heap, or throws a RangeError if it is too large.
     pub fn new(vm: &mut Vm, value: &num_bigint::BigInt) -> JsResult<Gc<Self>> {
         Self::check_size(vm, value.bits())?;
-        Ok(Self::allocate(vm, value.sign() == Sign::Minus, value.iter_u32_digits().len(), value.iter_u64_digits()))
+        let fill = |room: &mut [u64]| room.iter_mut().zip(value.iter_u64_digits()).for_each(|(to, from)| *to = from);
+        Ok(Self::allocate(vm, value.sign() == Sign::Minus, value.iter_u64_digits().len(), fill))
     }
 
+    #[inline]
     fn check_size(vm: &mut Vm, bits: u64) -> JsResult<()> {
         if bits > Self::MAX_BITS { Err(vm.range_error("Maximum BigInt size exceeded")) } else { Ok(()) }
     }
@@ -78,9 +91,9 @@ impl BigInt {
     #[inline]
     pub fn from_i128(vm: &mut Vm, value: i128) -> Gc<Self> {
         let magnitude = value.unsigned_abs();
-        let length = (u128::BITS - magnitude.leading_zeros()).div_ceil(u32::BITS);
-        let words = [magnitude as u64, (magnitude >> u64::BITS) as u64];
-        Self::allocate(vm, value < 0, (length as usize).min(LOW_DIGITS), words.into_iter())
+        let digits = [magnitude as u64, (magnitude >> u64::BITS) as u64];
+        let length = if digits[1] != 0 { 2 } else { usize::from(digits[0] != 0) };
+        Self::allocate(vm, value < 0, length, |room| room[..LOW_DIGITS].copy_from_slice(&digits))
     }
 
     #[inline]
@@ -95,7 +108,7 @@ impl BigInt {
 
     /// The spec's NumberToBigInt.
     pub fn from_f64(vm: &mut Vm, value: f64) -> JsResult<Gc<Self>> {
-        if value == value as i32 as f64 {
+        if value.abs() <= number::MAX_SAFE_INTEGER && value == value as i64 as f64 {
             return Ok(Self::from_i64(vm, value as i64));
         }
         let Some(integer) = num_bigint::BigInt::from_f64(value).filter(|_| value.fract() == 0.0) else {
@@ -127,7 +140,8 @@ impl BigInt {
 
     /// Copies the value out.
     pub fn to_num(&self) -> num_bigint::BigInt {
-        num_bigint::BigInt::from_slice(if self.is_negative { Sign::Minus } else { Sign::Plus }, self.digits())
+        let halves = self.digits().iter().flat_map(|&digit| [digit as u32, (digit >> u32::BITS) as u32]);
+        num_bigint::BigInt::new(if self.is_negative { Sign::Minus } else { Sign::Plus }, halves.collect())
     }
 
     /// The low 128 bits, in two's complement.
@@ -162,8 +176,7 @@ impl BigInt {
     /// The size of the magnitude.
     #[inline]
     pub(crate) fn bits(&self) -> u64 {
-        let unused = self.digits().last().map_or(0, |digit| digit.leading_zeros());
-        u64::from(self.length * u32::BITS - unused)
+        magnitude::bits(self.digits())
     }
 
     #[inline]
@@ -180,8 +193,7 @@ impl BigInt {
         if let (Some(left), Some(right)) = (self.to_i128(), other.to_i128()) {
             return left.cmp(&right);
         }
-        let magnitudes =
-            self.length.cmp(&other.length).then_with(|| self.digits().iter().rev().cmp(other.digits().iter().rev()));
+        let magnitudes = magnitude::compare(self.digits(), other.digits());
         other.is_negative.cmp(&self.is_negative).then(if self.is_negative { magnitudes.reverse() } else { magnitudes })
     }
 

@@ -129,11 +129,6 @@ impl crate::Args<'_> {
         vm.type_error(format!("{} requires that 'this' be a {class}", self.path()))
     }
 
-    /// The path of the running function, for messages.
-    pub fn path(self) -> &'static str {
-        self.callee().native().map_or("", |native| native.path)
-    }
-
     /// The TypeError for this method being called on the wrong kind of thing.
     #[cold]
     pub fn incompatible_receiver(self, vm: &mut Vm) -> Throw {

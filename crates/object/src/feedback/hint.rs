@@ -27,6 +27,11 @@ impl Hint {
     pub const WAS_TRUE: Self = Self::from_bits_retain(1);
     pub const WAS_FALSE: Self = Self::from_bits_retain(2);
 
+    /// A `StepNative` records how its iterators were advanced: see [`Stepped`](crate::Stepped).
+    pub const STEPPED_VALUE: Self = Self::from_bits_retain(1);
+    pub const STEPPED_PAIR: Self = Self::from_bits_retain(2);
+    pub const STEPPED_SLOWLY: Self = Self::from_bits_retain(4);
+
     /// The kind of one operand.
     #[inline]
     pub fn of(value: Value) -> Self {

@@ -34,6 +34,8 @@ bitflags::bitflags! {
         const NON_INT32_VALUE = 1 << 10;
         /// A value that was not a number was stored in a typed array.
         const NON_NUMBER_VALUE = 1 << 11;
+        /// A lookup among many names met a getter, an exotic object or a primitive receiver.
+        const INDIRECT = 1 << 12;
     }
 }
 

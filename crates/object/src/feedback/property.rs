@@ -219,7 +219,7 @@ impl WeakEntries for PropertySite {
     }
 }
 
-const CACHE_BITS: u32 = 11;
+const CACHE_BITS: u32 = 12;
 
 #[derive(Clone, Copy)]
 #[repr(C)]

@@ -1,14 +1,16 @@
 //! Function objects: closures, built-in functions and bound functions.
 //!
-//! Each has an [`Entry`] at the same offset. Closures and built-in functions start with a shared lazy shape, and get
-//! their `length`, `name` and `prototype` when one of those is first touched or anything is added.
+//! Each has an [`Entry`] at the same offset. Most start with a shared lazy shape, and get their `length`, `name` and
+//! `prototype` when one of those is first touched. Other properties can be added meanwhile.
 
 mod bound;
+pub(crate) mod builtin_id;
 mod call;
 mod constructor;
 mod context;
 mod inspection;
 pub(crate) mod native;
+pub mod shortcut;
 mod template;
 
 use std::cell::Cell;
@@ -24,8 +26,8 @@ pub use self::template::{Origin, Template};
 use crate::cell::trailing_values;
 use crate::realm::RealmShape;
 use crate::{
-    Attributes, Code, ElementsKind, Entry, Intrinsic, JsResult, Kind, Native, NativeRole, Object, PropertyKey, Proxy,
-    Realm, Shape, Value, Vm, cell_type,
+    Attributes, Code, ElementsKind, Entry, Intrinsic, JsResult, JsString, Kind, Native, NativeRole, Object,
+    PropertyKey, Proxy, Realm, Shape, Value, Vm, cell_type,
 };
 
 /// The start of everything that is callable.
@@ -99,7 +101,9 @@ pub struct NativeFunction {
     entry: Entry,
     pub native: &'static Native,
     pub realm: Gc<Realm>,
-    captured_count: usize,
+    captured_count: u32,
+    /// Whether `native` has a step, where machine code can read it.
+    pub(crate) has_step: bool,
 }
 
 cell_type!(NativeFunction, Kind::NativeFunction);
@@ -108,7 +112,7 @@ impl NativeFunction {
     #[inline]
     fn captures(&self) -> &[Field<Value>] {
         // SAFETY: `new_native_closure` wrote this many.
-        unsafe { trailing_values(self, self.captured_count) }
+        unsafe { trailing_values(self, self.captured_count as usize) }
     }
 
     #[inline]
@@ -161,7 +165,8 @@ impl Vm {
             entry: call::native_entry,
             native,
             realm,
-            captured_count: captured.len(),
+            captured_count: captured.len() as u32,
+            has_step: native.step.is_some(),
         };
         let function = self.allocate_object_sized(base, size_of_val(captured), build);
         function.captures().iter().zip(captured).for_each(|(field, &value)| field.set_unbarriered(value));
@@ -182,6 +187,12 @@ impl Object {
         self.downcast::<NativeFunction>().map(|function| function.native)
     }
 
+    /// The name by which the engine knows it, if this is such a built-in function.
+    #[inline]
+    pub fn builtin_id(&self) -> Option<crate::BuiltinId> {
+        self.native()?.id
+    }
+
     /// The code that a call runs, if this is callable.
     #[inline(always)]
     pub fn entry(&self) -> Option<Entry> {
@@ -197,20 +208,39 @@ impl Object {
         }
     }
 
+    /// The `length` and `name` that a function of a kind that can be lazy starts with.
+    fn first_length_and_name(&self, vm: &mut Vm) -> (u32, Gc<JsString>) {
+        if let Some(closure) = self.downcast::<Closure>() {
+            let info = closure.template.info();
+            return (info.length(), vm.intern_text(info.name()));
+        }
+        if let Some(native) = self.native() {
+            return (native.length.into(), vm.intern(&native.name()));
+        }
+        let bound = self.downcast::<BoundFunction>().expect("only functions are lazy");
+        let (length, name) = bound.target.first_length_and_name(vm);
+        let text = [vm.names.bound_prefix.name().to_utf16(), name.to_utf16()].concat();
+        (length.saturating_sub(bound.arguments.len() as u32), vm.string_from_utf16(&text))
+    }
+
+    /// The standard properties come first, so any others move behind them.
     #[inline(never)]
     fn add_standard_properties(&self, vm: &mut Vm) {
-        let closure = self.downcast::<Closure>();
-        let (length, name) = match (closure, self.native()) {
-            (Some(closure), _) => (closure.template.info().length(), vm.intern_text(closure.template.info().name())),
-            (_, Some(native)) => (native.length.into(), vm.intern(&native.name())),
-            (None, None) => unreachable!("only functions are lazy"),
-        };
-        let prototype = closure.and_then(|closure| closure.default_prototype(vm));
+        let (length, name) = self.first_length_and_name(vm);
+        let prototype = self.downcast::<Closure>().and_then(|closure| closure.default_prototype(vm));
+        let lazy_shape = self.shape();
+        let others = (lazy_shape.count() > 0).then(|| {
+            lazy_shape.note_left_tree(vm);
+            vm.root(lazy_shape.properties().map(|own| self.slot(own.index)).collect::<Vec<Value>>())
+        });
         self.set_shape(Shape::root(vm, self.prototype(), self.kind(), 0));
         self.add(vm, vm.names.length, length.into(), Attributes::CONFIGURABLE);
         self.add(vm, vm.names.name, name.into(), Attributes::CONFIGURABLE);
         if let Some(prototype) = prototype {
             self.add(vm, vm.names.prototype, prototype.into(), Attributes::WRITABLE);
+        }
+        for (own, &value) in lazy_shape.properties().zip(others.iter().flat_map(|values| values.iter())) {
+            self.add(vm, own.key, value, own.attributes);
         }
     }
 

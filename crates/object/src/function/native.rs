@@ -2,7 +2,7 @@
 
 use minijs_heap::Gc;
 
-use crate::{JsResult, NativeFunction, Object, Value, Vm};
+use crate::{BuiltinId, JsResult, NativeFunction, Object, Shortcut, Value, Vm};
 
 /// The body of a built-in function.
 pub type NativeFn = fn(&mut Vm, Args) -> JsResult<Value>;
@@ -10,9 +10,19 @@ pub type NativeFn = fn(&mut Vm, Args) -> JsResult<Value>;
 /// Advances the iterator that is given, as its `next` would, and gives the value, or `None` at the end.
 pub type StepFn = fn(&mut Vm, Value) -> JsResult<Option<Value>>;
 
-/// Gives what a built-in function returns for a receiver and one argument, or the hole if that takes more than looking.
-/// It may allocate, but runs no JavaScript, does not throw and changes nothing, so optimized code calls it directly.
-pub type QueryFn = extern "C" fn(&mut Vm, Value, Value) -> Value;
+/// Advances an iterator if that runs no JavaScript and cannot fail. With the flag, only one that gives pairs.
+pub type QuickStepFn = fn(&mut Vm, Value, bool) -> Stepped;
+
+/// What a [`QuickStepFn`] did.
+#[derive(Clone, Copy)]
+pub enum Stepped {
+    Value(Value),
+    /// The two elements of the array that `next` would give.
+    Pair(Value, Value),
+    End,
+    /// Nothing: this step takes the iterator's [`StepFn`].
+    Refused,
+}
 
 /// How a built-in function is used, which decides its `name` and whether `new` works on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,14 +40,16 @@ pub struct Native {
     pub path: &'static str,
     pub length: u8,
     pub role: NativeRole,
+    pub id: Option<BuiltinId>,
     pub step: Option<StepFn>,
-    pub query: Option<QueryFn>,
+    pub quick_step: Option<QuickStepFn>,
+    pub shortcut: Option<Shortcut>,
 }
 
 impl Native {
     /// A function that is not a constructor. An empty path makes it anonymous.
     pub const fn function(path: &'static str, length: u8, call: NativeFn) -> Self {
-        Self { call, path, length, role: NativeRole::Function, step: None, query: None }
+        Self { call, path, length, role: NativeRole::Function, id: None, step: None, quick_step: None, shortcut: None }
     }
 
     /// A function that can be called with `new` as well as without: see [`Args::new_target`].
@@ -56,6 +68,15 @@ impl Native {
     /// Marks this as an iterator's `next` that `step` can stand in for.
     pub const fn with_step(self, step: StepFn) -> Self {
         Self { step: Some(step), ..self }
+    }
+
+    pub const fn known_as(self, id: BuiltinId) -> Self {
+        Self { id: Some(id), ..self }
+    }
+
+    /// Gives it a [`Shortcut::Query`]. That of a constructor is only taken with at least one argument, and without `new`.
+    pub const fn with_query(self, query: crate::ShortcutFn) -> Self {
+        Self { shortcut: Some(Shortcut::Query(query)), ..self }
     }
 
     /// The initial value of the `name` property.
@@ -95,6 +116,11 @@ impl<'a> Args<'a> {
     #[inline(always)]
     pub fn callee(self) -> Gc<Object> {
         self.argv[0].as_object().expect("a callee is an object")
+    }
+
+    /// The path of the running function, for messages. A shortcut has none, and its messages are never seen.
+    pub fn path(self) -> &'static str {
+        self.argv[0].downcast::<NativeFunction>().map_or("", |function| function.native.path)
     }
 
     /// The receiver, as it was passed.

@@ -85,6 +85,12 @@ impl Object {
         if self.is_extensible(vm)? {
             return Ok(false);
         }
+        let has_fixed_elements =
+            self.elements_kind() == ElementsKind::FROZEN && (!self.is_array() || self.has_flag(Self::READ_ONLY_LENGTH));
+        if has_fixed_elements && !self.kind().is_exotic() {
+            let is_fixed = |own: ShapeProperty| own.key.is_private() || !own.attributes.intersects(level.forbidden());
+            return Ok(self.shape().properties().all(is_fixed));
+        }
         for &key in self.own_keys(vm)?.iter() {
             vm.poll_interrupts()?;
             if self.get_own_property(vm, key)?.is_some_and(|own| own.attributes.intersects(level.forbidden())) {

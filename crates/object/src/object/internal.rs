@@ -262,6 +262,39 @@ impl Object {
         Ok(true)
     }
 
+    /// Looks a key up along the chain, unless that would run JavaScript or change an object. `Some(None)` if no object
+    /// has it.
+    #[inline(always)]
+    pub fn find_quietly(&self, vm: &Vm, key: PropertyKey) -> Option<Option<Property>> {
+        let mut holder = self.gc();
+        loop {
+            let shape = holder.shape();
+            let is_special = holder.kind() != Kind::Ordinary
+                && (holder.kind().is_exotic()
+                    || holder.kind() == Kind::Global
+                    || ((shape.is_lazy() || holder.is_array()) && vm.is_lazy_function_key(key)));
+            if is_special {
+                return None;
+            }
+            let found = match key.as_index() {
+                Some(index) => holder.own_element(index),
+                None => {
+                    shape.lookup(key).map(|own| Property { value: holder.slot(own.index), attributes: own.attributes })
+                }
+            };
+            match shape.prototype() {
+                Some(parent) if found.is_none() => holder = parent,
+                _ => return Some(found),
+            }
+        }
+    }
+
+    /// Get, unless that would run JavaScript or change an object.
+    #[inline(always)]
+    pub fn get_quietly(&self, vm: &Vm, key: PropertyKey) -> Option<Value> {
+        self.find_quietly(vm, key)?.map_or(Some(Value::UNDEFINED), Property::as_data)
+    }
+
     /// The value of a data property on the chain, found without running any JavaScript.
     pub fn peek(&self, vm: &mut Vm, key: PropertyKey) -> Option<Value> {
         let mut chain = self.prototype_chain().take_while(|link| !matches!(link.kind(), Kind::Proxy | Kind::Namespace));

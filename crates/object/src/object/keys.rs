@@ -3,7 +3,7 @@
 use minijs_heap::{Gc, Rooted, Trace};
 
 use super::Object;
-use crate::{JsResult, Kind, PropertyKey, Value, ValueArray, Vm};
+use crate::{JsResult, Kind, PropertyKey, ShapeProperty, Value, ValueArray, Vm};
 
 /// A list of keys that keeps them alive.
 pub type KeyList = Rooted<Vec<PropertyKey>>;
@@ -94,15 +94,14 @@ impl Object {
     ) -> JsResult<()> {
         self.materialize(vm);
         let shape = self.shape();
-        let mut step = |vm: &mut Vm, key, slot: Option<u32>| {
-            match slot.filter(|_| self.shape() == shape && shape.has_only_plain_fields()) {
-                _ if !wanted(key) => {}
-                Some(index) => visit(vm, key, self.slot(index))?,
-                None if self.has_enumerable_own(vm, key)? => {
-                    let value = self.get(vm, key)?;
-                    visit(vm, key, value)?;
-                }
-                None => {}
+        // `listed` is what `shape` says of the key, which holds for as long as the object keeps that shape.
+        let mut step = |vm: &mut Vm, key, listed: Option<ShapeProperty>| {
+            if wanted(key) {
+                let value = match listed.filter(|own| self.shape() == shape && !own.attributes.is_accessor()) {
+                    Some(own) => own.attributes.is_enumerable().then(|| self.slot(own.index)),
+                    None => self.get_if_enumerable_own(vm, key)?,
+                };
+                value.map_or(Ok(()), |value| visit(vm, key, value))?;
             }
             vm.poll_interrupts()
         };
@@ -110,11 +109,21 @@ impl Object {
             return self.own_keys(vm)?.iter().try_for_each(|&key| step(vm, key, None));
         }
         // A tree shape never changes, so it is its own list of keys.
-        shape.properties().filter(|own| !own.key.is_symbol()).try_for_each(|own| step(vm, own.key, Some(own.index)))?;
+        shape.properties().filter(|own| !own.key.is_symbol()).try_for_each(|own| step(vm, own.key, Some(own)))?;
         if shape.has_only_plain_fields() {
             return Ok(());
         }
         let mut symbols = shape.properties().filter(|own| own.key.is_symbol() && !own.key.is_private());
-        symbols.try_for_each(|own| step(vm, own.key, None))
+        symbols.try_for_each(|own| step(vm, own.key, Some(own)))
+    }
+
+    /// Get, if the object has an own property that is enumerable.
+    #[inline]
+    fn get_if_enumerable_own(&self, vm: &mut Vm, key: PropertyKey) -> JsResult<Option<Value>> {
+        match self.get_own_property(vm, key)?.filter(|own| own.attributes.is_enumerable()) {
+            None => Ok(None),
+            Some(own) if !own.attributes.is_accessor() && !self.kind().is_exotic() => Ok(Some(own.value)),
+            Some(_) => self.get(vm, key).map(Some),
+        }
     }
 }

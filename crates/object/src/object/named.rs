@@ -43,7 +43,9 @@ impl Object {
     /// Adds a named property that the object does not have, whether or not it is extensible.
     #[inline]
     pub fn add(&self, vm: &mut Vm, key: PropertyKey, value: Value, attributes: Attributes) {
-        self.materialize(vm);
+        if self.shape().is_lazy() && vm.is_lazy_function_key(key) {
+            self.materialize(vm);
+        }
         match self.shape().try_with_property(vm, key, attributes) {
             Some(shape) => self.add_by_transition(vm, shape, value),
             None => self.add_to_dictionary(vm, key, value, attributes),
@@ -94,8 +96,9 @@ impl Object {
     }
 
     /// Gives an own property a new value and attributes.
-    pub(crate) fn replace_own(&self, vm: &mut Vm, own: ShapeProperty, property: Property) {
+    pub(crate) fn replace_own(&self, vm: &mut Vm, mut own: ShapeProperty, property: Property) {
         if own.attributes != property.attributes {
+            own = self.settled(vm, own);
             if self.kind() == Kind::Global {
                 self.editable_dictionary(vm).set_entry_attributes(vm, own.index, property.attributes);
                 return self.replace_global_cell(vm, own.index, property);
@@ -103,6 +106,15 @@ impl Object {
             self.change_attributes(vm, own, property.attributes);
         }
         self.write_own(vm, own, property.value);
+    }
+
+    /// Where a property is once a lazy function has its standard ones, which come before it.
+    fn settled(&self, vm: &mut Vm, own: ShapeProperty) -> ShapeProperty {
+        if !self.shape().is_lazy() {
+            return own;
+        }
+        self.materialize(vm);
+        self.shape().lookup(own.key).expect("the property was kept")
     }
 
     fn change_attributes(&self, vm: &mut Vm, own: ShapeProperty, attributes: Attributes) {
@@ -119,6 +131,7 @@ impl Object {
 
     /// Removes an own property, whatever its attributes.
     pub(crate) fn remove_own(&self, vm: &mut Vm, own: ShapeProperty) {
+        let own = self.settled(vm, own);
         let shape = self.shape();
         if let Some(parent) = shape.without_last_property().filter(|parent| parent.count() == own.index) {
             shape.note_field_changed(vm);

@@ -5,6 +5,7 @@ mod convert;
 mod describe;
 mod iterator;
 mod objects;
+mod spread;
 
 pub use self::convert::{MAX_SAFE_INTEGER, PreferredType};
 pub use self::iterator::IteratorRecord;

@@ -1,7 +1,6 @@
 //! Operations on objects, and on the properties of any value.
 
 use minijs_heap::Gc;
-use smallvec::SmallVec;
 
 use crate::{
     Attributes, BoundFunction, Intrinsic, JsResult, Kind, MAX_ARGUMENTS, Object, Property, PropertyDescriptor,
@@ -128,50 +127,6 @@ impl Object {
             link = next;
         }
         Ok(false)
-    }
-
-    /// CopyDataProperties.
-    pub fn copy_data_properties(&self, vm: &mut Vm, source: Value, excluded: &[PropertyKey]) -> JsResult<()> {
-        if source.is_nullish() {
-            return Ok(());
-        }
-        let source = source.to_object(vm)?;
-        if self.is_record() && source.is_record() {
-            for own in source.shape().properties().filter(|own| !excluded.contains(&own.key)) {
-                self.put_field(vm, own.key, source.slot(own.index));
-            }
-            return Ok(());
-        }
-        source.for_each_enumerable_own(
-            vm,
-            |key| !excluded.contains(&key),
-            |vm, key, value| self.create_data_property(vm, key, value),
-        )
-    }
-
-    /// Whether this is an extensible ordinary object with nothing but plain, string-keyed fields.
-    #[inline]
-    fn is_record(&self) -> bool {
-        let shape = self.shape();
-        self.kind() == Kind::Ordinary
-            && shape.has_only_plain_fields()
-            && shape.is_extensible()
-            && !self.may_have_elements()
-    }
-
-    /// `{ ...source }`. A copy of an object like a literal has that object's shape.
-    pub fn spread_of(vm: &mut Vm, source: Value) -> JsResult<Gc<Self>> {
-        let prototype = vm.intrinsic(Intrinsic::ObjectPrototype);
-        let Some(record) = source.as_object().filter(|it| it.is_record() && it.prototype() == Some(prototype)) else {
-            let copy = vm.new_object();
-            return copy.copy_data_properties(vm, source, &[]).map(|()| copy);
-        };
-        let shape = record.shape();
-        let values: SmallVec<[Value; 16]> = (0..shape.count()).map(|index| record.slot(index)).collect();
-        let copy = vm.new_object_of_shape(shape, &values);
-        // The values may be in Rust's heap, where the collector does not look.
-        record.keep_alive();
-        Ok(copy)
     }
 
     /// SetFunctionName, on a new function.

@@ -6,7 +6,6 @@ mod own_keys;
 use std::fmt::Display;
 
 use minijs_heap::{Field, Gc, trace_fields};
-use smallvec::SmallVec;
 
 use crate::function::entry_for;
 use crate::{Args, ElementsKind, Entry, JsResult, Kind, Object, PropertyKey, Throw, Value, Vm, cell_type};
@@ -69,12 +68,13 @@ impl Proxy {
             .ok_or_else(|| vm.type_error(format!("Cannot perform '{operation}' on a proxy that has been revoked")))
     }
 
+    #[inline]
     fn trap(&self, vm: &mut Vm, name: PropertyKey) -> JsResult<Trap> {
         // A chain of proxies recurses once for each, and a trap can make a walk along prototypes endless.
         vm.check_stack()?;
         let target = self.live_target(vm, name)?;
         let handler = self.handler().expect("a proxy with a target has a handler");
-        let value = handler.get(vm, name)?;
+        let value = handler.get_quietly(vm, name).map_or_else(|| handler.get(vm, name), Ok)?;
         let function = value.as_callable();
         if function.is_none() && !value.is_nullish() {
             return Err(vm.type_error(format!("{} is not a function", value.describe())));
@@ -107,17 +107,21 @@ impl Proxy {
 
 impl Trap {
     /// Calls the handler's function, which must exist, with the target and then `rest`.
+    #[inline(always)]
     fn call(&self, vm: &mut Vm, rest: &[Value]) -> JsResult<Value> {
-        let mut arguments = SmallVec::<[Value; 4]>::from_slice(&[self.target.into()]);
-        arguments.extend_from_slice(rest);
-        vm.call(self.function.expect("the handler has this trap").into(), self.handler.into(), &arguments)
+        let function = self.function.expect("the handler has this trap");
+        let mut argv = [Value::UNDEFINED; 6];
+        argv[..3].copy_from_slice(&[function.into(), self.handler.into(), self.target.into()]);
+        argv[3..3 + rest.len()].copy_from_slice(rest);
+        vm.call_argv(&argv[..3 + rest.len()])
     }
 
     /// Like [`Trap::call`], with `key` before `rest`.
+    #[inline(always)]
     fn call_with_key(&self, vm: &mut Vm, key: PropertyKey, rest: &[Value]) -> JsResult<Value> {
-        let mut arguments = SmallVec::<[Value; 3]>::from_slice(&[key.to_value(vm)]);
-        arguments.extend_from_slice(rest);
-        self.call(vm, &arguments)
+        let mut arguments = [key.to_value(vm); 3];
+        arguments[1..=rest.len()].copy_from_slice(rest);
+        self.call(vm, &arguments[..=rest.len()])
     }
 
     /// The TypeError for a result that breaks an invariant.

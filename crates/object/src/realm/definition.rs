@@ -10,7 +10,9 @@
 
 use minijs_heap::Gc;
 
-use crate::{Attributes, Intrinsic, Native, NativeFn, Object, QueryFn, StepFn, Vm};
+use crate::{
+    Attributes, BuiltinId, Intrinsic, Native, NativeFn, Object, QuickStepFn, Shortcut, ShortcutFn, StepFn, Vm,
+};
 
 /// One property of a built-in object.
 pub struct Member {
@@ -33,19 +35,41 @@ impl Member {
         Self { path, value, attributes }
     }
 
-    /// Gives a method or a getter a [`QueryFn`].
-    pub const fn with_query(mut self, query: QueryFn) -> Self {
-        if let MemberValue::Method(native) | MemberValue::Accessor { getter: native, .. } = &mut self.value {
-            native.query = Some(query);
+    /// The function of a method, or the getter of an accessor.
+    const fn native(&mut self) -> &mut Native {
+        match &mut self.value {
+            MemberValue::Method(native) | MemberValue::Accessor { getter: native, .. } => native,
+            _ => panic!("the member is not a function"),
         }
+    }
+
+    /// Gives a method or a getter the name by which the engine knows it.
+    pub const fn known_as(mut self, id: BuiltinId) -> Self {
+        self.native().id = Some(id);
+        self
+    }
+
+    /// Gives a method or a getter a [`Shortcut::Query`].
+    pub const fn with_query(mut self, query: ShortcutFn) -> Self {
+        self.native().shortcut = Some(Shortcut::Query(query));
+        self
+    }
+
+    /// Gives a method a [`Shortcut::Command`].
+    pub const fn with_command(mut self, command: ShortcutFn) -> Self {
+        self.native().shortcut = Some(Shortcut::Command(command));
+        self
+    }
+
+    /// Gives a [`next_method`] a [`QuickStepFn`].
+    pub const fn with_quick_step(mut self, quick_step: QuickStepFn) -> Self {
+        self.native().quick_step = Some(quick_step);
         self
     }
 
     /// Replaces a method's `length`.
     pub const fn with_length(mut self, length: u8) -> Self {
-        if let MemberValue::Method(native) = &mut self.value {
-            native.length = length;
-        }
+        self.native().length = length;
         self
     }
 

@@ -19,6 +19,7 @@ pub enum RealmShape {
     MappedArguments,
     /// The rest are the lazy shapes of new functions.
     NativeFunction,
+    BoundFunction,
     Function,
     GeneratorFunction,
     AsyncFunction,
@@ -51,6 +52,7 @@ impl RealmShape {
             Self::StrictArguments => arguments(vm, Kind::Arguments, Attributes::ACCESSOR),
             Self::MappedArguments => arguments(vm, Kind::MappedArguments, Attributes::HIDDEN),
             Self::NativeFunction => lazy(vm, Intrinsic::FunctionPrototype, Kind::NativeFunction),
+            Self::BoundFunction => lazy(vm, Intrinsic::FunctionPrototype, Kind::BoundFunction),
             Self::Function => lazy(vm, Intrinsic::FunctionPrototype, Kind::Closure),
             Self::GeneratorFunction => lazy(vm, Intrinsic::GeneratorFunctionPrototype, Kind::Closure),
             Self::AsyncFunction => lazy(vm, Intrinsic::AsyncFunctionPrototype, Kind::Closure),

@@ -145,7 +145,7 @@ impl Shape {
     /// A closure's `prototype` is watched by its constructor data, so stores to it take the slow path.
     fn can_plan_store(&self, vm: &mut Vm, key: PropertyKey) -> bool {
         let is_special = self.is_array_length(vm, key) || (self.kind == Kind::Closure && key == vm.names.prototype);
-        !is_special && !self.is_lazy() && self.kind != Kind::Global && self.decides(vm, key)
+        !is_special && self.kind != Kind::Global && self.decides(vm, key)
     }
 
     fn plan_overwrite(&self, vm: &mut Vm, own: ShapeProperty) -> Option<StorePlan> {
@@ -197,7 +197,6 @@ impl Object {
 
     /// Like [`Shape::plan_store`], for an object at hand, whose shape this may change: read the shape afterwards.
     pub fn plan_store(&self, vm: &mut Vm, key: PropertyKey) -> Option<StorePlan> {
-        self.materialize(vm);
         match self.find_own(vm, key) {
             Some(own) if self.kind() == Kind::Global => {
                 own.attributes.is_writable().then(|| StorePlan::Cell(self.global_cell(vm, own.index)))

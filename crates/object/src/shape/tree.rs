@@ -127,7 +127,7 @@ impl Shape {
 
     #[inline(never)]
     fn add_child(&self, vm: &mut Vm, key: PropertyKey, attributes: Attributes) -> Gc<Self> {
-        debug_assert!(!self.has(Flags::DICTIONARY | Flags::LAZY) && !key.is_index() && self.lookup(key).is_none());
+        debug_assert!(!self.is_dictionary() && !key.is_index() && self.lookup(key).is_none());
         let table = if self.table.borrow().entries.len() == self.count() as usize {
             self.table.clone()
         } else {
@@ -135,7 +135,11 @@ impl Shape {
         };
         let is_plain = self.has_only_plain_fields() && attributes == Attributes::DEFAULT && !key.is_symbol();
         let flags = if is_plain { Flags::empty() } else { Flags::UNUSUAL_FIELD };
-        let child = self.adopt(vm, self.sibling(table, self.count() + 1, flags), (key, attributes));
+        let child = self.adopt(
+            vm,
+            self.sibling(table, self.count() + 1, flags | (self.flags.get() & Flags::LAZY)),
+            (key, attributes),
+        );
         child.table.borrow_mut().push(&vm.heap, key, attributes, Some(child));
         child
     }

@@ -45,6 +45,8 @@ pub struct Vm {
     pub(crate) char_strings: [Option<Gc<JsString>>; 256],
     /// Counted by optimized code that is made to deoptimize at intervals.
     pub checks_since_forced_exit: u32,
+    /// The first half of the pair that an iterator has just given to optimized code, which reads it at once.
+    pub stepped_key: Value,
 
     pub names: Names,
     pub symbols: Symbols,
@@ -110,6 +112,7 @@ impl Vm {
             heap,
             char_strings: [None; 256],
             checks_since_forced_exit: 0,
+            stepped_key: Value::UNDEFINED,
             names: Names::default(),
             symbols: Symbols::default(),
             private_keys: PrivateKeys::default(),

@@ -2,7 +2,7 @@
 //! `a * b < c` cannot tell -0 from 0.
 
 use minijs_bytecode::{Instruction, Opcode, Pc};
-use minijs_object::CallTarget;
+use minijs_object::{BuiltinId, CallTarget};
 
 use super::Builder;
 use crate::lowering::{Demand, Operation};
@@ -47,7 +47,7 @@ impl Builder<'_, '_, '_> {
     fn calls_math(&self, site: usize) -> bool {
         let targets = self.feedback.call_sites[site].targets();
         let Some(&[CallTarget::Function(function)]) = targets.as_deref() else { return false };
-        function.native().is_some_and(|native| native.path.starts_with("Math."))
+        matches!(function.builtin_id(), Some(BuiltinId::Math(_)))
     }
 
     /// The only instruction that reads the result of the one at `pc`, if it follows in a straight line.

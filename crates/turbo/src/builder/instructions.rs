@@ -76,6 +76,7 @@ impl Builder<'_, '_, '_> {
                 self.checkpoint();
                 lowering::creation(self.asm, instruction, inputs).unwrap_or_else(|| self.generic(instruction, inputs))
             }
+            StepNative { dst, .. } => self.step(dst, inputs).unwrap_or_else(|| self.generic(instruction, inputs)),
             ResumeMode { .. } => lowering::resume_mode(self.asm, first),
             Jump { .. } | Switch { .. } | Return { .. } | Suspend { .. } | Throw { .. } | Rethrow { .. } => {
                 self.leave(instruction, inputs);
@@ -83,6 +84,20 @@ impl Builder<'_, '_, '_> {
             }
             _ => self.arithmetic(instruction, inputs).unwrap_or_else(|| self.generic(instruction, inputs)),
         }
+    }
+
+    /// Advances a built-in iterator, and takes the jump that follows if it has ended.
+    fn step(&mut self, result: Reg, inputs: &[NodeId]) -> Option<NodeId> {
+        let following = self.bytecode.instructions[self.pc as usize + 1];
+        let Instruction::JumpIfHole { when: true, src, target } = following else { return None };
+        debug_assert_eq!(src, result);
+        self.checkpoint();
+        let step = lowering::Step::take(self.asm, inputs[0], inputs[1])?;
+        self.checkpoint = NodeId::NONE;
+        self.registers[result.index()] = self.asm.hole();
+        let has_ended = self.asm.identical(step.value, Value::HOLE);
+        self.jump_if(has_ended, true, target);
+        Some(step.item(self.asm))
     }
 
     fn leave(&mut self, instruction: Instruction, inputs: &[NodeId]) {

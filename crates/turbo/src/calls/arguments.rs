@@ -4,7 +4,7 @@
 //! a recipe, from which the deoptimizer makes the object.
 
 use minijs_bytecode::{Instruction, Runtime, ValueTest};
-use minijs_object::{Intrinsic, KeyedFlags, NativeFunction, Pristine, Value};
+use minijs_object::{BuiltinId, Intrinsic, KeyedFlags, NativeFunction, Pristine, Value};
 
 use super::construct::construct;
 use super::targets;
@@ -111,8 +111,8 @@ fn rewrite_use(asm: &mut Assembler, user: NodeId, object: NodeId, list: &List) -
     let feedback = asm.feedback(asm.current_origin);
     let (&last, before) = inputs.split_last()?;
     if asm.operator(user) == Operator::Call {
-        return match (asm.cell_of::<NativeFunction>(inputs[0])?.native.path, &before[1..]) {
-            ("Function.prototype.apply", target @ [_, _]) | ("Reflect.apply", [_, target @ ..])
+        return match (asm.cell_of::<NativeFunction>(inputs[0])?.native.id?, &before[1..]) {
+            (BuiltinId::FunctionApply, target @ [_, _]) | (BuiltinId::ReflectApply, [_, target @ ..])
                 if last == object && target.len() == 2 =>
             {
                 forward(asm, target, list)

@@ -1,7 +1,7 @@
 //! The `Array` constructor, and the methods that work on one end of an array.
 
 use minijs_heap::Gc;
-use minijs_object::{ElementsKind, NativeFunction, Value};
+use minijs_object::{BuiltinId, ElementsKind, NativeFunction, Value};
 
 use super::Call;
 use crate::assembler::Assembler;
@@ -13,25 +13,17 @@ use crate::{fields, lowering};
 /// `new Array(length)` with a constant length up to this is allocated in line.
 const MAX_INLINE_LENGTH: i32 = 16;
 
-pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, name: &str, call: Call) -> Option<NodeId> {
-    match (name, call.arguments) {
-        ("push", &[value]) => {
-            let (elements, length) = dense_elements(asm, call.receiver)?;
-            Some(DenseStore { object: call.receiver, index: length, value, widens: true }.append(asm, elements))
-        }
-        ("at", &[index]) if asm.ty(index).may_be(Types::INT32) => element_at(asm, call.receiver, index),
-        ("pop", _) => {
-            let (elements, length) = dense_elements(asm, call.receiver)?;
-            let is_empty = asm.binary(Operator::Int32Compare(Relation::Equal), length, 0);
-            Some(asm.if_else(
-                is_empty,
-                Likely::Either,
-                |asm| asm.undefined(),
-                |asm| take_last(asm, call.receiver, elements, length),
-            ))
-        }
-        _ => super::iteration::reduce(asm, builtin, name, call),
-    }
+pub(super) fn push(asm: &mut Assembler, call: Call) -> Option<NodeId> {
+    let &[value] = call.arguments else { return None };
+    let (elements, length) = dense_elements(asm, call.receiver)?;
+    Some(DenseStore { object: call.receiver, index: length, value, widens: true }.append(asm, elements))
+}
+
+pub(super) fn pop(asm: &mut Assembler, call: Call) -> Option<NodeId> {
+    let (elements, length) = dense_elements(asm, call.receiver)?;
+    let is_empty = asm.binary(Operator::Int32Compare(Relation::Equal), length, 0);
+    let take = |asm: &mut Assembler| take_last(asm, call.receiver, elements, length);
+    Some(asm.if_else(is_empty, Likely::Either, |asm| asm.undefined(), take))
 }
 
 /// Checks that the receiver is a dense array that inherits no elements, and gives its elements and length.
@@ -47,8 +39,9 @@ fn dense_elements(asm: &mut Assembler, array: NodeId) -> Option<(NodeId, NodeId)
     Some((elements, asm.load(fields::LENGTH, elements)))
 }
 
-fn element_at(asm: &mut Assembler, array: NodeId, relative: NodeId) -> Option<NodeId> {
-    let (elements, length) = dense_elements(asm, array)?;
+pub(super) fn at(asm: &mut Assembler, call: Call) -> Option<NodeId> {
+    let relative = *call.arguments.first().filter(|&&index| asm.ty(index).may_be(Types::INT32))?;
+    let (elements, length) = dense_elements(asm, call.receiver)?;
     let relative = asm.check_int32(relative, MinusZero::IsZero);
     let is_negative = asm.binary(Operator::Int32Compare(Relation::Less), relative, 0);
     let from_end = asm.binary(Operator::Int32Add, length, relative);
@@ -76,7 +69,9 @@ fn take_last(asm: &mut Assembler, array: NodeId, elements: NodeId, length: NodeI
 
 /// `new Array(...)`, with the constructor of the running realm.
 pub(super) fn construct(asm: &mut Assembler, constructor: Gc<NativeFunction>, arguments: &[NodeId]) -> Option<NodeId> {
-    (constructor.native.path == "Array" && constructor.realm == asm.feedback(asm.current_origin).realm).then_some(())?;
+    if constructor.native.id != Some(BuiltinId::Array) || constructor.realm != asm.feedback(asm.current_origin).realm {
+        return None;
+    }
     let length = match *arguments {
         [] => return Some(lowering::allocate_array(asm, ElementsKind::INT32, &[])),
         [length] => length,

@@ -1,6 +1,6 @@
 //! The methods of `DataView` that read and write numbers.
 
-use minijs_object::{Kind, layout};
+use minijs_object::{ElementType, Kind, layout};
 
 use super::Call;
 use super::object::has_kind;
@@ -54,46 +54,48 @@ impl Place {
 }
 
 /// The bits of a value as an element, 32 at a time from the least significant up.
-fn encode(asm: &mut Assembler, element: &str, value: NodeId) -> Vec<NodeId> {
+fn encode(asm: &mut Assembler, element: ElementType, value: NodeId) -> Vec<NodeId> {
     let helpers: &[Helper] = match element {
-        "Float32" => &[Helper::Float32Bits],
-        "Float64" => &[Helper::Float64LowBits, Helper::Float64HighBits],
+        ElementType::Float32 => &[Helper::Float32Bits],
+        ElementType::Float64 => &[Helper::Float64LowBits, Helper::Float64HighBits],
         _ => return vec![asm.unary(Operator::CheckTruncateToInt32(true), value)],
     };
     let number = asm.check_number(value, true);
     helpers.iter().map(|&helper| asm.call_helper(helper, &[number])).collect()
 }
 
-pub(super) fn reduce(asm: &mut Assembler, name: &str, call: Call) -> Option<NodeId> {
-    let (verb, element) = name.split_at_checked(3)?;
-    let size = match element {
-        "Int8" | "Uint8" => 1,
-        "Int16" | "Uint16" => 2,
-        "Int32" | "Uint32" | "Float32" => 4,
-        "Float64" => 8,
-        _ => return None,
-    };
-    // Nearly every failure here is a throw, which says nothing that would make a second guess better.
-    asm.has_never_failed(asm.current_origin).then_some(())?;
-    let order = call.argument(asm, if verb == "set" { 2 } else { 1 });
+pub(super) fn get(asm: &mut Assembler, element: ElementType, call: Call) -> Option<NodeId> {
+    let order = call.argument(asm, 1);
+    let size = size_of_number(asm, element)?;
     let place = locate(asm, call, size, order);
-    if verb == "set" {
-        let value = call.argument(asm, 1);
-        for (first, bits) in [0, 4].into_iter().zip(encode(asm, element, value)) {
-            place.write(asm, first..size.min(first + 4), bits);
-        }
-        return Some(asm.undefined());
-    }
-    let bits = place.read(asm, 0..size.min(4), element.starts_with("Int"));
+    let is_signed = matches!(element, ElementType::Int8 | ElementType::Int16 | ElementType::Int32);
+    let bits = place.read(asm, 0..place.size.min(4), is_signed);
     Some(match element {
-        "Uint32" => asm.unary(Operator::Uint32ToFloat64, bits),
-        "Float32" => asm.call_helper(Helper::Float32FromBits, &[bits]),
-        "Float64" => {
+        ElementType::Uint32 => asm.unary(Operator::Uint32ToFloat64, bits),
+        ElementType::Float32 => asm.call_helper(Helper::Float32FromBits, &[bits]),
+        ElementType::Float64 => {
             let high = place.read(asm, 4..8, false);
             asm.call_helper(Helper::Float64FromBits, &[bits, high])
         }
         _ => bits,
     })
+}
+
+pub(super) fn set(asm: &mut Assembler, element: ElementType, call: Call) -> Option<NodeId> {
+    let [value, order] = [1, 2].map(|index| call.argument(asm, index));
+    let size = size_of_number(asm, element)?;
+    let place = locate(asm, call, size, order);
+    for (first, bits) in [0, 4].into_iter().zip(encode(asm, element, value)) {
+        place.write(asm, first..place.size.min(first + 4), bits);
+    }
+    Some(asm.undefined())
+}
+
+/// The size of an element, unless this site leaves it to the builtin.
+fn size_of_number(asm: &Assembler, element: ElementType) -> Option<i32> {
+    let is_rare = matches!(element, ElementType::Float16 | ElementType::BigInt64 | ElementType::BigUint64);
+    // Nearly every failure here is a throw, which says nothing that would make a second guess better.
+    (!is_rare && asm.has_never_failed(asm.current_origin)).then(|| element.size() as i32)
 }
 
 /// Checks that the view lies within its buffer, and the number within the view.

@@ -12,14 +12,15 @@ use crate::graph::{NodeId, Types};
 /// A bound function with more arguments than this is left as it is.
 const MAX_BOUND_ARGUMENTS: usize = 16;
 
-pub(super) fn reduce(asm: &mut Assembler, path: &str, call: Call) -> Option<NodeId> {
+pub(super) fn call(asm: &mut Assembler, call: Call) -> Option<NodeId> {
     let receiver = call.argument(asm, 0);
-    let arguments = match path {
-        "Function.prototype.call" => call.arguments_from(1),
-        "Function.prototype.apply" if call.arguments.get(1).is_none_or(|&list| asm.ty(list).is(Types::NULLISH)) => &[],
-        _ => return None,
-    };
-    targets::call(asm, &[&[call.receiver, receiver], arguments].concat())
+    targets::call(asm, &[&[call.receiver, receiver], call.arguments_from(1)].concat())
+}
+
+/// `apply` with no list of arguments.
+pub(super) fn apply(asm: &mut Assembler, call: Call) -> Option<NodeId> {
+    let [receiver, list] = [0, 1].map(|index| call.argument(asm, index));
+    if asm.ty(list).is(Types::NULLISH) { targets::call(asm, &[call.receiver, receiver]) } else { None }
 }
 
 pub(super) fn call_bound(asm: &mut Assembler, bound: Gc<BoundFunction>, call: Call) -> Option<NodeId> {

@@ -1,14 +1,14 @@
 //! `forEach`, `map`, `filter`, `reduce` and their kin, with the callback inlined.
 //!
-//! On a plain array each becomes a call of a twin that is written in JavaScript and is inlined as any function is. So a
-//! deoptimization in the middle of one needs no special frame: the interpreter goes on in the twin. A twin is compiled
-//! when the optimizer first wants it, and stack traces show the builtin in its place.
+//! On a plain array each becomes a call of a twin that is written in JavaScript (`twins.js`) and is inlined as any
+//! function is. So a deoptimization in the middle of one needs no special frame: the interpreter goes on in the twin.
+//! A twin is compiled when the optimizer first wants it, and stack traces show the builtin in its place.
 
 use minijs_bytecode::Instruction;
 use minijs_heap::{Field, Gc};
 use minijs_object::{
-    Action, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Origin, Pristine, RealmShape,
-    Template, Value, Vm, payload,
+    Action, BuiltinId, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Origin, Pristine,
+    RealmShape, Template, Value, VisitMethod, Vm, payload,
 };
 use minijs_parser::{ProgramKind, Source, SourceOrigin};
 
@@ -19,91 +19,62 @@ use crate::options::Speculation;
 use crate::specialization::{DenseStore, dense_test};
 use crate::{fields, lowering};
 
-/// What a twin is given after the callback.
-#[derive(Clone, Copy)]
-enum Extra {
-    Nothing,
-    /// A new array, with room for all elements or for none, and the function that defines its elements.
-    Result {
-        reserves: bool,
-    },
-    /// The first accumulator, and the first index.
-    Start,
-}
-
-/// For each builtin: its name, its further parameters, what it does at index `i`, and what it does at the end.
-const TWINS: [(&str, Extra, &str, &str); 8] = [
-    ("forEach", Extra::Nothing, "if (i in this) callback(this[i], i, this);", ""),
-    ("some", Extra::Nothing, "if (i in this && callback(this[i], i, this)) return true;", "return false;"),
-    ("every", Extra::Nothing, "if (i in this && !callback(this[i], i, this)) return false;", "return true;"),
-    ("find", Extra::Nothing, "const value = this[i]; if (callback(value, i, this)) return value;", ""),
-    ("findIndex", Extra::Nothing, "if (callback(this[i], i, this)) return i;", "return -1;"),
-    (
-        "map",
-        Extra::Result { reserves: true },
-        "if (i in this) { define(result, i, callback(this[i], i, this)); count = i + 1; }",
-        "if (count !== length) result.length = length; return result;",
-    ),
-    (
-        "filter",
-        Extra::Result { reserves: false },
-        "if (i in this) { const value = this[i]; if (callback(value, i, this)) define(result, count++, value); }",
-        "return result;",
-    ),
-    ("reduce", Extra::Start, "if (i in this) result = callback(result, this[i], i, this);", "return result;"),
-];
+/// The twins, in the order of [`VisitMethod`].
+const SOURCE: &str = include_str!("twins.js");
 
 /// How many turns a twin's loop is taken to make, for the inlining heuristic.
 const EXPECTED_LENGTH: u32 = 8;
 
 /// `(array, index, value)`: CreateDataProperty, for which JavaScript has no syntax. Only twins ever see it.
-pub(super) static DEFINE_ELEMENT: Native = Native::function("defineElement", 3, |vm, args| {
+static DEFINE_ELEMENT: Native = Native::function("defineElement", 3, |vm, args| {
     let (array, key) = (args.get(0).to_object(vm)?, args.get(1).to_property_key(vm)?);
     array.create_data_property(vm, key, args.get(2)).map(|()| Value::UNDEFINED)
-});
+})
+.known_as(BuiltinId::DefineElement);
 
 /// One realm's twins.
 #[derive(Default)]
 struct Twins {
-    closures: [Field<Option<Gc<Closure>>>; TWINS.len()],
+    closures: [Field<Option<Gc<Closure>>>; VisitMethod::COUNT],
 }
 
 payload!(Twins, "Twins", { closures });
 
-pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, name: &str, call: Call) -> Option<NodeId> {
-    let index = TWINS.iter().position(|twin| twin.0 == name)?;
-    let (extra, realm) = (TWINS[index].1, builtin.realm);
+pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, visit: VisitMethod, call: Call) -> Option<NodeId> {
+    let realm = builtin.realm;
     let (&callback, others) = call.arguments.split_first()?;
     let applies = asm.options.inlining
         && asm.options.speculation == Speculation::Full
         && asm.may_guess(asm.current_origin)
         && asm.feedback(asm.current_origin).realm == realm
-        && (others.is_empty() || matches!(extra, Extra::Start));
-    applies.then_some(())?;
+        && (others.is_empty() || visit == VisitMethod::Reduce);
+    if !applies {
+        return None;
+    }
     let shape = realm.shape(asm.vm, RealmShape::Array);
     let shapes = ShapeSet::new(&[asm.shape_id(shape)]);
     asm.unary(Operator::CheckShape(shapes), call.receiver);
     asm.unary(Operator::CheckTag(dense_test(0, 0)), call.receiver);
     targets::require_callable(asm, callback)?;
-    let extras = extra_arguments(asm, extra, builtin, call.receiver, others)?;
-    let twin = twin(asm.vm, builtin, index)?;
+    let extras = extra_arguments(asm, visit, builtin, call.receiver, others)?;
+    let twin = twin(asm.vm, builtin, visit as usize)?;
     let twin = asm.constant(twin);
     Some(asm.emit(Operator::Call, &[&[twin, call.receiver, callback], &extras[..]].concat()))
 }
 
+/// What a twin is given after the callback.
 fn extra_arguments(
     asm: &mut Assembler,
-    extra: Extra,
+    visit: VisitMethod,
     builtin: Gc<NativeFunction>,
     array: NodeId,
     others: &[NodeId],
 ) -> Option<Vec<NodeId>> {
     let elements = asm.load(fields::ELEMENTS, array);
     let length = asm.load(fields::LENGTH, elements);
-    Some(match (extra, others.first()) {
-        (Extra::Nothing, _) => Vec::new(),
-        (Extra::Start, Some(&initial)) => vec![initial, asm.int32(0)],
-        (Extra::Start, None) => {
+    Some(match (visit, others.first()) {
+        (VisitMethod::Reduce, Some(&initial)) => vec![initial, asm.int32(0)],
+        (VisitMethod::Reduce, None) => {
             let zero = asm.int32(0);
             asm.binary(Operator::CheckBounds, zero, length);
             let first = asm
@@ -112,15 +83,16 @@ fn extra_arguments(
             asm.check_not(is_hole, Reason::Hole);
             vec![first, asm.int32(1)]
         }
-        (Extra::Result { reserves }, _) => {
+        (VisitMethod::Map | VisitMethod::Filter, _) => {
             asm.depend_on_pristine(Pristine::ArraySpecies).then_some(())?;
             let result = lowering::allocate_array(asm, ElementsKind::INT32, &[]);
-            if reserves {
+            if visit == VisitMethod::Map {
                 asm.call_helper(Helper::ReserveElements, &[result, length]);
             }
             let define = asm.vm.in_realm(builtin.realm, |vm| vm.new_native(&DEFINE_ELEMENT));
             vec![result, asm.constant(define)]
         }
+        _ => Vec::new(),
     })
 }
 
@@ -144,26 +116,13 @@ fn twin(vm: &mut Vm, builtin: Gc<NativeFunction>, index: usize) -> Option<Gc<Clo
 }
 
 fn compile_twin(vm: &mut Vm, builtin: Gc<NativeFunction>, index: usize) -> Option<Gc<Closure>> {
-    let (name, extra, step, end) = TWINS[index];
-    let (parameters, start) = match extra {
-        Extra::Nothing => ("", "0"),
-        Extra::Result { .. } => (", result, define", "0"),
-        Extra::Start => (", result, start", "start"),
-    };
-    let text = format!(
-        "'use strict'; (function {name}(callback{parameters}) {{
-            const length = this.length;
-            let count = 0;
-            for (let i = {start}; i < length; i++) {{ {step} }}
-            {end}
-        }})"
-    );
-    let source = Source::new("<builtin>", text).into();
+    let source = Source::new("<builtin>", SOURCE).into();
     let top_level =
         minijs_bytecode::compile(&source, ProgramKind::Script, SourceOrigin::Host, Default::default()).ok()?;
     let script = Template::new(vm, top_level, builtin.realm, Origin::Builtin(builtin.object.gc()));
     script.ensure_feedback(vm).ok()?;
-    let template = script.child(vm, 0);
+    let template = script.child(vm, index);
+    debug_assert_eq!(template.info().name().to_string(), builtin.native.name());
     let feedback = template.ensure_feedback(vm).ok()?;
     seed_feedback(vm, feedback);
     Some(Closure::new(vm, template, builtin.realm.context()))

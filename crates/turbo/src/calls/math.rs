@@ -1,28 +1,33 @@
 //! The functions of `Math`.
 
-use minijs_object::{Hint, number};
+use minijs_object::{Hint, MathFunction};
 
 use super::Call;
 use crate::assembler::Assembler;
-use crate::graph::{Helper, MinusZero, NodeId, Operator, Relation, Rep, Rounding, Types};
+use crate::graph::{Helper, Likely, MinusZero, NodeId, Operator, Relation, Rep, Rounding, Types};
 use crate::lowering;
 
-pub(super) fn reduce(asm: &mut Assembler, path: &'static str, call: Call) -> Option<NodeId> {
-    let unary = match path.strip_prefix("Math.")? {
-        "floor" => Operator::Float64Round(Rounding::Down),
-        "ceil" => Operator::Float64Round(Rounding::Up),
-        "trunc" => Operator::Float64Round(Rounding::TowardZero),
-        "round" => Operator::Float64RoundHalfUp,
-        "fround" => Operator::Float64RoundToFloat32,
-        "sqrt" => Operator::Float64Sqrt,
-        "abs" => return numbers(asm, call, 1).map(|operands| absolute(asm, operands[0])),
-        "min" => return extreme(asm, Operator::Float64Min, call),
-        "max" => return extreme(asm, Operator::Float64Max, call),
-        "imul" => return truncated(asm, Operator::Int32Mul, call, 2),
-        "clz32" => return truncated(asm, Operator::Int32Clz, call, 1),
-        "pow" => return numbers(asm, call, 2).map(|operands| lowering::power(asm, operands[0], operands[1])),
-        "atan2" => return numbers(asm, call, 2).map(|operands| asm.call_helper(Helper::Atan2, &operands)),
-        _ => number::math::by_path(path).map(|_| Operator::CallHelper(Helper::Unary(path)))?,
+pub(super) fn reduce(asm: &mut Assembler, function: MathFunction, call: Call) -> Option<NodeId> {
+    use MathFunction::*;
+    let unary = match function {
+        Floor => Operator::Float64Round(Rounding::Down),
+        Ceil => Operator::Float64Round(Rounding::Up),
+        Trunc => Operator::Float64Round(Rounding::TowardZero),
+        Round => Operator::Float64RoundHalfUp,
+        Fround => Operator::Float64RoundToFloat32,
+        Sqrt => Operator::Float64Sqrt,
+        Library(function) => Operator::CallHelper(Helper::Unary(function)),
+        Abs => return numbers(asm, call, 1).map(|operands| absolute(asm, operands[0])),
+        Sign => return numbers(asm, call, 1).map(|operands| sign(asm, operands[0])),
+        Min => return extreme(asm, Operator::Float64Min, call),
+        Max => return extreme(asm, Operator::Float64Max, call),
+        Imul => return truncated(asm, Operator::Int32Mul, call, 2),
+        Clz32 => return truncated(asm, Operator::Int32Clz, call, 1),
+        Pow => return numbers(asm, call, 2).map(|operands| lowering::power(asm, operands[0], operands[1])),
+        Atan2 => return numbers(asm, call, 2).map(|operands| asm.call_helper(Helper::Atan2, &operands)),
+        Hypot if call.arguments.len() != 2 => return None,
+        Hypot => return numbers(asm, call, 2).map(|operands| asm.call_helper(Helper::Hypot, &operands)),
+        Random => return Some(asm.call_helper(Helper::Random, &[])),
     };
     let rounds = matches!(unary, Operator::Float64Round(_) | Operator::Float64RoundHalfUp);
     let operand =
@@ -65,6 +70,20 @@ fn absolute(asm: &mut Assembler, operand: NodeId) -> NodeId {
     let negated = asm.binary(Operator::Int32Sub, 0, operand);
     let bits = asm.select(Rep::Int32, is_negative, negated, operand);
     asm.unary(Operator::Uint32ToFloat64, bits)
+}
+
+fn sign(asm: &mut Assembler, operand: NodeId) -> NodeId {
+    let is_int32 = asm.ty(operand).is(Types::INT32);
+    let less = if is_int32 { Operator::Int32Compare(Relation::Less) } else { Operator::Float64Compare(Relation::Less) };
+    let (is_positive, is_negative) = (asm.binary(less, 0, operand), asm.binary(less, operand, 0));
+    let not_positive = asm.select(Rep::Int32, is_negative, -1, 0);
+    let sign = asm.select(Rep::Int32, is_positive, 1, not_positive);
+    if is_int32 {
+        return sign;
+    }
+    // Both zeros and NaN are their own sign.
+    let has_sign = asm.or(is_positive, is_negative);
+    asm.if_else(has_sign, Likely::True, |_| sign, |_| operand)
 }
 
 fn extreme(asm: &mut Assembler, operator: Operator, call: Call) -> Option<NodeId> {

@@ -3,14 +3,15 @@
 mod arguments;
 mod array;
 mod construct;
+mod convert;
 mod data_view;
 mod function;
 mod inlining;
 mod iteration;
 mod math;
 mod object;
-mod query;
 mod reducer;
+mod shortcut;
 mod string;
 mod targets;
 

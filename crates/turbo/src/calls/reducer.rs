@@ -1,11 +1,12 @@
 //! Replaces calls to known builtins and bound functions.
 
-use minijs_object::{BoundFunction, NativeFunction};
+use minijs_heap::Gc;
+use minijs_object::{BoundFunction, BuiltinId, NativeFunction};
 
-use super::{Call, array, data_view, function, iteration, math, object, query, string};
+use super::{Call, array, convert, data_view, function, iteration, math, object, shortcut, string};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
-use crate::graph::{NodeId, Operator};
+use crate::graph::{NodeId, Operator, Types};
 use crate::reducer::{Reducer, Reduction};
 
 pub struct CallReducer;
@@ -26,26 +27,48 @@ impl Reducer<Editor<'_>> for CallReducer {
         }
         let inputs: Vec<NodeId> = editor.inputs(node).collect();
         let call = Call { receiver: inputs[1], arguments: &inputs[2..] };
-        Assembler::rewrite(editor, node, |asm| match bound {
-            Some(bound) => function::call_bound(asm, bound, call),
-            None => {
-                let builtin = builtin?;
-                if let Some(function) = builtin.native.query {
-                    return query::reduce(asm, function, call);
-                }
-                let (family, member) = builtin.native.path.rsplit_once('.').unwrap_or(("", builtin.native.path));
-                match family {
-                    "Function.prototype" | "Reflect" => function::reduce(asm, builtin.native.path, call),
-                    "DataView.prototype" => data_view::reduce(asm, member, call),
-                    "Math" => math::reduce(asm, builtin.native.path, call),
-                    "String" | "String.prototype" => string::reduce(asm, member, call),
-                    "Array.prototype" => array::reduce(asm, builtin, member, call),
-                    _ if std::ptr::eq(builtin.native, &iteration::DEFINE_ELEMENT) => {
-                        iteration::define_element(asm, call)
-                    }
-                    _ => object::reduce(asm, builtin, call),
-                }
-            }
-        })
+        if let Some(bound) = bound {
+            return Assembler::rewrite(editor, node, |asm| function::call_bound(asm, bound, call));
+        }
+        let Some(builtin) = builtin else { return Reduction::Unchanged };
+        match Assembler::rewrite(editor, node, |asm| compute_in_line(asm, builtin, call)) {
+            Reduction::Unchanged => Assembler::rewrite(editor, node, |asm| shortcut::reduce(asm, builtin, call)),
+            reduction => reduction,
+        }
+    }
+}
+
+/// The nodes that do the work of a builtin which the optimizer knows by name.
+fn compute_in_line(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
+    match builtin.native.id? {
+        BuiltinId::ArrayAt => array::at(asm, call),
+        BuiltinId::ArrayIsArray => object::is_array(asm, call),
+        BuiltinId::ArrayPop => array::pop(asm, call),
+        BuiltinId::ArrayPush => array::push(asm, call),
+        BuiltinId::ArrayVisit(visit) => iteration::reduce(asm, builtin, visit, call),
+        BuiltinId::Boolean => Some(convert::to_boolean(asm, call)),
+        BuiltinId::DataViewGet(element) => data_view::get(asm, element, call),
+        BuiltinId::DataViewSet(element) => data_view::set(asm, element, call),
+        BuiltinId::DefineElement => iteration::define_element(asm, call),
+        BuiltinId::FunctionApply => function::apply(asm, call),
+        BuiltinId::FunctionCall => function::call(asm, call),
+        BuiltinId::Math(function) => math::reduce(asm, function, call),
+        BuiltinId::Number => convert::unless_needed(asm, call, Types::NUMBER),
+        BuiltinId::NumberTest(test) => convert::test_number(asm, test, call),
+        BuiltinId::ObjectHasOwn => object::has_own(asm, builtin, call, call.arguments.first_chunk().copied()?),
+        BuiltinId::ObjectHasOwnProperty => {
+            object::has_own(asm, builtin, call, [call.receiver, *call.arguments.first()?])
+        }
+        BuiltinId::ObjectIs => object::same_value(asm, call),
+        BuiltinId::String => convert::unless_needed(asm, call, Types::STRING),
+        BuiltinId::StringCharAt => string::char_at(asm, call),
+        BuiltinId::StringCharCodeAt => string::char_code_at(asm, call),
+        BuiltinId::StringCodePointAt => string::code_point_at(asm, call),
+        BuiltinId::StringEndsWith => string::ends_with(asm, call),
+        BuiltinId::StringFromCharCode => string::from_char_code(asm, call),
+        BuiltinId::StringFromCodePoint => string::from_code_point(asm, call),
+        BuiltinId::StringStartsWith => string::starts_with(asm, call),
+        BuiltinId::TypedArrayLength => object::typed_array_length(asm, call),
+        _ => None,
     }
 }

@@ -22,7 +22,7 @@ impl AliasClass {
     pub const BYTES: Self = Self(6);
     /// Written by calls alone.
     pub const OTHER: Self = Self(7);
-    /// The position of a `for...in` loop.
+    /// The position of a `for...in` loop or of a built-in iterator.
     pub const POSITION: Self = Self(8);
     const FIRST_HASHED: u64 = 9;
     /// All that a call may write.

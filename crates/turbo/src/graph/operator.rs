@@ -255,6 +255,8 @@ operators! {
     StoreElement(Element): [Any, Int32, Any, Any] -> None, STORE;
     /// `[owner, value]`, after a store.
     WriteBarrier: [Tagged, Tagged] -> None, EFFECT;
+    /// Yields no code. It follows a helper that has changed what a script can see, and the check that it could.
+    Commit: [] -> None, STORE;
     /// A property of the input, if the megamorphic cache knows how to read it without a call; else the hole.
     ProbeLoadCache(CacheProbe): [Tagged] -> Tagged, LOAD;
     /// `[object, value]`: as that, for an assignment and its barrier. Tells whether it could.

@@ -45,6 +45,8 @@ bitflags! {
         const UNIQUE = Self::OBJECT.bits() | Self::SYMBOL.bits() | Self::ODDBALL.bits();
         /// What a script can hold.
         const VALUE = Self::NUMBER.bits() | Self::STRING.bits() | Self::BIGINT.bits() | Self::UNIQUE.bits();
+        /// What a shortcut gives.
+        const ANSWER = Self::VALUE.bits() | Self::HOLE.bits();
         /// What an interpreter register can hold.
         const ANY = Self::VALUE.bits() | Self::HOLE.bits() | Self::INTERNAL.bits();
     }

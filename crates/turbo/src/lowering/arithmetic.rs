@@ -1,7 +1,7 @@
 //! Arithmetic and comparisons on unboxed numbers and on strings, as far as feedback and types allow.
 
 use minijs_bytecode::Instruction;
-use minijs_object::Hint;
+use minijs_object::{Hint, Value};
 
 use super::equality;
 use crate::assembler::Assembler;
@@ -129,9 +129,9 @@ pub fn arithmetic(asm: &mut Assembler, operation: Operation, operands: [NodeId; 
     let (class, is_truncated) = (classify(asm, operands), demand == Demand::LowBits);
     match (operation, class) {
         (Operation::StrictEqual, _) => Some(equality::strict(asm, class, operands)),
-        (Operation::Equal, _) => equality::loose(asm, class, operands),
-        (_, Operands::String) => on_strings(asm, operation, operands),
-        (_, Operands::Other) => None,
+        (Operation::Equal, _) => equality::loose(asm, class, operands).or_else(|| in_rust(asm, operation, operands)),
+        (Operation::Add | Operation::Order(..), Operands::String) => on_strings(asm, operation, operands),
+        (_, Operands::String | Operands::Other) => in_rust(asm, operation, operands),
         (Operation::Order(relation, swap), _) => {
             let [left, right] = unbox_to_compare(asm, class, operands);
             Some(compare(asm, class, relation, if swap { [right, left] } else { [left, right] }))
@@ -155,6 +155,37 @@ pub fn arithmetic(asm: &mut Assembler, operation: Operation, operands: [NodeId; 
             })
         }
     }
+}
+
+/// BigInts and mixtures of primitives, on which an operator runs no JavaScript and so needs no slow path.
+fn in_rust(asm: &mut Assembler, operation: Operation, [left, right]: [NodeId; 2]) -> Option<NodeId> {
+    let hint = usable_hint(asm).filter(|hint| !hint.is_empty() && asm.may_guess(asm.current_origin))?;
+    let converts_objects = hint.contains(Hint::OBJECT) && operation != Operation::Equal;
+    // `--` and `~` come with a number on the right, which a BigInt refuses.
+    let mixes = hint.contains(Hint::BIGINT) && asm.as_number(right).is_some();
+    if converts_objects || mixes {
+        return None;
+    }
+    let (helper, inputs) = match operation {
+        Operation::Add => (Helper::Add, [left, right]),
+        Operation::Sub => (Helper::Sub, [left, right]),
+        Operation::Mul => (Helper::Mul, [left, right]),
+        Operation::Div => (Helper::Div, [left, right]),
+        Operation::Mod => (Helper::Mod, [left, right]),
+        Operation::Bitwise(Operator::Int32And) => (Helper::BitAnd, [left, right]),
+        Operation::Bitwise(Operator::Int32Or) => (Helper::BitOr, [left, right]),
+        Operation::Bitwise(Operator::Int32Xor) => (Helper::BitXor, [left, right]),
+        Operation::Bitwise(Operator::Int32Shl) => (Helper::Shl, [left, right]),
+        Operation::Bitwise(Operator::Int32Sar) => (Helper::Sar, [left, right]),
+        Operation::Order(Relation::Less, swap) => (Helper::Less, if swap { [right, left] } else { [left, right] }),
+        Operation::Order(_, swap) => (Helper::LessEqual, if swap { [right, left] } else { [left, right] }),
+        Operation::Equal => (Helper::LooseEqual, [left, right]),
+        _ => return None,
+    };
+    let answer = asm.call_helper(helper, &inputs);
+    asm.checked_answer(answer);
+    let is_test = matches!(operation, Operation::Order(..) | Operation::Equal);
+    Some(if is_test { asm.identical(answer, Value::TRUE) } else { answer })
 }
 
 fn unbox(asm: &mut Assembler, class: Operands, operands: [NodeId; 2]) -> [NodeId; 2] {
@@ -257,7 +288,7 @@ pub fn power(asm: &mut Assembler, base: NodeId, exponent: NodeId) -> NodeId {
 }
 
 fn on_strings(asm: &mut Assembler, operation: Operation, operands @ [left, right]: [NodeId; 2]) -> Option<NodeId> {
-    if !matches!(operation, Operation::Add | Operation::Order(..)) || !asm.may_speculate(asm.current_origin) {
+    if !asm.may_speculate(asm.current_origin) {
         return None;
     }
     operands.into_iter().for_each(|operand| asm.check_class(Class::String, operand));

@@ -1,7 +1,7 @@
 //! Turns each instruction that no reducer has replaced into a call of the interpreter's slow path for it.
 
 use minijs_bytecode::Instruction;
-use minijs_object::Value;
+use minijs_object::{KeyedFlags, Value};
 
 use crate::assembler::Assembler;
 use crate::builder::reads_arguments;
@@ -20,6 +20,9 @@ impl Reducer<Editor<'_>> for GenericLowering {
         let Some(instruction) = editor.generic(node) else { return Reduction::Unchanged };
         let origin = editor.origin(node);
         if let reduction @ Reduction::Replaced = probe_shared_cache(editor, node, instruction) {
+            return reduction;
+        }
+        if let reduction @ Reduction::Replaced = look_up_in_rust(editor, node, instruction) {
             return reduction;
         }
         if !reads_arguments(&instruction) || origin.unit != UnitId::OUTERMOST {
@@ -42,17 +45,24 @@ impl Reducer<Editor<'_>> for GenericLowering {
 
 /// A megamorphic access tries the cache that such sites share, and takes the slow path only if that fails.
 fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instruction) -> Reduction {
-    let (Instruction::GetNamed { site, .. } | Instruction::SetNamed { site, .. }) = instruction else {
-        return Reduction::Unchanged;
-    };
     let feedback = editor.feedback(editor.origin(node));
-    let (site, inputs) = (&feedback.properties[site as usize], editor.inputs(node).collect::<Inputs>());
+    let inputs: Inputs = editor.inputs(node).collect();
+    let site = match instruction {
+        Instruction::GetNamed { site, .. } | Instruction::SetNamed { site, .. } => {
+            Some(&feedback.properties[site as usize])
+        }
+        Instruction::GetKeyed { site, .. } => {
+            feedback.keyed[site as usize].constant_name().filter(|seen| editor.is(inputs[1], seen.key().to_raw_value()))
+        }
+        _ => None,
+    };
+    let Some(site) = site else { return Reduction::Unchanged };
     if !site.is_megamorphic() || !editor.ty(inputs[0]).may_be(Types::OBJECT) {
         return Reduction::Unchanged;
     }
     Assembler::rewrite(editor, node, |asm| {
-        let (value, missed) = if let Instruction::GetNamed { .. } = instruction {
-            let value = asm.emit(Operator::ProbeLoadCache(asm.vm.caches.load.probe_for(site)), &inputs);
+        let (value, missed) = if !matches!(instruction, Instruction::SetNamed { .. }) {
+            let value = asm.unary(Operator::ProbeLoadCache(asm.vm.caches.load.probe_for(site)), inputs[0]);
             (value, asm.identical(value, Value::HOLE))
         } else {
             let stored = asm.emit(Operator::ProbeStoreCache(asm.vm.caches.store.probe_for(site)), &inputs);
@@ -60,6 +70,34 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
         };
         let slow_path = |asm: &mut Assembler| asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &inputs);
         Some(asm.if_else(missed, Likely::False, slow_path, |_| value))
+    })
+}
+
+/// A keyed read that no feedback has settled, such as one with varying names, mostly finds a data property or nothing.
+fn look_up_in_rust(editor: &mut Editor, node: NodeId, instruction: Instruction) -> Reduction {
+    let (Instruction::GetKeyed { site, .. } | Instruction::In { site, .. }) = instruction else {
+        return Reduction::Unchanged;
+    };
+    let inputs: [NodeId; 2] = editor.padded_inputs(node);
+    let feedback = editor.feedback(editor.origin(node));
+    let site = &feedback.keyed[site as usize];
+    // Only the slow path records what it sees.
+    if site.is_unreached() || site.flags().contains(KeyedFlags::STRING_RECEIVER) {
+        return Reduction::Unchanged;
+    }
+    let is_plain_table =
+        site.flags() & (KeyedFlags::MANY_NAMES | KeyedFlags::INDIRECT | KeyedFlags::OTHER) == KeyedFlags::MANY_NAMES;
+    Assembler::rewrite(editor, node, |asm| {
+        let is_test = matches!(instruction, Instruction::In { .. });
+        let answer = if is_test {
+            asm.call_helper(Helper::HasKeyed, &[inputs[1], inputs[0]])
+        } else {
+            asm.call_helper(Helper::GetKeyed, &inputs)
+        };
+        let slow_path = |asm: &mut Assembler| asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &inputs);
+        let value =
+            if is_plain_table { asm.answer_or(answer, slow_path) } else { asm.branch_on_answer(answer, slow_path) };
+        Some(if is_test { asm.identical(value, Value::TRUE) } else { value })
     })
 }
 

@@ -5,6 +5,7 @@ mod arithmetic;
 mod coroutine;
 mod equality;
 mod generic;
+mod iterator;
 mod typed;
 
 pub use allocation::{
@@ -15,4 +16,5 @@ pub use arithmetic::{Demand, Operation, arithmetic, power};
 pub use coroutine::{resume_mode, suspend};
 pub use equality::type_test;
 pub use generic::{GenericLowering, slow_path_of};
+pub use iterator::{Step, check_native_step};
 pub use typed::{TypedLowering, string_of_unit};

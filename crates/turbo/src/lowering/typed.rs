@@ -1,13 +1,13 @@
 //! Lowers what the inlining phase has left, now that types are known.
 
 use minijs_bytecode::Instruction;
-use minijs_object::{ElementsKind, Vm, layout};
+use minijs_object::{ElementsKind, Hint, Vm, layout};
 
 use super::{Demand, Operation, allocate_array, arithmetic};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
 use crate::fields;
-use crate::graph::{ContextAccess, Element, Helper, Likely, NodeId, Operator, Relation, Types, UnitId};
+use crate::graph::{Class, ContextAccess, Element, Helper, Likely, NodeId, Operator, Relation, Types, UnitId};
 use crate::reducer::{Reducer, Reduction};
 use crate::specialization::queries::outer_context;
 
@@ -44,7 +44,8 @@ fn lower_by_types(asm: &mut Assembler, node: NodeId) -> Option<NodeId> {
     let instruction = asm.generic(node)?;
     let inputs: Vec<NodeId> = asm.inputs(node).collect();
     match instruction {
-        Instruction::ToString { .. } => asm.ty(inputs[0]).is(Types::STRING).then_some(inputs[0]),
+        Instruction::ToString { .. } => to_string(asm, inputs[0]),
+        Instruction::TypeOf { .. } => Some(asm.call_helper(Helper::TypeOf, &inputs)),
         Instruction::CreateRest { start, .. } if asm.current_origin.unit != UnitId::OUTERMOST && inputs.len() < 32 => {
             let values = inputs.get(1 + start as usize..).unwrap_or_default();
             Some(allocate_array(asm, ElementsKind::ANY, values))
@@ -55,6 +56,22 @@ fn lower_by_types(asm: &mut Assembler, node: NodeId) -> Option<NodeId> {
             arithmetic(asm, operation, [inputs[0], right], Demand::Exact)
         }
     }
+}
+
+fn to_string(asm: &mut Assembler, value: NodeId) -> Option<NodeId> {
+    if asm.ty(value).is(Types::STRING) {
+        return Some(value);
+    }
+    let hint = asm.hint(asm.current_origin);
+    if hint.is_empty() || hint.intersects(Hint::OBJECT | Hint::SYMBOL) || !asm.may_guess(asm.current_origin) {
+        return None;
+    }
+    if (Hint::STRING | Hint::UNINTERNED).contains(hint) {
+        asm.check_class(Class::String, value);
+        return Some(value);
+    }
+    let answer = asm.call_helper(Helper::ToString, &[value]);
+    Some(asm.checked_answer(answer))
 }
 
 /// The string of one code unit.

@@ -1,7 +1,7 @@
 //! `instanceof` with a known, ordinary constructor: a walk along the prototype chain.
 
 use minijs_heap::Gc;
-use minijs_object::{CallSite, CallTarget, Intrinsic, NativeFunction, Object, Value};
+use minijs_object::{BuiltinId, CallSite, CallTarget, Intrinsic, NativeFunction, Object, Value};
 
 use super::named::constant_property;
 use super::queries::native_context_of;
@@ -34,7 +34,9 @@ pub fn instance_of(
     // This comes first, since it may give the function its standard properties, and so another shape.
     let prototype = constant_property(asm, constructor, asm.vm.names.prototype)?.as_object()?;
     let handler = constant_property(asm, constructor, asm.vm.symbols.has_instance)?.downcast::<NativeFunction>()?;
-    (handler.native.path == "Function.prototype[Symbol.hasInstance]").then_some(())?;
+    if handler.native.id != Some(BuiltinId::FunctionHasInstance) {
+        return None;
+    }
     let root = native_context_of(asm, node).intrinsic(asm.vm, Intrinsic::ObjectPrototype);
     Some(inherits_from(asm, value, prototype, root))
 }

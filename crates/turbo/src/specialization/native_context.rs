@@ -143,6 +143,10 @@ fn has_native_step(asm: &mut Assembler, next: NodeId) -> Option<NodeId> {
     let answer = match asm.value_of(next) {
         Some(next) => next.downcast::<NativeFunction>().is_some_and(|function| function.native.step.is_some()),
         None if asm.hint(asm.current_origin) == Hint::WAS_FALSE => false,
+        None if asm.hint(asm.current_origin) == Hint::WAS_TRUE && asm.may_speculate(asm.current_origin) => {
+            crate::lowering::check_native_step(asm, next);
+            true
+        }
         None => return None,
     };
     Some(asm.boolean(answer))

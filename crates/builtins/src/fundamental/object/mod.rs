@@ -3,9 +3,10 @@
 mod prototype;
 
 use minijs_object::definition::method;
+use minijs_object::shortcut::{always, on_plain_argument};
 use minijs_object::{
-    Args, Definition, Gc, IntegrityLevel, Intrinsic, JsResult, Kind, Native, Object, PropertyDescriptor, PropertyKey,
-    Value, Vm,
+    Args, BuiltinId, Definition, Gc, IntegrityLevel, Intrinsic, JsResult, Kind, Native, Object, PropertyDescriptor,
+    PropertyKey, Value, Vm, query_method,
 };
 
 pub use self::prototype::TO_STRING;
@@ -20,8 +21,9 @@ pub static OBJECT: Definition =
             method("Object.getOwnPropertyDescriptors", 1, get_own_property_descriptors),
             method("Object.getOwnPropertyNames", 1, |vm, args| own_keys_of_type(vm, args, false)),
             method("Object.getOwnPropertySymbols", 1, |vm, args| own_keys_of_type(vm, args, true)),
-            method("Object.hasOwn", 2, has_own),
-            method("Object.is", 2, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into())),
+            query_method!("Object.hasOwn", 2, on_plain_argument, has_own).known_as(BuiltinId::ObjectHasOwn),
+            query_method!("Object.is", 2, always, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into()))
+                .known_as(BuiltinId::ObjectIs),
             method("Object.preventExtensions", 1, prevent_extensions),
             method("Object.seal", 1, |vm, args| set_integrity_level(vm, args.get(0), IntegrityLevel::Sealed)),
             method("Object.create", 2, create),
@@ -31,14 +33,22 @@ pub static OBJECT: Definition =
             }),
             method("Object.defineProperty", 3, define_property),
             method("Object.freeze", 1, |vm, args| set_integrity_level(vm, args.get(0), IntegrityLevel::Frozen)),
-            method("Object.getPrototypeOf", 1, |vm, args| Ok(args.get(0).to_object(vm)?.get_prototype_of(vm)?.into())),
+            query_method!("Object.getPrototypeOf", 1, on_plain_argument, |vm, args| Ok(args
+                .get(0)
+                .to_object(vm)?
+                .get_prototype_of(vm)?
+                .into())),
             method("Object.setPrototypeOf", 2, set_prototype_of),
-            method("Object.isExtensible", 1, |vm, args| {
+            query_method!("Object.isExtensible", 1, on_plain_argument, |vm, args| {
                 args.get(0).as_object().map_or(Ok(false), |object| object.is_extensible(vm)).map(Value::from)
             }),
-            method("Object.isFrozen", 1, |vm, args| has_integrity_level(vm, args.get(0), IntegrityLevel::Frozen)),
+            query_method!("Object.isFrozen", 1, on_plain_argument, |vm, args| has_integrity_level(
+                vm,
+                args.get(0),
+                IntegrityLevel::Frozen
+            )),
             method("Object.isSealed", 1, |vm, args| has_integrity_level(vm, args.get(0), IntegrityLevel::Sealed)),
-            method("Object.keys", 1, keys),
+            query_method!("Object.keys", 1, on_plain_argument, keys),
             method("Object.entries", 1, entries),
             method("Object.fromEntries", 1, from_entries),
             method("Object.values", 1, |vm, args| list_enumerable(vm, args.get(0), |_, _, value| value)),

@@ -1,27 +1,29 @@
 //! `Object.prototype`.
 
 use minijs_object::definition::{Member, accessor, intrinsic, method};
+use minijs_object::shortcut::on_plain_receiver;
 use minijs_object::{
-    Accessor, Args, Definition, Gc, Intrinsic, JsResult, Kind, Native, Object, PropertyDescriptor, PrototypeWalk,
-    StringBuilder, Value, Vm,
+    Accessor, Args, BuiltinId, Definition, Gc, Intrinsic, JsResult, JsString, Kind, Native, PropertyDescriptor, PrototypeWalk,
+    StringBuilder, Value, Vm, query_method,
 };
 
 pub static TO_STRING: Definition = Definition::function(
     Intrinsic::ObjectPrototypeToString,
-    &Native::function("Object.prototype.toString", 0, to_string),
+    &Native::function("Object.prototype.toString", 0, to_string).with_query(to_string_query),
 );
 
 pub(super) static MEMBERS: &[Member] = &[
     method("Object.prototype.__defineGetter__", 2, |vm, args| define_accessor(vm, args, Half::Getter)),
     method("Object.prototype.__defineSetter__", 2, |vm, args| define_accessor(vm, args, Half::Setter)),
-    method("Object.prototype.hasOwnProperty", 1, |vm, args| {
+    query_method!("Object.prototype.hasOwnProperty", 1, on_plain_receiver, |vm, args| {
         let key = args.get(0).to_property_key(vm)?;
         args.this().to_object(vm)?.has_own_property(vm, key).map(Value::from)
-    }),
+    })
+    .known_as(BuiltinId::ObjectHasOwnProperty),
     method("Object.prototype.__lookupGetter__", 1, |vm, args| look_up_accessor(vm, args, |pair| pair.getter)),
     method("Object.prototype.__lookupSetter__", 1, |vm, args| look_up_accessor(vm, args, |pair| pair.setter)),
     method("Object.prototype.isPrototypeOf", 1, is_prototype_of),
-    method("Object.prototype.propertyIsEnumerable", 1, |vm, args| {
+    query_method!("Object.prototype.propertyIsEnumerable", 1, on_plain_receiver, |vm, args| {
         let key = args.get(0).to_property_key(vm)?;
         args.this().to_object(vm)?.has_enumerable_own(vm, key).map(Value::from)
     }),
@@ -88,35 +90,53 @@ fn set_proto(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(Value::UNDEFINED)
 }
 
-/// What `toString` gives for an object that has no `Symbol.toStringTag`.
-fn builtin_text(vm: &mut Vm, object: Gc<Object>) -> JsResult<&'static str> {
-    let wrapped = object.value().unwrapped();
-    Ok(match (object.kind(), object.payload_class().map(|class| class.name)) {
-        _ if object.value().is_array(vm)? => "[object Array]",
-        _ if object.is_callable() => "[object Function]",
-        (Kind::Arguments | Kind::MappedArguments, _) => "[object Arguments]",
-        (Kind::Error, _) => "[object Error]",
-        (Kind::StringWrapper, _) => "[object String]",
-        (Kind::Wrapper, _) if wrapped.is_boolean() => "[object Boolean]",
-        (Kind::Wrapper, _) if wrapped.is_number() => "[object Number]",
+/// What `toString` gives for a value that has no `Symbol.toStringTag`. Like all its results this is interned, since it
+/// is nearly always compared with a literal.
+fn builtin_text(vm: &mut Vm, value: Value) -> JsResult<Gc<JsString>> {
+    let primitive = value.unwrapped();
+    let class = value.as_object().and_then(|object| object.payload_class()).map(|class| class.name);
+    let text = match (value.kind(), class) {
+        _ if value.is_array(vm)? => return Ok(vm.names.object_array.name()),
+        _ if value.is_callable() => return Ok(vm.names.object_function.name()),
+        (Some(Kind::Arguments | Kind::MappedArguments), _) => "[object Arguments]",
+        (Some(Kind::Error), _) => "[object Error]",
         (_, Some("Date")) => "[object Date]",
         (_, Some("RegExp")) => "[object RegExp]",
-        _ => "[object Object]",
-    })
+        _ if primitive.is_string() => "[object String]",
+        _ if primitive.is_boolean() => "[object Boolean]",
+        _ if primitive.is_number() => "[object Number]",
+        _ if value.is_null() => "[object Null]",
+        _ if value.is_undefined() => "[object Undefined]",
+        _ => return Ok(vm.names.object_object.name()),
+    };
+    Ok(vm.intern(text))
 }
 
-/// The result is interned, since it is nearly always compared with a literal.
-fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    if args.this().is_nullish() {
-        return Ok(vm.intern(if args.this().is_null() { "[object Null]" } else { "[object Undefined]" }).into());
-    }
-    let object = args.this().to_object(vm)?;
-    let builtin = builtin_text(vm, object)?;
-    let Some(tag) = object.get(vm, vm.symbols.to_string_tag)?.as_string() else { return Ok(vm.intern(builtin).into()) };
+fn tagged_text(vm: &mut Vm, tag: Gc<JsString>) -> JsResult<Gc<JsString>> {
     let mut text = StringBuilder::with_capacity(32);
     text.push_str("[object ");
     text.push_string(tag);
     text.push_byte(b']');
     text.check(vm)?;
-    Ok(vm.intern_chars(text.chars()).into())
+    Ok(vm.intern_chars(text.chars()))
+}
+
+fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let builtin = builtin_text(vm, args.this())?;
+    if args.this().is_nullish() {
+        return Ok(builtin.into());
+    }
+    let tag = args.this().to_object(vm)?.get(vm, vm.symbols.to_string_tag)?;
+    tag.as_string().map_or(Ok(builtin), |tag| tagged_text(vm, tag)).map(Value::from)
+}
+
+extern "C" fn to_string_query(vm: &mut Vm, this: Value, _: Value, _: Value) -> Value {
+    let holder = this.as_object().or_else(|| this.primitive_prototype(vm));
+    let tag = holder.map_or(Some(Value::UNDEFINED), |holder| holder.get_quietly(vm, vm.symbols.to_string_tag));
+    let text = match tag.map(Value::as_string) {
+        None => return Value::HOLE,
+        Some(None) => builtin_text(vm, this),
+        Some(Some(tag)) => tagged_text(vm, tag),
+    };
+    vm.answer_or_hole(text.map(Value::from))
 }

@@ -11,74 +11,85 @@ mod unicode;
 
 use minijs_object::definition::{Member, alias, method};
 use minijs_object::number::is_space;
-use minijs_object::{Args, Definition, Flat, Gc, Intrinsic, JsResult, JsString, Native, StringBuilder, Value, Vm};
+use minijs_object::shortcut::{on_primitive_arguments, on_primitives};
+use minijs_object::{
+    Args, BuiltinId, Chars, Definition, Flat, Gc, Intrinsic, JsResult, JsString, Native, StringBuilder, Value, Vm,
+    query_method, shortcut,
+};
 
 pub(crate) use self::find::Finder;
 pub(crate) use self::patterns::split_limit;
 
 pub(crate) static DEFINITIONS: &[&Definition] = &[&STRING, &iterator::PROTOTYPE];
 
-static STRING: Definition =
-    Definition::class(Intrinsic::String, Intrinsic::StringPrototype, &Native::constructor("String", 1, construct))
-        .made_by(|vm, prototype| vm.new_wrapper(prototype, vm.empty_string().into()))
-        .statics(&[
-            method("String.fromCharCode", 1, from_char_code),
-            method("String.fromCodePoint", 1, from_code_point),
-            method("String.raw", 1, raw),
-        ])
-        .members(METHODS);
+static STRING: Definition = Definition::class(
+    Intrinsic::String,
+    Intrinsic::StringPrototype,
+    &Native::constructor("String", 1, construct)
+        .with_query(shortcut!(on_primitive_arguments, construct))
+        .known_as(BuiltinId::String),
+)
+.made_by(|vm, prototype| vm.new_wrapper(prototype, vm.empty_string().into()))
+.statics(&[
+    method("String.fromCharCode", 1, from_char_code).known_as(BuiltinId::StringFromCharCode),
+    method("String.fromCodePoint", 1, from_code_point).known_as(BuiltinId::StringFromCodePoint),
+    method("String.raw", 1, raw),
+])
+.members(METHODS);
 
 const METHODS: &[Member] = &[
     method("String.prototype.anchor", 1, |vm, args| html::wrap(vm, args, "a", Some("name"))),
-    method("String.prototype.at", 1, at),
+    query_method!("String.prototype.at", 1, on_primitives, at),
     method("String.prototype.big", 0, |vm, args| html::wrap(vm, args, "big", None)),
     method("String.prototype.blink", 0, |vm, args| html::wrap(vm, args, "blink", None)),
     method("String.prototype.bold", 0, |vm, args| html::wrap(vm, args, "b", None)),
-    method("String.prototype.charAt", 1, char_at),
-    method("String.prototype.charCodeAt", 1, char_code_at),
-    method("String.prototype.codePointAt", 1, code_point_at),
+    method("String.prototype.charAt", 1, char_at).known_as(BuiltinId::StringCharAt),
+    method("String.prototype.charCodeAt", 1, char_code_at).known_as(BuiltinId::StringCharCodeAt),
+    query_method!("String.prototype.codePointAt", 1, on_primitives, code_point_at)
+        .known_as(BuiltinId::StringCodePointAt),
     method("String.prototype.concat", 1, concat),
-    method("String.prototype.endsWith", 1, search::ends_with),
+    query_method!("String.prototype.endsWith", 1, on_primitives, search::ends_with).known_as(BuiltinId::StringEndsWith),
     method("String.prototype.fontcolor", 1, |vm, args| html::wrap(vm, args, "font", Some("color"))),
     method("String.prototype.fontsize", 1, |vm, args| html::wrap(vm, args, "font", Some("size"))),
     method("String.prototype.fixed", 0, |vm, args| html::wrap(vm, args, "tt", None)),
-    method("String.prototype.includes", 1, search::includes),
-    method("String.prototype.indexOf", 1, search::index_of),
+    query_method!("String.prototype.includes", 1, on_primitives, search::includes),
+    query_method!("String.prototype.indexOf", 1, on_primitives, search::index_of),
     method("String.prototype.isWellFormed", 0, unicode::is_well_formed),
     method("String.prototype.italics", 0, |vm, args| html::wrap(vm, args, "i", None)),
-    method("String.prototype.lastIndexOf", 1, search::last_index_of),
+    query_method!("String.prototype.lastIndexOf", 1, on_primitives, search::last_index_of),
     method("String.prototype.link", 1, |vm, args| html::wrap(vm, args, "a", Some("href"))),
     method("String.prototype.localeCompare", 1, collate::locale_compare),
     method("String.prototype.match", 1, patterns::match_),
     method("String.prototype.matchAll", 1, patterns::match_all),
     method("String.prototype.normalize", 0, unicode::normalize),
-    method("String.prototype.padEnd", 1, |vm, args| pad(vm, args, Side::End)),
-    method("String.prototype.padStart", 1, |vm, args| pad(vm, args, Side::Start)),
-    method("String.prototype.repeat", 1, repeat),
+    query_method!("String.prototype.padEnd", 1, on_primitives, |vm, args| pad(vm, args, Side::End)),
+    query_method!("String.prototype.padStart", 1, on_primitives, |vm, args| pad(vm, args, Side::Start)),
+    query_method!("String.prototype.repeat", 1, on_primitives, repeat),
     method("String.prototype.replace", 2, patterns::replace),
     method("String.prototype.replaceAll", 2, patterns::replace_all),
     method("String.prototype.search", 1, patterns::search),
-    method("String.prototype.slice", 2, slice),
+    query_method!("String.prototype.slice", 2, on_primitives, slice),
     method("String.prototype.small", 0, |vm, args| html::wrap(vm, args, "small", None)),
     method("String.prototype.split", 2, patterns::split),
     method("String.prototype.strike", 0, |vm, args| html::wrap(vm, args, "strike", None)),
     method("String.prototype.sub", 0, |vm, args| html::wrap(vm, args, "sub", None)),
-    method("String.prototype.substr", 2, substr),
-    method("String.prototype.substring", 2, substring),
+    query_method!("String.prototype.substr", 2, on_primitives, substr),
+    query_method!("String.prototype.substring", 2, on_primitives, substring),
     method("String.prototype.sup", 0, |vm, args| html::wrap(vm, args, "sup", None)),
-    method("String.prototype.startsWith", 1, search::starts_with),
-    method("String.prototype.toString", 0, value_of),
+    query_method!("String.prototype.startsWith", 1, on_primitives, search::starts_with)
+        .known_as(BuiltinId::StringStartsWith),
+    query_method!("String.prototype.toString", 0, on_primitives, value_of),
     method("String.prototype.toWellFormed", 0, unicode::to_well_formed),
-    method("String.prototype.trim", 0, |vm, args| trim(vm, args, &[Side::Start, Side::End])),
-    method("String.prototype.trimStart", 0, |vm, args| trim(vm, args, &[Side::Start])),
+    query_method!("String.prototype.trim", 0, on_primitives, |vm, args| trim(vm, args, &[Side::Start, Side::End])),
+    query_method!("String.prototype.trimStart", 0, on_primitives, |vm, args| trim(vm, args, &[Side::Start])),
     alias("trimLeft", "trimStart"),
-    method("String.prototype.trimEnd", 0, |vm, args| trim(vm, args, &[Side::End])),
+    query_method!("String.prototype.trimEnd", 0, on_primitives, |vm, args| trim(vm, args, &[Side::End])),
     alias("trimRight", "trimEnd"),
     method("String.prototype.toLocaleLowerCase", 0, case::to_lower_case),
     method("String.prototype.toLocaleUpperCase", 0, case::to_upper_case),
-    method("String.prototype.toLowerCase", 0, case::to_lower_case),
-    method("String.prototype.toUpperCase", 0, case::to_upper_case),
-    method("String.prototype.valueOf", 0, value_of),
+    query_method!("String.prototype.toLowerCase", 0, on_primitives, case::to_lower_case),
+    query_method!("String.prototype.toUpperCase", 0, on_primitives, case::to_upper_case),
+    query_method!("String.prototype.valueOf", 0, on_primitives, value_of),
     method("String.prototype[Symbol.iterator]", 0, iterator::create),
 ];
 
@@ -246,6 +257,7 @@ fn concat(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(joined.into())
 }
 
+#[inline]
 fn slice(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let string = receiver(vm, args)?;
     let start = relative(vm, args.get(0), string.len(), 0)?;
@@ -253,6 +265,7 @@ fn slice(vm: &mut Vm, args: Args) -> JsResult<Value> {
     part(vm, string, start, end.max(start)).map(Value::from)
 }
 
+#[inline]
 fn substring(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let string = receiver(vm, args)?;
     let start = clamped(vm, args.get(0), string.len(), 0)?;
@@ -310,6 +323,9 @@ fn repeat(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(repeated(vm, string, count as usize)?.into())
 }
 
+/// Padding up to this length with one character is done in one go.
+const MAX_FLAT_PADDED: usize = 64;
+
 fn pad(vm: &mut Vm, args: Args, side: Side) -> JsResult<Value> {
     let string = receiver(vm, args)?;
     let missing = (integer(vm, args.get(0))? - string.len() as i64).max(0) as usize;
@@ -322,6 +338,14 @@ fn pad(vm: &mut Vm, args: Args, side: Side) -> JsResult<Value> {
     };
     if filler.is_empty() {
         return Ok(string.into());
+    }
+    if let (Some(Chars::Latin1(text)), Some(Chars::Latin1(&[byte]))) =
+        (string.as_flat().as_ref().map(Flat::chars), filler.as_flat().as_ref().map(Flat::chars))
+        && text.len() + missing <= MAX_FLAT_PADDED
+    {
+        let mut padded = [byte; MAX_FLAT_PADDED];
+        padded[if side == Side::Start { missing } else { 0 }..][..text.len()].copy_from_slice(text);
+        return Ok(vm.string_from_latin1(&padded[..text.len() + missing]).into());
     }
     let whole = repeated(vm, filler, missing / filler.len())?;
     let rest = part(vm, filler, 0, missing % filler.len())?;

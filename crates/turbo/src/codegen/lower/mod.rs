@@ -140,7 +140,7 @@ impl Lowering<'_> {
     fn lower_operator(&mut self, operator: Operator) {
         use Operator::*;
         match operator {
-            Parameter(_) | OsrValue(_) => {}
+            Parameter(_) | OsrValue(_) | Commit => {}
             Branch(_) => self.lower_branch(),
             Switch(table) => self.lower_switch(table),
             Catch => self.lower_catch(),

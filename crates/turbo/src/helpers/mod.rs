@@ -1,6 +1,9 @@
 //! Rust functions that optimized code calls with its operands in registers.
 
+mod shortcuts;
+
 use minijs_heap::Gc;
+use minijs_object::number::math::LibraryFunction;
 use minijs_object::{JsString, Kind, Object, Realm, Template, Value, Vm, number};
 use smallvec::SmallVec;
 
@@ -31,10 +34,11 @@ macro_rules! helpers {
     ($($(#[$doc:meta])* $name:ident: $kind:ident [$($parameter:ident),*] -> $result:ident $types:ident = $function:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Helper {
-            /// The `Math` function of one number that has this path.
-            Unary(&'static str),
-            /// The [`QueryFn`](minijs_object::QueryFn) at this address.
+            Unary(LibraryFunction),
+            /// The [`Shortcut::Query`](minijs_object::Shortcut::Query) at this address.
             Query(usize),
+            /// The [`Shortcut::Command`](minijs_object::Shortcut::Command) at this address.
+            Command(usize),
             $($(#[$doc])* $name,)*
         }
 
@@ -42,15 +46,17 @@ macro_rules! helpers {
             pub fn signature(self) -> Signature {
                 match self {
                     Self::Unary(_) => Signature { kind: HelperKind::Math, parameters: &[Rep::Float64], result: Rep::Float64 },
-                    Self::Query(_) => Signature { kind: HelperKind::Leaf, parameters: &[Rep::Tagged; 2], result: Rep::Tagged },
+                    Self::Query(_) | Self::Command(_) => {
+                        Signature { kind: HelperKind::Leaf, parameters: &[Rep::Tagged; 3], result: Rep::Tagged }
+                    }
                     $(Self::$name => Signature { kind: HelperKind::$kind, parameters: &[$(Rep::$parameter),*], result: Rep::$result },)*
                 }
             }
 
             pub fn address(self) -> usize {
                 match self {
-                    Self::Unary(path) => number::math::by_path(path).expect("the reducer has looked it up") as usize,
-                    Self::Query(address) => address,
+                    Self::Unary(function) => function.code() as usize,
+                    Self::Query(address) | Self::Command(address) => address,
                     $(Self::$name => $function as *const () as usize,)*
                 }
             }
@@ -58,7 +64,7 @@ macro_rules! helpers {
             pub fn result_types(self) -> Types {
                 match self {
                     Self::Unary(_) => Types::NUMBER,
-                    Self::Query(_) => Types::VALUE | Types::HOLE,
+                    Self::Query(_) | Self::Command(_) => Types::ANSWER,
                     $(Self::$name => Types::$types,)*
                 }
             }
@@ -69,6 +75,8 @@ macro_rules! helpers {
 helpers! {
     Pow: Math [Float64, Float64] -> Float64 NUMBER = power;
     Atan2: Math [Float64, Float64] -> Float64 NUMBER = number::math::atan2;
+    Hypot: Math [Float64, Float64] -> Float64 NUMBER = number::math::hypot;
+    Random: Leaf [] -> Float64 NUMBER = random;
     Float32Bits: Math [Float64] -> Int32 INT32 = float32_bits;
     Float64LowBits: Math [Float64] -> Int32 INT32 = float64_bits::<0>;
     Float64HighBits: Math [Float64] -> Int32 INT32 = float64_bits::<32>;
@@ -82,6 +90,30 @@ helpers! {
     /// -1, 0 or 1.
     CompareStrings: Leaf [Tagged, Tagged] -> Int32 INT32 = compare_strings;
     StringOfUnit: Cold [Int32] -> Tagged STRING = string_of_unit;
+    TypeOf: Leaf [Tagged] -> Tagged INTERNED_STRING = shortcuts::type_of;
+    // These give the hole where the general path is needed.
+    ToString: Leaf [Tagged] -> Tagged ANSWER = shortcuts::to_string;
+    Add: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::add;
+    Sub: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::sub;
+    Mul: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::mul;
+    Div: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::div;
+    Mod: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::rem;
+    BitAnd: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::bit_and;
+    BitOr: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::bit_or;
+    BitXor: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::bit_xor;
+    Shl: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::shl;
+    Sar: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::sar;
+    Less: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::less;
+    LessEqual: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::less_equal;
+    LooseEqual: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::loose_equals;
+    /// `object[key]`.
+    GetKeyed: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::get_keyed;
+    /// `[object, key]`: `key in object`.
+    HasKeyed: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::has_keyed;
+    /// `[iterator, next]`: the next value, the hole at the end, or the running realm if the step is not a quick one.
+    Step: Leaf [Tagged, Tagged] -> Tagged ANY = shortcuts::step;
+    /// As that, but gives the second half of a pair, and leaves the first in [`Vm::stepped_key`].
+    StepPair: Leaf [Tagged, Tagged] -> Tagged ANY = shortcuts::step_pair;
     ArrayLength: Leaf [Tagged] -> Float64 INTEGER = array_length;
     /// Whether the second object is on the first's prototype chain, as 0 or 1; 2 if that takes a proxy's trap.
     InheritsFrom: Leaf [Tagged, Tagged] -> Int32 INT32 = inherits_from;
@@ -108,7 +140,7 @@ impl Helper {
         match self.signature().kind {
             HelperKind::Math => Traits::EFFECT | Traits::REMOVABLE,
             HelperKind::Runtime => crate::graph::Operator::Call.traits(),
-            _ if self.clobbers() != 0 => Traits::EFFECT | Traits::ALLOCATES,
+            _ if self.clobbers() != 0 || matches!(self, Self::Command(_)) => Traits::EFFECT | Traits::ALLOCATES,
             _ => Traits::EFFECT | Traits::ALLOCATES | Traits::REMOVABLE,
         }
     }
@@ -118,6 +150,7 @@ impl Helper {
         match self {
             Self::GrowElements | Self::ReserveElements => AliasClass::STORE.set(),
             Self::PutDense => AliasClass::STORE.set() | AliasClass::TAG.set() | AliasClass::DENSE_ELEMENTS.set(),
+            Self::Step | Self::StepPair => AliasClass::POSITION.set(),
             _ => 0,
         }
     }
@@ -125,6 +158,10 @@ impl Helper {
 
 extern "C" fn power(base: f64, exponent: f64) -> f64 {
     number::power(base, exponent)
+}
+
+extern "C" fn random(_: &mut Vm) -> f64 {
+    number::math::random()
 }
 
 extern "C" fn float32_bits(number: f64) -> u32 {

@@ -1,0 +1,219 @@
+//! Schoolbook arithmetic on unsigned numbers, as slices of 64-bit digits with the least significant first.
+//!
+//! An operand's last digit is not zero. A result may end in zeros.
+
+use std::cmp::Ordering;
+
+use smallvec::SmallVec;
+
+/// The product of two numbers of 512 bits needs no allocation.
+pub(super) type Digits = SmallVec<[u64; 18]>;
+
+const DIGIT_BITS: u64 = u64::BITS as u64;
+
+#[inline]
+pub(super) fn trimmed(digits: &[u64]) -> &[u64] {
+    &digits[..digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1)]
+}
+
+#[inline]
+pub(super) fn bits(digits: &[u64]) -> u64 {
+    digits.len() as u64 * DIGIT_BITS - digits.last().map_or(0, |digit| u64::from(digit.leading_zeros()))
+}
+
+#[inline]
+pub(super) fn compare(a: &[u64], b: &[u64]) -> Ordering {
+    a.len().cmp(&b.len()).then_with(|| a.iter().rev().cmp(b.iter().rev()))
+}
+
+#[inline(always)]
+fn zeros(length: usize) -> Digits {
+    let mut digits = Digits::from_buf([0; _]);
+    if length <= digits.len() {
+        digits.truncate(length);
+    } else {
+        digits.resize(length, 0);
+    }
+    digits
+}
+
+/// A copy with room for `length` digits.
+#[inline(always)]
+fn widened(digits: &[u64], length: usize) -> Digits {
+    let mut copy = zeros(length);
+    copy[..digits.len()].copy_from_slice(digits);
+    copy
+}
+
+/// Adds `b` to `a`, which is at least as long. A carry out of `a` is dropped.
+#[inline]
+fn add_to(a: &mut [u64], b: &[u64]) {
+    let mut carry = false;
+    for (index, digit) in a.iter_mut().enumerate() {
+        (*digit, carry) = digit.carrying_add(b.get(index).copied().unwrap_or(0), carry);
+    }
+}
+
+#[inline]
+pub(super) fn add(a: &[u64], b: &[u64]) -> Digits {
+    let mut sum = widened(a, a.len().max(b.len()) + 1);
+    add_to(&mut sum, b);
+    sum
+}
+
+/// `a` is at least `b`.
+#[inline]
+pub(super) fn subtract(a: &[u64], b: &[u64]) -> Digits {
+    let mut difference = widened(a, a.len());
+    let mut borrow = false;
+    for (index, digit) in difference.iter_mut().enumerate() {
+        (*digit, borrow) = digit.borrowing_sub(b.get(index).copied().unwrap_or(0), borrow);
+    }
+    difference
+}
+
+#[inline]
+pub(super) fn multiply(a: &[u64], b: &[u64]) -> Digits {
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    let mut product = zeros(a.len() + b.len());
+    let digits = product.as_mut_slice();
+    for (position, &factor) in short.iter().enumerate() {
+        let mut carry = 0;
+        for (place, &digit) in digits[position..].iter_mut().zip(long) {
+            (*place, carry) = digit.carrying_mul_add(factor, *place, carry);
+        }
+        digits[position + long.len()] = carry;
+    }
+    product
+}
+
+/// The result has one more digit than `count` alone calls for.
+#[inline]
+pub(super) fn shift_left(a: &[u64], count: u64) -> Digits {
+    let (whole, part) = ((count / DIGIT_BITS) as usize, (count % DIGIT_BITS) as u32);
+    let mut shifted = zeros(whole + a.len() + 1);
+    let mut carried = 0;
+    for (place, &digit) in shifted[whole..].iter_mut().zip(a.iter().chain(&[0])) {
+        *place = digit << part | carried;
+        carried = digit.unbounded_shr(u64::BITS - part);
+    }
+    shifted
+}
+
+#[inline]
+pub(super) fn shift_right(a: &[u64], count: u64) -> Digits {
+    let kept = a.get((count / DIGIT_BITS) as usize..).unwrap_or_default();
+    let part = (count % DIGIT_BITS) as u32;
+    let mut shifted = zeros(kept.len());
+    let mut carried = 0;
+    for (place, &digit) in shifted.iter_mut().zip(kept).rev() {
+        *place = digit >> part | carried;
+        carried = digit.unbounded_shl(u64::BITS - part);
+    }
+    shifted
+}
+
+/// Applies a bitwise operator to the first `length` digits.
+#[inline]
+pub(super) fn combine(a: &[u64], b: &[u64], length: usize, operator: impl Fn(u64, u64) -> u64) -> Digits {
+    let mut result = zeros(length);
+    for (index, place) in result.iter_mut().enumerate() {
+        *place = operator(a.get(index).copied().unwrap_or(0), b.get(index).copied().unwrap_or(0));
+    }
+    result
+}
+
+/// The quotient and the remainder, by Knuth's algorithm D. `b` is not zero.
+pub(super) fn divide(a: &[u64], b: &[u64]) -> (Digits, Digits) {
+    if a.len() < b.len() {
+        return (Digits::new(), widened(a, a.len()));
+    }
+    // With the divisor's top bit set, an estimate from the leading digits is at most two too large.
+    let shift = u64::from(b[b.len() - 1].leading_zeros());
+    let shifted_divisor = shift_left(b, shift);
+    let divisor = &shifted_divisor[..b.len()];
+    let mut rest = shift_left(a, shift);
+    let mut quotient = zeros(a.len() - b.len() + 1);
+    for (position, digit) in quotient.iter_mut().enumerate().rev() {
+        let window = &mut rest[position..=position + divisor.len()];
+        *digit = estimate_digit(window, divisor);
+        if subtract_multiple(window, divisor, *digit) {
+            *digit -= 1;
+            add_to(window, divisor);
+        }
+    }
+    (quotient, shift_right(&rest[..b.len()], shift))
+}
+
+/// The quotient of `window` by `divisor`, which is one digit shorter, or one more than that.
+#[inline]
+fn estimate_digit(window: &[u64], divisor: &[u64]) -> u64 {
+    let join = |high: u128, low: u64| high << u64::BITS | u128::from(low);
+    let length = divisor.len();
+    let top = u128::from(divisor[length - 1]);
+    let leading = join(window[length].into(), window[length - 1]);
+    let mut estimate = (leading / top).min(u64::MAX.into());
+    let mut left_over = leading - estimate * top;
+    while length > 1
+        && left_over <= u64::MAX.into()
+        && estimate * u128::from(divisor[length - 2]) > join(left_over, window[length - 2])
+    {
+        estimate -= 1;
+        left_over += top;
+    }
+    estimate as u64
+}
+
+/// Takes `factor` times `divisor` from `window`, which is one digit longer, and tells whether that went below zero.
+#[inline]
+fn subtract_multiple(window: &mut [u64], divisor: &[u64], factor: u64) -> bool {
+    let (mut carry, mut borrow) = (0, false);
+    for (place, &digit) in window.iter_mut().zip(divisor) {
+        let low;
+        (low, carry) = digit.carrying_mul(factor, carry);
+        (*place, borrow) = place.borrowing_sub(low, borrow);
+    }
+    let top = &mut window[divisor.len()];
+    (*top, borrow) = top.borrowing_sub(carry, borrow);
+    borrow
+}
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigUint;
+
+    use super::*;
+
+    fn number(digits: &[u64]) -> BigUint {
+        digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << 64u8) + digit)
+    }
+
+    /// Mostly of the digits that carry and borrow, which are also those that make a division correct its estimate.
+    fn operand(random: &mut fastrand::Rng) -> Vec<u64> {
+        let extremes = [0, 1, 1 << 63, (1 << 63) - 1, u64::MAX - 1, u64::MAX];
+        let length = if random.u8(..) < 8 { random.usize(..24) } else { random.usize(..6) };
+        let digit = |_| extremes.get(random.usize(..8)).copied().unwrap_or_else(|| random.u64(..));
+        trimmed(&(0..length).map(digit).collect::<Vec<_>>()).to_vec()
+    }
+
+    #[test]
+    fn agrees_with_num_bigint() {
+        let mut random = fastrand::Rng::with_seed(15);
+        for _ in 0..20_000 {
+            let (a, b, count) = (operand(&mut random), operand(&mut random), random.u64(..300));
+            let (x, y) = (number(&a), number(&b));
+            assert_eq!((bits(&a), compare(&a, &b)), (x.bits(), x.cmp(&y)), "{x}, {y}");
+            assert_eq!(number(&add(&a, &b)), &x + &y, "{x} + {y}");
+            assert_eq!(number(&multiply(&a, &b)), &x * &y, "{x} * {y}");
+            assert_eq!(number(&shift_left(&a, count)), &x << count, "{x} << {count}");
+            assert_eq!(number(&shift_right(&a, count)), &x >> count, "{x} >> {count}");
+            if x >= y {
+                assert_eq!(number(&subtract(&a, &b)), &x - &y, "{x} - {y}");
+            }
+            if !b.is_empty() {
+                let (quotient, remainder) = divide(&a, &b);
+                assert_eq!((number(&quotient), number(&remainder)), (&x / &y, &x % &y), "{x} / {y}");
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Names for the built-in functions that the engine treats specially, such as those that the optimizer computes itself.
+//!
+//! A definition gives one with [`Member::known_as`](crate::definition::Member::known_as).
+
+use crate::ElementType;
+use crate::number::math::LibraryFunction;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BuiltinId {
+    Array,
+    ArrayAt,
+    ArrayIsArray,
+    ArrayPop,
+    ArrayPush,
+    /// A method that calls back for each element.
+    ArrayVisit(VisitMethod),
+    Boolean,
+    DataViewGet(ElementType),
+    DataViewSet(ElementType),
+    /// The function with which the optimizer's own versions of `map` and `filter` fill their results.
+    DefineElement,
+    FunctionApply,
+    FunctionCall,
+    FunctionHasInstance,
+    MapIteratorNext,
+    MapSet,
+    Math(MathFunction),
+    Number,
+    /// Both the global function and that of `Number`, which agree on numbers.
+    NumberTest(NumberTest),
+    ObjectHasOwn,
+    ObjectHasOwnProperty,
+    ObjectIs,
+    ReflectApply,
+    ReflectConstruct,
+    SetAdd,
+    SetIteratorNext,
+    String,
+    StringCharAt,
+    StringCharCodeAt,
+    StringCodePointAt,
+    StringEndsWith,
+    StringFromCharCode,
+    StringFromCodePoint,
+    StringStartsWith,
+    TypedArrayLength,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum VisitMethod {
+    Every,
+    Filter,
+    Find,
+    FindIndex,
+    ForEach,
+    Map,
+    Reduce,
+    Some,
+}
+
+impl VisitMethod {
+    pub const COUNT: usize = Self::Some as usize + 1;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MathFunction {
+    Abs,
+    Atan2,
+    Ceil,
+    Clz32,
+    Floor,
+    Fround,
+    Hypot,
+    Imul,
+    Library(LibraryFunction),
+    Max,
+    Min,
+    Pow,
+    Random,
+    Round,
+    Sign,
+    Sqrt,
+    Trunc,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NumberTest {
+    IsFinite,
+    IsInteger,
+    IsNaN,
+    IsSafeInteger,
+}
+
+impl BuiltinId {
+    /// Whether all that it does is to call another function.
+    pub fn forwards_call(self) -> bool {
+        matches!(self, Self::FunctionApply | Self::FunctionCall | Self::ReflectApply | Self::ReflectConstruct)
+    }
+}

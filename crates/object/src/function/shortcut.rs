@@ -1,0 +1,107 @@
+//! Shortcuts: the usual case of a built-in function, as a plain Rust function that runs no JavaScript.
+//!
+//! Optimized code calls one directly, with its operands in registers, and afterwards still knows all that it knew about
+//! shapes and fields. A shortcut gives the hole when the case is not its own, and the function is then called in full.
+
+use crate::{Args, JsResult, Kind, Value, Vm};
+
+/// Is given the receiver and two arguments, with `undefined` for any that are missing. It may allocate, but it runs no
+/// JavaScript, does not throw, and gives no object another shape.
+pub type ShortcutFn = extern "C" fn(&mut Vm, Value, Value, Value) -> Value;
+
+#[derive(Clone, Copy)]
+pub enum Shortcut {
+    /// Changes nothing, as `Map.prototype.get` does.
+    Query(ShortcutFn),
+    /// Changes only what Rust code keeps, as `Map.prototype.set` does.
+    Command(ShortcutFn),
+}
+
+/// The [`ShortcutFn`] that runs the body of a built-in function whenever `guard` accepts the receiver and the arguments.
+///
+/// The guard has to rule out all that could run JavaScript. The body must not ask how many arguments it was given.
+#[macro_export]
+macro_rules! shortcut {
+    ($guard:expr, $body:expr) => {{
+        use $crate::{Value, Vm};
+        extern "C" fn shortcut(vm: &mut Vm, this: Value, first: Value, second: Value) -> Value {
+            $crate::shortcut::run(vm, [this, first, second], $guard, $body)
+        }
+        shortcut
+    }};
+}
+
+/// A [`method`](crate::definition::method) whose body is also its query, for the operands that `guard` accepts.
+#[macro_export]
+macro_rules! query_method {
+    ($path:literal, $length:literal, $guard:expr, $body:expr) => {
+        $crate::definition::method($path, $length, $body).with_query($crate::shortcut!($guard, $body))
+    };
+}
+
+/// The body of the function that [`shortcut!`] makes.
+#[inline(always)]
+pub fn run(
+    vm: &mut Vm,
+    operands @ [this, first, second]: [Value; 3],
+    guard: impl FnOnce([Value; 3]) -> bool,
+    body: impl FnOnce(&mut Vm, Args) -> JsResult<Value>,
+) -> Value {
+    if !guard(operands) {
+        return Value::HOLE;
+    }
+    let no_callee = Value::UNDEFINED;
+    let result = body(vm, Args::new(&[no_callee, this, first, second], Value::UNDEFINED));
+    vm.answer_or_hole(result)
+}
+
+/// A guard for a function that does not convert its operands, as the methods of `Map` do not.
+#[inline(always)]
+pub fn always(_: [Value; 3]) -> bool {
+    true
+}
+
+/// A guard: no conversion of a primitive runs JavaScript.
+#[inline(always)]
+pub fn on_primitives(operands: [Value; 3]) -> bool {
+    !operands[0].is_object() && on_primitive_arguments(operands)
+}
+
+/// A guard for a function that ignores its receiver.
+#[inline(always)]
+pub fn on_primitive_arguments([_, first, second]: [Value; 3]) -> bool {
+    !first.is_object() && !second.is_object()
+}
+
+/// A guard for a method that looks at its receiver's own property, whose key is the argument.
+#[inline(always)]
+pub fn on_plain_receiver([this, key, _]: [Value; 3]) -> bool {
+    is_plain(this) && !key.is_object()
+}
+
+/// A guard for a function that looks at its first argument's own properties, and takes a key as its second.
+#[inline(always)]
+pub fn on_plain_argument([_, object, key]: [Value; 3]) -> bool {
+    is_plain(object) && !key.is_object()
+}
+
+/// Whether a value is an object whose own properties can be listed without running or making anything.
+#[inline(always)]
+fn is_plain(value: Value) -> bool {
+    value.as_object().is_some_and(|it| !it.kind().is_exotic() && it.kind() != Kind::Global && !it.shape().is_lazy())
+}
+
+impl Vm {
+    /// What a shortcut gives for a result. A failure is forgotten, since the full call that follows will repeat it.
+    #[inline(always)]
+    pub fn answer_or_hole(&mut self, result: JsResult<Value>) -> Value {
+        result.unwrap_or_else(|thrown| self.forget_failure(thrown))
+    }
+
+    #[cold]
+    fn forget_failure(&mut self, thrown: crate::Throw) -> Value {
+        self.postpone_termination::<()>(Err(thrown));
+        self.exception = Value::HOLE;
+        Value::HOLE
+    }
+}

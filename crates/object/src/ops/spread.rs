@@ -1,0 +1,77 @@
+//! Copying the properties of one object into a new one, as `{ ...source }` does.
+
+use minijs_heap::Gc;
+use smallvec::SmallVec;
+
+use crate::{Intrinsic, JsResult, Kind, Object, PropertyKey, Value, Vm};
+
+impl Object {
+    /// CopyDataProperties, into the object that a literal or a rest pattern is making.
+    pub fn copy_data_properties(&self, vm: &mut Vm, source: Value, excluded: &[PropertyKey]) -> JsResult<()> {
+        if source.is_nullish() {
+            return Ok(());
+        }
+        let source = source.to_object(vm)?;
+        if self.kind() != Kind::Ordinary || !self.shape().is_extensible() || !source.holds_only_data() {
+            let wanted = |key| !excluded.contains(&key);
+            return source
+                .for_each_enumerable_own(vm, wanted, |vm, key, value| self.create_data_property(vm, key, value));
+        }
+        self.copy_flat_elements(vm, source, excluded)?;
+        for own in source.shape().properties() {
+            if own.attributes.is_enumerable() && !excluded.contains(&own.key) {
+                self.put_field(vm, own.key, source.slot(own.index));
+            }
+            vm.poll_interrupts()?;
+        }
+        Ok(())
+    }
+
+    /// Whether this is an ordinary object with flat elements and string keys, and with no getter to run.
+    #[inline]
+    fn holds_only_data(&self) -> bool {
+        let shape = self.shape();
+        let is_data = |own: crate::ShapeProperty| !own.attributes.is_accessor() && !own.key.is_symbol();
+        self.kind() == Kind::Ordinary
+            && self.elements_kind().is_flat()
+            && (shape.has_only_plain_fields() || shape.properties().all(is_data))
+    }
+
+    #[inline]
+    fn copy_flat_elements(&self, vm: &mut Vm, source: Gc<Self>, excluded: &[PropertyKey]) -> JsResult<()> {
+        let length = source.flat_length().expect("the elements are flat");
+        let takes_all = self.dense_length() == Some(0) && !excluded.iter().any(|key| key.is_index());
+        if length == 0 || (takes_all && self.extend_dense_from(vm, &source, 0..length as usize)?) {
+            return Ok(());
+        }
+        for index in (0..length).filter(|&index| !excluded.contains(&PropertyKey::index(index))) {
+            if let Some(value) = source.fast_element(index) {
+                self.create_data_property(vm, PropertyKey::index(index), value)?;
+            }
+            vm.poll_interrupts()?;
+        }
+        Ok(())
+    }
+
+    /// `{ ...source }`. A copy of an object like a literal has that object's shape.
+    pub fn spread_of(vm: &mut Vm, source: Value) -> JsResult<Gc<Self>> {
+        let prototype = vm.intrinsic(Intrinsic::ObjectPrototype);
+        let is_like_literal = |object: &Gc<Self>| {
+            let shape = object.shape();
+            shape.has_only_plain_fields()
+                && shape.is_extensible()
+                && shape.prototype() == Some(prototype)
+                && object.holds_only_data()
+        };
+        let Some(record) = source.as_object().filter(is_like_literal) else {
+            let copy = vm.new_object();
+            return copy.copy_data_properties(vm, source, &[]).map(|()| copy);
+        };
+        let shape = record.shape();
+        let values: SmallVec<[Value; 16]> = (0..shape.count()).map(|index| record.slot(index)).collect();
+        let copy = vm.new_object_of_shape(shape, &values);
+        // The values may be in Rust's heap, where the collector does not look.
+        record.keep_alive();
+        copy.copy_flat_elements(vm, record, &[]).map(|()| copy)
+    }
+}

@@ -1,0 +1,51 @@
+//! `Boolean`, `Number` and `String` as conversions, and the tests of numbers.
+
+use minijs_object::NumberTest;
+use minijs_object::number::MAX_SAFE_INTEGER;
+
+use super::Call;
+use crate::assembler::Assembler;
+use crate::graph::{NodeId, Operator, Relation, Rep, Rounding, Types};
+
+pub(super) fn to_boolean(asm: &mut Assembler, call: Call) -> NodeId {
+    let value = call.argument(asm, 0);
+    asm.unary(Operator::ToBoolean, value)
+}
+
+/// The argument of a conversion, if it is known to have the wanted type already.
+pub(super) fn unless_needed(asm: &mut Assembler, call: Call, wanted: Types) -> Option<NodeId> {
+    call.arguments.first().copied().filter(|&value| asm.ty(value).is(wanted))
+}
+
+pub(super) fn test_number(asm: &mut Assembler, test: NumberTest, call: Call) -> Option<NodeId> {
+    let value = call.argument(asm, 0);
+    if !asm.may_guess(asm.current_origin) && !asm.ty(value).is(Types::NUMBER) {
+        return None;
+    }
+    let number = asm.check_number(value, false);
+    Some(match test {
+        NumberTest::IsNaN => {
+            let is_ordered = asm.binary(Operator::Float64Compare(Relation::Equal), number, number);
+            asm.not(is_ordered)
+        }
+        NumberTest::IsFinite => is_finite_and_equal(asm, number, number),
+        NumberTest::IsInteger => is_integer(asm, number),
+        NumberTest::IsSafeInteger => {
+            let (magnitude, limit) = (asm.unary(Operator::Float64Abs, number), asm.number(MAX_SAFE_INTEGER));
+            let is_small = asm.binary(Operator::Float64Compare(Relation::LessEqual), magnitude, limit);
+            let is_integer = is_integer(asm, number);
+            asm.select(Rep::Bit, is_small, is_integer, minijs_object::Value::FALSE)
+        }
+    })
+}
+
+fn is_integer(asm: &mut Assembler, number: NodeId) -> NodeId {
+    let whole = asm.unary(Operator::Float64Round(Rounding::TowardZero), number);
+    is_finite_and_equal(asm, number, whole)
+}
+
+/// The difference of two infinities is NaN.
+fn is_finite_and_equal(asm: &mut Assembler, first: NodeId, second: NodeId) -> NodeId {
+    let difference = asm.binary(Operator::Float64Sub, first, second);
+    asm.binary(Operator::Float64Compare(Relation::Equal), difference, 0)
+}

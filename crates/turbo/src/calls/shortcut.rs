@@ -1,0 +1,41 @@
+//! Builtins whose usual case runs no JavaScript, such as `Map.prototype.get` and `String.prototype.slice`.
+//!
+//! That case is a plain call into Rust, with no frame, after which all that was known about memory still holds.
+
+use minijs_heap::Gc;
+use minijs_object::{NativeFunction, NativeRole, Shortcut};
+
+use super::Call;
+use crate::assembler::Assembler;
+use crate::graph::{Helper, NodeId, Operator};
+
+pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
+    let (shortcut, origin) = (builtin.native.shortcut?, asm.current_origin);
+    let fewest_arguments = usize::from(builtin.native.role == NativeRole::Constructor);
+    // A shortcut makes its objects in the running realm.
+    if !(fewest_arguments..=2).contains(&call.arguments.len()) || builtin.realm != asm.feedback(origin).realm {
+        return None;
+    }
+    let inputs = [call.receiver, call.argument(asm, 0), call.argument(asm, 1)];
+    match shortcut {
+        Shortcut::Query(query) => {
+            let answer = asm.call_helper(Helper::Query(query as usize), &inputs);
+            Some(asm.answer_or(answer, |asm| call_in_full(asm, builtin, call)))
+        }
+        Shortcut::Command(command) if asm.has_never_failed(origin) => {
+            let answer = asm.call_helper(Helper::Command(command as usize), &inputs);
+            asm.checked_answer(answer);
+            asm.emit(Operator::Commit, &[]);
+            Some(answer)
+        }
+        Shortcut::Command(_) => None,
+    }
+}
+
+/// A call that no reducer will look at again.
+pub(super) fn call_in_full(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> NodeId {
+    let callee = asm.constant(builtin);
+    let result = asm.emit(Operator::Call, &[&[callee, call.receiver], call.arguments].concat());
+    asm.keep_as_it_is(result);
+    result
+}

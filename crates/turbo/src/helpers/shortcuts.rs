@@ -1,0 +1,85 @@
+//! The cases of instructions that run no JavaScript. As a builtin's [shortcut](minijs_object::shortcut) does, each
+//! gives the hole for any other case.
+
+use minijs_heap::Gc;
+use minijs_object::{JsString, NativeFunction, PropertyKey, Stepped, TypedArray, Value, Vm, operators};
+
+pub(super) extern "C" fn type_of(vm: &mut Vm, value: Value) -> Gc<JsString> {
+    value.type_of(vm)
+}
+
+pub(super) extern "C" fn to_string(vm: &mut Vm, value: Value) -> Value {
+    if value.is_object() {
+        return Value::HOLE;
+    }
+    let string = value.to_js_string(vm);
+    vm.answer_or_hole(string.map(Value::from))
+}
+
+macro_rules! operators_on_primitives {
+    ($($name:ident)*) => {$(
+        pub(super) extern "C" fn $name(vm: &mut Vm, left: Value, right: Value) -> Value {
+            if left.is_object() || right.is_object() {
+                return Value::HOLE;
+            }
+            let result = operators::$name(vm, left, right);
+            vm.answer_or_hole(result.map(Value::from))
+        }
+    )*};
+}
+
+operators_on_primitives!(add sub mul div rem bit_and bit_or bit_xor shl sar less less_equal);
+
+pub(super) extern "C" fn loose_equals(vm: &mut Vm, left: Value, right: Value) -> Value {
+    let converts_object = left.is_object() != right.is_object() && !left.is_nullish() && !right.is_nullish();
+    if converts_object {
+        return Value::HOLE;
+    }
+    let are_equal = operators::loose_equals(vm, left, right);
+    vm.answer_or_hole(are_equal.map(Value::from))
+}
+
+pub(super) extern "C" fn get_keyed(vm: &mut Vm, target: Value, key: Value) -> Value {
+    let Some((object, key)) = target.as_object().zip(PropertyKey::from_name_or_index(vm, key)) else {
+        return Value::HOLE;
+    };
+    match key.as_index().zip(object.downcast::<TypedArray>()) {
+        Some((index, array)) => array.get_element(vm, index as usize).unwrap_or_default(),
+        None => object.get_quietly(vm, key).unwrap_or(Value::HOLE),
+    }
+}
+
+pub(super) extern "C" fn has_keyed(vm: &mut Vm, target: Value, key: Value) -> Value {
+    let operands = target.as_object().zip(PropertyKey::from_name_or_index(vm, key));
+    operands.and_then(|(object, key)| object.find_quietly(vm, key)).map_or(Value::HOLE, |found| found.is_some().into())
+}
+
+/// What a step gives when it has left the iterator as it was: the running realm, a cell that no program can hold.
+fn refusal(vm: &Vm) -> Value {
+    vm.realm().into()
+}
+
+#[inline(always)]
+fn quick_step(vm: &mut Vm, iterator: Value, next: Gc<NativeFunction>, only_pairs: bool) -> Stepped {
+    next.native.quick_step.map_or(Stepped::Refused, |step| step(vm, iterator, only_pairs))
+}
+
+pub(super) extern "C" fn step(vm: &mut Vm, iterator: Value, next: Gc<NativeFunction>) -> Value {
+    match quick_step(vm, iterator, next, false) {
+        Stepped::Value(value) => value,
+        Stepped::Pair(key, value) => vm.array_from(&[key, value]).into(),
+        Stepped::End => Value::HOLE,
+        Stepped::Refused => refusal(vm),
+    }
+}
+
+pub(super) extern "C" fn step_pair(vm: &mut Vm, iterator: Value, next: Gc<NativeFunction>) -> Value {
+    match quick_step(vm, iterator, next, true) {
+        Stepped::Pair(key, value) => {
+            vm.stepped_key = key;
+            value
+        }
+        Stepped::End => Value::HOLE,
+        Stepped::Value(_) | Stepped::Refused => refusal(vm),
+    }
+}

@@ -1,0 +1,53 @@
+// Flags: --allow-natives-syntax
+// What optimized code computes in line, or asks Rust for without a full call, is what the interpreter gives, also for
+// operands unlike those that it was warmed up with.
+const log = [];
+const noisy = { valueOf: () => (log.push("valueOf"), 1), toString: () => (log.push("toString"), "b") };
+const rope = "a string that is long enough ".repeat(2) + "to be a rope";
+const ODD = [
+  undefined, null, true, -0, -1, 1.5, NaN, 2 ** 53, "", "ab", "a\u{1F600}", "\uD83D", rope, 5n, -(3n ** 90n),
+  Symbol.iterator, noisy, [1], () => {}, Object.freeze({ a: 1 }), new Proxy({ a: 1 }, { has: () => !log.push("has") }),
+  { get a() { return log.push("get"); }, get [Symbol.toStringTag]() { return `${log.push("tag")}`; } },
+  new Uint8Array(2), new Map(),
+];
+
+function outcome(f, operands) {
+  log.length = 0;
+  try {
+    return [f(...operands), ...log];
+  } catch (error) {
+    return [error.name, error.message, ...log];
+  }
+}
+
+let copies = 0;
+function check(expression, ...usual) {
+  const make = () => new Function("a", "b", "c", `return ${expression}; // ${copies++}`);
+  const reference = make();
+  %NeverOptimizeFunction(reference);
+  usual.forEach((_, position) => {
+    // One function meets the odd operands in turn, and so is compiled with each number of failures behind it.
+    const f = make();
+    for (const odd of ODD) {
+      %PrepareFunctionForOptimization(f);
+      f(...usual);
+      f(...usual);
+      %OptimizeFunctionOnNextCall(f);
+      for (const operands of [usual, usual.with(position, odd)]) {
+        assertEquals(outcome(reference, operands), outcome(f, operands), expression);
+      }
+    }
+  });
+}
+
+check("''.slice.call(a, b, c)", "abcdef", 1, 3);
+check("[a.indexOf(b), a.padStart(5, b)]", "abc", "b");
+check("[a.startsWith('ab', b), a.endsWith('b')]", "abab", 2);
+check("a.codePointAt(b)", "a\u{1F600}", 1);
+check("[String(a), Number(a), Boolean(a), typeof a, `${a}`]", 7);
+check("[Math.sign(a), Math.hypot(a, 4), Number.isSafeInteger(a)]", 3);
+check("(255).toString(a)", 16);
+check("[Object.prototype.toString.call(a), Object.isFrozen(a), Object.is(a, a), Object.keys(a)]", { a: 1 });
+check("[a[b], a[b + 'x'], b in a, Object.hasOwn(a, b)]", { a: 1 }, "a");
+check("[a + b, a == b, a < b]", "text", 1);
+check("[a * b - a, a % b, a >= b, BigInt.asUintN(64, a ^ b)]", 3n ** 50n, 7n ** 30n);
