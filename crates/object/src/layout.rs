@@ -26,7 +26,6 @@ offsets! {
     HEADER_STATE = Header::STATE_OFFSET;
 
     STRING_LENGTH = offset_of!(JsString, length);
-    STRING_HASH = offset_of!(JsString, hash);
     /// The address of a flat string's characters, or a rope's left half.
     STRING_CHARS = offset_of!(JsString, chars);
     /// A rope's right half, the owner of borrowed characters, or the first inline character.

@@ -51,7 +51,9 @@ impl Symbol {
     pub fn descriptive_string(&self, vm: &mut Vm) -> JsResult<Gc<JsString>> {
         let mut text = StringBuilder::new();
         text.push_str("Symbol(");
-        self.description.inspect(|&description| text.push_string(description));
+        if let Some(description) = self.description {
+            text.push_string(description);
+        }
         text.push_byte(b')');
         text.finish(vm)
     }

@@ -12,7 +12,7 @@ use crate::journal::Journal;
 use crate::lowering::{GenericLowering, TypedLowering};
 use crate::options::{Options, Request};
 use crate::reducer::{Host, Reducer, reduce_graph};
-use crate::reducers::{CommonOperators, ConstantFolding, DeadCodeElimination, StrengthReduction, ValueNumbering};
+use crate::reducers::{CommonOperators, ConstantFolding, StrengthReduction, ValueNumbering};
 use crate::specialization::{
     ContextSpecialization, FrameSpecialization, GlobalObjectSpecialization, NativeContextSpecialization,
 };
@@ -85,21 +85,15 @@ fn build_graph(editor: &mut Editor) {
     builder::build_outermost(editor);
     if editor.options.verify || editor.options.record {
         // A loop whose back edge cannot be reached has no blocks until that is cleaned up.
-        reduce_graph(editor, &mut [&mut DeadCodeElimination]);
+        reduce_graph(editor, &mut []);
         editor.unsettle_all();
     }
 }
 
 /// Runs `others` to a fixpoint with the reducers that clean up after any rewrite.
 fn simplify_with<H: Host>(host: &mut H, others: &mut [&mut dyn Reducer<H>]) {
-    let standard: [&mut dyn Reducer<H>; _] = [
-        &mut DeadCodeElimination,
-        &mut Typer,
-        &mut CommonOperators,
-        &mut ConstantFolding,
-        &mut ValueNumbering,
-        &mut StrengthReduction,
-    ];
+    let standard: [&mut dyn Reducer<H>; _] =
+        [&mut Typer, &mut CommonOperators, &mut ConstantFolding, &mut ValueNumbering, &mut StrengthReduction];
     let others = others.iter_mut().map(|other| &mut **other as &mut dyn Reducer<H>);
     reduce_graph(host, &mut standard.into_iter().chain(others).collect::<Vec<_>>());
 }

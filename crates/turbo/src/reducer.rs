@@ -4,6 +4,7 @@ use std::ops::DerefMut;
 
 use crate::graph::{Graph, NodeId, Operator, Traits, Walk};
 use crate::journal::Journal;
+use crate::reducers::DeadCodeElimination;
 
 /// What a reducer did to a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +48,7 @@ pub trait Reducer<H> {
     }
 }
 
-/// Reduces to the common fixpoint of the reducers.
+/// Reduces to the common fixpoint of the reducers and of dead code elimination, which sees each node first.
 pub fn reduce_graph<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>]) {
     loop {
         while sweep(editor, reducers) {}
@@ -60,11 +61,14 @@ pub fn reduce_graph<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>
 fn offer<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>], node: NodeId) -> Reduction {
     editor.current_origin = editor.origin(node);
     let first_new = editor.node_count();
-    // Only dead code elimination, which comes first, has anything to do to a frame state or a checkpoint.
     let operator = editor.operator(node);
-    let count =
-        if operator.has(Traits::STATE) || matches!(operator, Operator::Checkpoint) { 1 } else { reducers.len() };
-    for reducer in &mut reducers[..count] {
+    let describes_state = operator.has(Traits::STATE) || matches!(operator, Operator::Checkpoint);
+    // Nothing else has anything to do to a frame state or a checkpoint.
+    let others = if describes_state { &mut [] } else { reducers };
+    let dead_code: &mut dyn Reducer<H> = &mut DeadCodeElimination;
+    for reducer in
+        std::iter::once(dead_code).chain(others.iter_mut().map(|reducer| &mut **reducer as &mut dyn Reducer<H>))
+    {
         let reduction = reducer.reduce(editor, node);
         if reduction != Reduction::Unchanged {
             if let Some((journal, graph)) = editor.journal() {

@@ -87,7 +87,10 @@ pub const CONDITIONS: Table = &[
     (2, "$(Object.is($n, $n)¦Object.is($n, -0)¦Number.isInteger($n)¦Number.isNaN($n)¦isFinite($n)¦Array.isArray($a))"),
     (1, "$A.includes($a)"),
     (2, "$s.$(startsWith¦endsWith¦includes)($('a'¦'ab'¦'é€'¦$s)$(¦¦, $n))"),
-    (2, "$(Object.is($a, $a)¦Object.isFrozen($a)¦Object.hasOwn($o, $s)¦($s in $o)¦Boolean($a)¦Number.isSafeInteger($n))"),
+    (
+        2,
+        "$(Object.is($a, $a)¦Object.isFrozen($a)¦Object.hasOwn($o, $s)¦($s in $o)¦Boolean($a)¦Number.isSafeInteger($n))",
+    ),
     (2, "($B $(<¦>=¦==¦===) $($B¦$n))"),
     (1, "$(table@¦set@).delete($n & 7)"),
     (1, "$A.$(some¦every)(($x) => $*$F$?$b)"),

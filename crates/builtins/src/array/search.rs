@@ -139,7 +139,9 @@ pub extern "C" fn index_of_query(vm: &mut Vm, array: Value, wanted: Value, start
     if !start.is_undefined() {
         return Value::HOLE;
     }
-    wanted.as_string().inspect(|string| _ = string.flat(vm));
+    if let Some(string) = wanted.as_string() {
+        string.flat(vm);
+    }
     scan_array(vm, array, wanted).map_or(Value::HOLE, |found| found.map_or(NOT_FOUND, Value::from))
 }
 

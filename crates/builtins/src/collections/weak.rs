@@ -83,7 +83,9 @@ impl<const IS_MAP: bool> WeakTable<IS_MAP> {
         }
         if survivors.is_full() {
             entries.values.shrink_to(4 * entries.values.len());
-            entries.accounted.as_ref().inspect(|accounted| accounted.set(entries.bytes()));
+            if let Some(accounted) = entries.accounted.as_ref() {
+                accounted.set(entries.bytes());
+            }
         }
     }
 

@@ -70,7 +70,9 @@ pub(super) fn dispose(vm: &mut Vm, stack: Gc<Object>) -> JsResult<Value> {
             next.has_awaited.set(resource.has_awaited.get());
         }
         if let Some(pending) = release(vm, &resource)? {
-            next.inspect(|next| next.has_awaited.set(true));
+            if let Some(next) = next {
+                next.has_awaited.set(true);
+            }
             return Ok(pending);
         }
         if next.is_none() && is_await_due(owes_await) {

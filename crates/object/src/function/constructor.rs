@@ -105,7 +105,9 @@ impl Object {
     /// Records that a closure's `prototype` is getting a new value.
     pub(crate) fn note_prototype_property_changed(&self, vm: &mut Vm) {
         if let Some(data) = self.downcast::<Closure>().and_then(|closure| closure.constructor_data.get()) {
-            data.initial_shape.get().inspect(|&shape| data.finish_tracking(shape));
+            if let Some(shape) = data.initial_shape.get() {
+                data.finish_tracking(shape);
+            }
             data.initial_shape.set(data, None);
             data.prototype_watchpoint.fire(vm);
         }

@@ -56,7 +56,9 @@ pub(super) fn parse_float_prefix(text: &str) -> Option<(f64, usize)> {
         return Some((infinity, text.len() - unsigned.len() + INFINITY.len()));
     }
     // The crate would also take `inf` and `nan`.
-    unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.').then_some(())?;
+    if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
+        return None;
+    }
     fast_float2::parse_partial(text).ok()
 }
 

@@ -256,7 +256,9 @@ impl Object {
     pub(crate) fn remove_element(&self, index: u32) {
         let kind = self.elements_kind();
         if kind.is_table() {
-            self.sparse().inspect(|table| table.remove(index));
+            if let Some(table) = self.sparse() {
+                table.remove(index);
+            }
         } else if let Some(field) = self.flat_fields().get(index as usize) {
             field.set(self, Value::HOLE);
             if kind.is_dense() {

@@ -52,7 +52,9 @@ impl Object {
         let is_frozen = level == IntegrityLevel::Frozen;
         match self.elements_kind() {
             kind if kind.is_table() => {
-                self.sparse().inspect(|table| table.change_attributes(|attributes| attributes - level.forbidden()));
+                if let Some(table) = self.sparse() {
+                    table.change_attributes(|attributes| attributes - level.forbidden());
+                }
             }
             ElementsKind::FROZEN => {}
             _ => self.set_elements_kind(if is_frozen { ElementsKind::FROZEN } else { ElementsKind::SEALED }),

@@ -130,7 +130,9 @@ impl Object {
         }
         let (table, attributes) = (SparseElements::new(vm), self.elements_kind().attributes());
         for (index, field) in (0..).zip(self.flat_fields()) {
-            field.get().present().inspect(|&value| table.insert(index, Property::data(value, attributes)));
+            if let Some(value) = field.get().present() {
+                table.insert(index, Property::data(value, attributes));
+            }
         }
         self.install_table(vm, table);
     }

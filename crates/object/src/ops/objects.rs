@@ -132,7 +132,9 @@ impl Object {
     /// SetFunctionName, on a new function.
     pub fn set_function_name(&self, vm: &mut Vm, key: PropertyKey, prefix: Option<&str>) -> JsResult<()> {
         let mut name = crate::StringBuilder::new();
-        prefix.inspect(|prefix| name.push_str(&format!("{prefix} ")));
+        if let Some(prefix) = prefix {
+            name.push_str(&format!("{prefix} "));
+        }
         match key.as_symbol().map(|symbol| (symbol.description(), symbol.is_private())) {
             None => name.push_string(key.to_value(vm).to_js_string(vm)?),
             Some((None, _)) => {}

@@ -68,7 +68,9 @@ impl Realm {
             let property = global.read_own(vm, own);
             global.replace_global_cell(vm, own.index, property);
         }
-        self.lexical(name).inspect(|earlier| earlier.retire(vm));
+        if let Some(earlier) = self.lexical(name) {
+            earlier.retire(vm);
+        }
         let cell = PropertyCell::new(vm, Value::HOLE, is_constant);
         lexicals.set_private(vm, name, cell.into());
         cell

@@ -24,14 +24,14 @@ impl InternTable {
 
     #[inline]
     fn find(&self, hash: u32, chars: Chars) -> Option<Gc<JsString>> {
-        self.strings.find(spread(hash), |string| string.hash.get() == hash && string.flat_chars() == chars).copied()
+        self.strings.find(spread(hash), |string| string.stored_hash() == hash && string.flat_chars() == chars).copied()
     }
 
     fn insert(&mut self, string: Gc<JsString>, hash: u32) {
-        string.hash.set(hash);
+        string.lookup.set(hash);
         let is_index = string.flat_chars().to_array_index().is_some();
         string.add_flags(if is_index { JsString::INTERNED | JsString::INDEX } else { JsString::INTERNED });
-        self.strings.insert_unique(spread(hash), string, |string| spread(string.hash.get()));
+        self.strings.insert_unique(spread(hash), string, |string| spread(string.stored_hash()));
         self.young.push(string);
     }
 
@@ -42,7 +42,7 @@ impl InternTable {
             self.strings.retain(|string| survivors.contains(*string));
         }
         for dead in self.young.drain(..).filter(|&string| !survivors.contains(string)) {
-            if let Ok(entry) = self.strings.find_entry(spread(dead.hash.get()), |&string| string == dead) {
+            if let Ok(entry) = self.strings.find_entry(spread(dead.stored_hash()), |&string| string == dead) {
                 entry.remove();
             }
         }
@@ -71,24 +71,49 @@ impl Chars<'_> {
     }
 }
 
+/// How far a string has got in being looked up.
+enum Lookup {
+    NotHashed,
+    Hashed(u32),
+    /// It was found to equal this interned string.
+    Found(Gc<JsString>),
+}
+
 impl JsString {
+    #[inline(always)]
+    fn lookup(&self) -> Lookup {
+        match self.lookup.get() {
+            // SAFETY: the flag says that this is the id of a string, which this string keeps alive.
+            id if self.has(Self::FORWARDED) => Lookup::Found(unsafe { Gc::from_id(id, self.gc().address()) }),
+            0 => Lookup::NotHashed,
+            hash => Lookup::Hashed(hash),
+        }
+    }
+
+    /// The hash of an interned string.
+    #[inline(always)]
+    fn stored_hash(&self) -> u32 {
+        self.lookup.get()
+    }
+
     /// The hash of the characters, which is kept.
     #[inline]
     pub fn hash(&self, vm: &mut Vm) -> u32 {
-        if let Some(interned) = self.forwarded() {
-            return interned.hash.get();
+        match self.lookup() {
+            Lookup::Found(interned) => interned.stored_hash(),
+            Lookup::Hashed(hash) => hash,
+            Lookup::NotHashed => {
+                let hash = self.flat(vm).chars().hash();
+                self.lookup.set(hash);
+                hash
+            }
         }
-        if self.hash.get() == 0 {
-            self.hash.set(self.flat(vm).chars().hash());
-        }
-        self.hash.get()
     }
 
     /// The equal interned string, if this one has been looked up before.
     #[inline(always)]
     pub(super) fn forwarded(&self) -> Option<Gc<Self>> {
-        // SAFETY: the flag says that `hash` is the id of a string, which this string keeps alive.
-        self.has(Self::FORWARDED).then(|| unsafe { Gc::from_id(self.hash.get(), self.gc().address()) })
+        if let Lookup::Found(interned) = self.lookup() { Some(interned) } else { None }
     }
 
     /// The one interned string with these characters.
@@ -120,7 +145,7 @@ impl JsString {
             string
         });
         if interned != self.gc() {
-            self.hash.set(interned.id());
+            self.lookup.set(interned.id());
             self.add_flags(Self::FORWARDED);
             self.header.barrier();
         }

@@ -24,8 +24,8 @@ use crate::{JsResult, Kind, Vm, cell_type};
 pub struct JsString {
     header: Header,
     pub(crate) length: u32,
-    /// Zero until computed. In a `FORWARDED` string, the low 32 bits of the equal interned string.
-    pub(crate) hash: Cell<u32>,
+    /// What is known of where the text is in the table of interned strings. Only `intern.rs` reads it.
+    lookup: Cell<u32>,
     /// The address of the first character, or of a rope's left half.
     pub(crate) chars: Cell<usize>,
     /// The start of inline characters, the owner of `BORROWED` ones, or a rope's right half.
@@ -53,7 +53,7 @@ impl JsString {
     pub const BORROWED: u8 = 8;
     /// Header flag, on interned strings only: the text is an array index.
     pub const INDEX: u8 = 16;
-    /// Header flag: `hash` names the equal interned string.
+    /// Header flag: `lookup` names the equal interned string.
     pub const FORWARDED: u8 = 32;
 
     const INLINE_OFFSET: usize = std::mem::offset_of!(Self, link);
@@ -171,7 +171,7 @@ impl JsString {
     #[inline(always)]
     fn new(flags: u8, length: usize, chars: usize, link: usize) -> Self {
         let header = Header::new(0, Kind::String as u8, 0, flags);
-        Self { header, length: length as u32, hash: Cell::new(0), chars: Cell::new(chars), link: Cell::new(link) }
+        Self { header, length: length as u32, lookup: Cell::new(0), chars: Cell::new(chars), link: Cell::new(link) }
     }
 
     /// Whether the two have the same code units.

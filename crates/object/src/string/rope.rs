@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::{JsString, MIN_SHARED_LENGTH, Unit};
 use crate::{JsResult, Vm};
 
-/// Header flag: the string is a buffer that no program sees, whose `hash` counts the characters in use.
+/// Header flag: the string is a buffer that no program sees, whose header word counts the characters in use.
 const BUFFER: u8 = 64;
 
 /// Shorter ropes are cheap enough to copy again.
@@ -139,7 +139,7 @@ impl JsString {
         let mut capacity = self.len();
         if let Some(prefix) = self.buffered_prefix::<U>() {
             let (buffer, added) = (prefix.owner(), self.len() - prefix.len());
-            if buffer.hash.get() as usize + added <= buffer.len() {
+            if buffer.used_length() + added <= buffer.len() {
                 buffer.append_suffix_of::<U, E>(self, added, || pause(vm))?;
                 return Ok((buffer, prefix.chars.get()));
             }
@@ -163,9 +163,14 @@ impl JsString {
             leaf = left;
         }
         let owner = leaf.owner();
-        let used_end = || owner.chars.get() + owner.hash.get() as usize * size_of::<U>();
+        let used_end = || owner.chars.get() + owner.used_length() * size_of::<U>();
         let is_buffer = owner.header.flags.get() == BUFFER | U::FLAG;
         (is_buffer && leaf.chars.get() + leaf.len() * size_of::<U>() == used_end()).then_some(leaf)
+    }
+
+    /// How many characters of this buffer have been written.
+    fn used_length(&self) -> usize {
+        self.header.word.get() as usize
     }
 
     /// Adds the last `count` characters of `rope` to this buffer.
@@ -175,12 +180,12 @@ impl JsString {
         count: usize,
         pause: impl FnMut() -> Result<(), E>,
     ) -> Result<(), E> {
-        let used = self.hash.get() as usize;
+        let used = self.used_length();
         assert!(used + count <= self.len());
         let start = std::ptr::with_exposed_provenance_mut::<U>(self.chars.get());
         // SAFETY: the range is inside the buffer and past its used part, so no string refers to it.
         rope.copy_leaves_to(unsafe { std::slice::from_raw_parts_mut(start.add(used), count) }, pause)?;
-        self.hash.set((used + count) as u32);
+        self.header.word.set((used + count) as u32);
         Ok(())
     }
 }

@@ -71,8 +71,9 @@ fn eliminate(editor: &mut Editor, object: NodeId, users: &[NodeId]) -> Option<()
         if editor.operator(user).has(Traits::STATE) {
             continue;
         }
-        (!editor.is_replaced(user) && editor.inputs(user).filter(|&input| input == object).count() == 1)
-            .then_some(())?;
+        if editor.is_replaced(user) || editor.inputs(user).filter(|&input| input == object).count() != 1 {
+            return None;
+        }
         let mut asm = Assembler::replacing(editor, user);
         let value = rewrite_use(&mut asm, user, object, &list)?;
         rewrites.push((user, value, asm.flow, asm.throws));
@@ -131,7 +132,9 @@ fn rewrite_use(asm: &mut Assembler, user: NodeId, object: NodeId, list: &List) -
             element(asm, list, last, feedback.keyed[site as usize].flags())
         }
         Instruction::CallSpread { site, .. } | Instruction::ConstructSpread { site, .. } if last == object => {
-            asm.depend_on_pristine(Pristine::ArrayIteration).then_some(())?;
+            if !asm.depend_on_pristine(Pristine::ArrayIteration) {
+                return None;
+            }
             let callee = targets::pin_callee(asm, &feedback.call_sites[site as usize], before[0]);
             let before: Vec<NodeId> =
                 before.iter().map(|&input| if input == before[0] { callee } else { input }).collect();
@@ -178,9 +181,13 @@ fn frame_arguments(asm: &mut Assembler, start: u32) -> NodeId {
 
 fn element(asm: &mut Assembler, list: &List, key: NodeId, flags: KeyedFlags) -> Option<NodeId> {
     let is_indexed = !flags.intersects(KeyedFlags::NAME | KeyedFlags::OTHER) && asm.ty(key).may_be(Types::INT32);
-    (is_indexed && asm.may_guess(asm.current_origin)).then_some(())?;
+    if !is_indexed || !asm.may_guess(asm.current_origin) {
+        return None;
+    }
     let values = values(asm, list);
-    (values.as_ref().is_none_or(|values| values.len() <= MAX_CHOICES)).then_some(())?;
+    if values.as_ref().is_some_and(|values| values.len() > MAX_CHOICES) {
+        return None;
+    }
     let (index, length) = (asm.check_int32(key, MinusZero::IsZero), length(asm, list));
     let read = |asm: &mut Assembler| match *list {
         List::Frame(start) => {

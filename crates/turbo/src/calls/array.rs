@@ -82,7 +82,9 @@ pub(super) fn construct(asm: &mut Assembler, constructor: Gc<NativeFunction>, ar
         return Some(lowering::allocate_array(asm, ElementsKind::HOLEY_INT32, &holes));
     }
     let may_fit = asm.ty(length).range.min < MAX_NEW_ARRAY_LENGTH.into() && asm.ty(length).may_be(Types::INT32);
-    (may_fit && asm.has_never_failed(asm.current_origin)).then_some(())?;
+    if !may_fit || !asm.has_never_failed(asm.current_origin) {
+        return None;
+    }
     let length = asm.check_int32(length, MinusZero::IsZero);
     asm.binary(Operator::CheckBounds, length, MAX_NEW_ARRAY_LENGTH);
     let realm = asm.constant(constructor.realm);

@@ -29,7 +29,9 @@ pub(super) fn construct(
     let class = asm.cell_of::<Closure>(new_target)?;
     let shape = class.settled_initial_shape(asm.vm)?;
     let watchpoint = class.watch_prototype_property(asm.vm);
-    asm.depend_on(watchpoint).then_some(())?;
+    if !asm.depend_on(watchpoint) {
+        return None;
+    }
     let receiver = lowering::allocate_object(asm, shape, &[]);
     asm.call_state = state_with_receiver(asm.editor, asm.call_state, receiver);
     let result = asm.emit(Operator::CallConstructor, &[&[new_target, callee, receiver], arguments].concat());

@@ -24,7 +24,9 @@ pub(super) fn apply(asm: &mut Assembler, call: Call) -> Option<NodeId> {
 }
 
 pub(super) fn call_bound(asm: &mut Assembler, bound: Gc<BoundFunction>, call: Call) -> Option<NodeId> {
-    (bound.arguments.len() <= MAX_BOUND_ARGUMENTS).then_some(())?;
+    if bound.arguments.len() > MAX_BOUND_ARGUMENTS {
+        return None;
+    }
     let fixed = [bound.target.into(), bound.this].into_iter().chain(bound.arguments.iter());
     let inputs: Vec<NodeId> = fixed.map(|value| asm.constant(value)).chain(call.arguments.iter().copied()).collect();
     targets::call(asm, &inputs)

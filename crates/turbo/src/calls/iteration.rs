@@ -40,7 +40,12 @@ struct Twins {
 
 payload!(Twins, "Twins", { closures });
 
-pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, visit: VisitMethod, call: Call) -> Option<NodeId> {
+pub(super) fn reduce(
+    asm: &mut Assembler,
+    builtin: Gc<NativeFunction>,
+    visit: VisitMethod,
+    call: Call,
+) -> Option<NodeId> {
     let realm = builtin.realm;
     let (&callback, others) = call.arguments.split_first()?;
     let applies = asm.options.inlining
@@ -84,7 +89,9 @@ fn extra_arguments(
             vec![first, asm.int32(1)]
         }
         (VisitMethod::Map | VisitMethod::Filter, _) => {
-            asm.depend_on_pristine(Pristine::ArraySpecies).then_some(())?;
+            if !asm.depend_on_pristine(Pristine::ArraySpecies) {
+                return None;
+            }
             let result = lowering::allocate_array(asm, ElementsKind::INT32, &[]);
             if visit == VisitMethod::Map {
                 asm.call_helper(Helper::ReserveElements, &[result, length]);
@@ -99,7 +106,9 @@ fn extra_arguments(
 /// A call of [`DEFINE_ELEMENT`].
 pub(super) fn define_element(asm: &mut Assembler, call: Call) -> Option<NodeId> {
     let &[object, index, value] = call.arguments else { return None };
-    asm.may_guess(asm.current_origin).then_some(())?;
+    if !asm.may_guess(asm.current_origin) {
+        return None;
+    }
     let index = asm.check_int32(index, MinusZero::IsZero);
     asm.unary(Operator::CheckTag(dense_test(0, 0)), object);
     DenseStore { object, index, value, widens: true }.anywhere(asm);

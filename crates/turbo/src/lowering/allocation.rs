@@ -81,7 +81,9 @@ fn allocate_context(
     count: u32,
     slot: impl Fn(&mut Assembler, u32) -> NodeId,
 ) -> Option<NodeId> {
-    (count as usize <= MAX_VALUES).then_some(())?;
+    if count as usize > MAX_VALUES {
+        return None;
+    }
     let words: Vec<NodeId> = [parent].into_iter().chain((0..count).map(|index| slot(asm, index))).collect();
     Some(allocate(asm, layout::header_bits(count, Kind::Context, 0, 0), &words, 0, Types::INTERNAL))
 }

@@ -18,7 +18,8 @@ pub fn check_native_step(asm: &mut Assembler, next: NodeId) {
     let is_native = asm.binary(Operator::Int32Compare(Relation::Equal), kind, Kind::NativeFunction as i32);
     asm.check(is_native, Reason::WrongTarget);
     let (realm, has_step) = (asm.load(REALM, next), asm.load(HAS_STEP, next));
-    asm.check_identical(realm, Value::from(asm.feedback(asm.current_origin).realm), Reason::WrongTarget);
+    let running_realm = asm.feedback(asm.current_origin).realm;
+    asm.check_identical(realm, Value::from(running_realm), Reason::WrongTarget);
     let has_step = asm.unary(Operator::ToBoolean, has_step);
     asm.check(has_step, Reason::WrongTarget);
 }
@@ -50,7 +51,8 @@ impl Step {
         if !self.is_half_of_pair {
             return self.value;
         }
-        let vm = asm.word(std::ptr::from_ref::<Vm>(asm.vm) as u64);
+        let address = std::ptr::from_ref::<Vm>(asm.vm) as u64;
+        let vm = asm.word(address);
         let key = asm.load(STEPPED_KEY, vm);
         allocate_array(asm, ElementsKind::ANY, &[key, self.value])
     }

@@ -103,7 +103,9 @@ fn truncate_phi(graph: &mut Graph, phi: NodeId) -> Option<NodeId> {
     let is_unsigned = |input: NodeId| graph.operator(input) == Operator::Uint32ToFloat64;
     let is_free =
         |input: NodeId| is_unsigned(input) || graph.as_number(input).is_some() || graph.ty(input).is(Types::INT32);
-    (graph.inputs(phi).any(is_unsigned) && graph.inputs(phi).all(is_free)).then_some(())?;
+    if !graph.inputs(phi).any(is_unsigned) || !graph.inputs(phi).all(is_free) {
+        return None;
+    }
     let inputs: Vec<NodeId> = graph.inputs(phi).collect();
     let inputs: Vec<NodeId> = inputs.into_iter().map(|input| truncate(graph, input)).collect();
     Some(graph.pinned(Operator::Phi(Rep::Int32), &inputs, graph.control(phi)))

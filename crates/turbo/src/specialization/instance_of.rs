@@ -20,7 +20,9 @@ pub fn instance_of(
     site: &CallSite,
 ) -> Option<NodeId> {
     let origin = asm.current_origin;
-    asm.may_guess(origin).then_some(())?;
+    if !asm.may_guess(origin) {
+        return None;
+    }
     if asm.value_of(constructor).is_none() {
         if site.count() == 0 && asm.may_omit(origin) {
             return Some(asm.deoptimize(Reason::NeverRan));
@@ -30,7 +32,9 @@ pub fn instance_of(
         constructor = asm.constant(seen);
     }
     let function = asm.value_of(constructor)?;
-    (function.is::<minijs_object::Closure>() || function.is::<NativeFunction>()).then_some(())?;
+    if !function.is::<minijs_object::Closure>() && !function.is::<NativeFunction>() {
+        return None;
+    }
     // This comes first, since it may give the function its standard properties, and so another shape.
     let prototype = constant_property(asm, constructor, asm.vm.names.prototype)?.as_object()?;
     let handler = constant_property(asm, constructor, asm.vm.symbols.has_instance)?.downcast::<NativeFunction>()?;

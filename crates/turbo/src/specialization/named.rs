@@ -121,7 +121,9 @@ impl Site {
         if object.shape().is_dictionary() && object.kind() != Kind::Global && !self.key.is_private() {
             let plan = object.plan_inherited_load(asm.vm, self.key)?;
             let is_function = matches!(plan, LoadPlan::Constant { value, .. } if value.is_callable());
-            (is_function || asm.options.trusts_dictionaries).then_some(())?;
+            if !is_function && !asm.options.trusts_dictionaries {
+                return None;
+            }
             return self.apply(asm, Plan::Load(plan));
         }
         match object.plan_load(asm.vm, self.key)? {
@@ -244,7 +246,9 @@ impl Site {
         pick: fn(&Accessor) -> Value,
         field: crate::graph::Field,
     ) -> Option<NodeId> {
-        asm.may_guess(asm.current_origin).then_some(())?;
+        if !asm.may_guess(asm.current_origin) {
+            return None;
+        }
         let pair = self.load_slot(asm, self.object, slot, Types::INTERNAL);
         let present = asm
             .value_of(self.object)

@@ -109,7 +109,9 @@ fn prototype_of(asm: &mut Assembler, node: NodeId) -> Option<NodeId> {
     let object = asm.value_of(node)?.as_object()?;
     if object.shape().is_dictionary() {
         let watchpoint = object.watch_prototype_chain(asm.vm)?;
-        asm.depend_on(watchpoint).then_some(())?;
+        if !asm.depend_on(watchpoint) {
+            return None;
+        }
     } else {
         known_shape(asm, node)?;
     }

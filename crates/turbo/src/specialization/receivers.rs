@@ -45,7 +45,9 @@ pub fn known_shape(asm: &mut Assembler, object: NodeId) -> Option<Gc<Shape>> {
     let shape = predicted_shape(asm.editor, object, asm.flow.effect)?;
     let id = asm.shape_id(shape);
     if asm.value_of(object).is_none() || !asm.depend_on_stable_shape(id) {
-        asm.may_guess(asm.current_origin).then_some(())?;
+        if !asm.may_guess(asm.current_origin) {
+            return None;
+        }
         shape.observe();
         asm.unary(Operator::CheckShape(ShapeSet::new(&[id])), object);
     }

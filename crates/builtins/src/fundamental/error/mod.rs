@@ -61,8 +61,10 @@ fn construct(vm: &mut Vm, args: Args, kind: ErrorKind) -> JsResult<Value> {
     if kind == ErrorKind::SuppressedError {
         add(vm, vm.names.error, args.get(0));
         add(vm, vm.names.suppressed, args.get(1));
-    } else if let Some(options) = args.get(message_position + 1).as_object() {
-        options.get_if_present(vm, vm.names.cause)?.inspect(|&cause| add(vm, vm.names.cause, cause));
+    } else if let Some(options) = args.get(message_position + 1).as_object()
+        && let Some(cause) = options.get_if_present(vm, vm.names.cause)?
+    {
+        add(vm, vm.names.cause, cause);
     }
     if kind == ErrorKind::AggregateError {
         let errors = args.get(0).iterate_to_list(vm)?;

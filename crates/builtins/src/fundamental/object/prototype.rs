@@ -3,8 +3,8 @@
 use minijs_object::definition::{Member, accessor, intrinsic, method};
 use minijs_object::shortcut::on_plain_receiver;
 use minijs_object::{
-    Accessor, Args, BuiltinId, Definition, Gc, Intrinsic, JsResult, JsString, Kind, Native, PropertyDescriptor, PrototypeWalk,
-    StringBuilder, Value, Vm, query_method,
+    Accessor, Args, BuiltinId, Definition, Gc, Intrinsic, JsResult, JsString, Kind, Native, PropertyDescriptor,
+    PrototypeWalk, StringBuilder, Value, Vm, query_method,
 };
 
 pub static TO_STRING: Definition = Definition::function(

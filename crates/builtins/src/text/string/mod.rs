@@ -147,7 +147,9 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
         (_, Some(symbol)) if args.new_target().is_none() => {
             let mut text = StringBuilder::new();
             text.push_str("Symbol(");
-            symbol.description().inspect(|&description| text.push_string(description));
+            if let Some(description) = symbol.description() {
+                text.push_string(description);
+            }
             text.push_byte(b')');
             text.finish(vm)?
         }
