@@ -29,6 +29,7 @@ impl Mapped for Value {
     const NEXT_ID: BuiltinId = BuiltinId::MapIteratorNext;
     const ITEMS: Yields = Yields::Entries;
 
+    #[inline]
     fn or_key(self, _: Value) -> Value {
         self
     }
@@ -40,6 +41,7 @@ impl Mapped for () {
     const NEXT_ID: BuiltinId = BuiltinId::SetIteratorNext;
     const ITEMS: Yields = Yields::Values;
 
+    #[inline]
     fn or_key(self, key: Value) -> Value {
         key
     }
@@ -112,7 +114,7 @@ where
         self.0.0.borrow_mut().remove(key)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn advance(self, cursor: &mut Cursor) -> Option<(Value, V)> {
         self.0.0.borrow().advance(cursor)
     }

@@ -255,7 +255,7 @@ impl<V: Copy + Default + Trace> OrderedTable<V> {
     }
 
     /// The first entry after `cursor`, which is moved past it.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, cursor: &mut Cursor) -> Option<(Value, V)> {
         let mut position = cursor.position;
         if self.entries.get(position.wrapping_sub(1)).is_none_or(|entry| entry.serial != cursor.passed) {

@@ -31,10 +31,16 @@ pub(crate) enum BigIntOperator {
 impl BigIntOperator {
     #[inline(always)]
     pub(crate) fn apply(self, vm: &mut Vm, left: Gc<BigInt>, right: Gc<BigInt>) -> JsResult<Gc<BigInt>> {
-        match left.to_i128().zip(right.to_i128()).and_then(|(left, right)| self.apply_small(left, right)) {
-            Some(result) => Ok(BigInt::from_i128(vm, result)),
-            None => self.apply_to_digits(vm, &left, &right),
+        if self == Self::Multiply && left.length <= 1 && right.length <= 1 {
+            let product = u128::from(left.low_bits() as u64) * u128::from(right.low_bits() as u64);
+            return Ok(BigInt::from_u128(vm, left.is_negative != right.is_negative && product != 0, product));
         }
+        if let (Some(left), Some(right)) = (left.to_i128(), right.to_i128())
+            && let Some(result) = self.apply_small(left, right)
+        {
+            return Ok(BigInt::from_i128(vm, result));
+        }
+        self.apply_to_digits(vm, &left, &right)
     }
 
     /// `None` if the result does not fit, or is an error.
@@ -44,7 +50,6 @@ impl BigIntOperator {
         // The processor does these in one instruction.
         let words = u64::try_from(left).ok().zip(u64::try_from(right).ok());
         match (self, words) {
-            (Self::Multiply, Some((left, right))) => return (u128::from(left) * u128::from(right)).try_into().ok(),
             (Self::Divide, Some((left, right))) => return left.checked_div(right).map(i128::from),
             (Self::Remainder, Some((left, right))) => return left.checked_rem(right).map(i128::from),
             _ => {}

@@ -90,10 +90,14 @@ impl BigInt {
 
     #[inline]
     pub fn from_i128(vm: &mut Vm, value: i128) -> Gc<Self> {
-        let magnitude = value.unsigned_abs();
+        Self::from_u128(vm, value < 0, value.unsigned_abs())
+    }
+
+    #[inline]
+    fn from_u128(vm: &mut Vm, is_negative: bool, magnitude: u128) -> Gc<Self> {
         let digits = [magnitude as u64, (magnitude >> u64::BITS) as u64];
         let length = if digits[1] != 0 { 2 } else { usize::from(digits[0] != 0) };
-        Self::allocate(vm, value < 0, length, |room| room[..LOW_DIGITS].copy_from_slice(&digits))
+        Self::allocate(vm, is_negative, length, |room| room[..LOW_DIGITS].copy_from_slice(&digits))
     }
 
     #[inline]

@@ -269,10 +269,12 @@ impl Object {
         let mut holder = self.gc();
         loop {
             let shape = holder.shape();
-            let is_special = holder.kind() != Kind::Ordinary
-                && (holder.kind().is_exotic()
-                    || holder.kind() == Kind::Global
-                    || ((shape.is_lazy() || holder.is_array()) && vm.is_lazy_function_key(key)));
+            let is_special = match holder.kind() {
+                Kind::Ordinary => false,
+                Kind::StringWrapper | Kind::TypedArray | Kind::MappedArguments => !key.is_symbol(),
+                Kind::Array => key == vm.names.length,
+                kind => kind.is_exotic() || kind == Kind::Global || (shape.is_lazy() && vm.is_lazy_function_key(key)),
+            };
             if is_special {
                 return None;
             }

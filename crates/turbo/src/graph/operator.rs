@@ -374,7 +374,7 @@ impl Operator {
             (Self::Phi(rep) | Self::Change(rep, _), _) | (Self::Select(rep), 1..) => rep,
             (Self::StoreField(field), 1) => field.rep(),
             (Self::StoreElement(element), 3) => element.rep(),
-            (Self::CallHelper(helper), _) => helper.signature().parameters[index],
+            (Self::CallHelper(helper), _) => helper.signature().parameters.get(index).copied().unwrap_or(Rep::None),
             _ => {
                 let inputs = self.declared_inputs();
                 inputs.get(index).or(inputs.last()).copied().unwrap_or(Rep::None)
