@@ -21,7 +21,9 @@ const redirected = [];
   Object.defineProperty(console, name, {
     configurable: true,
     get: () => redirected[index] ?? stdio.stream(index === 0 ? 1 : 2),
-    set: (stream) => void (redirected[index] = stream),
+    set(stream) {
+      redirected[index] = stream;
+    },
   });
 });
 

@@ -1,6 +1,6 @@
 // `node:module`: the class of CommonJS modules, and what hangs on it.
 
-const { Module, makeRequire, standIn } = require("internal/modules/commonjs");
+const { Module, makeRequire, standIn } = /** @type {any} */ (require("internal/modules/commonjs"));
 const { unsupported } = require("internal/util");
 
 const loader = binding("loader");

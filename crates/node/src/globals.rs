@@ -22,6 +22,17 @@ const GLOBALS: &[(&str, Origin)] = &[
     ("clearTimeout", Origin::ExportOf("timers")),
     ("clearInterval", Origin::ExportOf("timers")),
     ("clearImmediate", Origin::ExportOf("timers")),
+    ("ReadableStream", Origin::ExportOf("stream/web")),
+    ("ReadableStreamDefaultReader", Origin::ExportOf("stream/web")),
+    ("ReadableStreamDefaultController", Origin::ExportOf("stream/web")),
+    ("WritableStream", Origin::ExportOf("stream/web")),
+    ("WritableStreamDefaultWriter", Origin::ExportOf("stream/web")),
+    ("WritableStreamDefaultController", Origin::ExportOf("stream/web")),
+    ("TransformStream", Origin::ExportOf("stream/web")),
+    ("TextEncoderStream", Origin::ExportOf("stream/web")),
+    ("TextDecoderStream", Origin::ExportOf("stream/web")),
+    ("CountQueuingStrategy", Origin::ExportOf("stream/web")),
+    ("ByteLengthQueuingStrategy", Origin::ExportOf("stream/web")),
 ];
 
 pub(crate) fn install(layer: &Rc<Layer>, cx: &mut Context) -> Result<()> {

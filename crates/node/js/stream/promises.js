@@ -6,7 +6,10 @@ const { validateBoolean } = require("internal/validators");
 function pipeline(...stages) {
   const { isIterable, isStream } = require("internal/stream/status");
   const last = stages.at(-1);
-  const options = typeof last === "object" && !isStream(last) && !isIterable(last) ? stages.pop() : undefined;
+  const options =
+    typeof last === "object" && !isStream(last) && !isIterable(last) && !last?.getWriter && !last?.writable
+      ? stages.pop()
+      : undefined;
   return new Promise((resolve, reject) => {
     /** @param {unknown} error @param {unknown} value */
     const settle = (error, value) => (error ? reject(error) : resolve(value));

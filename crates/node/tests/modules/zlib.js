@@ -34,6 +34,21 @@ require("../support/suite.js")({
     }
   },
 
+  "a stream can be driven through its handle, as pngjs does"() {
+    const stream = new zlib.Inflate();
+    const packed = zlib.deflateSync("hello");
+    stream._handle.writeSync(
+      stream._finishFlushFlag,
+      packed,
+      0,
+      packed.length,
+      stream._outBuffer,
+      0,
+      stream._chunkSize,
+    );
+    assert.equal(stream._outBuffer.toString("utf8", 0, 5), "hello");
+  },
+
   "gzip files can be joined, and padded"() {
     assert.equal(
       String(zlib.gunzipSync(Buffer.concat([zlib.gzipSync("a"), zlib.gzipSync("b"), Buffer.alloc(3)]))),

@@ -119,16 +119,8 @@ function leadingCall(source) {
 
 /** Quotes the call of `callee` that is running, if its file can be read. @param {Function} callee */
 function describeFalsyCall(callee) {
-  const errors = /** @type {any} */ (Error);
-  const { prepareStackTrace, stackTraceLimit } = errors;
-  const holder = { stack: [] };
   try {
-    Object.assign(errors, {
-      stackTraceLimit: 1,
-      prepareStackTrace: (/** @type {unknown} */ _, /** @type {any[]} */ sites) => sites,
-    });
-    errors.captureStackTrace(holder, callee);
-    const [site] = holder.stack;
+    const [site] = require("internal/call_sites")(callee, 1);
     const file = site.getFileName();
     const lines = require("fs")
       .readFileSync(file.startsWith("file:") ? new URL(file) : file, "utf8")
@@ -144,8 +136,6 @@ function describeFalsyCall(callee) {
     );
   } catch {
     return undefined;
-  } finally {
-    Object.assign(errors, { prepareStackTrace, stackTraceLimit });
   }
 }
 

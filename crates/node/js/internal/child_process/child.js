@@ -43,6 +43,12 @@ class ChildProcess extends EventEmitter {
   pid;
   /** @type {any[]} */
   stdio = [];
+  /** @type {any} */
+  stdin = null;
+  /** @type {any} */
+  stdout = null;
+  /** @type {any} */
+  stderr = null;
   /** How many of the process and its outputs have yet to end. */
   #openParts = 1;
 

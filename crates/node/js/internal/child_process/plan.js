@@ -58,7 +58,6 @@ module.exports = function makePlan(file, args, options) {
   options ??= {};
   validateObject(options, "options");
   if (options.timeout !== undefined && options.timeout !== null) validateInteger(options.timeout, "timeout", 0);
-  if (options.serialization === "advanced") require("internal/util").unsupported('the "advanced" serialization')();
   args = (args ?? []).map((/** @type {unknown} */ word, /** @type {number} */ index) => checkText(`${word}`, `args[${index}]`));
 
   const environment = toEnvironment(options.env ?? process.env);
@@ -74,6 +73,10 @@ module.exports = function makePlan(file, args, options) {
   const choices = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
   const channel = choices.indexOf("ipc");
   if (channel >= 0 && channel < 3) throw valueError("stdio", stdio, "must have 'ipc' after the three standard streams");
+  // execa asks for it always, though few children have a channel.
+  if (channel >= 0 && options.serialization === "advanced") {
+    require("internal/util").unsupported('the "advanced" serialization')();
+  }
   if (channel >= 0) environment.push(CHANNEL, String(channel));
 
   return {

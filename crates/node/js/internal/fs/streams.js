@@ -16,6 +16,7 @@ const kFlush = Symbol("flush");
 /**
  * Sets up what both kinds of stream have, and gives the options of the base class.
  * @param {any} stream @param {unknown} path @param {Record<string, any>} options @param {string} usualFlags
+ * @returns {Record<string, any>}
  */
 function initialize(stream, path, options, usualFlags) {
   stream[kFs] = options.fs ?? require("fs");

@@ -125,7 +125,7 @@ const promises = {
   async *watch(file, options) {
     const watcher = watch(file, options);
     try {
-      const changes = EventEmitter.on(watcher, "change", { signal: options?.signal });
+      const changes = require("internal/events/helpers").on(watcher, "change", { signal: options?.signal });
       for await (const [eventType, filename] of changes) yield { eventType, filename };
     } finally {
       watcher.close();

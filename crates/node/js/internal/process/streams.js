@@ -6,7 +6,7 @@ const { isatty } = binding("tty");
 
 function createInput() {
   const Pipe = require("internal/pipe");
-  const input = isatty(0) ? new (require("tty").ReadStream)(0) : new Pipe(0, { readable: true, writable: false });
+  const input = isatty(0) ? new (require("internal/terminal_streams").ReadStream)(0) : new Pipe(0, { readable: true, writable: false });
   input.on("pause", () => nextTick(() => input.readableFlowing || input._stopReading()));
   return input;
 }
@@ -14,7 +14,7 @@ function createInput() {
 /** @param {1 | 2} fd */
 function createOutput(fd) {
   if (!isatty(fd)) return new (require("internal/output_stream"))(fd);
-  const output = new (require("tty").WriteStream)(fd);
+  const output = new (require("internal/terminal_streams").WriteStream)(fd);
   require("internal/signals").listen("SIGWINCH", () => output._refreshSize());
   return output;
 }

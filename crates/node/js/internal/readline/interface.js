@@ -74,7 +74,7 @@ function readEdited(reader, subscriptions, dropsDuplicates) {
 
 /** Takes an object of options, or `input`, `output`, `completer` and `terminal` one by one. @type {any} */
 const Interface = function Interface(/** @type {any[]} */ ...values) {
-  if (!(this instanceof Interface)) return new Interface(...values);
+  if (!(this instanceof Interface)) return new /** @type {any} */ (Interface)(...values);
   EventEmitter.call(this);
   const reader = /** @type {any} */ (this);
   const options = values[0]?.input

@@ -95,6 +95,7 @@ function toDuplex(body, name) {
     const output = status.hasReadableSide(body) ? body : undefined;
     return input && output ? body : join(input, output);
   }
+  if (body?.getReader || body?.getWriter) return toDuplex(require("internal/web_streams/adapters").adapt(body), name);
   if (typeof body === "function") return fromFunction(body, name);
   if (status.isIterable(body)) return from(body, { writable: false }, Duplex);
   if (typeof body?.arrayBuffer === "function") return toDuplex(body.arrayBuffer(), name);

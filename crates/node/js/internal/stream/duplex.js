@@ -7,7 +7,7 @@ const Readable = require("internal/stream/readable");
 const { startReading } = require("internal/stream/reading");
 const { writableMembers } = require("internal/stream/writable");
 const { WritableState, startWriting } = require("internal/stream/writing");
-const { defineMembers, extend, kEmptyObject } = require("internal/util");
+const { defineMembers, extend, forwardLazily, kEmptyObject } = require("internal/util");
 
 const METHODS = ["read", "write", "writev", "final", "destroy", "construct"];
 
@@ -37,5 +37,6 @@ Object.defineProperty(Duplex.prototype, "allowHalfOpen", { value: true, writable
 Duplex.from = function from(body) {
   return require("internal/stream/compose").toDuplex(body, "body");
 };
+forwardLazily(Duplex, ["fromWeb", "toWeb"], () => require("internal/web_streams/adapters").duplex);
 
 module.exports = Duplex;

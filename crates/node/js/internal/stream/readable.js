@@ -6,7 +6,7 @@ const { Stream } = require("internal/stream/legacy");
 const { open, sharedMembers } = require("internal/stream/lifecycle");
 const ReadableState = require("internal/stream/read_state");
 const { accept, announceSoon, read, startFlowing, startReading } = require("internal/stream/reading");
-const { defineMembers, extend, forwardLazily, kEmptyObject, unsupported } = require("internal/util");
+const { defineMembers, extend, forwardLazily, kEmptyObject } = require("internal/util");
 
 const METHODS = ["read", "destroy", "construct"];
 
@@ -195,6 +195,6 @@ Readable.wrap = function wrap(source, options) {
   return new Readable({ objectMode, ...options }).wrap(source).once("close", () => source.destroy?.());
 };
 Readable.ReadableState = ReadableState;
-Readable.fromWeb = Readable.toWeb = unsupported("web streams");
+forwardLazily(Readable, ["fromWeb", "toWeb"], () => require("internal/web_streams/adapters").readable);
 
 module.exports = Readable;

@@ -9,7 +9,7 @@ const kResume = Symbol("resume");
 
 /** @type {any} */
 const Transform = function Transform(/** @type {any} */ options) {
-  if (!(this instanceof Transform)) return new Transform(options);
+  if (!(this instanceof Transform)) return new /** @type {any} */ (Transform)(options);
   Duplex.call(this, options);
   const stream = /** @type {any} */ (this);
   // Output answers a write and not a `_read`, so it can be emitted at once.

@@ -6,7 +6,7 @@ const { streamError } = require("internal/stream/errors");
 const { Stream } = require("internal/stream/legacy");
 const { destroy, fail, open, sharedMembers } = require("internal/stream/lifecycle");
 const { WritableState, finishIfReady, flush, refuseWaiting, startWriting, write } = require("internal/stream/writing");
-const { defineMembers, extend, kEmptyObject, unsupported } = require("internal/util");
+const { defineMembers, extend, forwardLazily, kEmptyObject } = require("internal/util");
 
 const METHODS = ["write", "writev", "final", "destroy", "construct"];
 
@@ -151,6 +151,6 @@ Writable.prototype.pipe = function pipe() {
   fail(this, streamError("ERR_STREAM_CANNOT_PIPE"));
 };
 Writable.WritableState = WritableState;
-Writable.fromWeb = Writable.toWeb = unsupported("web streams");
+forwardLazily(Writable, ["fromWeb", "toWeb"], () => require("internal/web_streams/adapters").writable);
 
 module.exports = { Writable, writableMembers };

@@ -64,23 +64,13 @@ function parseEnv(content) {
 function getCallSites(count = 10) {
   const frameCount = typeof count === "object" ? 10 : count;
   checks.validateInteger(frameCount, "frameCount", 1, 200);
-  const errors = /** @type {any} */ (Error);
-  const { prepareStackTrace, stackTraceLimit } = errors;
-  const holder = { stack: [] };
-  try {
-    errors.stackTraceLimit = frameCount;
-    errors.prepareStackTrace = (/** @type {unknown} */ _, /** @type {any[]} */ sites) => sites;
-    errors.captureStackTrace(holder, /** @type {any} */ (require("util")).getCallSites);
-    return holder.stack.map((site) => ({
-      functionName: site.getFunctionName() ?? "",
-      scriptName: site.getFileName() ?? "",
-      lineNumber: site.getLineNumber(),
-      columnNumber: site.getColumnNumber(),
-      column: site.getColumnNumber(),
-    }));
-  } finally {
-    Object.assign(errors, { prepareStackTrace, stackTraceLimit });
-  }
+  return require("internal/call_sites")(/** @type {any} */ (require("util")).getCallSites, frameCount).map((site) => ({
+    functionName: site.getFunctionName() ?? "",
+    scriptName: site.getFileName() ?? "",
+    lineNumber: site.getLineNumber(),
+    columnNumber: site.getColumnNumber(),
+    column: site.getColumnNumber(),
+  }));
 }
 
 module.exports = {

@@ -103,6 +103,16 @@ class Codec {
     return native.unread(this.#handle);
   }
 
+  /** Gives how much of `target` it filled. @param {Uint8Array} target @param {number} flush @returns {number} */
+  pull(target, flush) {
+    try {
+      return native.pull(this.#handle, target, flush);
+    } catch (error) {
+      error.errno = statuses[error.code];
+      throw error;
+    }
+  }
+
   /** The output for the chunk that was fed. @param {number} flush @param {number} size Of each piece, at most. */
   *output(flush, size) {
     do {
@@ -111,12 +121,7 @@ class Codec {
         this.#used = 0;
       }
       const start = this.#used;
-      try {
-        this.#used += native.pull(this.#handle, this.#space.subarray(start), flush);
-      } catch (error) {
-        error.errno = statuses[error.code];
-        throw error;
-      }
+      this.#used += this.pull(this.#space.subarray(start), flush);
       if (this.#used > start) yield this.#space.subarray(start, this.#used);
     } while (this.#used === this.#space.length);
   }

@@ -5,7 +5,7 @@ const { codes } = require("internal/errors");
 const { defer, nextTick } = require("internal/loop");
 const finished = require("internal/stream/finished");
 const { Transform } = require("internal/stream/transform");
-const { defineMembers, extend } = require("internal/util");
+const { defineLazy, defineMembers, extend } = require("internal/util");
 const { Codec, constants, setting } = require("internal/zlib/codec");
 
 const kCodec = Symbol("codec");
@@ -13,6 +13,18 @@ const kCodec = Symbol("codec");
 const kContinue = Symbol("continue");
 /** Marks an empty chunk that stands for a call of `flush`. */
 const kFlush = Symbol("flush");
+
+/**
+ * One step, from a range of `input` to a range of `output`. Gives how much is left of each.
+ * @param {Codec} codec @param {number} flush
+ * @param {Uint8Array} input @param {number} inputStart @param {number} inputLength
+ * @param {Uint8Array} output @param {number} outputStart @param {number} outputLength
+ */
+function writeSync(codec, flush, input, inputStart, inputLength, output, outputStart, outputLength) {
+  codec.feed(input.subarray(inputStart, inputStart + inputLength));
+  const written = codec.pull(output.subarray(outputStart, outputStart + outputLength), flush);
+  return [codec.unread(), outputLength - written];
+}
 
 /** @type {any} */
 const Zlib = function Zlib(/** @type {import("internal/zlib/codec").Format} */ format, /** @type {any} */ options) {
@@ -26,8 +38,11 @@ const Zlib = function Zlib(/** @type {import("internal/zlib/codec").Format} */ f
   });
   this.bytesWritten = 0;
   this[kContinue] = undefined;
-  // Packages that call `_processChunk` swap these two out around it.
-  this._handle = { close() {} };
+  // These are undocumented, but packages such as tar and pngjs drive a stream synchronously through them.
+  this._handle = { close() {}, writeSync: writeSync.bind(undefined, this[kCodec]) };
+  this._chunkSize = this[kCodec].chunkSize;
+  this._outOffset = 0;
+  defineLazy(this, "_outBuffer", () => Buffer.alloc(this[kCodec].chunkSize));
   this._finishFlushFlag = this[kCodec].finishFlush;
 };
 extend(Zlib, Transform);
