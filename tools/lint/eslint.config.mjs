@@ -47,6 +47,13 @@ export default [
   },
   { files: ["benches/packages/**"], languageOptions: { globals: readonly(["measure"]) } },
   {
+    files: ["crates/node/js/**"],
+    languageOptions: { sourceType: "commonjs", globals: readonly(["binding"]) },
+    // A program may replace or delete these globals, so the built-in modules require them.
+    rules: { "no-restricted-globals": ["error", "Buffer", "process", "console", "setTimeout", "setImmediate"] },
+  },
+  { files: ["crates/node/tests/**"], languageOptions: { globals: globals.node } },
+  {
     files: [TESTS],
     processor: maskNatives,
     languageOptions: { globals: harnessGlobals() },
