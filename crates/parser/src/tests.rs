@@ -263,6 +263,7 @@ fn source_of_any_shape_parses_or_is_refused() {
     script(&format!("{}1{}", "(".repeat(1_000), ")".repeat(1_000)));
     script(&format!("{};", "if (a) b; else ".repeat(5_000)));
     script(&format!("x = (a{})", "+a".repeat(200_000)));
+    script(&format!("{}[{}].a{} = 1", "(".repeat(3_000), "a,".repeat(10_000), ")".repeat(3_000)));
     script(&format!("a{}", ".a".repeat(40_000)));
     script(&format!("x = function () {{}} / a{}", "||a".repeat(40_000)));
     script(&format!("{};", (0..10_000).map(|index| format!("l{index}:")).collect::<String>()));

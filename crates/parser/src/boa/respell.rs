@@ -1,7 +1,8 @@
 //! Writes the text that boa parses: the tokens of one part of the source, on one line, with the edits applied.
 //!
-//! Besides the edits, every name becomes its index in the function's table of names, in capital letters, and every
-//! number and string becomes `0`. That takes boa past escapes and contextual keywords, and halves its work.
+//! Besides the edits, every number and string becomes `0`, a name after a dot becomes `_`, and any other name becomes
+//! letters that spell its index in the function's table of names. That takes boa past escapes and contextual keywords,
+//! and spares it much work: it is slow on each character of a word.
 
 use std::ops::Range;
 
@@ -45,9 +46,13 @@ impl Respelled {
     }
 }
 
-/// The number that capital letters spell: a [`Name`], or the position of a template's text.
+/// The number that letters spell: a [`Name`], or the position of a template's text. They are capitals in base 26, lowest
+/// first, or else one small letter for 26 to 51. No keyword is either.
 pub(crate) fn read_letters(letters: &[u16]) -> u32 {
-    letters.iter().rev().fold(0, |number, &letter| number * 26 + u32::from(letter - u16::from(b'A')))
+    match *letters {
+        [small] if small >= b'a'.into() => 26 + u32::from(small - u16::from(b'a')),
+        _ => letters.iter().rev().fold(0, |number, &letter| number * 26 + u32::from(letter - u16::from(b'A'))),
+    }
 }
 
 /// What to respell.
@@ -144,7 +149,8 @@ impl Writer<'_> {
     fn token(&mut self, token: Token, lexer: &mut Lexer<'_>) {
         let follows_dot = std::mem::replace(&mut self.follows_dot, matches!(token.kind, Kind::Dot | Kind::QuestionDot));
         match token.kind {
-            kind if kind.is_word() && (follows_dot || !kind.may_be_keyword()) => return self.name(token),
+            kind if kind.is_word() && follows_dot => return self.append(b"_"),
+            kind if kind.is_word() && !kind.may_be_keyword() => return self.name(token),
             Kind::PrivateName => {
                 self.write(b"#");
                 return self.name(token);
@@ -195,6 +201,9 @@ impl Writer<'_> {
     }
 
     fn letters(&mut self, mut number: u32) {
+        if (26..52).contains(&number) {
+            return self.append(&[b'a' + (number - 26) as u8]);
+        }
         loop {
             self.append(&[b'A' + (number % 26) as u8]);
             number /= 26;

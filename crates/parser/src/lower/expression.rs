@@ -3,6 +3,7 @@
 use super::{Hidden, Lowered, Lowering};
 use crate::ast::{EvalCall, ExprKind, FunctionKind, SuperCall};
 use crate::boa::Form;
+use crate::lexer::Lexer;
 use crate::resolve::Access;
 use crate::{Binding, ExprId, Name, Position, RefId};
 use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
@@ -133,10 +134,12 @@ impl Lowering<'_> {
                 this.super_access(access.target(), access.field())
             }
             PropertyAccess::Simple(access) => {
-                let is_plain_read = !as_reference
-                    && !matches!(access.field(), PropertyAccessField::Const(name) if !this.is_spelled(this.name(name.sym()), "length"));
                 let object = match access.target() {
-                    Expression::Identifier(identifier) if is_plain_read => this.identifier(*identifier, false).0,
+                    Expression::Identifier(identifier)
+                        if !as_reference && this.is_element_or_length(access.field()) =>
+                    {
+                        this.identifier(*identifier, false).0
+                    }
                     object => this.expression(object)?,
                 };
                 this.field(object, access.field())
@@ -149,10 +152,24 @@ impl Lowering<'_> {
         })
     }
 
+    fn is_element_or_length(&mut self, field: &PropertyAccessField) -> bool {
+        let PropertyAccessField::Const(name) = field else { return true };
+        let position = self.start(name);
+        let text = &self.source[position as usize..];
+        text.starts_with(b"length") && Lexer::token_at(self.source, position).end == position + 6
+    }
+
+    /// The name after a dot, and its place.
+    fn property_name(&mut self, name: &Identifier) -> (Name, Position) {
+        let position = self.start(name);
+        (self.name_at(position), position)
+    }
+
     fn field(&mut self, object: ExprId, field: &PropertyAccessField) -> Node {
         Ok(match field {
             PropertyAccessField::Const(name) => {
-                (ExprKind::Member { object, name: self.name(name.sym()) }, self.start(name))
+                let (name, position) = self.property_name(name);
+                (ExprKind::Member { object, name }, position)
             }
             PropertyAccessField::Expr(key) => {
                 let key = self.expression(key)?;
@@ -177,7 +194,8 @@ impl Lowering<'_> {
         let home = self.use_hidden(home.scope, home.variable());
         Ok(match field {
             PropertyAccessField::Const(name) => {
-                (ExprKind::SuperMember { this, home, name: self.name(name.sym()) }, self.start(name))
+                let (name, position) = self.property_name(name);
+                (ExprKind::SuperMember { this, home, name }, position)
             }
             PropertyAccessField::Expr(key) => {
                 (ExprKind::SuperIndex { this, home, key: self.expression(key)? }, position)

@@ -41,7 +41,7 @@ impl<'a> Lowering<'a> {
             None => self.primitive(Lexer::token_at(self.source, position)),
             Some(mark) => match mark.edit.form {
                 Form::Function(index) => return Ok(self.function_expression(index, name)),
-                Form::Expression => return self.with_expression(mark.extent(), Self::expression),
+                Form::Expression => return self.expression_part(mark),
                 Form::Data => return self.data_literal(position),
                 Form::RegExp => self.regexp(position, mark.edit.end),
                 Form::NewTarget => ExprKind::NewTarget(self.use_hidden(self.context.receiver.scope, Hidden::NewTarget)),

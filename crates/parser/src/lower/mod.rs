@@ -107,6 +107,8 @@ struct Lowering<'a> {
     /// The text whose tree is being walked.
     text: Respelled,
     interner: Interner,
+    /// The start of a chain, lowered ahead of the part that it stands in, with the index of its edit.
+    lowered_prefix: Option<(usize, ExprId)>,
     resolver: Resolver<'a>,
     context: Context,
     outer: declaration::OuterNames,
@@ -160,6 +162,7 @@ impl<'a> Lowering<'a> {
             outer_environment: None,
             text: Respelled::default(),
             interner: Interner::new(),
+            lowered_prefix: None,
             resolver: Resolver::new(),
             context: Context::new(SyntaxTree::ROOT, scope, receiver, strict),
             outer: declaration::OuterNames::default(),

@@ -9,7 +9,7 @@ use super::{Lowered, Lowering};
 use crate::boa::{self, Edit, Form, Part, Reader, Respelled};
 use crate::error::EarlyError;
 use crate::lexer::Lexer;
-use crate::{Name, Position, ProgramKind};
+use crate::{ExprId, Name, Position, ProgramKind};
 
 /// An edit that was found in boa's tree.
 #[derive(Clone, Copy)]
@@ -102,6 +102,26 @@ impl Lowering<'_> {
             let Statement::Throw(wrapper) = first_statement(body.statements()) else { unreachable!("it is a throw") };
             lower(this, wrapper.target())
         })
+    }
+
+    /// Lowers an expression that is a part of its own.
+    ///
+    /// Each part of a long chain begins with the one before. They are lowered from the first on, so that boa's trees for
+    /// all of them are not alive at once.
+    pub(super) fn expression_part(&mut self, part: Mark) -> Lowered<ExprId> {
+        if let Some((_, prefix)) = self.lowered_prefix.take_if(|(index, _)| *index == part.index) {
+            self.context.assignments += u32::from(self.resolver.arenas[prefix].assigns);
+            return Ok(prefix);
+        }
+        let edits = &self.unit.outline.edits;
+        let is_prefix = |edit: &&Edit| edit.start == part.edit.start && edit.form == Form::Expression;
+        let prefixes = edits[part.index + 1..].iter().take_while(is_prefix).count();
+        // A part may be a target or a callee, so each is taken for a reference.
+        for index in (part.index + 1..=part.index + prefixes).rev() {
+            let extent = Mark { edit: edits[index], index }.extent();
+            self.lowered_prefix = Some((index, self.with_expression(extent, Self::reference_expression)?));
+        }
+        self.with_expression(part.extent(), Self::reference_expression)
     }
 
     /// The number that a name or a template's text was respelled as.

@@ -21,6 +21,7 @@ struct CoverList {
     /// The ends of the prefixes that are parts of their own, if this is a long sequence.
     cuts: Vec<Position>,
     first_start: Position,
+    last_end: Position,
 }
 
 impl PreParser<'_> {
@@ -100,6 +101,9 @@ impl PreParser<'_> {
         self.check_chain_length(list.parameters.count)?;
         self.cut_sequence(list.first_start, &list.cuts);
         let inner = if list.parameters.count == 1 { list.last } else { Expr::OTHER };
+        if self.is_former_target_to_cut(inner, start) {
+            self.cut_sequence(list.first_start, &[list.last_end]);
+        }
         let traits = inner.traits & (Traits::PRIVATE_ACCESS | Traits::CALLEE) | Traits::PARENTHESIZED;
         let reference = if inner.shape == Shape::Identifier { inner.reference } else { 0 };
         Ok(Expr { shape: inner.shape, traits, reference })
@@ -116,6 +120,7 @@ impl PreParser<'_> {
             comma_after_rest: None,
             cuts: Vec::new(),
             first_start: self.token.start,
+            last_end: inside,
         };
         loop {
             let is_rest = self.at(Kind::Ellipsis);
@@ -126,6 +131,7 @@ impl PreParser<'_> {
                 }
             }
             list.last = self.element()?;
+            list.last_end = self.previous.end;
             let has_default = list.last.shape == Shape::Assignment;
             list.are_valid_parameters &=
                 self.pattern_traits(list.last).contains(Traits::BINDING_PATTERN) && !(is_rest && has_default);

@@ -149,8 +149,12 @@ impl PreParser<'_> {
     pub(super) fn assignment(&mut self, allows_in: bool) -> Parsed<Expr> {
         let first_target = self.targets.len();
         let outer = self.pattern_only.take();
+        let start = self.token.start;
         let expression = self.assignment_or_pattern(allows_in)?;
         self.settle_as_expression(first_target)?;
+        if self.is_former_target_to_cut(expression, start) {
+            self.edit_from(start, Form::Expression);
+        }
         self.pattern_only = outer;
         Ok(expression)
     }
@@ -216,8 +220,7 @@ impl PreParser<'_> {
         self.count_node()?;
         let start = self.token.start;
         let expression = self.nested(|this| this.assignment_inside(allows_in))?;
-        if self.depth - self.context.base_depth >= DEEP_EXPRESSION
-            && self.previous.end - start > SHORT_EXPRESSION
+        if self.is_deep_and_long(start)
             && matches!(expression.shape, Shape::Call | Shape::Unary | Shape::Logical | Shape::Coalesce | Shape::Other)
             // A call before these is a loop's target, which needs an edit of its own.
             && !matches!(self.token.kind, Kind::In | Kind::Of)
@@ -225,6 +228,17 @@ impl PreParser<'_> {
             self.edit_from(start, Form::Expression);
         }
         Ok(expression)
+    }
+
+    #[inline(always)]
+    fn is_deep_and_long(&self, start: Position) -> bool {
+        self.depth - self.context.base_depth >= DEEP_EXPRESSION && self.previous.end - start > SHORT_EXPRESSION
+    }
+
+    /// Whether the expression that has just ended needs a cut that had to wait, since it might have been in a pattern.
+    #[inline(always)]
+    pub(super) fn is_former_target_to_cut(&self, expression: Expr, start: Position) -> bool {
+        self.is_deep_and_long(start) && matches!(expression.shape, Shape::Member | Shape::Literal | Shape::Assignment)
     }
 
     fn assignment_inside(&mut self, allows_in: bool) -> Parsed<Expr> {
@@ -308,6 +322,11 @@ impl PreParser<'_> {
                 reference.is_write = true;
                 let name = reference.name;
                 if self.is_immutable_name(name) { self.fail_at(start, EVAL_OR_ARGUMENTS) } else { Ok(()) }
+            }
+            // What is in the parentheses may be a part of its own.
+            Shape::Member if target.traits.contains(Traits::PARENTHESIZED) => {
+                self.edit_from(self.previous.start, Form::Target);
+                Ok(())
             }
             Shape::Member => Ok(()),
             // Web pages rely on this being an error only when it runs.
