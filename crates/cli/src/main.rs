@@ -1,5 +1,7 @@
 //! The `minijs` shell. It uses nothing but the embedding API of the `minijs` crate.
 
+#[cfg(target_os = "linux")]
+mod address_space;
 mod allocator;
 mod cache;
 mod files;

@@ -145,8 +145,8 @@ fn cached_modules_link_and_run() {
 fn a_changed_source_or_option_gets_an_entry_of_its_own() {
     let project = Project::new(&[("main.js", "print(1)")]);
     project.check(&["main.js"], 0, "1");
-    fs::write(project.path("main.js"), "print(%IsSmi(2))").unwrap();
-    project.check(&["--allow-natives-syntax", "main.js"], 0, "true");
+    fs::write(project.path("main.js"), "%NeverOptimizeFunction(() => {}); print(2)").unwrap();
+    project.check(&["--allow-natives-syntax", "main.js"], 0, "2");
     project.check(&["main.js"], 1, "SyntaxError");
     assert_eq!(project.entries().len(), 2);
 }
@@ -195,7 +195,7 @@ fn under_an_address_space_limit_a_script_runs_or_hears_about_memory() {
     let long = "var total = (total ?? 0) + [1, 2].map(x => x * 2).length;\n".repeat(1200) + "print(total)";
     let deep = format!("print({}2400{})", "[".repeat(3000), "][0]".repeat(3000));
     let project = Project::new(&[("long.js", &long), ("deep.js", &deep)]);
-    for kilobytes in [150_000, 300_000, 600_000, 1_800_000] {
+    for kilobytes in [200_000, 300_000, 1_100_000, 1_800_000] {
         for file in ["long.js", "deep.js"] {
             let line = format!("ulimit -v {kilobytes}; MINIJS_CACHE=off exec \"$0\" {file}");
             let mut shell = Command::new("sh");

@@ -50,6 +50,10 @@ impl Engine {
         let parts = Parts { state: Rc::new(State::new(&vm)), vm: vm.as_ptr() };
         let mut engine = Engine { _owner: vm, parts };
         engine.set_stack_limit(options.stack_limit)?;
+        // Otherwise the first call maps it, and would take a lack of address space for a stack overflow.
+        if minijs_os::address_space_limit() != usize::MAX && !engine.vm_mut().stack.reserve_past_limit(0) {
+            return Err(Error::of_kind(ErrorKind::HeapLimit, "cannot reserve address space for the stack"));
+        }
         engine.set_time_limit(options.time_limit)?;
         Ok(engine)
     }

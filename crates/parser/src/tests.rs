@@ -190,7 +190,7 @@ fn valid_programs_that_boa_refuses_are_accepted() {
         r"/\p{WSpace}/u",
         "async () => { for (let { a } of async(b)); for (await using of of c); }",
         "const a = 1\n, b = 2; if (a) b\n; else c",
-        "let => let; let: for (;;) break let; (function let() {}); let / 2; for (let.a of []);",
+        "let => let; let: for (;;) break let; (function let() {}); let / 2; for (let.a in []);",
         "x => /=/; f = function () {} / 2; a++ / 2; function* g() { (yield) / 2; yield /=/ }",
         "class A extends B { 'constructor'() { super().a`b`; new super.c; } get\n*g() {} async\nx; static }",
         "class A { #a; m() { #a in b in c } }",

@@ -93,12 +93,12 @@ forms! {
     /// A keyword or a string that is a name here.
     Name => "@", refused "let => let";
     /// A regular expression. boa can take its slash for a division, and checks it with a matcher that is not ours.
-    RegExp => "0 ", refused "x => /=/";
+    RegExp => "0 ", refused "yield /=/";
     Super => "0 ", refused "class A extends B { constructor() { super().a } }";
     /// The last token of a pattern or a call that is assigned to. Lowering turns the literal into a pattern.
     Target => "@.$", refused "[(a)] = b";
-    /// The name in `{ a = 1 }`, which boa allows only where it sees a pattern.
-    ShorthandWithDefault => "@:@", refused "({ a = 1, [b]: [c] } = d)";
+    /// The name in `{ a = 1 }`, which boa would refuse in the literal that the edit above leaves.
+    ShorthandWithDefault => "@:@";
     /// `using` or `await using`.
     Using { is_await: bool } => "const ", refused "for (using a of b);";
     /// The name in `#name in object`.
