@@ -114,8 +114,10 @@ impl Allocation {
         let file = backend.register_file();
         let environment = file.environment();
         let options = RegallocOptions { validate_ssa: check, ..RegallocOptions::default() };
-        let result = CONTEXT
-            .with_borrow_mut(|context| regalloc2::run_with_ctx(&problem, &environment, &options, context).cloned());
+        let result = CONTEXT.with_borrow_mut(|context| {
+            regalloc2::run_with_ctx(&problem, &environment, &options, context)?;
+            Ok(std::mem::take(&mut context.output))
+        });
         let output = match result {
             Ok(output) => output,
             Err(RegAllocError::TooManyOperands) => return Err(Refusal::TooLarge),

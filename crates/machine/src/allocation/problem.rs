@@ -205,67 +205,83 @@ impl Problem {
 }
 
 impl regalloc2::Function for Problem {
+    #[inline]
     fn num_insts(&self) -> usize {
         self.instructions.len()
     }
 
+    #[inline]
     fn num_blocks(&self) -> usize {
         self.blocks.len()
     }
 
+    #[inline]
     fn entry_block(&self) -> Block {
         Block::new(0)
     }
 
+    #[inline]
     fn block_insns(&self, block: Block) -> InstRange {
         self.blocks[block.index()].instructions
     }
 
+    #[inline]
     fn block_succs(&self, block: Block) -> &[Block] {
         &self.edges[self.blocks[block.index()].successors.clone()]
     }
 
+    #[inline]
     fn block_preds(&self, block: Block) -> &[Block] {
         &self.edges[self.blocks[block.index()].predecessors.clone()]
     }
 
+    #[inline]
     fn block_params(&self, block: Block) -> &[VReg] {
         &self.passed[self.blocks[block.index()].parameters.clone()]
     }
 
+    #[inline]
     fn is_ret(&self, inst: Inst) -> bool {
         self.instructions[inst.index()].role == Role::Leave
     }
 
+    #[inline]
     fn is_branch(&self, inst: Inst) -> bool {
         self.instructions[inst.index()].role == Role::Branch
     }
 
+    #[inline]
     fn branch_blockparams(&self, block: Block, _: Inst, _: usize) -> &[VReg] {
         &self.passed[self.blocks[block.index()].arguments.clone()]
     }
 
+    #[inline]
     fn inst_operands(&self, inst: Inst) -> &[Operand] {
         let Range { start, end } = self.instructions[inst.index()].operands;
         &self.operands[start as usize..end as usize]
     }
 
+    #[inline]
     fn inst_clobbers(&self, inst: Inst) -> PRegSet {
         self.clobbers[self.instructions[inst.index()].clobbers as usize]
     }
 
+    #[inline]
     fn num_vregs(&self) -> usize {
         self.register_count
     }
 
+    #[inline]
     fn debug_value_labels(&self) -> &[(VReg, Inst, Inst, u32)] {
         &self.tracked
     }
 
+    #[inline]
     fn spillslot_size(&self, _: RegClass) -> usize {
         1
     }
 
+    #[inline]
     fn is_block_cold(&self, block: Block) -> bool {
         self.blocks[block.index()].is_cold
     }

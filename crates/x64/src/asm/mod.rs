@@ -2,21 +2,23 @@
 //!
 //! dynasm gives every register that is chosen at run time a prefix, every such base an index byte, and every such
 //! displacement and jump 32 bits. So it assembles fixed sequences, labels and jumps, while the operands that the register
-//! allocator chose are encoded here. Jumps are made short by assembling twice: see [`Assembler::short_jumps`].
+//! allocator chose are encoded here. `link` makes jumps short where they reach.
 
 mod float;
 mod integer;
+mod link;
 mod operand;
 #[cfg(test)]
 mod tests;
 
 use dynasmrt::x64::X64Relocation;
-use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
+use dynasmrt::{DynasmApi, VecAssembler};
 use rustc_hash::FxHashMap;
 
-pub use dynasmrt::DynamicLabel as Label;
 pub use float::FloatOp;
 pub use integer::{Alu, Extend, Shift, Unary};
+pub use link::Label;
+use link::Link;
 pub use operand::*;
 
 /// The instruction set extensions that code may use, beyond SSE4.1.
@@ -40,155 +42,26 @@ impl Features {
 /// The length of a `call` or `jmp` with a 32-bit displacement.
 pub const NEAR_CALL_SIZE: usize = 5;
 
-/// A 32-bit field that is to hold the distance from the end of its instruction to a word of the pool.
-struct PoolUse {
-    field: usize,
-    end: usize,
-    word: usize,
-}
-
 pub struct Assembler {
-    /// For the `dynasm!` macro.
+    /// The draft, for the `dynasm!` macro. It has no labels.
     pub ops: VecAssembler<X64Relocation>,
     pub features: Features,
     /// What the [`PINNED`] registers hold.
     pub pinned: [i64; 2],
-    /// The end of the bytes that a patch may overwrite.
-    patchable_end: usize,
-    pool: FxHashMap<i64, usize>,
-    pool_uses: Vec<PoolUse>,
-    /// Where each jump starts, and its target.
-    jumps: Vec<(usize, Label)>,
-    /// Which jumps can be short, once a draft has been measured.
-    short_jumps: Option<Vec<bool>>,
-}
-
-macro_rules! conditional_jump {
-    ($ops:expr, $cond:expr, $short:expr, $target:expr; $($code:literal $mnemonic:ident)*) => {
-        match ($cond, $short) {
-            $(
-                ($code, true) => dynasm!($ops; .arch x64; $mnemonic BYTE =>$target),
-                ($code, false) => dynasm!($ops; .arch x64; $mnemonic =>$target),
-            )*
-            _ => unreachable!("a condition code has four bits"),
-        }
-    };
+    /// The number of each constant's word.
+    pool: FxHashMap<i64, u32>,
+    /// Each with its offset in the draft.
+    links: Vec<(u32, Link)>,
+    label_count: u32,
 }
 
 impl Assembler {
-    /// Without `short_jumps` it makes a draft, in which every jump and all padding is as long as it can be.
-    pub fn new(features: Features, pinned: [i64; 2], short_jumps: Option<Vec<bool>>) -> Self {
-        let ops = VecAssembler::new(0);
-        Self {
-            ops,
-            features,
-            pinned,
-            patchable_end: 0,
-            pool: FxHashMap::default(),
-            pool_uses: Vec::new(),
-            jumps: Vec::new(),
-            short_jumps,
-        }
-    }
-
-    /// Which of the draft's jumps reach with one byte. No distance grows when the same code is assembled again.
-    pub fn short_jumps(&self) -> Vec<bool> {
-        let reaches = |&(start, target): &(usize, Label)| {
-            i8::try_from(self.offset_of(target) as isize - (start + 2) as isize).is_ok()
-        };
-        self.jumps.iter().map(reaches).collect()
-    }
-
-    /// The code, followed by its pool.
-    pub fn finish(self) -> Vec<u8> {
-        let mut code = self.ops.finalize().expect("every label is bound, and every jump reaches");
-        let pool = code.len().next_multiple_of(8);
-        code.resize(pool + self.pool.len() * 8, 0);
-        for (bits, word) in self.pool {
-            code[pool + word * 8..][..8].copy_from_slice(&bits.to_le_bytes());
-        }
-        for PoolUse { field, end, word } in self.pool_uses {
-            code[field..][..4].copy_from_slice(&((pool + word * 8 - end) as u32).to_le_bytes());
-        }
-        code
-    }
-
-    pub fn offset(&self) -> usize {
-        self.ops.offset().0
-    }
-
-    pub fn offset_of(&self, label: Label) -> usize {
-        self.ops.labels().resolve_dynamic(label).expect("the label is bound").0
-    }
-
-    pub fn label(&mut self) -> Label {
-        self.ops.new_dynamic_label()
-    }
-
-    pub fn bind(&mut self, label: Label) {
-        self.end_patchable();
-        self.ops.dynamic_label(label);
-    }
-
-    /// Says that the next bytes may be overwritten with a near call or jump, so that nothing else may lead into them.
-    pub fn start_patchable(&mut self) {
-        self.patchable_end = self.offset() + NEAR_CALL_SIZE;
-    }
-
-    /// Pads to the end of the bytes that a patch may overwrite.
-    pub fn end_patchable(&mut self) {
-        while self.offset() < self.patchable_end {
-            dynasm!(self.ops; .arch x64; nop);
-        }
-    }
-
-    /// Notes a jump that starts here, and says whether it can be short.
-    fn start_jump(&mut self, target: Label) -> bool {
-        match &self.short_jumps {
-            Some(short) => {
-                self.jumps.push((0, target));
-                short[self.jumps.len() - 1]
-            }
-            None => {
-                self.jumps.push((self.offset(), target));
-                false
-            }
-        }
-    }
-
-    pub fn jump(&mut self, target: Label) {
-        if self.start_jump(target) {
-            dynasm!(self.ops; .arch x64; jmp BYTE =>target);
-        } else {
-            dynasm!(self.ops; .arch x64; jmp =>target);
-        }
-    }
-
-    pub fn jump_if(&mut self, cond: Cond, target: Label) {
-        let short = self.start_jump(target);
-        conditional_jump!(self.ops, cond.0, short, target;
-            0 jo 1 jno 2 jb 3 jae 4 je 5 jne 6 jbe 7 ja 8 js 9 jns 10 jp 11 jnp 12 jl 13 jge 14 jle 15 jg);
-    }
-
-    /// Pads with as few no-ops as it can.
-    pub fn align(&mut self, alignment: usize) {
-        const NOPS: [&[u8]; 8] = [
-            &[0x90],
-            &[0x66, 0x90],
-            &[0x0F, 0x1F, 0],
-            &[0x0F, 0x1F, 0x40, 0],
-            &[0x0F, 0x1F, 0x44, 0, 0],
-            &[0x66, 0x0F, 0x1F, 0x44, 0, 0],
-            &[0x0F, 0x1F, 0x80, 0, 0, 0, 0],
-            &[0x0F, 0x1F, 0x84, 0, 0, 0, 0, 0],
-        ];
-        let is_draft = self.short_jumps.is_none();
-        let mut padding = if is_draft { alignment - 1 } else { self.offset().wrapping_neg() % alignment };
-        while padding > 0 {
-            let nop = NOPS[padding.min(NOPS.len()) - 1];
-            self.ops.extend(nop);
-            padding -= nop.len();
-        }
+    /// It has room for about this many instructions.
+    pub fn new(features: Features, pinned: [i64; 2], instructions: usize) -> Self {
+        let mut ops = VecAssembler::new(0);
+        ops.reserve_ops(8 * instructions);
+        let links = Vec::with_capacity(3 * instructions);
+        Self { ops, features, pinned, pool: FxHashMap::default(), links, label_count: 0 }
     }
 
     /// Encodes an instruction with legacy prefixes, which an immediate of `trailing` bytes will follow.
@@ -226,10 +99,9 @@ impl Assembler {
             Operand::Mem(address) => self.encode_address(register, address),
             Operand::Imm(bits) => {
                 self.ops.push(register | 5);
-                let field = self.offset();
-                let next_word = self.pool.len();
+                let next_word = self.pool.len() as u32;
                 let word = *self.pool.entry(bits).or_insert(next_word);
-                self.pool_uses.push(PoolUse { field, end: field + 4 + trailing, word });
+                self.link(Link::PoolWord { word, trailing: trailing as u8 });
                 self.ops.push_u32(0);
             }
         }

@@ -12,12 +12,12 @@ const OLD: Features = Features { avx: false, bmi: false };
 /// Checks the instructions, which are separated by semicolons, and their length.
 #[track_caller]
 fn check(features: Features, assemble: impl Fn(&mut Assembler), expected: &str, length: usize) {
-    let mut draft = Assembler::new(features, CONSTANTS, None);
-    assemble(&mut draft);
-    let mut asm = Assembler::new(features, CONSTANTS, Some(draft.short_jumps()));
+    let mut asm = Assembler::new(features, CONSTANTS, 0);
     assemble(&mut asm);
-    let end = asm.offset();
-    let code = asm.finish();
+    let end = asm.mark();
+    let linked = asm.finish();
+    let end = linked.offset_of(end);
+    let code = linked.code;
     let mut formatter = crate::listing::formatter();
     let format = |instruction| {
         let mut text = String::new();
@@ -79,4 +79,15 @@ fn a_near_jump_is_short() {
         asm.bind(over);
     };
     check(MODERN, skip, "jl 4; mov eax, ecx", 4);
+}
+
+#[test]
+fn no_label_is_among_the_bytes_that_a_patch_overwrites() {
+    let patchable = |asm: &mut Assembler| {
+        let next = asm.label();
+        asm.start_patchable();
+        asm.jump_if(Cond::LESS, next);
+        asm.bind(next);
+    };
+    check(MODERN, patchable, "jl 5; nop [rax]", 5);
 }

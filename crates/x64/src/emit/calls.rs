@@ -37,7 +37,7 @@ impl Emitter<'_> {
             Callee::EqualBytes => unreachable!("that routine is preserving"),
         }
         if let Some(exit) = call.lazy_exit {
-            self.exit_offsets[exit.index()] = self.asm.offset() as u32;
+            self.exit_labels[exit.index()] = Some(self.asm.mark());
             self.asm.start_patchable();
         }
         place(registers::result(call.result.map_or(Type::I64, |(ty, _)| ty)))

@@ -1,6 +1,5 @@
 //! Conditions, and the operations that use them.
 
-use dynasmrt::{DynasmLabelApi, dynasm};
 use minijs_machine::{BlockId, Condition, Relation, Switch};
 
 use super::Emitter;
@@ -155,7 +154,7 @@ impl Emitter<'_> {
         }
         self.asm.cmp(Dword, index, switch.targets.len() as i32);
         self.asm.jump_if(Cond::ABOVE_EQUAL, default);
-        dynasm!(self.asm.ops; .arch x64; lea r11, [=>table]);
+        self.asm.address_in_scratch(table);
         self.asm.sign_extend(distance, SCRATCH.indexed(index, 2));
         self.asm.alu(Alu::Add, Qword, distance, SCRATCH);
         self.asm.jump_indirect(distance);

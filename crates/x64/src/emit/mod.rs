@@ -9,7 +9,7 @@ mod float;
 mod integer;
 mod operations;
 
-use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
+use dynasmrt::dynasm;
 use minijs_machine::{Assembled, BlockId, Landmarks, Location, Op, Plan, Register, Step, Target};
 
 use crate::X64;
@@ -17,7 +17,7 @@ use crate::asm::Size::Qword;
 use crate::asm::{Alu, Assembler, CONTEXT, Cond, FLOAT_SCRATCH, Gpr, Label, Operand, RSP, SCRATCH, Xmm};
 pub use control::needs_jump_table;
 
-const LOOP_ALIGNMENT: usize = 32;
+const LOOP_ALIGNMENT: u8 = 32;
 
 /// Code that is assembled after all the blocks.
 struct Deferred<'a> {
@@ -37,24 +37,44 @@ struct Emitter<'a> {
     /// Where each register of the IR is. Only the entries of the current instruction's registers are up to date.
     places: Vec<Operand>,
     block_labels: Vec<Label>,
-    /// The labels of the IR, and those of its exits, each made when it is first needed.
+    /// The labels of the IR, and those of its exits, each made when it is first needed. That of a lazy exit marks where
+    /// its call returns.
     labels: Vec<Option<Label>>,
     exit_labels: Vec<Option<Label>>,
-    exit_offsets: Vec<u32>,
     /// The block that would be fallen into after the current operation.
     next_block: Option<Label>,
     /// Returns what is in `rax`.
     epilogue: Label,
     deferred: Vec<Deferred<'a>>,
     jump_tables: Vec<(Label, Vec<Label>)>,
-    sources: Vec<(usize, u32)>,
-    landmarks: Landmarks,
+    sources: Vec<(Label, u32)>,
+    /// The end of the word for `Op::Identity`.
+    identity_end: Option<Label>,
+    fallback: Option<Label>,
 }
 
 pub fn assemble(backend: &X64, plan: &Plan) -> Assembled {
-    let short_jumps = Emitter::run(backend, plan, None).asm.short_jumps();
-    let Emitter { asm, landmarks, exit_offsets, sources, .. } = Emitter::run(backend, plan, Some(short_jumps));
-    Assembled { code: asm.finish(), landmarks, exit_offsets, sources }
+    let mut emitter = Emitter::new(backend, plan);
+    emitter.prologue();
+    emitter.blocks();
+    emitter.deferred_code();
+    let exit_handler = emitter.exits();
+    let data = emitter.asm.mark();
+    emitter.jump_tables();
+    let Emitter { asm, exit_labels, sources, identity_end, fallback, .. } = emitter;
+    let linked = asm.finish();
+    let offset = |label| linked.offset_of(label);
+    Assembled {
+        landmarks: Landmarks {
+            identity: identity_end.map(|end| offset(end) - 8),
+            exit_handler: offset(exit_handler),
+            fallback: fallback.map(offset),
+            data: offset(data),
+        },
+        exit_offsets: exit_labels.into_iter().map(|label| label.map_or(0, offset) as u32).collect(),
+        sources: sources.into_iter().map(|(start, source)| (offset(start), source)).collect(),
+        code: linked.code,
+    }
 }
 
 fn place(location: Location) -> Operand {
@@ -66,16 +86,16 @@ fn place(location: Location) -> Operand {
 }
 
 impl<'a> Emitter<'a> {
-    fn run(backend: &'a X64, plan: &'a Plan<'a>, short_jumps: Option<Vec<bool>>) -> Self {
+    fn new(backend: &'a X64, plan: &'a Plan<'a>) -> Self {
         let function = plan.function;
-        let mut asm = Assembler::new(backend.features, backend.pinned, short_jumps);
+        let mut asm = Assembler::new(backend.features, backend.pinned, function.instructions.len());
         let own_labels: Vec<Label> = function.blocks.iter().map(|_| asm.label()).collect();
         let mut places = vec![Operand::Imm(0); function.register_count()];
         places[Register::SCRATCH.index()] = SCRATCH.into();
         places[Register::FLOAT_SCRATCH.index()] = FLOAT_SCRATCH.into();
         places[Register::CONTEXT.index()] = CONTEXT.into();
         places[Register::FRAME.index()] = RSP.into();
-        let mut emitter = Self {
+        Self {
             backend,
             plan,
             frame_size: plan.allocation.frame_size() as i32 | 8,
@@ -84,21 +104,15 @@ impl<'a> Emitter<'a> {
             block_labels: plan.order.targets.iter().map(|target| own_labels[target.index()]).collect(),
             labels: vec![None; function.label_count],
             exit_labels: vec![None; function.exits.len()],
-            exit_offsets: vec![0; function.exits.len()],
             next_block: None,
             epilogue: asm.label(),
             deferred: Vec::new(),
             jump_tables: Vec::new(),
             sources: Vec::new(),
-            landmarks: Landmarks::default(),
+            identity_end: None,
+            fallback: None,
             asm,
-        };
-        emitter.prologue();
-        emitter.blocks();
-        emitter.deferred_code();
-        emitter.exits();
-        emitter.jump_tables();
-        emitter
+        }
     }
 
     fn prologue(&mut self) {
@@ -108,7 +122,7 @@ impl<'a> Emitter<'a> {
         let Some(fallback) = self.plan.function.fallback else { return };
         let give_up = self.out_of_line(move |emitter| {
             emitter.asm.alu(Alu::Add, Qword, RSP, size);
-            emitter.landmarks.fallback = Some(emitter.asm.offset());
+            emitter.fallback = Some(emitter.asm.mark());
             emitter.asm.jump_indirect(Operand::bits(fallback));
         });
         if self.plan.checks_stack {
@@ -173,7 +187,7 @@ impl<'a> Emitter<'a> {
         self.current = instruction;
         let source = instruction.map_or(0, |index| self.plan.function.instructions[index].source);
         if self.sources.last().is_none_or(|&(_, last)| last != source) {
-            self.sources.push((self.asm.offset(), source));
+            self.sources.push((self.asm.mark(), source));
         }
     }
 
@@ -186,22 +200,23 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The runtime tells the exits apart by their return addresses. It gives the function's result.
-    fn exits(&mut self) {
+    /// The runtime tells the exits apart by their return addresses, and gives the function's result. This gives the
+    /// label of the code that all exits share.
+    fn exits(&mut self) -> Label {
         self.start(None);
         let handler = self.asm.label();
         self.asm.bind(handler);
-        self.landmarks.exit_handler = self.asm.offset();
         self.asm.call(Operand::bits(self.backend.stubs.exit));
         self.asm.alu(Alu::Add, Qword, RSP, 8);
         self.asm.bind(self.epilogue);
         self.leave();
-        for (index, label) in self.exit_labels.iter().enumerate() {
-            let Some(label) = *label else { continue };
-            self.exit_offsets[index] = self.asm.offset() as u32;
-            dynasm!(self.asm.ops; .arch x64; =>label; call =>handler);
+        for (exit, &label) in self.plan.function.exits.iter().zip(&self.exit_labels) {
+            if let Some(label) = label.filter(|_| !exit.is_lazy) {
+                self.asm.bind(label);
+                self.asm.call_label(handler);
+            }
         }
-        self.landmarks.data = self.asm.offset();
+        handler
     }
 
     /// Each has its targets' distances from itself.
@@ -209,10 +224,8 @@ impl<'a> Emitter<'a> {
         for (table, targets) in std::mem::take(&mut self.jump_tables) {
             self.asm.align(4);
             self.asm.bind(table);
-            let start = self.asm.offset();
             for target in targets {
-                let distance = self.asm.offset_of(target).wrapping_sub(start);
-                self.asm.ops.push_i32(distance as i32);
+                self.asm.distance(table, target);
             }
         }
     }

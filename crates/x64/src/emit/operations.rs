@@ -58,7 +58,7 @@ impl Emitter<'_> {
             Op::Parameter { .. } => {}
             Op::Identity { result } => {
                 dynasm!(self.asm.ops; .arch x64; mov r11, QWORD 0);
-                let earlier = self.landmarks.identity.replace(self.asm.offset() - 8);
+                let earlier = self.identity_end.replace(self.asm.mark());
                 assert!(earlier.is_none(), "a function reads its identity once");
                 self.asm.mov(Qword, self.gpr(result), SCRATCH);
             }
