@@ -2,6 +2,7 @@
 
 mod compiling;
 mod embedding;
+mod requests;
 mod running;
 
 use criterion::{criterion_group, criterion_main};
@@ -25,9 +26,10 @@ criterion_group!(
     running::execution,
     running::allocation,
     embedding::minijs,
+    requests::minijs,
 );
 #[cfg(feature = "rquickjs")]
-criterion_group!(peer, embedding::rquickjs);
+criterion_group!(peer, embedding::rquickjs, requests::rquickjs);
 
 #[cfg(feature = "rquickjs")]
 criterion_main!(benches, peer);
