@@ -55,4 +55,6 @@ static DEFINITIONS: Definitions = Definitions::new(&[
     numeric::DEFINITIONS,
     #[cfg(feature = "temporal")]
     minijs_temporal::DEFINITIONS,
+    #[cfg(feature = "intl")]
+    minijs_intl::DEFINITIONS,
 ]);

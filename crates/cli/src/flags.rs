@@ -265,6 +265,7 @@ impl Flags {
 
     pub fn engine_options(&self) -> Options {
         let mut options = Options::default();
+        options.locale = crate::locale::of_environment();
         options.heap_limit = self.max_heap_size.map(|megabytes| (megabytes.get() as usize).saturating_mul(1 << 20));
         options.stack_limit = self.stack_size.map(|kilobytes| (kilobytes.get() as usize).saturating_mul(1 << 10));
         let tuning = &mut options.tuning;

@@ -9,6 +9,7 @@ mod flags;
 mod globals;
 mod hashbang;
 mod input;
+mod locale;
 #[cfg_attr(not(feature = "node"), path = "without_node.rs")]
 mod node;
 mod output;

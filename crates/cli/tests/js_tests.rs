@@ -5,6 +5,7 @@ use std::process::Command;
 fn check(variant: &str) {
     let output = Command::new(env!("CARGO_BIN_EXE_minijs"))
         .args(["test", "js-tests", "--timeout=300", "--variants", variant])
+        .env("LC_ALL", "en_US.UTF-8")
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
         .output()
         .unwrap();

@@ -45,6 +45,7 @@ impl Engine {
         let heap = HeapOptions { limit: options.heap_limit, stress_interval, verify: tuning.verify_heap };
         let mut vm = Vm::create(heap, minijs_interpreter::layers(&minijs_builtins::StandardLibrary))
             .ok_or_else(|| Error::of_kind(ErrorKind::HeapLimit, "cannot reserve address space for the heap"))?;
+        vm.builtins.default_locale = options.checked_locale()?;
         install_tuning(&mut vm, tuning);
         crate::profiler::install(&mut vm, tuning)?;
         let parts = Parts { state: Rc::new(State::new(&vm)), vm: vm.as_ptr() };

@@ -23,8 +23,24 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     /// The most bytes of the thread's stack that scripts may use. They never use more than the thread has.
     pub stack_limit: Option<usize>,
+    /// The language tag, such as `de-CH`, that `Intl` and the `toLocale…` methods use when a script names none. It is
+    /// `en-US` if this is `None` or there is no data for it, and without the `intl` feature.
+    pub locale: Option<String>,
     /// How code is optimized, stressed and traced.
     pub tuning: Tuning,
+}
+
+impl Options {
+    /// Only the tag's shape is checked here, so that start-up touches no locale data.
+    pub(crate) fn checked_locale(&self) -> crate::Result<Option<String>> {
+        let is_subtag = |part: &str| (1..=8).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_alphanumeric());
+        match &self.locale {
+            Some(tag) if !tag.split('-').all(is_subtag) => {
+                Err(crate::Error::range_error(format!("the locale {tag:?} is not a language tag such as \"de-CH\"")))
+            }
+            locale => Ok(locale.clone()),
+        }
+    }
 }
 
 /// Switches for those who study the engine or the speed of a script. None changes what a script computes.

@@ -35,7 +35,7 @@ macro_rules! classes {
     ($($class:ident: $prototype:ident,)*) => {
         /// The internal slots of any Temporal object.
         #[derive(Clone)]
-        pub(crate) enum Temporal {
+        pub enum Temporal {
             $($class($class),)*
         }
 
@@ -85,11 +85,11 @@ struct Slots(Box<Temporal>);
 minijs_object::payload!(Slots, "Temporal", {});
 
 impl Temporal {
-    pub(crate) fn of(object: Value) -> Option<Self> {
+    pub fn of(object: Value) -> Option<Self> {
         object.payload::<Slots>().map(|slots| (*slots.0).clone())
     }
 
-    pub(crate) fn calendar(&self) -> Option<Calendar> {
+    pub fn calendar(&self) -> Option<Calendar> {
         match self {
             Self::PlainDate(value) => Some(value.calendar().clone()),
             Self::PlainDateTime(value) => Some(value.calendar().clone()),
@@ -120,6 +120,15 @@ pub(crate) fn construct<T: Wrapped>(
 
 pub(crate) fn from<T: Class + IntoJs>(vm: &mut Vm, args: Args) -> JsResult<Value> {
     T::convert(vm, args.get(0), args.get(1))?.into_js(vm)
+}
+
+pub(crate) fn to_locale_string<T: Class>(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let this: T = receiver(vm, args)?;
+    if cfg!(feature = "intl") {
+        let function = vm.intrinsic(Intrinsic::TemporalToLocaleString);
+        return vm.call(function.into(), args.this(), args.all());
+    }
+    this.text(vm, Options::default())?.into_js(vm)
 }
 
 pub(crate) fn refuse_value_of(vm: &mut Vm, class: &str) -> Throw {

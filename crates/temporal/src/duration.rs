@@ -75,6 +75,20 @@ impl Class for Duration {
     }
 }
 
+/// The amounts from years to nanoseconds, if `value` is a duration or a string, which must then stand for one.
+pub fn duration_amounts(vm: &mut Vm, value: Value) -> JsResult<Option<[f64; 10]>> {
+    if !value.is_string() && Duration::of(value).is_none() {
+        return Ok(None);
+    }
+    let it = Duration::convert(vm, value, Value::UNDEFINED)?;
+    let mut amounts = [0.0; 10];
+    let whole =
+        [it.years(), it.months(), it.weeks(), it.days(), it.hours(), it.minutes(), it.seconds(), it.milliseconds()];
+    amounts[..8].copy_from_slice(&whole.map(|amount| amount as f64));
+    amounts[8..].copy_from_slice(&[it.microseconds() as f64, it.nanoseconds() as f64]);
+    Ok(Some(amounts))
+}
+
 fn read_amounts(vm: &mut Vm, bag: Value) -> JsResult<Amounts> {
     let mut amounts = Amounts::default();
     if bag.is_object() {

@@ -24,6 +24,8 @@ mod zoned_date_time;
 use minijs_object::definition::{intrinsic, to_string_tag};
 use minijs_object::{Definition, Intrinsic};
 
+pub use class::Temporal;
+pub use duration::duration_amounts;
 pub use instant::instant_from_milliseconds;
 
 /// The namespace and all that is in it.

@@ -66,7 +66,11 @@ macro_rules! members {
         &[
             $($done,)*
             method!($class, "toJSON", |vm, this| $crate::class::Class::text(&this, vm, Default::default())?),
-            method!($class, "toLocaleString", |vm, this| $crate::class::Class::text(&this, vm, Default::default())?),
+            minijs_object::definition::method(
+                path!($class, ".prototype.toLocaleString"),
+                0,
+                $crate::class::to_locale_string::<$class>,
+            ),
             method!($class, "toString", |vm, this, options: $crate::options::Options| {
                 $crate::class::Class::text(&this, vm, options)?
             }),

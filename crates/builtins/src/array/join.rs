@@ -9,7 +9,14 @@ use super::{ArrayLike, Direction};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Conversion {
     Plain,
-    Locale,
+    /// By each one's `toLocaleString`, with the locales and the options.
+    Locale([Value; 2]),
+}
+
+impl Conversion {
+    pub fn locale(args: Args) -> Self {
+        Self::Locale([args.get(0), args.get(1)])
+    }
 }
 
 pub fn join(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -19,7 +26,7 @@ pub fn join(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 pub fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let array = ArrayLike::of(vm, args.this())?;
-    join_elements(vm, array, Value::UNDEFINED, Conversion::Locale)
+    join_elements(vm, array, Value::UNDEFINED, Conversion::locale(args))
 }
 
 pub fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -85,8 +92,9 @@ fn add_element(vm: &mut Vm, text: &mut StringBuilder, mut element: Value, conver
     if element.is_nullish() {
         return Ok(());
     }
-    if conversion == Conversion::Locale {
-        element = vm.invoke(element, vm.names.to_locale_string, &[])?;
+    if let Conversion::Locale(arguments) = &conversion {
+        let arguments = if cfg!(feature = "intl") { &arguments[..] } else { &[] };
+        element = vm.invoke(element, vm.names.to_locale_string, arguments)?;
     }
     match element.as_number() {
         Some(number) => number::with_text(number, |digits| text.push_str(digits)),

@@ -100,7 +100,7 @@ static TYPED_ARRAY: Definition = Definition::class(
     method("TypedArray.prototype.reduce", 1, |vm, args| methods::reduce(vm, args, Forward)),
     method("TypedArray.prototype.reduceRight", 1, |vm, args| methods::reduce(vm, args, Backward)),
     method("TypedArray.prototype.toLocaleString", 0, |vm, args| {
-        methods::join(vm, args, Value::UNDEFINED, Conversion::Locale)
+        methods::join(vm, args, Value::UNDEFINED, Conversion::locale(args))
     }),
     intrinsic("toString", Intrinsic::ArrayPrototypeToString),
     getter("TypedArray.prototype[Symbol.toStringTag]", |vm, args| {

@@ -6,7 +6,6 @@ use minijs_object::{
     Args, BigInt, Definition, Gc, Intrinsic, JsResult, Native, PreferredType, Value, Vm, query_method, shortcut,
 };
 
-use super::digits::group_thousands;
 use super::number::to_radix;
 
 pub(super) static BIGINT: Definition = Definition::class(
@@ -47,9 +46,16 @@ fn this_bigint(vm: &mut Vm, args: Args, method: &str) -> JsResult<Gc<BigInt>> {
     bigint.ok_or_else(|| vm.type_error(format!("BigInt.prototype.{method} requires that 'this' be a BigInt")))
 }
 
+#[cfg(feature = "intl")]
+fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let bigint = this_bigint(vm, args, "toLocaleString")?;
+    minijs_intl::number_to_locale_string(vm, bigint.into(), args)
+}
+
+#[cfg(not(feature = "intl"))]
 fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let digits = this_bigint(vm, args, "toLocaleString")?.to_digits(vm, 10)?;
-    vm.try_string(&group_thousands(&digits)).map(Value::from)
+    vm.try_string(&super::digits::group_thousands(&digits)).map(Value::from)
 }
 
 fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {

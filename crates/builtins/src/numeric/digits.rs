@@ -153,6 +153,7 @@ fn fraction_digits(magnitude: f64, radix: u32) -> (Vec<u32>, bool) {
 }
 
 /// Puts a comma between each three digits of the integer part of decimal `text`, as the `en-US` locale does.
+#[cfg(not(feature = "intl"))]
 pub(super) fn group_thousands(text: &str) -> String {
     let start = usize::from(text.starts_with('-'));
     let end = text.find('.').unwrap_or(text.len());

@@ -7,7 +7,7 @@ use minijs_object::{
     Args, BuiltinId, Definition, Intrinsic, JsResult, Native, NumberTest, Value, Vm, query_method, shortcut,
 };
 
-use super::digits::{self, group_thousands};
+use super::digits;
 
 /// The most digits that the formatting methods give.
 const MAX_DIGITS: f64 = 100.0;
@@ -133,16 +133,23 @@ fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(vm.string(&digits::in_radix(value, radix)).into())
 }
 
+#[cfg(feature = "intl")]
+fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let value = this_number(vm, args, "toLocaleString")?;
+    minijs_intl::number_to_locale_string(vm, value.into(), args)
+}
+
 /// As the `en-US` locale writes a number: grouped digits, and at most three after the point.
+#[cfg(not(feature = "intl"))]
 fn to_locale_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let value = this_number(vm, args, "toLocaleString")?;
     let shortest = value.to_string();
     let text = match shortest.split_once('.') {
         _ if !value.is_finite() => shortest.replace("inf", "∞"),
         Some((_, fraction)) if fraction.len() > 3 => {
-            group_thousands(digits::fixed(value, 3).trim_end_matches('0').trim_end_matches('.'))
+            digits::group_thousands(digits::fixed(value, 3).trim_end_matches('0').trim_end_matches('.'))
         }
-        _ => group_thousands(&shortest),
+        _ => digits::group_thousands(&shortest),
     };
     Ok(vm.string(&text).into())
 }

@@ -27,7 +27,7 @@ intrinsics! {
         WeakSet, Proxy, Reflect, FinalizationRegistry, WeakRef, DisposableStack, AsyncDisposableStack, Temporal,
         DecodeUri = "decodeURI", DecodeUriComponent = "decodeURIComponent", EncodeUri = "encodeURI",
         EncodeUriComponent = "encodeURIComponent", Escape = "escape", Unescape = "unescape", Eval = "eval",
-        IsFinite = "isFinite", IsNaN = "isNaN",
+        IsFinite = "isFinite", IsNaN = "isNaN", Intl,
     }
     others {
         ObjectPrototype, FunctionPrototype, ArrayPrototype, NumberPrototype, BooleanPrototype, StringPrototype,
@@ -49,6 +49,11 @@ intrinsics! {
         TemporalPlainDate, TemporalPlainDatePrototype, TemporalPlainDateTime, TemporalPlainDateTimePrototype,
         TemporalPlainMonthDay, TemporalPlainMonthDayPrototype, TemporalPlainTime, TemporalPlainTimePrototype,
         TemporalPlainYearMonth, TemporalPlainYearMonthPrototype, TemporalZonedDateTime, TemporalZonedDateTimePrototype,
+        TemporalToLocaleString, IntlCollator, IntlCollatorPrototype, IntlDateTimeFormat, IntlDateTimeFormatPrototype,
+        IntlDisplayNames, IntlDisplayNamesPrototype, IntlDurationFormat, IntlDurationFormatPrototype, IntlListFormat,
+        IntlListFormatPrototype, IntlLocale, IntlLocalePrototype, IntlNumberFormat, IntlNumberFormatPrototype,
+        IntlPluralRules, IntlPluralRulesPrototype, IntlRelativeTimeFormat, IntlRelativeTimeFormatPrototype,
+        IntlSegmenter, IntlSegmenterPrototype, IntlSegmentsPrototype, IntlSegmentIteratorPrototype,
         ThrowTypeError, ArrayPrototypeValues, ArrayPrototypeToString, ObjectPrototypeToString,
         ErrorStackGetter, ErrorStackSetter, FunctionHasInstance, JsonParse,
     }

@@ -76,6 +76,8 @@ pub struct BuiltinState {
     pub joining: Vec<Gc<Object>>,
     /// Whether `Error.prepareStackTrace` is running.
     pub is_formatting_stack: bool,
+    /// The language tag that the host has chosen for `Intl`.
+    pub default_locale: Option<String>,
 }
 
 /// What the object model shares among all realms.

@@ -1,4 +1,4 @@
-//! The texts of a valid date. The `locale_` ones are those of `en-US`, whatever the system's locale is.
+//! The texts of a valid date. The `locale_` ones are those of `en-US`, for an engine without `Intl`.
 
 use super::calendar::{MONTH_NAMES, MS_PER_MINUTE, to_fields, week_day};
 use super::zone;
@@ -42,16 +42,19 @@ pub(super) fn date_and_time(value: f64) -> String {
     format!("{} {}", date(value), time(value))
 }
 
+#[cfg(not(feature = "intl"))]
 pub(super) fn locale_date(time: f64) -> String {
     let [year, month, date, ..] = to_fields(zone::to_local(time));
     format!("{}/{date}/{year}", month + 1)
 }
 
+#[cfg(not(feature = "intl"))]
 pub(super) fn locale_time(time: f64) -> String {
     let [_, _, _, hours, minutes, seconds, _] = to_fields(zone::to_local(time));
     format!("{}:{minutes:02}:{seconds:02} {}", (hours + 11) % 12 + 1, if hours < 12 { "AM" } else { "PM" })
 }
 
+#[cfg(not(feature = "intl"))]
 pub(super) fn locale_date_and_time(time: f64) -> String {
     format!("{}, {}", locale_date(time), locale_time(time))
 }

@@ -96,6 +96,23 @@ macro_rules! text {
     };
 }
 
+#[cfg(feature = "intl")]
+macro_rules! locale_text {
+    ($name:literal, $parts:ident, $plain:expr) => {
+        method(concat!("Date.prototype.", $name), 0, |vm, args| match this_date(vm, args)?.wall_time(Zone::Utc) {
+            Some(time) => minijs_intl::date_to_locale_string(vm, time, args, minijs_intl::DateParts::$parts),
+            None => Ok(vm.string(INVALID_DATE).into()),
+        })
+    };
+}
+
+#[cfg(not(feature = "intl"))]
+macro_rules! locale_text {
+    ($name:literal, $parts:ident, $plain:expr) => {
+        text!($name, $plain)
+    };
+}
+
 pub(super) static DATE_CLASS: Definition =
     Definition::class(Intrinsic::Date, Intrinsic::DatePrototype, &Native::constructor("Date", 7, construct))
         .statics(&[
@@ -152,9 +169,9 @@ pub(super) static DATE_CLASS: Definition =
                 let time = this_date(vm, args)?.time();
                 minijs_temporal::instant_from_milliseconds(vm, time)
             }),
-            text!("toLocaleString", format::locale_date_and_time),
-            text!("toLocaleDateString", format::locale_date),
-            text!("toLocaleTimeString", format::locale_time),
+            locale_text!("toLocaleString", Both, format::locale_date_and_time),
+            locale_text!("toLocaleDateString", Date, format::locale_date),
+            locale_text!("toLocaleTimeString", Time, format::locale_time),
             method("Date.prototype[Symbol.toPrimitive]", 1, to_primitive).with(Attributes::CONFIGURABLE),
         ]);
 

@@ -1,6 +1,6 @@
 //! Upper and lower case.
 
-use minijs_object::{Args, Chars, JsResult, Value, Vm};
+use minijs_object::{Args, Chars, Gc, JsResult, JsString, Value, Vm};
 use smallvec::SmallVec;
 
 use super::receiver;
@@ -10,16 +10,40 @@ use super::unicode::transform;
 const MAX_AT_ONCE: usize = 1 << 23;
 
 pub(super) fn to_lower_case(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    convert(vm, args, u8::to_ascii_lowercase, str::to_lowercase)
+    let string = receiver(vm, args)?;
+    convert(vm, string, u8::to_ascii_lowercase, str::to_lowercase)
 }
 
 pub(super) fn to_upper_case(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    convert(vm, args, u8::to_ascii_uppercase, str::to_uppercase)
+    let string = receiver(vm, args)?;
+    convert(vm, string, u8::to_ascii_uppercase, str::to_uppercase)
+}
+
+pub(super) fn to_locale_lower_case(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    #[cfg(feature = "intl")]
+    if let Some(special) = minijs_intl::special_case_mapping(vm, args.get(0), minijs_intl::Case::Lower)? {
+        return string.try_flat(vm).and_then(|flat| transform(vm, flat.chars(), special));
+    }
+    convert(vm, string, u8::to_ascii_lowercase, str::to_lowercase)
+}
+
+pub(super) fn to_locale_upper_case(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let string = receiver(vm, args)?;
+    #[cfg(feature = "intl")]
+    if let Some(special) = minijs_intl::special_case_mapping(vm, args.get(0), minijs_intl::Case::Upper)? {
+        return string.try_flat(vm).and_then(|flat| transform(vm, flat.chars(), special));
+    }
+    convert(vm, string, u8::to_ascii_uppercase, str::to_uppercase)
 }
 
 #[inline]
-fn convert(vm: &mut Vm, args: Args, ascii: impl Fn(&u8) -> u8, general: fn(&str) -> String) -> JsResult<Value> {
-    let string = receiver(vm, args)?;
+fn convert(
+    vm: &mut Vm,
+    string: Gc<JsString>,
+    ascii: impl Fn(&u8) -> u8,
+    general: fn(&str) -> String,
+) -> JsResult<Value> {
     match string.try_flat(vm)?.chars() {
         Chars::Latin1(bytes) if bytes.len() <= MAX_AT_ONCE && bytes.is_ascii() => {
             let mut converted = SmallVec::<[u8; 128]>::from_slice(bytes);

@@ -1,6 +1,7 @@
 //! `String`: the constructor, the table of methods, and the methods that pick out or join characters.
 
 mod case;
+#[cfg(not(feature = "intl"))]
 mod collate;
 mod find;
 mod html;
@@ -58,6 +59,10 @@ const METHODS: &[Member] = &[
     method("String.prototype.italics", 0, |vm, args| html::wrap(vm, args, "i", None)),
     query_method!("String.prototype.lastIndexOf", 1, on_primitives, search::last_index_of),
     method("String.prototype.link", 1, |vm, args| html::wrap(vm, args, "a", Some("href"))),
+    #[cfg(feature = "intl")]
+    method("String.prototype.localeCompare", 1, minijs_intl::locale_compare)
+        .with_query(minijs_intl::locale_compare_query),
+    #[cfg(not(feature = "intl"))]
     method("String.prototype.localeCompare", 1, collate::locale_compare),
     method("String.prototype.match", 1, patterns::match_),
     method("String.prototype.matchAll", 1, patterns::match_all),
@@ -85,8 +90,8 @@ const METHODS: &[Member] = &[
     alias("trimLeft", "trimStart"),
     query_method!("String.prototype.trimEnd", 0, on_primitives, |vm, args| trim(vm, args, &[Side::End])),
     alias("trimRight", "trimEnd"),
-    method("String.prototype.toLocaleLowerCase", 0, case::to_lower_case),
-    method("String.prototype.toLocaleUpperCase", 0, case::to_upper_case),
+    method("String.prototype.toLocaleLowerCase", 0, case::to_locale_lower_case),
+    method("String.prototype.toLocaleUpperCase", 0, case::to_locale_upper_case),
     query_method!("String.prototype.toLowerCase", 0, on_primitives, case::to_lower_case),
     query_method!("String.prototype.toUpperCase", 0, on_primitives, case::to_upper_case),
     query_method!("String.prototype.valueOf", 0, on_primitives, value_of),

@@ -1,0 +1,133 @@
+//! Compares strings by the settings of a collator.
+
+use std::cmp::Ordering;
+
+use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
+use icu_collator::preferences::{CollationCaseFirst, CollationNumericOrdering};
+use icu_collator::provider::{Baked, CollationMetadataV1, CollationTailoringV1};
+use icu_collator::{CollatorBorrowed, CollatorPreferences};
+use icu_locale::extensions::unicode;
+use icu_locale::{LanguageIdentifier, Locale};
+use icu_provider::prelude::*;
+use minijs_object::{Chars, JsResult, Vm};
+
+use super::latin::{self, Weights};
+use super::{CaseFirst, Sensitivity, Settings, Usage};
+
+/// The orders that some locale has besides its usual one.
+pub(crate) const COLLATIONS: &[&str] =
+    &["compat", "dict", "emoji", "eor", "phonebk", "pinyin", "stroke", "trad", "unihan", "zhuyin"];
+
+/// Longer texts are first checked for being identical, which serves interrupts. ICU4X's comparison serves none.
+pub(super) const MAX_AT_ONCE: usize = 1 << 16;
+
+pub(crate) struct Comparer {
+    pub(super) settings: Settings,
+    collator: CollatorBorrowed<'static>,
+    /// Set where Latin letters have their root order.
+    latin_weights: Option<&'static Weights>,
+}
+
+fn has_data<M: DataMarker>(locale: &LanguageIdentifier, collation: &str) -> bool
+where
+    Baked: DataProvider<M>,
+{
+    let Ok(attributes) = DataMarkerAttributes::try_from_str(collation) else { return false };
+    let locale = DataLocale::from(locale);
+    let id = DataIdentifierBorrowed::for_marker_attributes_and_locale(attributes, &locale);
+    DataProvider::<M>::load(&Baked, DataRequest { id, ..Default::default() }).is_ok()
+}
+
+pub(crate) fn has_collation(locale: &LanguageIdentifier, name: &str) -> bool {
+    COLLATIONS.contains(&name) && has_data::<CollationMetadataV1>(locale, name)
+}
+
+impl Comparer {
+    pub(super) fn new(settings: Settings) -> Self {
+        // ICU4X has no orders for searching. German's is that of its phone books, and most others are close to sorting.
+        let collation = match settings.usage {
+            Usage::Search if settings.locale.id.language.as_str() == "de" => Some("phonebk"),
+            _ => settings.collation.as_deref(),
+        };
+        let mut locale = Locale::from(settings.locale.id.clone());
+        if let Some(value) = collation.and_then(|name| name.parse().ok()) {
+            locale.extensions.unicode.keywords.set(unicode::key!("co"), value);
+        }
+        let mut preferences = CollatorPreferences::from(&locale);
+        if settings.is_numeric {
+            preferences.numeric_ordering = Some(CollationNumericOrdering::True);
+        }
+        preferences.case_first = settings.case_first.map(|first| match first {
+            CaseFirst::Upper => CollationCaseFirst::Upper,
+            CaseFirst::Lower => CollationCaseFirst::Lower,
+            CaseFirst::False => CollationCaseFirst::False,
+        });
+        let mut options = CollatorOptions::default();
+        options.strength = Some(match settings.sensitivity {
+            Sensitivity::Base | Sensitivity::Case => Strength::Primary,
+            Sensitivity::Accent => Strength::Secondary,
+            Sensitivity::Variant => Strength::Tertiary,
+        });
+        if settings.sensitivity == Sensitivity::Case {
+            options.case_level = Some(CaseLevel::On);
+        }
+        options.alternate_handling = settings
+            .ignores_punctuation
+            .map(|ignores| if ignores { AlternateHandling::Shifted } else { AlternateHandling::NonIgnorable });
+        let collator = CollatorBorrowed::try_new(preferences, options).expect("every locale has the root collation");
+
+        let is_tailored = collation.is_some() || has_data::<CollationTailoringV1>(&locale.id, "");
+        let mut comparer = Self { settings, collator, latin_weights: None };
+        if !is_tailored && !comparer.ignores_punctuation() {
+            let is_numeric = comparer.settings.is_numeric;
+            comparer.latin_weights = Some(if is_numeric { &latin::WEIGHTS_WITHOUT_DIGITS } else { &latin::WEIGHTS });
+        }
+        comparer
+    }
+
+    pub(super) fn ignores_punctuation(&self) -> bool {
+        self.collator.resolved_options().alternate_handling == AlternateHandling::Shifted
+    }
+
+    pub(super) fn case_first(&self) -> CaseFirst {
+        match self.collator.resolved_options().case_first {
+            CollationCaseFirst::Upper => CaseFirst::Upper,
+            CollationCaseFirst::Lower => CaseFirst::Lower,
+            _ => CaseFirst::False,
+        }
+    }
+
+    #[inline]
+    pub(super) fn compare(&self, vm: &mut Vm, left: Chars, right: Chars) -> JsResult<Ordering> {
+        if left.len().min(right.len()) > MAX_AT_ONCE && are_identical(vm, left, right)? {
+            return Ok(Ordering::Equal);
+        }
+        Ok(self.compare_at_once(left, right))
+    }
+
+    #[inline]
+    pub(super) fn compare_at_once(&self, left: Chars, right: Chars) -> Ordering {
+        let quick = self.latin_weights.and_then(|weights| match (left, right) {
+            (Chars::Latin1(left), Chars::Latin1(right)) => latin::compare(weights, left, right),
+            (Chars::Latin1(left), Chars::Utf16(right)) => latin::compare(weights, left, right),
+            (Chars::Utf16(left), Chars::Latin1(right)) => latin::compare(weights, left, right),
+            (Chars::Utf16(left), Chars::Utf16(right)) => latin::compare(weights, left, right),
+        });
+        quick.unwrap_or_else(|| self.compare_fully(left, right))
+    }
+
+    #[inline(never)]
+    fn compare_fully(&self, left: Chars, right: Chars) -> Ordering {
+        match (left, right) {
+            (Chars::Latin1(left), Chars::Latin1(right)) => self.collator.compare_latin1(left, right),
+            (Chars::Latin1(left), Chars::Utf16(right)) => self.collator.compare_latin1_utf16(left, right),
+            (Chars::Utf16(left), Chars::Latin1(right)) => self.collator.compare_latin1_utf16(right, left).reverse(),
+            (Chars::Utf16(left), Chars::Utf16(right)) => self.collator.compare_utf16(left, right),
+        }
+    }
+}
+
+#[cold]
+fn are_identical(vm: &mut Vm, left: Chars, right: Chars) -> JsResult<bool> {
+    Ok(vm.compare_texts(left, right)?.is_eq())
+}
