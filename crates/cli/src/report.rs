@@ -40,7 +40,8 @@ impl Failure {
 
 /// The place of an error with its source line, then its message and its stack.
 pub fn describe(error: &Error) -> String {
-    let place = error.location().map(excerpt).unwrap_or_default();
+    // The source of a built-in module would tell the user nothing.
+    let place = error.location().filter(|place| !place.file.starts_with("node:")).map(excerpt).unwrap_or_default();
     let prefix = match error.kind() {
         ErrorKind::Exception if error.name().is_none() => "Uncaught ",
         ErrorKind::Exception | ErrorKind::Syntax | ErrorKind::IncompleteInput => "",

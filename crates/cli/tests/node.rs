@@ -122,6 +122,13 @@ fn the_repl_imports_packages() {
 }
 
 #[test]
+#[cfg(feature = "typescript")]
+fn the_plain_shell_strips_types() {
+    let files = [("a.ts", "import { b } from './b.ts'; print(b as number)"), ("b.ts", "export const b: number = 1")];
+    check(run(&files, &["a.ts"], ""), 0, "1\n", "");
+}
+
+#[test]
 fn a_missing_package_is_named_with_its_importer() {
     let output = run(&[("a.mjs", "import 'none'")], &["a.mjs"], "");
     assert!(String::from_utf8_lossy(&output.stderr).contains("a.mjs:1:"));

@@ -102,6 +102,11 @@ impl Error {
         Self::named("RangeError", message.into())
     }
 
+    /// An error that scripts see as a `SyntaxError`.
+    pub fn syntax_error(message: impl Into<String>) -> Self {
+        Self::named("SyntaxError", message.into())
+    }
+
     /// An error that no script can catch. The call that started the script fails with [`ErrorKind::Exit`].
     pub fn exit(status: i32) -> Self {
         Self::of_kind(ErrorKind::Exit(status), &format!("the script exited with status {status}"))

@@ -12,7 +12,7 @@ pub(crate) fn create(layer: &Rc<Layer>, cx: &mut Context) -> Result<Value> {
     loader.function("isBuiltin", |name: String| builtins::public_name(&name).is_some())?;
     loader.function("builtinNames", builtins::public_names)?;
     loader.function("read", |name: String| modules::read_source(&name))?;
-    loader.function("stripTypes", |source| modules::strip_types("<anonymous>", source))?;
+    loader.function("stripTypes", |source: String| modules::strip_types("<anonymous>", &source))?;
     loader.method(layer, "builtin", |layer, cx, call| {
         let name = builtins::public_name(&call.argument::<String>(cx, 0)?);
         name.map(|name| layer.builtin(cx, name)).transpose()

@@ -12,7 +12,7 @@ pub(crate) fn create(layer: &Rc<Layer>, cx: &mut Context) -> Result<Value> {
     let mut runtime = Exports::new(cx)?;
     runtime.value("version", env!("CARGO_PKG_VERSION"))?;
     runtime.value("settings", Serde(&layer.settings))?;
-    runtime.value("stripsTypes", false)?;
+    runtime.value("stripsTypes", cfg!(feature = "typescript"))?;
     let replaced = |name| layer.replaced_globals.borrow().get(name).cloned();
     runtime.value("console", replaced("console"))?;
     runtime.value("clearHostTimer", replaced("clearTimeout"))?;

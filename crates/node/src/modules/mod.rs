@@ -5,9 +5,11 @@
 mod commonjs_exports;
 mod host;
 mod resolution;
+#[cfg(feature = "typescript")]
 mod typescript;
 
 pub(crate) use resolution::{path_of, url_of};
+#[cfg(feature = "typescript")]
 pub(crate) use typescript::strip_types;
 
 use crate::Layer;
@@ -71,6 +73,19 @@ pub(crate) fn classify(cx: &mut Context, name: &str, source: String) -> Result<C
             Err(if place(&module_error) > place(&error) { module_error } else { error })
         }
         compiled => compiled,
+    }
+}
+
+#[cfg(not(feature = "typescript"))]
+pub(crate) fn strip_types(name: &str, _source: &str) -> Result<String> {
+    Err(Error::new(format!("Cannot run {name}: this minijs has no TypeScript")).with_code("ERR_NO_TYPESCRIPT"))
+}
+
+impl crate::Node {
+    /// The JavaScript in a file's text: all of it, unless the name says that it is TypeScript.
+    pub fn to_javascript(name: &str, source: String) -> Result<String> {
+        let is_typescript = [".ts", ".mts", ".cts"].iter().any(|extension| name.ends_with(extension));
+        if is_typescript { strip_types(name, &source) } else { Ok(source) }
     }
 }
 
