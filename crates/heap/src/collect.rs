@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use minijs_os::{saved_registers, stack_pointer, thread_stack};
 
 use crate::incremental::Marking;
-use crate::policy::{Policy, Work};
+use crate::policy::{Findings, Policy, Work};
 use crate::space::Space;
 use crate::tracer::{Pass, Stop};
 use crate::trim::SHORT_PAUSE_BUDGET;
@@ -177,7 +177,7 @@ impl Heap {
             self.verify_old_cells(client);
         }
         if pass == Pass::Full {
-            self.sweep_all(&tracer, client, 0);
+            self.sweep_all(&tracer, client, self.used_bytes(), 0);
         } else {
             self.sweep(&tracer, client);
             self.policy.borrow_mut().note_young(Work { roots: root_work, total: tracer.work });
@@ -215,15 +215,16 @@ impl Heap {
             self.verify_reached_cells(client);
         }
         let promoted = self.old_bytes().saturating_sub(tracer.marking.bytes_at_start);
-        self.sweep_all(&tracer, client, promoted);
+        self.sweep_all(&tracer, client, self.old_bytes(), promoted);
         true
     }
 
     /// Ends a full collection, during which `promoted` bytes became old.
-    fn sweep_all(&self, tracer: &Tracer, client: &impl Client, promoted: usize) {
+    fn sweep_all(&self, tracer: &Tracer, client: &impl Client, bytes_before: usize, promoted: usize) {
         let stranded = self.space.borrow().stranded_bytes();
         self.sweep(tracer, client);
-        self.policy.borrow_mut().note_full(self.census(), promoted, stranded);
+        let work = tracer.marking.work + tracer.work;
+        self.policy.borrow_mut().note_full(self.census(), Findings { work, bytes_before, promoted, stranded });
     }
 
     /// Frees what `tracer` has not marked.

@@ -27,6 +27,8 @@ pub(crate) struct Marking {
     pub(crate) weak_holders: Vec<Gc<Header>>,
     /// The size of the old generation when marking began.
     pub(crate) bytes_at_start: usize,
+    /// How many words the earlier steps scanned.
+    pub(crate) work: usize,
 }
 
 impl Heap {
@@ -44,6 +46,7 @@ impl Heap {
             return Some(tracer);
         }
         tracer.marking.gray = tracer.pending;
+        tracer.marking.work += tracer.work;
         self.marking.replace(Some(tracer.marking));
         None
     }

@@ -14,6 +14,7 @@
 mod block;
 mod cell;
 mod collect;
+mod drain;
 mod external;
 mod heap;
 mod incremental;

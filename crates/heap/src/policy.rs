@@ -11,8 +11,9 @@ const MAX_NURSERY_WHILE_MARKING: usize = 4 << 20;
 /// Bytes that may be allocated for each word that the last young collection scanned.
 const NURSERY_PER_WORD: usize = 128;
 /// The cap rises to this many bytes for each word of the roots and the remembered cells, since a smaller nursery would
-/// not shorten their scan. It is half that while marking is under way.
-const CAP_PER_ROOT_WORD: usize = 4;
+/// not shorten their scan. It stays within half the old generation.
+const CAP_PER_ROOT_WORD: usize = 16;
+const CAP_PER_ROOT_WORD_WHILE_MARKING: usize = 2;
 /// A nursery is at most this fraction of all that was allocated so far. Fresh pages are slow to get, and a short run
 /// would not earn them back.
 const ALLOCATED_PER_NURSERY: usize = 4;
@@ -22,6 +23,10 @@ const MIN_OLD_GROWTH: usize = 12 << 20;
 const MIN_GROWTH_DIVISOR: usize = 10;
 /// Up to this many bytes of old cells are marked in one pause.
 const MAX_MARKED_AT_ONCE: usize = 48 << 20;
+/// So are this many, if the last full collection showed that most of them will be dead, and marked at most so many
+/// words. One pause is cheaper than steps: the cells that die young in it are never traced.
+const MAX_STEADY_BYTES: usize = 192 << 20;
+const MAX_STEADY_WORK: usize = 20 << 20;
 /// Under stress, one collection in this many is full or starts incremental marking, by turns.
 const STRESS_FULL_PERIOD: u64 = 8;
 /// Under stress, a step scans one word for so many old bytes, so that marking takes several.
@@ -33,6 +38,19 @@ pub(crate) struct Work {
     /// In the roots and the remembered cells.
     pub(crate) roots: usize,
     pub(crate) total: usize,
+}
+
+/// What a full collection found.
+#[derive(Clone, Copy)]
+pub(crate) struct Findings {
+    /// How many words it scanned.
+    pub(crate) work: usize,
+    /// The size of the heap before the sweep.
+    pub(crate) bytes_before: usize,
+    /// The bytes that were kept only because they became old while marking was under way.
+    pub(crate) promoted: usize,
+    /// The bytes in gaps that nothing has filled, and that cannot be given back.
+    pub(crate) stranded: usize,
 }
 
 /// What the policy knows of the heap.
@@ -57,6 +75,8 @@ pub(crate) struct Policy {
     pub(crate) must_be_full: bool,
     /// The words of roots and remembered cells that the last young collection scanned.
     root_work: usize,
+    /// Whether the last full collection found a moderate amount alive, and much garbage.
+    is_steady: bool,
     /// All the bytes that were allocated before the last collection.
     allocated: usize,
 }
@@ -69,6 +89,7 @@ impl Policy {
             collections: 0,
             must_be_full: false,
             root_work: 0,
+            is_steady: false,
             allocated: 0,
         }
     }
@@ -85,29 +106,41 @@ impl Policy {
         }
         if census.old_bytes < self.full_threshold {
             Collection::Young
-        } else if census.cell_bytes <= MAX_MARKED_AT_ONCE {
+        } else if self.marks_at_once(census) {
             Collection::Full
         } else {
             Collection::Incremental
         }
     }
 
+    fn marks_at_once(&self, census: Census) -> bool {
+        census.cell_bytes <= if self.is_steady { MAX_STEADY_BYTES } else { MAX_MARKED_AT_ONCE }
+    }
+
     /// How many words a step of marking scans: one for each byte that was allocated since the last. A word stands for
     /// about three live bytes, so the heap grows by about a third while it is marked.
     pub(crate) fn step_work(&self, allocated: usize) -> usize {
-        allocated.clamp(MIN_NURSERY, self.nursery_cap(true))
+        allocated.clamp(MIN_NURSERY, self.cap_while_marking())
     }
 
     pub(crate) fn stressed_step_work(cell_bytes: usize) -> usize {
         1 + cell_bytes / STRESS_BYTES_PER_WORD
     }
 
-    fn nursery_cap(&self, is_marking: bool) -> usize {
-        if is_marking {
-            MAX_NURSERY_WHILE_MARKING.max(self.root_work * CAP_PER_ROOT_WORD / 2)
-        } else {
-            MAX_NURSERY.max(self.root_work * CAP_PER_ROOT_WORD)
+    fn cap_while_marking(&self) -> usize {
+        MAX_NURSERY_WHILE_MARKING.max(self.root_work * CAP_PER_ROOT_WORD_WHILE_MARKING)
+    }
+
+    fn nursery_cap(&self, census: Census) -> usize {
+        if census.is_marking {
+            return self.cap_while_marking();
         }
+        if self.marks_at_once(census) {
+            return MAX_NURSERY.max(census.cell_bytes / 2);
+        }
+        let cap = MAX_NURSERY.max((self.root_work * CAP_PER_ROOT_WORD).min(census.old_bytes / 2));
+        // Marking should start on time, and with a short pause.
+        cap.min(self.full_threshold.saturating_sub(census.old_bytes).max(self.cap_while_marking()))
     }
 
     /// Keeps collection a bounded share of the run: the more was scanned, the more may be allocated.
@@ -116,10 +149,11 @@ impl Policy {
         self.nursery = (work.total * NURSERY_PER_WORD).max(self.nursery / 8 * 7);
     }
 
-    /// `promoted` bytes were kept only because they became old while marking was under way. `stranded` bytes, in
-    /// gaps that nothing has filled, take their share of the room to grow.
-    pub(crate) fn note_full(&mut self, census: Census, promoted: usize, stranded: usize) {
+    /// Sets the size that calls for the next full collection. Stranded bytes take their share of the room to grow.
+    pub(crate) fn note_full(&mut self, census: Census, findings: Findings) {
+        let Findings { work, bytes_before, promoted, stranded } = findings;
         let live = census.old_bytes.saturating_sub(promoted);
+        self.is_steady = work <= MAX_STEADY_WORK && live <= bytes_before / 3 * 2 && stranded < MIN_OLD_GROWTH;
         let mut growth = live.saturating_sub(stranded).max(live / MIN_GROWTH_DIVISOR).max(MIN_OLD_GROWTH);
         if census.cell_bytes + growth > MAX_MARKED_AT_ONCE {
             // Marking has to start early enough to end within the limit.
@@ -135,11 +169,7 @@ impl Policy {
         self.must_be_full = false;
         // Near the limit the nursery shrinks, but not so far that the program does nothing but collect.
         let room = census.limit.saturating_sub(census.old_bytes).max(census.limit / 16);
-        let mut cap = self.nursery_cap(census.is_marking).min(self.allocated / ALLOCATED_PER_NURSERY);
-        if census.cell_bytes > MAX_MARKED_AT_ONCE {
-            // Marking should start on time, and with a short pause.
-            cap = cap.min(self.full_threshold.saturating_sub(census.old_bytes).max(self.nursery_cap(true)));
-        }
+        let cap = self.nursery_cap(census).min(self.allocated / ALLOCATED_PER_NURSERY);
         self.nursery = self.nursery.min(cap).max(MIN_NURSERY).min(room);
     }
 }
