@@ -93,6 +93,8 @@ pub(super) struct Replacer<'a> {
     covered: Option<Range<usize>>,
     /// One match with a plain template needs none.
     work: Option<Work>,
+    /// Nor do deletions that leave only this one piece between them, as in trimming.
+    spared: Range<usize>,
 }
 
 struct Work {
@@ -104,7 +106,7 @@ struct Work {
 impl<'a> Replacer<'a> {
     #[inline(always)]
     pub fn new(subject: &'a Flat, replacement: Replacement, pattern: Option<&'a Pattern>) -> Self {
-        Self { subject, replacement, pattern, plain: None, covered: None, work: None }
+        Self { subject, replacement, pattern, plain: None, covered: None, work: None, spared: 0..0 }
     }
 
     /// Replaces the match with these [`Captures::positions`], which it lets go of before it runs any JavaScript.
@@ -122,6 +124,15 @@ impl<'a> Replacer<'a> {
         let covered = self.covered.get_or_insert(whole.start..whole.start);
         let between = covered.end..whole.start;
         covered.end = whole.end;
+        if self.work.is_none() && self.plain.as_ref().is_some_and(|plain| plain.chars().is_empty()) {
+            if between.is_empty() {
+                return vm.poll_interrupts();
+            }
+            if self.spared.is_empty() {
+                self.spared = between;
+                return Ok(());
+            }
+        }
         let work = match &mut self.work {
             Some(work) => work,
             None => {
@@ -165,6 +176,7 @@ impl<'a> Replacer<'a> {
         if let Some(plain) = &self.plain {
             // It stands for the first match.
             middle.push_chars(plain.chars());
+            middle.append(vm, self.subject.chars().slice(self.spared.clone()))?;
         } else if let Replacement::Template(template) = self.replacement {
             let template = template.try_flat(vm)?;
             let has_names = self.pattern.is_some_and(Pattern::has_names);
@@ -186,6 +198,10 @@ impl<'a> Replacer<'a> {
         let chars = self.subject.chars();
         let middle = match &self.work {
             Some(work) => work.middle.chars(),
+            None if !self.spared.is_empty() && covered == (0..chars.len()) => {
+                return Ok(subject.substring(vm, self.spared.start, self.spared.end));
+            }
+            None if !self.spared.is_empty() => chars.slice(self.spared.clone()),
             None => self.plain.as_ref().expect("any other replacement takes work").chars(),
         };
         if middle.is_empty() && covered.start == 0 {

@@ -130,7 +130,8 @@ impl crate::Args<'_> {
     }
 
     /// The TypeError for this method being called on the wrong kind of thing.
-    #[cold]
+    // Passing `self` on would have every call copy it first, with a wide load that stalls on the caller's stores.
+    #[inline(always)]
     pub fn incompatible_receiver(self, vm: &mut Vm) -> Throw {
         vm.incompatible_receiver(self.path(), self.this())
     }
