@@ -85,7 +85,7 @@ impl Kind {
     /// Whether objects of this kind have no fields, and so can have in-object slots.
     #[inline(always)]
     pub fn has_inline_slots(self) -> bool {
-        (Self::Ordinary..=Self::Arguments).contains(&self)
+        (Self::Ordinary..=Self::Array).contains(&self)
     }
 }
 
