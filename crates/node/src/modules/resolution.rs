@@ -3,7 +3,7 @@
 use super::folder_of;
 use crate::{Layer, builtins};
 use minijs::{Error, Result};
-use oxc_resolver::{ModuleType, PackageType, Resolution, ResolveError, ResolveOptions, Resolver};
+use oxc_resolver::{ModuleType, Resolution, ResolveError, ResolveOptions, Resolver};
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -40,6 +40,13 @@ pub(crate) fn path_of(url: &Url) -> Result<PathBuf> {
 
 fn is_path(specifier: &str) -> bool {
     matches!(specifier, "." | "..") || ["./", "../", "/"].iter().any(|start| specifier.starts_with(start))
+}
+
+/// Whether the nearest `package.json` has the type `module`. The resolver tells that only of files with an extension.
+fn is_in_module_package(path: &Path) -> bool {
+    let mut folders = path.ancestors().skip(1).take_while(|folder| !folder.ends_with("node_modules"));
+    let Some(bytes) = folders.find_map(|folder| std::fs::read(folder.join("package.json")).ok()) else { return false };
+    serde_json::from_slice::<serde_json::Value>(&bytes).is_ok_and(|manifest| manifest["type"] == "module")
 }
 
 /// A path in the form that the resolver takes, where `#` would otherwise start a fragment.
@@ -141,11 +148,10 @@ impl Layer {
 
     /// What a file's extension, or else the `type` of its package, says that it is.
     pub(super) fn declared_type(&self, path: &Path) -> Option<ModuleType> {
-        let found = self.look_up_path(Rules::Require { extensions: USUAL_EXTENSIONS }, path)?;
-        if path.extension().is_some() {
-            return found.module_type();
+        if path.extension().is_none() {
+            return is_in_module_package(path).then_some(ModuleType::Module);
         }
-        (found.package_json()?.r#type()? == PackageType::Module).then_some(ModuleType::Module)
+        self.look_up_path(Rules::Require { extensions: USUAL_EXTENSIONS }, path)?.module_type()
     }
 
     /// The URL that an import means. If the specifier is a path or a URL, the file need not exist.

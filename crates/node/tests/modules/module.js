@@ -119,6 +119,15 @@ require("../support/suite.js")({
     assert.strictEqual(output({ tool: "console.log(import.meta.main)", "package.json": { type: "module" } }), "true");
   },
 
+  "a file without an extension has the type of the nearest package.json"() {
+    const files = {
+      "node_modules/a/bin/tool": "console.log(typeof require)",
+      "node_modules/a/bin/package.json": { type: "commonjs" },
+      "node_modules/a/package.json": { type: "module" },
+    };
+    assert.strictEqual(output(files), "function");
+  },
+
   "a preloaded hook transforms what is loaded"() {
     const hook = `const usual = require.extensions['.js'];
       require.extensions['.loud'] = (module, name) => {
