@@ -51,7 +51,7 @@ pub fn run(
         return Value::HOLE;
     }
     let no_callee = Value::UNDEFINED;
-    let result = body(vm, Args::new(&[no_callee, this, first, second], Value::UNDEFINED));
+    let result = vm.contain_panic(|vm| body(vm, Args::new(&[no_callee, this, first, second], Value::UNDEFINED)));
     vm.answer_or_hole(result)
 }
 
