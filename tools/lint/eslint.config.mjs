@@ -45,6 +45,8 @@ export default [
     files: ["benches/libraries/*", "benches/support/*"],
     languageOptions: { globals: readonly(["ts", "acorn", "marked", "_", "BenchmarkSuite", "std"]) },
   },
+  // An idiom is written as programs write it, whether or not that is good style.
+  { files: ["benches/idioms/*"], rules: { "no-prototype-builtins": "off", "no-extra-boolean-cast": "off" } },
   { files: ["benches/packages/**"], languageOptions: { globals: readonly(["measure"]) } },
   {
     files: ["crates/node/js/**"],

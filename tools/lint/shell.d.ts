@@ -5,6 +5,7 @@ declare function setTimeout(callback: () => void, delay?: number): unknown;
 declare function quit(status?: number): never;
 declare function read(path: string): string;
 declare const d8: { file: { exists(path: string): boolean } };
+declare const performance: { now(): number };
 declare const console: { log(...values: unknown[]): void };
 declare var testRunner: { waitUntilDone(error?: Error): void; notifyDone(error?: Error): void } | undefined;
 
