@@ -119,6 +119,7 @@ impl<'a> Args<'a> {
     }
 
     /// The path of the running function, for messages. A shortcut has none, and its messages are never seen.
+    #[inline(always)]
     pub fn path(self) -> &'static str {
         self.argv[0].downcast::<NativeFunction>().map_or("", |function| function.native.path)
     }
