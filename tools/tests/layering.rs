@@ -27,14 +27,17 @@ struct Dependency {
 
 /// What each crate under `crates` links directly, by the short names that the table uses.
 fn dependencies() -> BTreeMap<String, BTreeSet<String>> {
-    let output =
-        Command::new(env!("CARGO")).args(["metadata", "--no-deps", "--offline", "--format-version=1"]).output().unwrap();
+    let output = Command::new(env!("CARGO"))
+        .args(["metadata", "--no-deps", "--offline", "--format-version=1"])
+        .output()
+        .unwrap();
     let metadata: Metadata = serde_json::from_slice(&output.stdout).unwrap();
     let short = |name: &str| name.trim_start_matches("minijs-").to_owned();
     let linked = |package: &Package| {
         package.dependencies.iter().filter(|dependency| dependency.kind.is_none()).map(|it| short(&it.name)).collect()
     };
-    let packages = metadata.packages.iter().filter(|package| !["minijs-tools", "minijs-benches"].contains(&&*package.name));
+    let packages =
+        metadata.packages.iter().filter(|package| !["minijs-tools", "minijs-benches"].contains(&&*package.name));
     packages.map(|package| (short(&package.name), linked(package))).collect()
 }
 
@@ -92,7 +95,8 @@ fn hosts_use_the_engine_only_through_its_api() {
 #[test]
 fn outside_packages_stay_in_their_crates() {
     let all = dependencies();
-    let users = |package| all.iter().filter(|(_, used)| used.contains(package)).map(|(name, _)| &**name).collect::<Vec<_>>();
+    let users =
+        |package| all.iter().filter(|(_, used)| used.contains(package)).map(|(name, _)| &**name).collect::<Vec<_>>();
     assert_eq!(users("boa_parser"), ["parser"]);
     assert_eq!(users("regalloc2"), ["machine"]);
     // The two hosts are not part of the engine.

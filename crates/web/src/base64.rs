@@ -18,7 +18,9 @@ fn latin1_argument(vm: &mut Vm, args: Args, is_kept: impl Fn(&u8) -> bool) -> Js
     }
     let mut bytes = Vec::with_capacity(text.chars().len());
     vm.text_in_pieces(text.chars(), |piece| match piece {
-        Chars::Latin1(piece) if piece.iter().fold(true, |all, byte| all & is_kept(byte)) => bytes.extend_from_slice(piece),
+        Chars::Latin1(piece) if piece.iter().fold(true, |all, byte| all & is_kept(byte)) => {
+            bytes.extend_from_slice(piece)
+        }
         _ => bytes.extend(piece.iter().map(|unit| unit as u8).filter(&is_kept)),
     })?;
     Ok(bytes)

@@ -17,13 +17,19 @@ fn dense_receiver(vm: &Vm, args: Args) -> Option<Gc<Object>> {
 }
 
 pub fn push(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    if let (Some(array), &[item]) = (dense_receiver(vm, args), args.all())
-        && array.put_dense(vm, array.array_length(), item)?
-    {
-        return Ok(array.array_length().into());
+    let mut items = args.all();
+    if let Some(array) = dense_receiver(vm, args) {
+        while let [item, later @ ..] = items
+            && array.put_dense(vm, array.array_length(), *item)?
+        {
+            items = later;
+        }
+        if items.is_empty() {
+            return Ok(array.array_length().into());
+        }
     }
     let array = ArrayLike::of(vm, args.this())?;
-    replace_range(vm, array, array.length..array.length, args.all()).map(Value::from)
+    replace_range(vm, array, array.length..array.length, items).map(Value::from)
 }
 
 pub fn unshift(vm: &mut Vm, args: Args) -> JsResult<Value> {

@@ -38,7 +38,7 @@ fn convert(vm: &mut Vm, args: Args) -> JsResult<Value> {
 #[inline(always)]
 fn wrap(vm: &mut Vm, args: Args, is_signed: bool) -> JsResult<Value> {
     let bits = args.get(0).to_index(vm, "Invalid value: not (convertible to) a safe integer")?;
-    args.get(1).to_bigint(vm)?.wrap(vm, bits, is_signed).map(Value::from)
+    args.get(1).as_bigint().map_or_else(|| args.get(1).to_bigint(vm), Ok)?.wrap(vm, bits, is_signed).map(Value::from)
 }
 
 fn this_bigint(vm: &mut Vm, args: Args, method: &str) -> JsResult<Gc<BigInt>> {

@@ -40,7 +40,7 @@ payload!(Enumerator, "Enumerator", { object, keys, shape });
 
 #[inline(never)]
 pub(crate) fn prepare(vm: &mut Vm, value: Value) -> JsResult<Value> {
-    let object = if value.is_nullish() { None } else { Some(value.to_object(vm)?) };
+    let object = if value.is_object() || value.is_nullish() { value.as_object() } else { Some(value.to_object(vm)?) };
     let listed = object.and_then(|object| object.listed_for_in_keys(vm));
     let keys = match (listed, object) {
         (Some(listed), _) => listed.keys,

@@ -88,7 +88,11 @@ impl Value {
     }
 
     /// ToIndex, with the message of its RangeError.
+    #[inline]
     pub fn to_index(self, vm: &mut Vm, message: &str) -> JsResult<u64> {
+        if let Some(index @ 0..) = self.as_int32() {
+            return Ok(index as u64);
+        }
         let integer = self.to_integer(vm)?;
         if (0.0..=MAX_SAFE_INTEGER as f64).contains(&integer) {
             Ok(integer as u64)
@@ -103,8 +107,11 @@ impl Value {
         if self.is_undefined() {
             return Ok(default);
         }
-        let integer = self.to_integer(vm)?;
-        Ok(if integer < 0.0 { length.saturating_sub(-integer as u64) } else { length.min(integer as u64) })
+        let integer = match self.as_int32() {
+            Some(integer) => i64::from(integer),
+            None => self.to_integer(vm)? as i64,
+        };
+        Ok(if integer < 0 { length.saturating_sub(integer.unsigned_abs()) } else { length.min(integer as u64) })
     }
 
     pub fn to_bigint(self, vm: &mut Vm) -> JsResult<Gc<BigInt>> {

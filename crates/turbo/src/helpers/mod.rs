@@ -126,6 +126,8 @@ helpers! {
     PutDense: Cold [Tagged, Int32, Tagged] -> Bit BOOLEAN = put_dense;
     /// `[realm, length]`: an array of holes, whose length is at most [`MAX_NEW_ARRAY_LENGTH`].
     NewArray: Leaf [Tagged, Int32] -> Tagged ARRAY = new_array;
+    /// A RegExp object for the compiled pattern of a literal.
+    NewRegExp: Leaf [Tagged] -> Tagged OTHER_OBJECT = new_regexp;
     /// `[callee, this, address, count]`: calls with the values at the address.
     CallWithArguments: Runtime [Tagged, Tagged, Word, Int32] -> Tagged VALUE = call_with_arguments;
     /// `[template, pc, context or hole, argv, argc]`: runs an instruction that takes the frame's arguments.
@@ -237,6 +239,10 @@ extern "C" fn put_dense(vm: &mut Vm, object: Gc<Object>, index: i32, value: Valu
 extern "C" fn new_array(vm: &mut Vm, realm: Gc<Realm>, length: u32) -> Gc<Object> {
     vm.set_realm(realm);
     vm.new_small_array(length)
+}
+
+extern "C" fn new_regexp(vm: &mut Vm, compiled: Value) -> Value {
+    vm.library().new_regexp(vm, compiled)
 }
 
 /// # Safety

@@ -45,6 +45,11 @@ fn lower_by_types(asm: &mut Assembler, node: NodeId) -> Option<NodeId> {
     let inputs: Vec<NodeId> = asm.inputs(node).collect();
     match instruction {
         Instruction::ToString { .. } => to_string(asm, inputs[0]),
+        Instruction::CreateRegExp { site, .. } => {
+            let compiled = asm.feedback(asm.current_origin).literals[site as usize].get().present()?;
+            let compiled = asm.constant(compiled);
+            Some(asm.call_helper(Helper::NewRegExp, &[compiled]))
+        }
         Instruction::TypeOf { .. } => Some(asm.call_helper(Helper::TypeOf, &inputs)),
         Instruction::CreateRest { start, .. } if asm.current_origin.unit != UnitId::OUTERMOST && inputs.len() < 32 => {
             let values = inputs.get(1 + start as usize..).unwrap_or_default();
