@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use minijs_os::{saved_registers, stack_pointer, thread_stack};
+use minijs_os::{clear_unused_stack, saved_registers, stack_pointer, thread_stack};
 
 use crate::incremental::Marking;
 use crate::policy::{Findings, Policy, Work};
@@ -102,10 +102,12 @@ impl Heap {
         let top = self.stack_top.get().unwrap_or_else(|| thread_stack().end);
         let registers = registers.as_ptr_range();
         let stacks = [registers.start as usize..registers.end as usize, stack_pointer()..top, client.extra_stack()];
-        if self.policy.borrow().must_be_full {
-            return self.collect_from(Collection::Full, &stacks, client, None);
-        }
-        self.collect_from(collection, &stacks, client, stop)
+        let (collection, stop) =
+            if self.policy.borrow().must_be_full { (Collection::Full, None) } else { (collection, stop) };
+        let event = self.collect_from(collection, &stacks, client, stop);
+        // The collector has left the addresses of living cells there. The next scan would keep those alive again.
+        clear_unused_stack();
+        event
     }
 
     #[inline(never)]

@@ -116,17 +116,23 @@ fn cached(
 
 /// CreateDynamicFunction: all that `Function` and its three siblings do.
 pub fn create_dynamic_function(vm: &mut Vm, args: Args, is_async: bool, is_generator: bool) -> JsResult<Value> {
-    let mut parts = Vec::with_capacity(args.len());
-    for argument in args.all() {
-        parts.push(argument.to_js_string(vm)?.to_utf16());
+    let (body, names) = args.all().split_last().map_or((None, &[][..]), |(body, names)| (Some(body), names));
+    let mut parameters = vm.empty_string();
+    for (index, name) in names.iter().enumerate() {
+        if index > 0 {
+            let comma = vm.char_string(b','.into());
+            parameters = vm.concat(parameters, comma)?;
+        }
+        let name = name.to_js_string(vm)?;
+        parameters = vm.concat(parameters, name)?;
     }
-    let body = parts.pop().unwrap_or_default();
-    let parameters = parts.join(&u16::from(b','));
-    let function = DynamicFunction { is_async, is_generator, parameters: &parameters, body: &body };
-    let text = vm.string_from_parts(&[Chars::Utf16(&parameters), Chars::Utf16(&body)])?;
+    let body = body.map_or(Ok(vm.empty_string()), |body| body.to_js_string(vm))?;
+    let text = vm.concat(parameters, body)?;
     let variant = (parameters.len() * 4 + usize::from(is_async) * 2 + usize::from(is_generator)) as f64;
     let referrer = running_referrer(vm);
     let template = cached(vm, text, referrer, variant.into(), |vm| {
+        let (parameters, body) = (parameters.to_utf16(), body.to_utf16());
+        let function = DynamicFunction { is_async, is_generator, parameters: &parameters, body: &body };
         let (source, origin) = function.to_source();
         generate(vm, source, ProgramKind::Script, origin, referrer)
     })?;

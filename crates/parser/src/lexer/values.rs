@@ -126,6 +126,15 @@ pub(crate) fn radix_of(numeral: &[u8]) -> Option<u32> {
     }
 }
 
+/// Rust and boa cap an exponent as they read it, which can change the value of a numeral with this many digits before it.
+#[inline]
+pub(crate) fn has_unreadable_exponent(numeral: &[u8]) -> bool {
+    const MAX_SCALED_DIGITS: usize = 60_000;
+    numeral.len() > MAX_SCALED_DIGITS
+        && radix_of(numeral).is_none()
+        && numeral[MAX_SCALED_DIGITS..].iter().any(|byte| byte.eq_ignore_ascii_case(&b'e'))
+}
+
 /// The value of a numeral that has no `n`.
 pub(crate) fn number(numeral: &[u8], fault: Fault) -> f64 {
     let radix = radix_of(numeral);

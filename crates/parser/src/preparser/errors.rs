@@ -87,6 +87,9 @@ impl PreParser<'_> {
         if self.token.fault != Fault::None && self.context.strict {
             return self.fail(describe(self.token.fault));
         }
+        if self.token.kind == Kind::Number && values::has_unreadable_exponent(self.lexer.text(self.token)) {
+            return self.give_up(EarlyError::too_large("Numeric literal is too long"));
+        }
         self.advance();
         Ok(())
     }
