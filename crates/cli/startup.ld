@@ -741,3 +741,11 @@ SECTIONS {
     *(.text*._ZN99_$LT$clap_builder..builder..styled_str..StyledStr$u20$as$u20$core..convert..From$LT$$RF$str$GT$$GT$4from17h*)
   }
 } INSERT AFTER .text;
+/* Large tables that few runs read lie apart, so that they do not spread out the constants that every run reads. */
+SECTIONS {
+  .rodata.tables : {
+    *icu_*(.rodata.*) *minijs_intl*(.rodata.*) *encoding_rs*(.rodata.*) *idna*(.rodata.*)
+    *jiff*(.rodata.*) *timezone_provider*(.rodata.*) *temporal_rs*(.rodata.*) *emojis*(.rodata.*)
+    *iced_x86*(.rodata.*) *oxc_*(.rodata.*) *minijs_node*(.rodata.*) *unicode_*(.rodata.*)
+  }
+} INSERT AFTER .rodata;
