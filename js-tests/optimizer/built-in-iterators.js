@@ -46,3 +46,8 @@ const visit = optimized((seen, key, count) => {
   return [wasSeen, count + 1];
 }, new Set(), 1, 1);
 assertEquals([false, "a1"], visit(new Set(), 1, "a"));
+
+// Nor may an exit that the stress variant forces repeat a step, or a change to a collection.
+const numbered = new Map();
+for (const key of new Int16Array(600).keys()) numbered.set(key, numbered.size);
+assertEquals(600, [...numbered].filter(([key, number]) => key === number).length);

@@ -226,6 +226,13 @@ impl Assembler<'_, '_> {
         answer
     }
 
+    /// Follows a helper that has changed what a script can see, unless its answer is `refusal`.
+    pub fn commit_unless(&mut self, answer: NodeId, refusal: Value) {
+        let has_refused = self.identical(answer, refusal);
+        self.check_not(has_refused, Reason::Refused);
+        self.emit(Operator::Commit, &[]);
+    }
+
     /// Leaves the code here for good. What is added afterwards is unreachable.
     pub fn deoptimize(&mut self, reason: Reason) -> NodeId {
         self.emit(Operator::Deoptimize(reason), &[]);

@@ -3,7 +3,7 @@
 //! That case is a plain call into Rust, with no frame, after which all that was known about memory still holds.
 
 use minijs_heap::Gc;
-use minijs_object::{NativeFunction, NativeRole, Shortcut};
+use minijs_object::{NativeFunction, NativeRole, Shortcut, Value};
 
 use super::Call;
 use crate::assembler::Assembler;
@@ -24,8 +24,7 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Cal
         }
         Shortcut::Command(command) if asm.has_never_failed(origin) => {
             let answer = asm.call_helper(Helper::Command(command as usize), &inputs);
-            asm.checked_answer(answer);
-            asm.emit(Operator::Commit, &[]);
+            asm.commit_unless(answer, Value::HOLE);
             Some(answer)
         }
         Shortcut::Command(_) => None,

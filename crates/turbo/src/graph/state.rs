@@ -75,6 +75,7 @@ reasons! {
     NotANumber: "not a number",
     Overflow: "the result is not an int32",
     TooLong: "too long",
+    Refused: "a builtin needs a full call",
     Invalidated: "an assumption was broken",
     Forced: "forced by --deopt-every-n-times",
 }

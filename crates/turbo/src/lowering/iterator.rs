@@ -40,9 +40,7 @@ impl Step {
         let is_half_of_pair = hint == Hint::STEPPED_PAIR && asm.has_never_failed(origin);
         let value = asm.call_helper(if is_half_of_pair { Helper::StepPair } else { Helper::Step }, &[iterator, next]);
         let realm = asm.feedback(origin).realm;
-        let was_refused = asm.identical(value, Value::from(realm));
-        asm.check_not(was_refused, Reason::WrongType);
-        asm.emit(Operator::Commit, &[]);
+        asm.commit_unless(value, realm.into());
         Some(Self { value, is_half_of_pair })
     }
 

@@ -26,7 +26,7 @@ use minijs_machine::{self as machine, Builder, Function, Register};
 
 use super::Options;
 use crate::deoptimizer::{ExitCause, States};
-use crate::graph::{BlockId, Cfg, Graph, NodeId, NodeMap, Operator, Origin, Rep, Traits};
+use crate::graph::{BlockId, Cfg, Graph, NodeId, NodeMap, Operator, Origin, Reason, Rep, Traits};
 use facts::Facts;
 use states::StateBuilder;
 
@@ -128,7 +128,9 @@ impl Lowering<'_> {
         if self.is_repeated_by_next_check() {
             return;
         }
-        if operator.has(Traits::CHECKS) && self.cfg[self.block].end != node {
+        // Unless it has refused, a command has done its work by now, and a forced exit would have that done twice.
+        let follows_command = matches!(operator, Operator::Check(Reason::Refused, _));
+        if operator.has(Traits::CHECKS) && self.cfg[self.block].end != node && !follows_command {
             self.count_toward_forced_exit();
         }
         self.lower_operator(operator);
