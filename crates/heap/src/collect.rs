@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use minijs_os::{clear_unused_stack, saved_registers, stack_pointer, thread_stack};
+use minijs_os::{saved_registers, stack_pointer, thread_stack};
 
 use crate::incremental::Marking;
 use crate::policy::{Findings, Policy, Work};
@@ -102,12 +102,10 @@ impl Heap {
         let top = self.stack_top.get().unwrap_or_else(|| thread_stack().end);
         let registers = registers.as_ptr_range();
         let stacks = [registers.start as usize..registers.end as usize, stack_pointer()..top, client.extra_stack()];
-        let (collection, stop) =
-            if self.policy.borrow().must_be_full { (Collection::Full, None) } else { (collection, stop) };
-        let event = self.collect_from(collection, &stacks, client, stop);
-        // The collector has left the addresses of living cells there. The next scan would keep those alive again.
-        clear_unused_stack();
-        event
+        if self.policy.borrow().must_be_full {
+            return self.collect_from(Collection::Full, &stacks, client, None);
+        }
+        self.collect_from(collection, &stacks, client, stop)
     }
 
     #[inline(never)]
@@ -264,23 +262,26 @@ fn find_conservative_roots(
     client: &impl Client,
 ) -> Vec<Gc<Header>> {
     let mut cells = Vec::new();
-    let mut ranges = stacks.to_vec();
+    // Each with whether it is a stack, and not a store.
+    let mut ranges: Vec<(Range<usize>, bool)> = stacks.iter().map(|stack| (stack.clone(), true)).collect();
     let mut stores = FxHashSet::default();
-    while let Some(range) = ranges.pop() {
+    while let Some((range, is_stack)) = ranges.pop() {
         tracer.count_work(range.len() / 8);
         for place in (range.start.next_multiple_of(8)..range.end & !7).step_by(8).take_while(|_| !tracer.gives_up()) {
             // SAFETY: the range is a cell or the used part of a stack, and so is mapped. The read is volatile because
             // the word may never have been written.
             let word = unsafe { (place as *const usize).read_volatile() };
-            // A loop over a store may hold only the address of its end.
-            for (address, stores_only) in [(word, false), (word.wrapping_sub(1), true)] {
+            // A loop over a store may hold only the address of its end. A store holds no such address, and taking its
+            // words for some would keep the neighbour of each cell alive, and that one's in turn.
+            let before_end = is_stack.then(|| (word.wrapping_sub(1), true));
+            for (address, stores_only) in std::iter::once((word, false)).chain(before_end) {
                 let Some(extent) = space.find_cell(address) else { continue };
                 // SAFETY: `find_cell` finds only initialized cells.
                 let cell = unsafe { Gc::<Header>::from_address(extent.start) };
                 if client.is_store(cell.kind) {
                     if stores.insert(cell) {
                         cells.push(cell);
-                        ranges.push(extent);
+                        ranges.push((extent, false));
                     }
                 } else if !stores_only {
                     cells.push(cell);

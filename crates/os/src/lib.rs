@@ -12,4 +12,4 @@ pub use executable::{CodeArena, ExecutableMemory};
 pub use memory::{Mapping, address_space_limit, page_size};
 pub use patient::{Patient, patiently};
 pub use runs::Runs;
-pub use stack::{clear_unused_stack, saved_registers, stack_pointer, thread_stack};
+pub use stack::{saved_registers, stack_pointer, thread_stack};

@@ -20,13 +20,6 @@ pub fn stack_pointer() -> usize {
     }
 }
 
-/// Zeroes the stack just below the caller's frame. Later frames leave gaps, which would show what was there before.
-#[inline(never)]
-pub fn clear_unused_stack() {
-    const WORDS: usize = if cfg!(debug_assertions) { 8 << 10 } else { 2 << 10 };
-    std::hint::black_box(&mut [0usize; WORDS]);
-}
-
 /// The addresses of the stack that the system gave to this thread.
 pub fn thread_stack() -> Range<usize> {
     thread_local!(static BOUNDS: OnceCell<Range<usize>> = const { OnceCell::new() });
