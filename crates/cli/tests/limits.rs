@@ -144,7 +144,7 @@ fn the_heap_limit_counts_all_that_a_script_can_pile_up() {
         "for (const a = []; ; ) a.push(new ArrayBuffer(1e5))",
         "for (const a = []; ; ) a.push('x'.repeat(1e5).toUpperCase())",
         "for (const map = new Map(); ; ) map.set(map.size, 0)",
-        "for (const a = []; ; ) a.push(Function(`/*${' '.repeat(1e4)}*/`))",
+        "for (const a = []; ; ) a.push(Function(`/*${' '.repeat(1e4)}${a.length}*/`))",
         "for (;;) queueMicrotask(Object)",
         "for (;;) setTimeout(Object)",
         "/(a|ab)*c/.test('a'.repeat(2e6))",
