@@ -129,5 +129,11 @@ impl Comparer {
 
 #[cold]
 fn are_identical(vm: &mut Vm, left: Chars, right: Chars) -> JsResult<bool> {
-    Ok(vm.compare_texts(left, right)?.is_eq())
+    for (left_unit, right_unit) in left.iter().zip(right.iter()) {
+        if left_unit != right_unit {
+            return Ok(false);
+        }
+        vm.poll_interrupts()?;
+    }
+    Ok(left.len() == right.len())
 }
