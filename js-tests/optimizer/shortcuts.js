@@ -47,6 +47,7 @@ check("a.codePointAt(b)", "a\u{1F600}", 1);
 check("[String(a), Number(a), Boolean(a), typeof a, `${a}`]", 7);
 check("[Math.sign(a), Math.hypot(a, 4), Number.isSafeInteger(a), Math.random() < 1]", 3);
 check("[/a/g.test(a), /a/g.exec(a), /a/ === /a/]", "banana");
+check("[Math.max(0, ...[a, 2]), Array.of(...[, a]), Array.of(...[]), ((...rest) => rest)(...[a, a])]", 3);
 check("(255).toString(a)", 16);
 check("[Object.prototype.toString.call(a), Object.isFrozen(a), Object.is(a, a), Object.keys(a)]", { a: 1 });
 check("[a[b], a[b + 'x'], b in a, Object.hasOwn(a, b)]", { a: 1 }, "a");

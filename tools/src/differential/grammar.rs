@@ -148,7 +148,7 @@ pub const ANYTHING: Table = &[
     (5, "$f($n, $n, $a)"),
     (2, "$f($(¦$n¦$n, $n, $a, $a))"),
     (4, "$f.$(call($o, $n, $n, $a)¦apply($o, [$n, $n, $a])¦bind($o, $n)($n, $a))"),
-    (1, "$(Reflect.apply($f, $o, [$n, $n])¦$f(...[$n, $n], $a))"),
+    (1, "$(Reflect.apply($f, $o, [$n, $n])¦$f(...[$n, $n], $a)¦$f($n, ...[$n$(¦, $a¦, , $a)]))"),
     (3, "forward@($f)($n, $n, $a)"),
     (2, "($b ? $f : $f)($n, $n, $a)"),
     (4, "$o.method($n)"),

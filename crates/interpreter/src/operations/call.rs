@@ -2,7 +2,6 @@
 
 use minijs_heap::Gc;
 use minijs_object::{CallSite, Closure, Hint, JsResult, MAX_ARGUMENTS, NativeFunction, Object, Stepped, Value, Vm};
-use smallvec::SmallVec;
 
 use super::Origin;
 
@@ -71,20 +70,21 @@ pub(crate) fn with_spread(
     finish: fn(&mut Vm, Origin, &CallSite, &[Value]) -> JsResult<Value>,
 ) -> JsResult<Value> {
     let (&iterable, leading) = window.split_last().expect("a spread call has an argument");
-    let mut argv = SmallVec::<[Value; 12]>::from_slice(leading);
-    // A list that is not on the native stack must be a root.
-    if let Some(values) =
-        pristine_elements(vm, iterable).filter(|values| argv.len() + values.len() <= argv.inline_size())
-        && !argv.spilled()
+    // The stack keeps a short list alive. A longer one must be a root.
+    let mut argv = [Value::UNDEFINED; 12];
+    if let Some(values) = pristine_elements(vm, iterable)
+        && let Some(argv) = argv.get_mut(..leading.len() + values.len())
     {
-        argv.extend(values.iter().map(|value| value.or_undefined()));
-        return finish(vm, origin, site, &argv);
+        for (place, value) in argv.iter_mut().zip(leading.iter().chain(values)) {
+            *place = value.or_undefined();
+        }
+        return finish(vm, origin, site, argv);
     }
     let mut list = iterable.iterate_to_list(vm)?;
     if list.len() > MAX_ARGUMENTS {
         return Err(vm.stack_overflow());
     }
-    list.edit(&vm.heap).splice(..0, argv);
+    list.edit(&vm.heap).splice(..0, leading.iter().copied());
     finish(vm, origin, site, &list)
 }
 

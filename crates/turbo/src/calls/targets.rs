@@ -1,14 +1,14 @@
 //! Makes calls direct: checks the callee against the site's feedback, or at least that it can be called.
 
 use minijs_bytecode::Instruction;
-use minijs_object::{CallSite, CallTarget, Value};
+use minijs_object::{CallSite, CallTarget, Pristine, Value};
 
 use super::construct::construct;
 use crate::assembler::{Arm, Assembler};
 use crate::editor::Editor;
 use crate::fields;
 use crate::graph::{Class, Likely, NodeId, Operator, Reason, Types};
-use crate::lowering::allocated_closure;
+use crate::lowering::{allocated_closure, allocated_elements};
 use crate::reducer::{Reducer, Reduction};
 
 pub struct CallTargets;
@@ -19,12 +19,13 @@ impl Reducer<Editor<'_>> for CallTargets {
     }
 
     fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
-        let (site, constructs) = match editor.generic(node) {
-            Some(Instruction::Call { site, .. }) => (site, false),
-            Some(Instruction::Construct { site, .. }) => (site, true),
+        let (site, constructs, inputs) = match editor.generic(node) {
+            Some(Instruction::Call { site, .. }) => (site, false, Some(editor.inputs(node).collect())),
+            Some(Instruction::CallSpread { site, .. }) => (site, false, with_new_array_spread(editor, node)),
+            Some(Instruction::Construct { site, .. }) => (site, true, Some(editor.inputs(node).collect())),
             _ => return Reduction::Unchanged,
         };
-        let inputs: Vec<NodeId> = editor.inputs(node).collect();
+        let Some(inputs) = inputs else { return Reduction::Unchanged };
         Assembler::rewrite(editor, node, |asm| {
             let feedback = asm.feedback(asm.current_origin);
             let site = &feedback.call_sites[site as usize];
@@ -34,6 +35,28 @@ impl Reducer<Editor<'_>> for CallTargets {
             if constructs { construct_by_feedback(asm, site, &inputs) } else { call_by_feedback(asm, site, inputs) }
         })
     }
+}
+
+/// The inputs of a spread call as those of a plain one, if the array was made just before, so that nothing has changed it.
+fn with_new_array_spread(editor: &mut Editor, call: NodeId) -> Option<Vec<NodeId>> {
+    let mut inputs: Vec<NodeId> = editor.inputs(call).collect();
+    let array = inputs.pop()?;
+    let mut previous = editor.flow(call).effect;
+    while editor.operator(previous) == Operator::Checkpoint {
+        previous = editor.flow(previous).effect;
+    }
+    let is_new = previous == array && editor.origin(array).unit == editor.origin(call).unit;
+    if !is_new || !editor.options.call_reducer {
+        return None;
+    }
+    let elements = allocated_elements(editor, array)?;
+    if elements.iter().any(|&element| editor.is(element, Value::HOLE))
+        || !editor.depend_on_pristine(Pristine::ArrayIteration)
+    {
+        return None;
+    }
+    inputs.extend(elements);
+    Some(inputs)
 }
 
 /// The callee as a constant, after a check if only the feedback says what it is.

@@ -179,3 +179,21 @@ pub fn allocated_closure(editor: &Editor, node: NodeId) -> Option<(Gc<Template>,
     let word = |offset| allocated_word(editor, node, Kind::Closure, offset);
     Some((editor.cell_of(word(layout::CLOSURE_TEMPLATE)?)?, word(layout::CLOSURE_CONTEXT)?))
 }
+
+/// The elements of an array that the node allocates, as they are at first.
+pub fn allocated_elements(graph: &Graph, node: NodeId) -> Option<Vec<NodeId>> {
+    let elements = allocated_word(graph, node, Kind::Array, layout::OBJECT_ELEMENTS)?;
+    if graph.operator(elements) != Operator::Interior(layout::STORE_ELEMENTS) {
+        return None;
+    }
+    let store = graph.input(elements, 0);
+    let sizes = allocated_word(graph, store, Kind::Store, layout::STORE_ELEMENTS - WORD as i32)?;
+    let Operator::WordConstant(capacity_and_length) = graph.operator(sizes) else { return None };
+    Some(
+        graph
+            .inputs(store)
+            .skip(layout::STORE_ELEMENTS as usize / WORD)
+            .take(capacity_and_length as u32 as usize)
+            .collect(),
+    )
+}

@@ -9,8 +9,8 @@ mod iterator;
 mod typed;
 
 pub use allocation::{
-    allocate_array, allocate_object, allocated_closure, allocated_context_parent, allocated_header, creation,
-    elements_bits, grow_slots,
+    allocate_array, allocate_object, allocated_closure, allocated_context_parent, allocated_elements, allocated_header,
+    creation, elements_bits, grow_slots,
 };
 pub use arithmetic::{Demand, Operation, arithmetic, power};
 pub use coroutine::{resume_mode, suspend};
