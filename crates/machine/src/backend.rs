@@ -3,14 +3,16 @@
 use smallvec::SmallVec;
 
 use crate::allocation::{Allocation, Demands, RegisterFile};
-use crate::exits::SavedRegisters;
-use crate::ir::{Function, Op};
+use crate::exits::{Resumption, SavedRegisters};
+use crate::ir::{Function, Op, Type};
 use crate::order::BlockOrder;
 
 /// What a back end has to know of the system that its code runs in.
 pub trait Runtime {
     /// Wide constants that are so common that they are worth a register each. The IR names them as any other constant.
     const PINNED_CONSTANTS: [u64; 2];
+    /// The trampoline loads the constants all the same, but the code uses their registers as it likes.
+    const OWNS_PINNED: bool = false;
     /// The offset in the context of the lowest address that a frame may have.
     const STACK_LIMIT: i32;
     /// The offset in the context at which a `Preserving` call stores the address of its frame.
@@ -20,8 +22,22 @@ pub trait Runtime {
     ///
     /// # Safety
     /// Only compiled code calls it, with its own context, registers and frame.
-    unsafe extern "C" fn on_exit(context: *mut u8, registers: &SavedRegisters, address: usize, frame: *const u8)
-    -> u64;
+    unsafe extern "C" fn on_exit(
+        context: *mut u8,
+        registers: &mut SavedRegisters,
+        address: usize,
+        frame: *const u8,
+    ) -> u64;
+
+    /// Decides where a call goes that has reached [`Routines::detour`] through the pointer `callee`. On entry
+    /// `resumption` has the caller's frame and the return address. With the frame set to 0, the call goes on at the
+    /// address, with its arguments.
+    ///
+    /// # Safety
+    /// Only that routine calls it.
+    unsafe extern "C" fn on_detour(_context: *mut u8, _callee: *mut u8, _resumption: &mut Resumption) {
+        unreachable!("this runtime's code takes no detour")
+    }
 }
 
 /// Instruction selection and assembly for one kind of processor, in one [`Runtime`].
@@ -40,10 +56,26 @@ pub trait Backend: Send + Sync {
     /// The offset and text of each machine instruction.
     fn disassemble(&self, code: &[u8], landmarks: &Landmarks) -> Vec<(usize, String)>;
 
-    /// The address of the C function by which other code calls a `Managed` one. It takes the context, four more integer
-    /// arguments, and the function to call with those five.
-    fn trampoline(&self) -> usize;
+    fn routines(&self) -> Routines;
+
+    fn widest_vector(&self) -> Type;
 }
+
+/// The addresses of the routines that a back end has for its runtime.
+#[derive(Clone, Copy, Debug)]
+pub struct Routines {
+    /// The C function by which other code calls a `Managed` one. It takes the context, four more integer arguments,
+    /// and the function to call with those five.
+    pub trampoline: usize,
+    /// Stands in for a `Managed` function, or serves as its fallback, and asks [`Runtime::on_detour`] what to do.
+    pub detour: usize,
+    /// Where code that has hit a guard page is sent, with the address of the access in the scratch register. That
+    /// counts as an exit at this address, from which the runtime must unwind.
+    pub fault: usize,
+}
+
+/// How many arguments a `Managed` function can take in general registers, and in those for floats.
+pub const MANAGED_ARGUMENTS: (usize, usize) = (6, 8);
 
 /// All that is needed to assemble a function.
 pub struct Plan<'a> {
@@ -52,6 +84,8 @@ pub struct Plan<'a> {
     pub order: BlockOrder,
     /// The prologue has to check the stack, if there is a fallback to go to.
     pub checks_stack: bool,
+    /// The code of each attachment.
+    pub attachments: &'a [Vec<u8>],
 }
 
 /// What a back end makes of a [`Plan`].
@@ -62,6 +96,8 @@ pub struct Assembled {
     pub exit_offsets: Vec<u32>,
     /// See [`Compiled::sources`](crate::Compiled).
     pub sources: Vec<(usize, u32)>,
+    /// The offset of each attachment.
+    pub attachments: Vec<usize>,
 }
 
 /// The offsets in a function's code that matter once it has been assembled.
@@ -75,6 +111,9 @@ pub struct Landmarks {
     pub fallback: Option<usize>,
     /// The end of the instructions, and the start of the data.
     pub data: usize,
+    /// Not an offset in the code: how far the caller's frame is above the function's. The return address lies in the
+    /// word below that.
+    pub frame_size: usize,
 }
 
 pub struct Patch {

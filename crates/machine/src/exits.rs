@@ -13,6 +13,18 @@ pub struct SavedRegisters {
     pub float: [u64; MAX_REGISTERS as usize],
     /// At a lazy exit, what the call has returned.
     pub call_result: u64,
+    /// It starts out empty. If the runtime fills it in, the code goes on there, and the function does not return.
+    pub resumption: Resumption,
+}
+
+/// Where code goes on after the runtime has had its say.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Resumption {
+    /// The frame of a caller to unwind to, or 0.
+    pub frame: usize,
+    /// With a frame, the address to which the `Managed` call that it is waiting for returns.
+    pub address: usize,
 }
 
 /// A [`Location`] in two bytes: the general registers, then those for floats, then the words of the frame.

@@ -12,22 +12,28 @@ mod flow;
 mod ir;
 mod order;
 mod printer;
+mod promote;
 mod prune;
 mod verifier;
 
 use std::fmt;
+use std::ops::Range;
 
 pub use allocation::{Allocation, Demands, ExitTime, Location, RegisterFile, RegisterSet, Step};
-pub use backend::{Assembled, Backend, Landmarks, Patch, Plan, Runtime};
+pub use backend::{Assembled, Backend, Landmarks, MANAGED_ARGUMENTS, Patch, Plan, Routines, Runtime};
 pub use builder::{Builder, Dividend, reciprocal};
-pub use exits::{ExitMap, ExitSite, Place, SavedRegisters};
+pub use exits::{ExitMap, ExitSite, Place, Resumption, SavedRegisters};
 pub use ir::*;
 pub use order::BlockOrder;
+pub use promote::promote;
 pub use prune::prune;
 pub use verifier::verify;
 
 /// A frame this large cannot overrun the room that the runtime keeps below its stack limit.
 const MAX_FRAME_SIZE: usize = 32 << 10;
+
+/// A function that began as a draft has no state at its exits, and touches its frame only after checking the stack.
+const MAX_DRAFT_FRAME_SIZE: usize = 8 << 20;
 
 /// A function that cannot recurse, and whose frame is at most this large, does not check the stack.
 const MAX_UNCHECKED_FRAME_SIZE: usize = 1 << 10;
@@ -59,23 +65,37 @@ pub struct Compiled {
     pub exits: ExitMap,
     /// Where the code for each [`Instruction::source`] starts, in the order of the offsets.
     pub sources: Vec<(usize, u32)>,
+    /// Where the instructions of each attachment are.
+    pub attachments: Vec<Range<usize>>,
 }
 
 /// With `check`, the allocator's work is checked, the places of the values at exits too, and a fault is a panic.
 pub fn compile(function: &Function, backend: &dyn Backend, check: bool) -> Result<Compiled, Refusal> {
-    let flow = flow::Flow::new(function);
-    let allocation = Allocation::new(function, &flow, backend, check)?;
+    let flow = (!function.is_draft).then(|| flow::Flow::new(function));
+    let allocation = Allocation::new(function, flow.as_ref(), backend, check)?;
     let frame_size = allocation.frame_size();
-    if frame_size > MAX_FRAME_SIZE {
+    if frame_size > if function.has_loose_loops { MAX_DRAFT_FRAME_SIZE } else { MAX_FRAME_SIZE } {
         return Err(Refusal::TooLarge);
+    }
+    let mut attached_code = Vec::new();
+    let mut attached_lengths = Vec::new();
+    for attachment in &function.attachments {
+        let compiled = compile(attachment, backend, check)?;
+        attached_lengths.push(compiled.landmarks.data);
+        attached_code.push(compiled.code);
     }
     let plan = Plan {
         function,
         allocation: &allocation,
-        order: BlockOrder::new(function, &flow, &allocation),
+        order: match &flow {
+            Some(flow) => BlockOrder::new(function, flow, &allocation),
+            None => BlockOrder::of_draft(function),
+        },
         checks_stack: function.may_recurse || frame_size > MAX_UNCHECKED_FRAME_SIZE,
+        attachments: &attached_code,
     };
-    let Assembled { code, landmarks, exit_offsets, sources } = backend.assemble(&plan);
+    let Assembled { code, landmarks, exit_offsets, sources, attachments } = backend.assemble(&plan);
     let exits = ExitMap::new(function, &allocation, &exit_offsets);
-    Ok(Compiled { code, landmarks, exits, sources })
+    let attachments = attachments.into_iter().zip(attached_lengths).map(|(start, length)| start..start + length);
+    Ok(Compiled { code, landmarks, exits, sources, attachments: attachments.collect() })
 }

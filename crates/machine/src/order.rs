@@ -14,6 +14,13 @@ pub struct BlockOrder {
 }
 
 impl BlockOrder {
+    /// The blocks as they were built, but for the cold ones.
+    pub(crate) fn of_draft(function: &Function) -> Self {
+        let (mut blocks, cold): (Vec<_>, Vec<_>) = function.block_ids().partition(|&id| !function.block(id).is_cold);
+        blocks.extend(cold);
+        Self { targets: function.block_ids().collect(), starts_inner_loop: vec![false; blocks.len()], blocks }
+    }
+
     pub(crate) fn new(function: &Function, flow: &Flow, allocation: &Allocation) -> Self {
         let targets = thread_jumps(function, flow, allocation);
         let kept = function.block_ids().filter(|&id| targets[id.index()] == id);

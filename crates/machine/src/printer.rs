@@ -33,6 +33,7 @@ impl Display for Register {
             Self::FLOAT_SCRATCH => f.write_str("float_scratch"),
             Self::CONTEXT => f.write_str("context"),
             Self::FRAME => f.write_str("frame"),
+            _ if !self.is_virtual() => write!(f, "pinned{}", self.index() - Self::PINNED[0].index()),
             _ => write!(f, "v{}", self.index() - Self::FIRST_VIRTUAL),
         }
     }
@@ -80,6 +81,7 @@ impl Display for Typed {
             Operand::Register(register) => register.fmt(f),
             Operand::Memory(address) => address.fmt(f),
             Operand::Constant(bits) if self.0 == Type::F64 => write!(f, "{:?}", f64::from_bits(bits as u64)),
+            Operand::Constant(bits) if self.0 == Type::F32 => write!(f, "{:?}", f32::from_bits(bits as u32)),
             Operand::Constant(bits) if i32::try_from(bits).is_ok() => bits.fmt(f),
             Operand::Constant(bits) => write!(f, "{bits:#x}"),
         }
@@ -102,6 +104,7 @@ impl Display for Call {
         let callee = match self.callee {
             Callee::Direct(address) => format!("{address:#x}"),
             Callee::Indirect(pointer, offset) => pointer.at(offset).to_string(),
+            Callee::Attached(index) => format!("attachment{index}"),
             Callee::EqualBytes => "equal_bytes".into(),
         };
         let arguments = self.arguments.iter().map(|argument| match *argument {
@@ -123,15 +126,24 @@ impl Display for Op {
             Self::Move { ty, source, .. } => write!(f, "move.{ty} {}", Typed(ty, source)),
             Self::Load { ty, is_signed: true, address, .. } => write!(f, "load_signed.{ty} {address}"),
             Self::Load { ty, address, .. } => write!(f, "load.{ty} {address}"),
+            Self::LoadWidened { ty, widening: Widening { from, to, sign }, address, .. } => {
+                write!(f, "load_{}_{from}_as_{to}.{ty} {address}", snake_case(sign))
+            }
+            Self::VectorConstant { ty, bits: [low, high], .. } => write!(f, "constant.{ty} 0x{high:016x}{low:016x}"),
+            Self::Vector(VectorOp { op, ty, lane, inputs, .. }) => {
+                let name = snake_case(op).replace(", _", "_");
+                write!(f, "{name}.{lane}x{} {}", ty.size() / lane.size(), list(inputs.iter().flatten()))
+            }
+            Self::TailCall(ref call) => write!(f, "tail {call}"),
             Self::Store { ty, address, value } => write!(f, "store.{ty} {address}, {}", Typed(ty, value)),
             Self::AddressOf { ty, address, .. } => write!(f, "address_of.{ty} {address}"),
             Self::Unary { op, ty, source, .. } => write!(f, "{}.{ty} {}", snake_case(op), Typed(ty, source)),
             Self::Binary { op, ty, left, right, .. } => {
                 write!(f, "{}.{ty} {left}, {}", snake_case(op), Typed(ty, right))
             }
-            Self::Divide { division, left, right, .. } => {
+            Self::Divide { division, ty, left, right, .. } => {
                 let part = if division.gives_remainder { "remainder" } else { "quotient" };
-                write!(f, "{part}{}.i32 {left}, {right}", if division.is_signed { "_signed" } else { "" })
+                write!(f, "{part}{}.{ty} {left}, {right}", if division.is_signed { "_signed" } else { "" })
             }
             Self::Checked { op, left, right, otherwise, .. } => {
                 write!(f, "checked_{}.i32 {left}, {} else {otherwise}", snake_case(op), Typed(Type::I32, right))
@@ -212,6 +224,9 @@ impl Display for Function {
             for line in self.block(id).instructions.clone().flat_map(|index| self.instruction_lines(id, index)) {
                 writeln!(f, "  {line}")?;
             }
+        }
+        for (index, attachment) in self.attachments.iter().enumerate() {
+            write!(f, "attachment{index}:\n{attachment}")?;
         }
         Ok(())
     }

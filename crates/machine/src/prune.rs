@@ -14,19 +14,27 @@ struct Uses {
 
 /// The nearest instructions that follow and may write memory, by their indices.
 struct Writes {
-    /// The last entry is for those that may write anything. The end of a block counts as one.
-    of_class: [u32; AliasClass::COUNT + 1],
+    /// The entry of `ANY` is for those that may write anything. The end of a block counts as one.
+    of_class: [u32; AliasClass::COUNT + 2],
+    /// Any but a store to a variable.
     of_any_class: u32,
+    /// The nearest that has an exit.
+    exit: u32,
 }
 
 impl Writes {
     fn note(&mut self, class: AliasClass, index: u32) {
         self.of_class[usize::from(class.0)] = index;
-        self.of_any_class = index;
+        if class != AliasClass::VARIABLE {
+            self.of_any_class = index;
+        }
     }
 
-    /// The last instruction at which a load of this class still reads what it would here.
-    fn limit(&self, class: AliasClass) -> u32 {
+    /// The last instruction at which a load still does what it would here.
+    fn limit(&self, &Address { class, may_fault, .. }: &Address) -> u32 {
+        if may_fault {
+            return self.of_any_class.min(self.exit);
+        }
         if class == AliasClass::ANY {
             return self.of_any_class;
         }
@@ -38,7 +46,7 @@ pub fn prune(function: &mut Function) {
     let mut uses = vec![Uses::default(); function.register_count()];
     let mut is_state_used = vec![false; function.states.len()];
     let mut is_kept = vec![false; function.instructions.len()];
-    let mut writes = Writes { of_class: [u32::MAX; _], of_any_class: u32::MAX };
+    let mut writes = Writes { of_class: [u32::MAX; _], of_any_class: u32::MAX, exit: u32::MAX };
     for id in function.block_ids().rev() {
         let range = function.block(id).instructions.clone();
         let last = range.end - 1;
@@ -61,8 +69,12 @@ pub fn prune(function: &mut Function) {
                 match op {
                     Op::Store { address, .. } => writes.note(address.class, index as u32),
                     Op::Call(_) => writes.note(AliasClass::ANY, index as u32),
+                    _ if op.writes_pinned() => writes.note(AliasClass::ANY, index as u32),
                     _ => {}
                 }
+            }
+            if instruction.exit.is_some() {
+                writes.exit = index as u32;
             }
             if let Some(exit) = instruction.exit
                 && !std::mem::replace(&mut is_state_used[function.exits[exit.index()].state.index()], true)
@@ -94,11 +106,11 @@ fn retain(function: &mut Function, is_kept: &[bool]) {
 fn fold_load(function: &mut Function, instruction: &Instruction, uses: &[Uses], writes: &Writes) -> Option<u32> {
     let &[Op::Load { ty, is_signed: false, result, address }] = function.ops(instruction) else { return None };
     let Uses { count, user } = uses[result.index()];
-    if count != 1 || user > writes.limit(address.class) {
+    if count != 1 || !result.is_virtual() || user > writes.limit(&address) {
         return None;
     }
     let Instruction { start, end, .. } = function.instructions[user as usize];
-    let load = FoldedLoad { ty, result, memory: Operand::Memory(address) };
+    let load = FoldedLoad { ty, result, memory: Operand::Memory(address), may_fault: address.may_fault };
     if end == start + 1 && load.fold_into(&mut function.ops[start as usize]) { Some(user) } else { None }
 }
 
@@ -106,12 +118,14 @@ struct FoldedLoad {
     ty: Type,
     result: Register,
     memory: Operand,
+    may_fault: bool,
 }
 
 impl FoldedLoad {
     /// Whether an operation of this type would read no more than the load does. Memory is little-endian.
     fn covers(&self, ty: Type) -> bool {
-        ty == self.ty || (!ty.is_float() && !self.ty.is_float() && ty.size_log2() < self.ty.size_log2())
+        let is_narrower = !ty.is_float() && !self.ty.is_float() && ty.size_log2() < self.ty.size_log2();
+        ty == self.ty || (is_narrower && !self.may_fault)
     }
 
     fn replace(&self, operand: &mut Operand) -> bool {
@@ -157,7 +171,9 @@ impl FoldedLoad {
     }
 
     fn fold_into_condition(&self, condition: &mut Condition) -> bool {
-        if condition.left.is_memory() || condition.right.is_memory() {
+        // A back end may test fewer bytes for a narrow mask.
+        let is_narrowed = self.may_fault && condition.relation == Relation::SharesBits;
+        if condition.left.is_memory() || condition.right.is_memory() || is_narrowed {
             return false;
         }
         if self.ty == Type::I8 && condition.ty == Type::I32 {

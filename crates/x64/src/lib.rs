@@ -13,7 +13,7 @@ mod registers;
 mod select;
 mod stubs;
 
-use minijs_machine::{Assembled, Backend, Demands, Landmarks, Op, Patch, Plan, RegisterFile, Runtime};
+use minijs_machine::{Assembled, Backend, Demands, Landmarks, Op, Patch, Plan, RegisterFile, Routines, Runtime, Type};
 
 pub use asm::Features;
 use asm::NEAR_CALL_SIZE;
@@ -21,7 +21,8 @@ use stubs::Stubs;
 
 pub struct X64 {
     features: Features,
-    pinned: [i64; 2],
+    /// The pinned constants, unless the code owns their registers.
+    pinned: Option<[i64; 2]>,
     /// See [`Runtime::STACK_LIMIT`].
     stack_limit: i32,
     stubs: Stubs,
@@ -30,7 +31,7 @@ pub struct X64 {
 impl X64 {
     /// A back end whose code uses these features, which the processor must have, and runs in `R`.
     pub fn new<R: Runtime>(features: Features) -> Self {
-        let pinned = R::PINNED_CONSTANTS.map(|bits| bits as i64);
+        let pinned = (!R::OWNS_PINNED).then(|| R::PINNED_CONSTANTS.map(|bits| bits as i64));
         Self { features, pinned, stack_limit: R::STACK_LIMIT, stubs: Stubs::of::<R>() }
     }
 }
@@ -66,7 +67,11 @@ impl Backend for X64 {
         listing::disassemble(code, landmarks.data)
     }
 
-    fn trampoline(&self) -> usize {
-        self.stubs.trampoline as usize
+    fn routines(&self) -> Routines {
+        self.stubs.routines
+    }
+
+    fn widest_vector(&self) -> Type {
+        if self.features.avx2 { Type::V256 } else { Type::V128 }
     }
 }

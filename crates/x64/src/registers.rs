@@ -1,8 +1,8 @@
 //! The registers that the allocator may use, and the System V convention for calls.
 
-use minijs_machine::{Argument, Convention, Location, RegisterFile, RegisterSet, Type};
+use minijs_machine::{Argument, Convention, Location, Op, RegisterFile, RegisterSet, Type};
 
-use crate::asm::{FLOAT_SCRATCH, Gpr, R8, R9, R10, R12, RAX, RBP, RBX, RCX, RDI, RDX, RSI, SCRATCH};
+use crate::asm::{FLOAT_SCRATCH, Gpr, R8, R9, R10, R12, RAX, RBP, RBX, RCX, RDI, RDX, RSI, SCRATCH, Xmm};
 
 const ARGUMENTS: [Gpr; 6] = [RDI, RSI, RDX, RCX, R8, R9];
 
@@ -27,6 +27,11 @@ pub const FILE: RegisterFile = RegisterFile {
 /// What a division or a wide multiplication destroys.
 pub const DIVISION: RegisterSet = RegisterSet { general: bits(&[RAX, RDX]), float: 0 };
 
+/// What an operation on vectors that takes several instructions destroys.
+pub const VECTOR_TEMPORARIES: [Xmm; 2] = [Xmm(13), Xmm(14)];
+pub const VECTOR_SEQUENCE: RegisterSet =
+    RegisterSet { general: 0, float: 1 << VECTOR_TEMPORARIES[0].0 | 1 << VECTOR_TEMPORARIES[1].0 };
+
 pub fn destroyed_by(convention: Convention) -> RegisterSet {
     const CALLER_SAVED: u32 = bits(&[RAX, RCX, RDX, RSI, RDI, R8, R9, R10]);
     match convention {
@@ -42,7 +47,11 @@ pub const fn location(register: Gpr) -> Location {
 
 /// The register of the argument with this number among the integers, or among the floats.
 pub fn argument(ty: Type, index: u8) -> Location {
-    if ty.is_float() { Location::Float(index) } else { location(ARGUMENTS[usize::from(index)]) }
+    match index {
+        _ if ty.is_float() => Location::Float(index),
+        Op::CALLEE => location(RAX),
+        _ => location(ARGUMENTS[usize::from(index)]),
+    }
 }
 
 pub fn result(ty: Type) -> Location {

@@ -8,7 +8,7 @@ use minijs_machine::{
 };
 
 use crate::X64;
-use crate::asm::{RAX, RCX, RDX};
+use crate::asm::{Assembler, RAX, RCX, RDX};
 use crate::registers::{self, location};
 
 /// How an operation that may overflow is done.
@@ -51,11 +51,16 @@ fn select_plainly(op: &Op, demands: &mut Demands) {
             demands.fixed_result(*result, registers::argument(ty, *index));
         }
         Op::Call(call) => select_call(call, demands),
+        Op::TailCall(call) => select_arguments(call, demands),
+        Op::Return(Operand::Register(value)) => {
+            let ty = demands.function().type_of(*value);
+            demands.fixed_input(*value, registers::result(ty));
+        }
         _ => op.for_each_input(|input| demands.input(input)),
     }
 }
 
-fn select_call(call: &Call, demands: &mut Demands) {
+fn select_arguments(call: &Call, demands: &mut Demands) {
     let is_preserving = call.convention == Convention::Preserving;
     for (argument, ty, index) in registers::numbered(&call.arguments) {
         match argument {
@@ -66,11 +71,15 @@ fn select_call(call: &Call, demands: &mut Demands) {
             _ => {}
         }
     }
-    if is_preserving {
-        return;
-    }
     if let Callee::Indirect(pointer, _) = call.callee {
         demands.fixed_input(pointer, location(RAX));
+    }
+}
+
+fn select_call(call: &Call, demands: &mut Demands) {
+    select_arguments(call, demands);
+    if call.convention == Convention::Preserving {
+        return;
     }
     demands.clobber(registers::destroyed_by(call.convention));
     if let Some((ty, result)) = call.result {
@@ -82,8 +91,8 @@ impl X64 {
     /// For an instruction that is one operation.
     pub(crate) fn select_alone(&self, op: &Op, demands: &mut Demands) {
         match *op {
-            Op::Load { ref address, .. } => demands.address(address),
-            Op::Store { ref address, ref value, .. } => {
+            Op::Load { ref address, .. } | Op::LoadWidened { ref address, .. } => demands.address(address),
+            Op::Store { ty, ref address, ref value } if !ty.is_vector() => {
                 demands.address(address);
                 // The arguments of a call are often long-lived, and would be reloaded only to be stored.
                 if address.base == Some(Register::FRAME) {
@@ -117,7 +126,7 @@ impl X64 {
                     demands.clobber(registers::DIVISION);
                 }
             }
-            Op::Divide { division, result, left, right } => {
+            Op::Divide { division, result, left, right, .. } => {
                 demands.lasting_input(left);
                 demands.lasting_input(right);
                 demands.clobber(registers::DIVISION);
@@ -153,7 +162,10 @@ impl X64 {
                     return;
                 }
             }
-            Op::Return(Operand::Register(value)) => demands.fixed_input(value, location(RAX)),
+            Op::Vector(ref vector) if !crate::emit::is_one_instruction(vector) => {
+                op.for_each_input(|input| demands.lasting_input(input));
+                demands.clobber(registers::VECTOR_SEQUENCE);
+            }
             _ => select_plainly(op, demands),
         }
         if let Some(result) = op.result() {
@@ -169,11 +181,15 @@ impl X64 {
                 demands.operand(right);
                 demands.result(result);
             }
+            (Binary::RotateLeft, Operand::Constant(_)) if self.features.bmi => {
+                demands.input(left);
+                demands.result(result);
+            }
             (_, Operand::Register(count)) if op.is_shift() => {
-                if self.features.bmi {
-                    demands.input(count);
-                } else {
+                if Assembler::counts_in_rcx(self.features, crate::emit::shift(op)) {
                     demands.fixed_input(count, location(RCX));
+                } else {
+                    demands.input(count);
                 }
                 demands.readable_operand(&left.into());
                 demands.result(result);
@@ -191,7 +207,11 @@ impl X64 {
         let prefers_left = match *right {
             // An order of floats is tested from the greater side.
             _ if ty.is_float() => matches!(relation, Relation::Less | Relation::LessEqual),
-            Operand::Constant(bits) => *ty != Type::I64 || i32::try_from(bits).is_ok() || self.pinned.contains(&bits),
+            Operand::Constant(bits) => {
+                *ty != Type::I64
+                    || i32::try_from(bits).is_ok()
+                    || self.pinned.is_some_and(|pinned| pinned.contains(&bits))
+            }
             _ => left.is_memory(),
         };
         let (in_register, anywhere) = if prefers_left { (right, left) } else { (left, right) };

@@ -5,7 +5,7 @@
 use std::arch::naked_asm;
 use std::mem::offset_of;
 
-use minijs_machine::{Runtime, SavedRegisters};
+use minijs_machine::{Resumption, Routines, Runtime, SavedRegisters};
 
 use crate::asm::{Mem, NEAR_CALL_SIZE, RSP};
 
@@ -21,9 +21,10 @@ pub const fn argument_place(index: u8) -> Mem {
 
 /// The addresses of the routines that depend on the runtime.
 pub struct Stubs {
-    pub trampoline: u64,
+    pub routines: Routines,
     pub preserving: u64,
     pub preserving_with_floats: u64,
+    pub preserving_with_vectors: u64,
     pub exit: u64,
 }
 
@@ -34,9 +35,14 @@ pub fn address(stub: unsafe extern "C" fn()) -> u64 {
 impl Stubs {
     pub fn of<R: Runtime>() -> Self {
         Self {
-            trampoline: address(trampoline::<R>),
-            preserving: address(preserving::<R, false>),
-            preserving_with_floats: address(preserving::<R, true>),
+            routines: Routines {
+                trampoline: address(trampoline::<R>) as usize,
+                detour: address(detour::<R>) as usize,
+                fault: address(fault::<R>) as usize,
+            },
+            preserving: address(preserving::<R, 0>),
+            preserving_with_floats: address(preserving::<R, 8>),
+            preserving_with_vectors: address(preserving::<R, 16>),
             exit: address(exit::<R>),
         }
     }
@@ -58,10 +64,10 @@ unsafe extern "C" fn trampoline<R: Runtime>() {
 }
 
 /// Calls the function in `r11` with the context and the arguments, and leaves its result in `r11` and `xmm15`. No other
-/// general register changes, nor with `KEEPS_FLOATS` any other at all. Those that the function might not save lie on the
+/// general register changes, nor the first `FLOAT_BYTES` of any other. Those that the function might not save lie on the
 /// stack, where a collector sees them.
 #[unsafe(naked)]
-unsafe extern "C" fn preserving<R: Runtime, const KEEPS_FLOATS: bool>() {
+unsafe extern "C" fn preserving<R: Runtime, const FLOAT_BYTES: usize>() {
     naked_asm!(
         "sub rsp, {size}",
         ".set .Lsaved, 0",
@@ -69,11 +75,13 @@ unsafe extern "C" fn preserving<R: Runtime, const KEEPS_FLOATS: bool>() {
         "mov [rsp + .Lsaved], \\register",
         ".set .Lsaved, .Lsaved + 8",
         ".endr",
-        ".if {keeps_floats}",
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14",
+        ".if {float_bytes} == 8",
         "movsd [rsp + 64 + 8 * \\n], xmm\\n",
-        ".endr",
+        ".elseif {float_bytes} == 16",
+        "movups [rsp + 64 + 16 * \\n], xmm\\n",
         ".endif",
+        ".endr",
         "lea rax, [rsp + {size} + 8]",
         "mov [r13 + {frame_link}], rax",
         "mov rdi, r13",
@@ -87,24 +95,26 @@ unsafe extern "C" fn preserving<R: Runtime, const KEEPS_FLOATS: bool>() {
         "call r11",
         "mov r11, rax",
         "movaps xmm15, xmm0",
-        ".if {keeps_floats}",
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14",
+        ".if {float_bytes} == 8",
         "movsd xmm\\n, [rsp + 64 + 8 * \\n]",
-        ".endr",
+        ".elseif {float_bytes} == 16",
+        "movups xmm\\n, [rsp + 64 + 16 * \\n]",
         ".endif",
+        ".endr",
         ".irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10",
         "pop \\register",
         ".endr",
         "add rsp, {size} - 64",
         "ret",
-        keeps_floats = const KEEPS_FLOATS as u8,
-        size = const ((8 + 15 * KEEPS_FLOATS as usize + (WORD_ARGUMENTS + FLOAT_ARGUMENTS) as usize) * 8) | 8,
+        float_bytes = const FLOAT_BYTES,
+        size = const (64 + 15 * FLOAT_BYTES + (WORD_ARGUMENTS + FLOAT_ARGUMENTS) as usize * 8) | 8,
         frame_link = const R::FRAME_LINK,
     )
 }
 
 /// Called by a function's exit handler when one of its exits has called that, so that two return addresses lie below
-/// the frame. It gives the function's result.
+/// the frame. It gives the function's result, or unwinds.
 #[unsafe(naked)]
 unsafe extern "C" fn exit<R: Runtime>() {
     naked_asm!(
@@ -118,20 +128,84 @@ unsafe extern "C" fn exit<R: Runtime>() {
         "movsd [rsp + {floats} + 8 * \\n], xmm\\n",
         ".endr",
         "mov [rsp + {call_result}], rax",
+        "mov qword ptr [rsp + {resumed_frame}], 0",
         "mov rdi, r13",
         "mov rsi, rsp",
         "mov rdx, [rsp + {size} + 8]",
         "sub rdx, {call_size}",
         "lea rcx, [rsp + {size} + 16]",
         "call {on_exit}",
+        "mov rcx, [rsp + {resumed_frame}]",
+        "test rcx, rcx",
+        "jnz 2f",
         "add rsp, {size}",
         "ret",
+        "2: mov r11, [rsp + {resumed_address}]",
+        "mov rsp, rcx",
+        "jmp r11",
+        resumed_frame = const offset_of!(SavedRegisters, resumption.frame),
+        resumed_address = const offset_of!(SavedRegisters, resumption.address),
         size = const size_of::<SavedRegisters>().next_multiple_of(16),
         general = const offset_of!(SavedRegisters, general),
         floats = const offset_of!(SavedRegisters, float),
         call_result = const offset_of!(SavedRegisters, call_result),
         call_size = const NEAR_CALL_SIZE,
         on_exit = sym R::on_exit,
+    )
+}
+
+/// See [`Routines::fault`]. It makes the stack look as if the faulting instruction had been an exit's call.
+#[unsafe(naked)]
+unsafe extern "C" fn fault<R: Runtime>() {
+    naked_asm!(
+        "add r11, {call_size}",
+        "push r11",
+        "call {exit}",
+        "ud2",
+        call_size = const NEAR_CALL_SIZE,
+        exit = sym exit::<R>,
+    )
+}
+
+const _: () = assert!(offset_of!(Resumption, frame) == 0 && offset_of!(Resumption, address) == 8);
+
+/// See [`Routines::detour`]. The frame has the [`Resumption`], then the arguments, where a collector sees them.
+#[unsafe(naked)]
+unsafe extern "C" fn detour<R: Runtime>() {
+    naked_asm!(
+        "sub rsp, {size}",
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7",
+        "movups [rsp + 16 + 16 * \\n], xmm\\n",
+        ".endr",
+        ".set .Lsaved, 144",
+        ".irp register, rax, rcx, rdx, rsi, rdi, r8, r9",
+        "mov [rsp + .Lsaved], \\register",
+        ".set .Lsaved, .Lsaved + 8",
+        ".endr",
+        "lea rcx, [rsp + {size} + 8]",
+        "mov [rsp], rcx",
+        "mov rcx, [rcx - 8]",
+        "mov [rsp + 8], rcx",
+        "mov rdi, r13",
+        "mov rsi, rax",
+        "mov rdx, rsp",
+        "call {on_detour}",
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7",
+        "movups xmm\\n, [rsp + 16 + 16 * \\n]",
+        ".endr",
+        ".set .Lsaved, 144",
+        ".irp register, rax, rcx, rdx, rsi, rdi, r8, r9",
+        "mov \\register, [rsp + .Lsaved]",
+        ".set .Lsaved, .Lsaved + 8",
+        ".endr",
+        "mov r11, [rsp + 8]",
+        "lea r10, [rsp + {size}]",
+        "cmp qword ptr [rsp], 0",
+        "cmovne r10, [rsp]",
+        "mov rsp, r10",
+        "jmp r11",
+        size = const 200,
+        on_detour = sym R::on_detour,
     )
 }
 

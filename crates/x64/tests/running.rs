@@ -26,7 +26,7 @@ impl Runtime for TestRuntime {
 
     unsafe extern "C" fn on_exit(
         context: *mut u8,
-        registers: &SavedRegisters,
+        registers: &mut SavedRegisters,
         address: usize,
         frame: *const u8,
     ) -> u64 {
@@ -63,7 +63,7 @@ impl Harness {
             memory.copy_from_slice(&compiled.code);
             (backend, compiled, memory.make_exec().unwrap())
         };
-        Self([Features::detect().unwrap(), Features { avx: false, bmi: false }].map(for_features).into())
+        Self([Features::detect().unwrap(), Features::OLDEST].map(for_features).into())
     }
 
     /// The result, or the values at the exit.
@@ -74,7 +74,7 @@ impl Harness {
             let mut context = Context { stack_limit: 0, frame: 0, start, exits: &compiled.exits, at_exit: None };
             // SAFETY: the code was compiled for this runtime, and the tests give it only addresses that it may touch.
             let result = unsafe {
-                std::mem::transmute::<usize, Trampoline>(backend.trampoline())(
+                std::mem::transmute::<usize, Trampoline>(backend.routines().trampoline)(
                     &raw mut context,
                     first,
                     second,

@@ -1,4 +1,4 @@
-//! Register allocation, by regalloc2. No other module names that crate.
+//! Register allocation, by regalloc2 or for a draft by `quick`. No other module names that crate.
 //!
 //! The places of a state's values are read from what regalloc2 calls its debugging data, which its own checker does not
 //! look at. So its version is pinned, and `check` proves those places right.
@@ -6,6 +6,7 @@
 mod check;
 mod demands;
 mod problem;
+mod quick;
 
 use std::cell::RefCell;
 
@@ -92,7 +93,8 @@ impl RegisterFile {
 pub enum Step {
     /// The instruction with this index.
     Instruction(usize),
-    /// A copy of 64 bits, between two registers or between a register and the frame.
+    /// A copy between two registers, or between a register and the frame: of 64 bits, or with a register for floats
+    /// of the function's [widest vector](Function::widest_vector).
     Move { from: Location, to: Location },
 }
 
@@ -103,18 +105,26 @@ pub struct Allocation {
     first_spill_slot: usize,
     /// Where each virtual register's ranges start in the output's sorted list of them.
     first_ranges: Vec<u32>,
-    /// For each instruction, how many ranges of floats reach into it.
+    /// For each instruction, how many ranges of floats reach into it. Empty if that is not worked out.
     live_floats: Vec<i32>,
 }
 
 impl Allocation {
-    pub(crate) fn new(function: &Function, flow: &Flow, backend: &dyn Backend, check: bool) -> Result<Self, Refusal> {
+    pub(crate) fn new(
+        function: &Function,
+        flow: Option<&Flow>,
+        backend: &dyn Backend,
+        check: bool,
+    ) -> Result<Self, Refusal> {
         thread_local!(static CONTEXT: RefCell<Ctx> = RefCell::default());
         let problem = Problem::new(function, flow, backend);
         let file = backend.register_file();
         let environment = file.environment();
         let options = RegallocOptions { validate_ssa: check, ..RegallocOptions::default() };
         let result = CONTEXT.with_borrow_mut(|context| {
+            if function.is_draft {
+                return Ok(quick::allocate(&problem, &environment));
+            }
             regalloc2::run_with_ctx(&problem, &environment, &options, context)?;
             Ok(std::mem::take(&mut context.output))
         });
@@ -131,12 +141,16 @@ impl Allocation {
         accumulate(&mut first_ranges);
         let first_spill_slot = function.reserved_bytes;
         let mut allocation = Self { problem, output, first_spill_slot, first_ranges, live_floats: Vec::new() };
-        allocation.count_live_floats(function);
+        if !function.has_loose_loops {
+            allocation.count_live_floats(function);
+        }
         if check {
             let mut checker = Checker::new(&allocation.problem, &environment);
             checker.prepare(&allocation.output);
             checker.run().expect("the register allocation is sound");
-            if let Err(fault) = check::check_exits(function, &allocation, file) {
+            if !function.state_registers.is_empty()
+                && let Err(fault) = check::check_exits(function, &allocation, file)
+            {
                 panic!("{fault}\n{function}");
             }
         }
@@ -177,7 +191,7 @@ impl Allocation {
 
     /// Whether a register for floats may hold anything that matters during an instruction.
     pub fn has_live_floats(&self, instruction: usize) -> bool {
-        self.live_floats[instruction] != 0
+        self.live_floats.get(instruction).is_none_or(|&count| count != 0)
     }
 
     fn ranges(&self, register: usize) -> &[(u32, ProgPoint, ProgPoint, regalloc2::Allocation)] {

@@ -52,13 +52,16 @@ pub(super) struct Problem {
     /// The few different sets that instructions have. The first is empty.
     clobbers: Vec<PRegSet>,
     register_count: usize,
+    /// The words in a spill slot for floats.
+    float_slot_size: usize,
     /// The values in states and the floats, whose places the allocator is asked to report.
     tracked: Vec<(VReg, Inst, Inst, u32)>,
 }
 
 struct Liveness<'a> {
     function: &'a Function,
-    flow: &'a Flow,
+    /// Only a function whose exits read values needs it.
+    flow: Option<&'a Flow>,
     /// The block of the nearest use that follows, for each register.
     next_use: Vec<Option<BlockId>>,
 }
@@ -67,8 +70,9 @@ impl Liveness<'_> {
     /// Whether a path leads from the current point in `block` to a use. It may fail to see one.
     fn is_live(&self, register: Register, block: BlockId) -> bool {
         let outlives_loop = |&header: &BlockId| self.function.registers[register.index()].block < header;
-        let reached = self.flow.loop_header(block).filter(outlives_loop).unwrap_or(block);
-        self.next_use[register.index()].is_some_and(|user| self.flow.dominates(reached, user))
+        let Some(flow) = self.flow else { return false };
+        let reached = flow.loop_header(block).filter(outlives_loop).unwrap_or(block);
+        self.next_use[register.index()].is_some_and(|user| flow.dominates(reached, user))
     }
 
     fn note_uses(&mut self, operands: &[Operand], block: BlockId) {
@@ -102,7 +106,7 @@ fn append<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) -> Range<usize> 
 }
 
 impl Problem {
-    pub fn new(function: &Function, flow: &Flow, backend: &dyn Backend) -> Self {
+    pub fn new(function: &Function, flow: Option<&Flow>, backend: &dyn Backend) -> Self {
         let mut problem = Self {
             blocks: Vec::with_capacity(function.blocks.len()),
             edges: Vec::new(),
@@ -111,11 +115,14 @@ impl Problem {
             operands: Vec::with_capacity(3 * function.instructions.len()),
             clobbers: vec![PRegSet::empty()],
             register_count: function.register_count(),
+            float_slot_size: function.widest_vector.map_or(1, |ty| ty.size() / 8),
             tracked: Vec::new(),
         };
         problem.describe_blocks(function);
         problem.select_instructions(function, flow, backend);
-        problem.track_values(function);
+        if !function.has_loose_loops {
+            problem.track_values(function);
+        }
         problem
     }
 
@@ -134,7 +141,7 @@ impl Problem {
         }
     }
 
-    fn select_instructions(&mut self, function: &Function, flow: &Flow, backend: &dyn Backend) {
+    fn select_instructions(&mut self, function: &Function, flow: Option<&Flow>, backend: &dyn Backend) {
         let mut liveness = Liveness { function, flow, next_use: vec![None; function.register_count()] };
         let mut demands = Demands {
             function,
@@ -277,8 +284,8 @@ impl regalloc2::Function for Problem {
     }
 
     #[inline]
-    fn spillslot_size(&self, _: RegClass) -> usize {
-        1
+    fn spillslot_size(&self, class: RegClass) -> usize {
+        if class == RegClass::Float { self.float_slot_size } else { 1 }
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 //! Each operation that is added becomes an instruction, unless a [sequence](Builder::sequence) is open.
 
 mod division;
+mod draft;
 mod operations;
 
 use smallvec::SmallVec;
@@ -34,6 +35,8 @@ pub struct Builder {
     in_line: Vec<Op>,
     out_of_line: Vec<Op>,
     recent_constants: SmallVec<[RecentConstant; 4]>,
+    /// In a draft, the block that each name stands for.
+    named_blocks: Vec<BlockId>,
 }
 
 impl Default for Builder {
@@ -50,6 +53,7 @@ impl Default for Builder {
             in_line: Vec::new(),
             out_of_line: Vec::new(),
             recent_constants: SmallVec::new(),
+            named_blocks: Vec::new(),
         }
     }
 }
@@ -64,17 +68,19 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Function {
-        for id in self.function.block_ids() {
-            for successor in self.function.block(id).successors.clone() {
-                self.function.blocks[successor.index()].predecessors.push(id);
-            }
-        }
+        self.function.find_predecessors();
         self.function
     }
 
     /// See [`Function::fallback`].
     pub fn set_fallback(&mut self, address: u64) {
         self.function.fallback = Some(address);
+    }
+
+    /// Adds one of [`Function::attachments`].
+    pub fn attach(&mut self, function: Function) -> Callee {
+        self.function.attachments.push(function);
+        Callee::Attached(self.function.attachments.len() - 1)
     }
 
     /// Keeps at least this many bytes at the bottom of the frame for the front end.
@@ -140,6 +146,9 @@ impl Builder {
     pub fn register(&mut self, ty: Type) -> Register {
         let info = RegisterInfo { ty, is_early: false, block: self.current_block(), epoch: self.epoch };
         self.function.registers.push(info);
+        if ty.is_vector() && self.function.widest_vector != Some(Type::V256) {
+            self.function.widest_vector = Some(ty);
+        }
         Register::new(self.function.registers.len() - 1)
     }
 
@@ -231,10 +240,13 @@ impl Builder {
         let mut has_removable_call = false;
         for op in &function.ops[start..] {
             match op {
+                // Nothing that was computed before it has to be read again.
+                Op::Store { address, .. } if address.class == AliasClass::VARIABLE => has_store = true,
                 Op::Store { .. } => {
                     has_store = true;
                     self.epoch += 1;
                 }
+                Op::Load { result, .. } if Register::PINNED.contains(result) => instruction.is_required = true,
                 Op::Call(call) => {
                     instruction.is_required |= !call.is_removable;
                     has_removable_call |= call.is_removable;
@@ -248,8 +260,13 @@ impl Builder {
                         self.epoch += 1;
                     }
                 }
+                Op::TailCall(_) => function.may_recurse = true,
                 Op::Parameter { .. } | Op::ReturnIf { .. } => instruction.is_required = true,
+                Op::Load { address, .. } | Op::LoadWidened { address, .. } if address.may_fault => {
+                    instruction.is_required = true;
+                }
                 _ => {
+                    instruction.is_required |= op.writes_pinned();
                     if let Some(Target::Exit(exit)) = op.target() {
                         instruction.exit = Some(exit);
                     }

@@ -65,6 +65,24 @@ impl Builder {
         self.push(Op::Switch(Box::new(Switch { value, first, targets, default, temporary })));
     }
 
+    /// Adds an operation on vectors of type `ty`, and gives its result.
+    pub fn vector(&mut self, op: Vector, ty: Type, lane: Type, operands: &[Register]) -> Register {
+        let result = self.register(match op {
+            Vector::Extract(_) if lane.size() >= 4 => lane,
+            _ if op.gives_scalar() => Type::I32,
+            _ => ty,
+        });
+        let inputs = std::array::from_fn(|index| operands.get(index).copied());
+        self.push(Op::Vector(VectorOp { op, ty, lane, result, inputs }));
+        result
+    }
+
+    pub fn vector_constant(&mut self, ty: Type, bits: u128) -> Register {
+        let result = self.register(ty);
+        self.push(Op::VectorConstant { ty, result, bits: [bits as u64, (bits >> 64) as u64] });
+        result
+    }
+
     pub fn call(&mut self, call: Call) {
         self.push(Op::Call(Box::new(call)));
     }

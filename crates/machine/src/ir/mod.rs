@@ -3,7 +3,8 @@
 //! Invariants, which [`verify`](crate::verify) checks:
 //! - It is in SSA form: a virtual register is a parameter of one block or is written by one instruction, and that
 //!   dominates its uses.
-//! - A block comes after all its predecessors, except along the back edge of a loop, and a loop's blocks are contiguous.
+//! - A block comes after all its predecessors, except along the back edge of a loop, and a loop's blocks are contiguous,
+//!   unless the function began as a draft.
 //! - No edge leads from a block with several successors to one with several predecessors or with parameters.
 //! - An instruction is one operation, or a *sequence* of them that the register allocator sees as one. A sequence may
 //!   branch within itself, have parts out of line, and write its registers more than once. So a check with a slow path
@@ -13,6 +14,8 @@
 mod condition;
 mod operand;
 mod operation;
+mod rename;
+mod vector;
 
 use std::ops::Range;
 
@@ -21,6 +24,7 @@ use smallvec::SmallVec;
 pub use condition::{Condition, Relation};
 pub use operand::{Address, AliasClass, Operand, Register, Type};
 pub use operation::{Argument, Binary, Call, Callee, Convention, Division, Op, Rounding, Switch, Target, Unary};
+pub use vector::{Half, Sign, Vector, VectorOp, Widening};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
@@ -111,7 +115,16 @@ pub struct Function {
     /// The address of a function that takes a call over, with its arguments, when the stack is below its limit or the
     /// code is invalid. Code without one does not check the stack, and must not be entered once it is invalid.
     pub fallback: Option<u64>,
+    /// Functions that only this one calls. Their code is placed after its own, and they have no exits.
+    pub attachments: Vec<Function>,
     pub(crate) may_recurse: bool,
+    pub(crate) is_draft: bool,
+    /// It began as a draft, so blocks that leave a loop may lie among the loop's own. Its exits then read no values.
+    pub(crate) has_loose_loops: bool,
+    /// Where the variables start in the reserved bytes, if there are any.
+    pub(crate) first_variable: Option<usize>,
+    /// The type of its widest vector, if it has any.
+    pub widest_vector: Option<Type>,
 }
 
 impl Function {
@@ -148,6 +161,28 @@ impl Function {
     #[inline]
     pub fn type_of(&self, register: Register) -> Type {
         self.registers[register.index()].ty
+    }
+
+    pub(crate) fn find_predecessors(&mut self) {
+        for id in self.block_ids() {
+            for index in 0..self.block(id).successors.len() {
+                let successor = self.block(id).successors[index];
+                self.blocks[successor.index()].predecessors.push(id);
+            }
+        }
+    }
+
+    /// A register for a pass to define in this block.
+    pub(crate) fn new_register(&mut self, ty: Type, block: BlockId) -> Register {
+        self.registers.push(RegisterInfo { ty, is_early: false, block, epoch: 0 });
+        Register::new(self.registers.len() - 1)
+    }
+
+    /// An instruction of one operation with no effect, for a pass to put beside `neighbour`.
+    pub(crate) fn detached_instruction(&mut self, op: Op, neighbour: &Instruction) -> Instruction {
+        let start = self.ops.len() as u32;
+        self.ops.push(op);
+        Instruction { start, out_of_line: start + 1, end: start + 1, exit: None, is_required: false, ..*neighbour }
     }
 
     /// The registers that the runtime reads at an exit, in the order in which it is told their places.

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 ///
 /// An `I32` is held with its upper half clear, so an operation on `I64` may read it as an unsigned number. An operation
 /// on a narrower integer than its operand reads the low bits. Only memory and extensions have `I8` and `I16`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     I8,
     I16,
@@ -14,12 +14,27 @@ pub enum Type {
     I64,
     F32,
     F64,
+    V128,
+    /// Only for a back end whose [`widest_vector`](crate::Backend::widest_vector) it is.
+    V256,
 }
 
 impl Type {
+    /// Whether it is held in the registers for floats, as vectors are too.
     #[inline]
     pub fn is_float(self) -> bool {
-        matches!(self, Self::F32 | Self::F64)
+        matches!(self, Self::F32 | Self::F64 | Self::V128 | Self::V256)
+    }
+
+    #[inline]
+    pub fn is_vector(self) -> bool {
+        matches!(self, Self::V128 | Self::V256)
+    }
+
+    /// In bytes.
+    #[inline]
+    pub fn size(self) -> usize {
+        1 << self.size_log2()
     }
 
     /// The base 2 logarithm of its size in bytes.
@@ -30,12 +45,14 @@ impl Type {
             Self::I16 => 1,
             Self::I32 | Self::F32 => 2,
             Self::I64 | Self::F64 => 3,
+            Self::V128 => 4,
+            Self::V256 => 5,
         }
     }
 }
 
-/// A virtual register, or one of the four fixed ones that every back end has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A virtual register, or one of the six fixed ones that every back end has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Register(NonZeroU32);
 
 impl Register {
@@ -46,7 +63,10 @@ impl Register {
     pub const CONTEXT: Self = Self::new(3);
     /// The lowest address of the frame, which is also the stack pointer.
     pub const FRAME: Self = Self::new(4);
-    pub(crate) const FIRST_VIRTUAL: usize = 5;
+    /// Only for code that [owns them](crate::Runtime::OWNS_PINNED). No call changes them but a `Managed` one, and
+    /// that only as the front end's own functions do.
+    pub const PINNED: [Self; 2] = [Self::new(5), Self::new(6)];
+    pub(crate) const FIRST_VIRTUAL: usize = 7;
 
     pub(crate) const fn new(index: usize) -> Self {
         Self(NonZeroU32::new(index as u32).expect("no register has the index 0"))
@@ -77,6 +97,8 @@ impl AliasClass {
     pub const COUNT: usize = 64;
     /// Overlaps every class.
     pub const ANY: Self = Self(Self::COUNT as u8);
+    /// The variables of a draft.
+    pub(crate) const VARIABLE: Self = Self(Self::COUNT as u8 + 1);
 }
 
 /// `base + (index << shift) + offset`. The index has no sign, and the shift is at most 3.
@@ -89,12 +111,14 @@ pub struct Address {
     pub class: AliasClass,
     /// A pointer that has to be in a register or in the frame during the access, for a collector to find.
     pub owner: Option<Register>,
+    /// The access may hit a guard page, which takes an exit. So it is never dropped, narrowed, or moved past an effect.
+    pub may_fault: bool,
 }
 
 impl Address {
     #[inline]
     pub const fn absolute(offset: i32) -> Self {
-        Self { base: None, index: None, shift: 0, offset, class: AliasClass::ANY, owner: None }
+        Self { base: None, index: None, shift: 0, offset, class: AliasClass::ANY, owner: None, may_fault: false }
     }
 
     #[inline]

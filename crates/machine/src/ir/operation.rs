@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Address, BlockId, Condition, ExitId, Label, Operand, Register, Type};
+use super::{Address, BlockId, Condition, ExitId, Label, Operand, Register, Type, VectorOp, Widening};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rounding {
@@ -16,17 +16,20 @@ pub enum Rounding {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
     Negate,
-    /// Of an `I32`.
     LeadingZeros,
+    TrailingZeros,
+    CountOnes,
     /// Keeps the bits of the operation's type, and clears the rest.
     ZeroExtend,
     /// `I8` and `I16` to `I32`, and `I32` to `I64`.
     SignExtend,
     /// An integer with a sign, to `F64`.
     IntToFloat,
+    /// An integer with a sign, to `F32`.
+    IntToSingle,
     /// Rounds an `F64` toward zero. The result is unspecified if it does not fit this type.
     FloatToInt(Type),
-    /// The bits of an `F64` as an `I64`, or the reverse.
+    /// The bits of a float as an integer of its size, or the reverse.
     Reinterpret,
     /// `F32` to `F64`.
     Widen,
@@ -37,7 +40,7 @@ pub enum Unary {
     Round(Rounding),
 }
 
-/// Integers wrap, and shift counts are taken modulo the width. Arithmetic on floats is on `F64`.
+/// Integers wrap, and shift counts are taken modulo the width. `And`, `Rem` and `LessMask` take no `F32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
     Add,
@@ -49,7 +52,6 @@ pub enum Binary {
     ShiftLeft,
     ShiftRight,
     ShiftRightSigned,
-    /// By a constant.
     RotateLeft,
     /// Of floats, as are all that follow.
     Div,
@@ -72,12 +74,12 @@ impl Binary {
     }
 }
 
-/// A division of `I32`s, which rounds toward zero. It never faults: a divisor of 0 gives 0, and a quotient wraps.
+/// A division of integers, which rounds toward zero. It never faults: a divisor of 0 gives 0, and a quotient wraps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Division {
     pub is_signed: bool,
     pub gives_remainder: bool,
-    /// The front end knows that the divisor is from 1 to `i32::MAX`.
+    /// The front end knows that the divisor is above 0, read with the division's sign.
     pub has_positive_divisor: bool,
 }
 
@@ -108,6 +110,8 @@ pub enum Callee {
     Direct(u64),
     /// The function whose address is at this offset from a pointer.
     Indirect(Register, i32),
+    /// One of [`Function::attachments`](super::Function::attachments), which is `Managed`.
+    Attached(usize),
     /// The back end's own `Preserving` routine that takes two addresses and a length, and gives 1 if the bytes there
     /// are equal, or else 0.
     EqualBytes,
@@ -147,6 +151,7 @@ pub struct Switch {
 #[derive(Clone, Debug)]
 pub enum Op {
     /// An argument of the function, numbered among the integers or among the floats. Only in the first instruction.
+    /// The integer numbered [`Op::CALLEE`] is the pointer through which it was called.
     Parameter {
         result: Register,
         index: u8,
@@ -164,6 +169,13 @@ pub enum Op {
     Load {
         ty: Type,
         is_signed: bool,
+        result: Register,
+        address: Address,
+    },
+    /// Fills a vector from fewer bytes.
+    LoadWidened {
+        ty: Type,
+        widening: Widening,
         result: Register,
         address: Address,
     },
@@ -193,6 +205,7 @@ pub enum Op {
     },
     Divide {
         division: Division,
+        ty: Type,
         result: Register,
         left: Register,
         right: Register,
@@ -231,7 +244,16 @@ pub enum Op {
         if_true: Operand,
         if_false: Register,
     },
+    /// A `V256` has the bits in both halves.
+    VectorConstant {
+        ty: Type,
+        result: Register,
+        bits: [u64; 2],
+    },
+    Vector(VectorOp),
     Call(Box<Call>),
+    /// Gives up the frame and goes on in an `Indirect`, `Managed` callee.
+    TailCall(Box<Call>),
     Bind(Label),
     Jump(Target),
     /// With an exit for its target, this is a guard.
@@ -245,7 +267,7 @@ pub enum Op {
         if_false: BlockId,
     },
     Switch(Box<Switch>),
-    /// Returns an `I64`.
+    /// Returns an `I64`, or a register of any type.
     Return(Operand),
     ReturnIf {
         condition: Condition,
@@ -256,6 +278,8 @@ pub enum Op {
 }
 
 impl Op {
+    pub const CALLEE: u8 = u8::MAX;
+
     /// The register that it writes.
     #[inline]
     pub fn result(&self) -> Option<Register> {
@@ -264,6 +288,9 @@ impl Op {
             | Self::Identity { result }
             | Self::Move { result, .. }
             | Self::Load { result, .. }
+            | Self::LoadWidened { result, .. }
+            | Self::VectorConstant { result, .. }
+            | Self::Vector(VectorOp { result, .. })
             | Self::AddressOf { result, .. }
             | Self::Unary { result, .. }
             | Self::Binary { result, .. }
@@ -279,16 +306,25 @@ impl Op {
         }
     }
 
+    #[inline]
+    pub(crate) fn writes_pinned(&self) -> bool {
+        self.result().is_some_and(|result| Register::PINNED.contains(&result))
+    }
+
     /// Visits each register that it reads, once for each mention.
     #[inline]
     pub fn for_each_input(&self, mut visit: impl FnMut(Register)) {
         let visit = &mut visit;
         match self {
-            Self::Parameter { .. } | Self::Identity { .. } | Self::Bind(_) | Self::Jump(_) | Self::Trap => {}
+            Self::Parameter { .. } | Self::Identity { .. } | Self::VectorConstant { .. } => {}
+            Self::Bind(_) | Self::Jump(_) | Self::Trap => {}
+            Self::Vector(vector) => vector.inputs.into_iter().flatten().for_each(visit),
             Self::Move { source, .. } | Self::Unary { source, .. } | Self::Return(source) => {
                 source.for_each_register(visit);
             }
-            Self::Load { address, .. } | Self::AddressOf { address, .. } => address.for_each_register(visit),
+            Self::Load { address, .. } | Self::LoadWidened { address, .. } | Self::AddressOf { address, .. } => {
+                address.for_each_register(visit);
+            }
             Self::Store { address, value, .. } => {
                 address.for_each_register(visit);
                 value.for_each_register(visit);
@@ -314,7 +350,7 @@ impl Op {
                 condition.for_each_register(visit);
                 value.for_each_register(visit);
             }
-            Self::Call(call) => {
+            Self::Call(call) | Self::TailCall(call) => {
                 if let Callee::Indirect(pointer, _) = call.callee {
                     visit(pointer);
                 }
@@ -343,7 +379,10 @@ impl Op {
 
     /// Whether the operation after it can run next.
     pub fn falls_through(&self) -> bool {
-        !matches!(self, Self::Jump(_) | Self::Branch { .. } | Self::Switch(_) | Self::Return(_) | Self::Trap)
+        !matches!(
+            self,
+            Self::Jump(_) | Self::Branch { .. } | Self::Switch(_) | Self::Return(_) | Self::TailCall(_) | Self::Trap
+        )
     }
 
     /// Whether it has to be an instruction by itself, because some processor needs particular registers for it.
@@ -351,6 +390,7 @@ impl Op {
         match self {
             Self::Binary { op, right, .. } if op.is_shift() => !matches!(right, Operand::Constant(_)),
             Self::Binary { op: Binary::Rem, .. } | Self::Divide { .. } | Self::Switch(_) => true,
+            Self::Vector(_) => true,
             _ => false,
         }
     }
@@ -366,7 +406,8 @@ impl Op {
         match self {
             Self::Store { value, .. } => is_simple(value),
             Self::Unary { op, ty, .. } => {
-                !(ty.is_float() && matches!(op, Unary::Negate | Unary::Abs)) && *op != Unary::LeadingZeros
+                let counts_bits = matches!(op, Unary::LeadingZeros | Unary::TrailingZeros | Unary::CountOnes);
+                !(counts_bits || ty.is_float() && matches!(op, Unary::Negate | Unary::Abs))
             }
             Self::Binary { ty, .. } => !ty.is_float() && !self.stands_alone(),
             Self::JumpIf { condition, .. } | Self::Branch { condition, .. } | Self::ReturnIf { condition, .. } => {
@@ -385,6 +426,7 @@ impl Op {
             | Self::ExactInt32 { .. }
             | Self::Set { .. }
             | Self::Select { .. }
+            | Self::Vector(_)
             | Self::Call(_)
             | Self::Switch(_) => false,
             _ => true,

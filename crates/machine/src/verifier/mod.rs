@@ -29,7 +29,7 @@ pub fn verify(function: &Function) -> Result<(), String> {
     for id in function.block_ids() {
         verifier.block(id).map_err(|fault| format!("{id}: {fault}"))?;
     }
-    Ok(())
+    function.attachments.iter().try_for_each(verify)
 }
 
 fn verify_edges(function: &Function, id: BlockId) -> Verdict {
@@ -43,8 +43,10 @@ fn verify_edges(function: &Function, id: BlockId) -> Verdict {
         let target = function.block(successor);
         let is_critical =
             block.successors.len() > 1 && (target.predecessors.len() > 1 || !target.parameters.is_empty());
-        ensure(!is_critical, || format!("its edge to {successor} needs a block of its own"))?;
-        let types = |registers: &[Register]| registers.iter().map(|&each| function.type_of(each)).collect::<Vec<_>>();
+        ensure(!is_critical || function.is_draft, || format!("its edge to {successor} needs a block of its own"))?;
+        // An `I32` may stand for the `I64` that it extends to.
+        let held = |&each: &Register| Some(function.type_of(each)).filter(|ty| ty.is_float());
+        let types = |registers: &[Register]| registers.iter().map(held).collect::<Vec<_>>();
         let is_match = types(&block.arguments) == types(&target.parameters);
         ensure(is_match, || format!("its arguments do not match the parameters of {successor}"))?;
     }
@@ -62,7 +64,7 @@ struct Verifier<'a> {
 impl Verifier<'_> {
     fn block(&mut self, id: BlockId) -> Verdict {
         let block = self.function.block(id);
-        if let Some(header) = self.flow.loop_header(id) {
+        if let Some(header) = self.flow.loop_header(id).filter(|_| !self.function.has_loose_loops) {
             let stays = block.successors.iter().any(|&successor| self.flow.loop_contains(header, successor));
             ensure(stays && self.flow.dominates(header, id), || format!("it is no part of the loop of {header}"))?;
         }
@@ -85,6 +87,7 @@ impl Verifier<'_> {
 
     fn check_use(&self, register: Register, block: BlockId) -> Verdict {
         let definition = self.function.registers[register.index()].block;
+        ensure(!self.function.is_draft || definition == block, || format!("{register} outlives its block"))?;
         let is_available = self.is_defined[register.index()] && self.flow.dominates(definition, block);
         ensure(is_available, || format!("{register} is not defined on every path here"))
     }

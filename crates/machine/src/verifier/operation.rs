@@ -13,9 +13,9 @@ pub(super) fn verify(function: &Function, op: &Op) -> Verdict {
         Op::Parameter { .. } | Op::Bind(_) | Op::Jump(_) | Op::Trap => Ok(()),
         Op::Identity { result } => rules.register(I64, result),
         Op::Move { ty, result, source } => rules.all(ty, &[result.into(), source]),
-        Op::Load { ty, result, address, .. } | Op::AddressOf { ty, result, address } => {
-            rules.all(ty, &[result.into(), address.into()])
-        }
+        Op::Load { ty, result, address, .. }
+        | Op::LoadWidened { ty, result, address, .. }
+        | Op::AddressOf { ty, result, address } => rules.all(ty, &[result.into(), address.into()]),
         Op::Store { ty, address, value } => rules.all(ty, &[address.into(), value]),
         Op::Unary { op, ty, result, source } => {
             let result_type = unary_result(op, ty).ok_or_else(|| format!("{op:?} does not take {ty}"))?;
@@ -27,7 +27,7 @@ pub(super) fn verify(function: &Function, op: &Op) -> Verdict {
             ensure(takes(op, ty, right), || format!("{op:?} does not take these operands"))?;
             rules.all(ty, &[result.into(), left.into(), right])
         }
-        Op::Divide { result, left, right, .. } => rules.all(I32, &[result.into(), left.into(), right.into()]),
+        Op::Divide { ty, result, left, right, .. } => rules.all(ty, &[result.into(), left.into(), right.into()]),
         Op::Checked { op, result, left, right, .. } => {
             ensure(matches!(op, Binary::Add | Binary::Sub | Binary::Mul), || format!("{op:?} cannot overflow"))?;
             rules.all(I32, &[result.into(), left.into(), right])
@@ -46,9 +46,12 @@ pub(super) fn verify(function: &Function, op: &Op) -> Verdict {
             rules.all(ty, &[result.into(), if_true, if_false.into()])?;
             rules.condition(&condition)
         }
-        Op::Call(ref call) => rules.call(call),
+        Op::VectorConstant { ty, result, .. } => rules.register(ty, result),
+        Op::Vector(ref vector) => rules.vector(vector),
+        Op::Call(ref call) | Op::TailCall(ref call) => rules.call(call),
         Op::JumpIf { condition, .. } | Op::Branch { condition, .. } => rules.condition(&condition),
         Op::Switch(ref switch) => rules.register(I32, switch.value),
+        Op::Return(Operand::Register(_)) => Ok(()),
         Op::Return(value) => rules.all(I64, &[value]),
         Op::ReturnIf { condition, value } => {
             rules.all(I64, &[value])?;
@@ -59,30 +62,31 @@ pub(super) fn verify(function: &Function, op: &Op) -> Verdict {
 
 fn unary_result(op: Unary, ty: Type) -> Option<Type> {
     match (op, ty) {
-        (Unary::Negate, I32 | I64 | F64) | (Unary::LeadingZeros, I32) => Some(ty),
-        (Unary::Abs | Unary::Sqrt | Unary::Round(_), F64) => Some(F64),
+        (Unary::Negate | Unary::LeadingZeros | Unary::TrailingZeros | Unary::CountOnes, I32 | I64) => Some(ty),
+        (Unary::Negate | Unary::Abs | Unary::Sqrt | Unary::Round(_), F32 | F64) => Some(ty),
+        (Unary::Reinterpret, F32) => Some(I32),
         (Unary::ZeroExtend | Unary::SignExtend, I8 | I16 | I32) | (Unary::Reinterpret, F64) => Some(I64),
         (Unary::IntToFloat, I32 | I64) | (Unary::Reinterpret, I64) | (Unary::Widen, F32) => Some(F64),
         (Unary::FloatToInt(integer @ (I32 | I64)), F64) => Some(integer),
-        (Unary::Narrow, F64) => Some(F32),
+        (Unary::Narrow, F64) | (Unary::IntToSingle, I32 | I64) | (Unary::Reinterpret, I32) => Some(F32),
         _ => None,
     }
 }
 
 fn takes(op: Binary, ty: Type, right: Operand) -> bool {
     let is_integer = matches!(ty, I32 | I64);
+    let is_float = matches!(ty, F32 | F64);
     match op {
-        Binary::Add | Binary::Sub | Binary::Mul => is_integer || ty == F64,
+        Binary::Add | Binary::Sub | Binary::Mul => is_integer || is_float,
         Binary::And => is_integer || (ty == F64 && !right.is_memory()),
         Binary::Or | Binary::Xor => is_integer,
-        Binary::ShiftLeft | Binary::ShiftRight | Binary::ShiftRightSigned | Binary::RotateLeft => match right {
-            Operand::Constant(_) => is_integer,
-            Operand::Register(_) => ty == I32 && op != Binary::RotateLeft,
-            Operand::Memory(_) => false,
-        },
-        Binary::Div => ty == F64,
+        Binary::ShiftLeft | Binary::ShiftRight | Binary::ShiftRightSigned | Binary::RotateLeft => {
+            is_integer && !right.is_memory()
+        }
+        Binary::Div => is_float,
         Binary::Rem => ty == F64 && !right.is_memory(),
-        Binary::Min | Binary::Max | Binary::LessMask => ty == F64 && matches!(right, Operand::Register(_)),
+        Binary::Min | Binary::Max => is_float && matches!(right, Operand::Register(_)),
+        Binary::LessMask => ty == F64 && matches!(right, Operand::Register(_)),
     }
 }
 
@@ -117,19 +121,35 @@ impl Rules<'_> {
     fn condition(&self, &Condition { relation, ty, left, right, .. }: &Condition) -> Verdict {
         let is_integer = !ty.is_float() && !matches!(left, Operand::Constant(_));
         let is_allowed = match relation {
-            Relation::Equal | Relation::Less | Relation::LessEqual => is_integer || ty == F64,
+            Relation::Equal | Relation::Less | Relation::LessEqual => is_integer || matches!(ty, F32 | F64),
             Relation::Below | Relation::BelowEqual | Relation::SharesBits => is_integer,
-            Relation::Unordered | Relation::Apart => ty == F64,
+            Relation::Unordered | Relation::Apart => matches!(ty, F32 | F64),
         };
         ensure(is_allowed, || format!("{relation:?} does not take these operands"))?;
         self.all(ty, &[left, right])
+    }
+
+    fn vector(&self, &VectorOp { op, ty, lane, result, inputs }: &VectorOp) -> Verdict {
+        ensure(ty.is_vector() && !lane.is_vector(), || "its lanes or its vector have the wrong type".into())?;
+        if !op.gives_scalar() {
+            self.register(ty, result)?;
+        }
+        for (index, input) in inputs.into_iter().flatten().enumerate() {
+            let expected = match (op, index) {
+                (Vector::Splat, _) | (Vector::Replace(_), 1) => lane,
+                (Vector::ShiftLeft(_) | Vector::ShiftRight(..), 1) => I32,
+                _ => ty,
+            };
+            self.register(expected, input)?;
+        }
+        Ok(())
     }
 
     fn call(&self, call: &Call) -> Verdict {
         let is_preserving = call.convention == Convention::Preserving;
         let is_callable = match call.callee {
             Callee::Direct(_) => true,
-            Callee::Indirect(..) => !is_preserving,
+            Callee::Indirect(..) | Callee::Attached(_) => !is_preserving,
             Callee::EqualBytes => is_preserving,
         };
         ensure(is_callable, || "the callee does not suit the convention".into())?;

@@ -57,7 +57,7 @@ impl Walk<'_> {
         match register {
             Register::SCRATCH => SCRATCH,
             Register::FLOAT_SCRATCH => FLOAT_SCRATCH,
-            Register::CONTEXT | Register::FRAME => 0,
+            _ if !register.is_virtual() => 0,
             _ => {
                 self.results.iter().position(|&result| result == register).map_or(INPUTS, |index| FIRST_RESULT << index)
             }

@@ -47,7 +47,7 @@ pub unsafe fn install(vm: &mut Vm, assembly: Assembly, installation: Installatio
     let Installation { arena, watchpoint, constants, label } = installation;
     let memory = arena.reserve(code.len()).ok_or(Refusal::NoExecutableMemory)?;
     // SAFETY: a back end's trampoline passes five integer arguments on, which is what an entry takes.
-    vm.set_trampoline(unsafe { std::mem::transmute::<usize, Trampoline>(backend.trampoline()) });
+    vm.set_trampoline(unsafe { std::mem::transmute::<usize, Trampoline>(backend.routines().trampoline) });
     let position = |origin: Origin| CodePosition { unit: origin.unit.0, pc: origin.pc };
     let units = units.iter().map(|unit| CodeUnit {
         // SAFETY: by the caller's promise.

@@ -69,7 +69,7 @@ pub fn generate(graph: &Graph, cfg: &Cfg, options: &Options, journal: &mut Journ
     if !journal.phases.is_empty() {
         journal.phases.push(listing::phase(graph, cfg, &function));
     }
-    let Compiled { code, landmarks, exits: map, sources } =
+    let Compiled { code, landmarks, exits: map, sources, .. } =
         minijs_machine::compile(&function, &*options.backend, options.verify)?;
     let table = Table::new(states, &exits, map);
     let listing = options.listing.then(|| {

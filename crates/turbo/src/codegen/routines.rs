@@ -15,7 +15,7 @@ impl Runtime for JsRuntime {
 
     unsafe extern "C" fn on_exit(
         context: *mut u8,
-        registers: &SavedRegisters,
+        registers: &mut SavedRegisters,
         address: usize,
         frame: *const u8,
     ) -> u64 {

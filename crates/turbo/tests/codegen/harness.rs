@@ -50,7 +50,7 @@ impl Engine {
 
     /// One engine that uses all that the processor has, and one that uses the least.
     pub fn for_each_processor() -> [Self; 2] {
-        [Self::new(), Self { features: Features { avx: false, bmi: false }, ..Self::new() }]
+        [Self::new(), Self { features: Features::OLDEST, ..Self::new() }]
     }
 
     pub fn eval(&mut self, text: &str) -> Value {

@@ -3,7 +3,7 @@
 use dynasmrt::DynasmApi;
 
 use super::Size::{Byte, Dword, Qword, Word};
-use super::{Assembler, Cond, Gpr, Map, Mem, Opcode, Operand, PINNED, Prefix, RCX, SCRATCH, Size};
+use super::{Assembler, Cond, Features, Gpr, Map, Mem, Opcode, Operand, PINNED, Prefix, RCX, SCRATCH, Size};
 
 /// The two-operand instructions, numbered as their opcodes are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +81,9 @@ impl Assembler {
             }
             self.ops.push(opcode);
             self.ops.push_u32(value);
-        } else if let Ok(offset) = i32::try_from(bits.wrapping_sub(self.pinned[0])) {
+        } else if let Some([pinned, _]) = self.pinned
+            && let Ok(offset) = i32::try_from(bits.wrapping_sub(pinned))
+        {
             self.lea(Qword, target, PINNED[0].at(offset));
         } else {
             self.ops.extend([rex | 8, opcode]);
@@ -202,37 +204,54 @@ impl Assembler {
         }
     }
 
-    /// Shifts 32 bits. Without BMI2 the count is in `rcx`, which is not the target.
-    pub fn shift_by(&mut self, shift: Shift, target: Gpr, source: Operand, count: Gpr) {
-        let prefix = match shift {
-            Shift::Shl => Prefix::X66,
-            Shift::Sar => Prefix::XF3,
-            Shift::Shr => Prefix::XF2,
-            Shift::Rol => unreachable!("rotations are by constants"),
-        };
-        if self.features.bmi {
-            return self.encode_vex(
-                Opcode { prefix, map: Map::Extended, byte: 0xF7 },
-                false,
-                target.0,
-                count.0,
-                source,
-            );
-        }
-        debug_assert!(count == RCX && target != RCX);
-        self.mov(Dword, target, source);
-        self.encode(Dword, &[0xD3], shift as u8, target.into(), 0);
+    /// Whether a shift of this kind takes its count in `rcx`.
+    pub fn counts_in_rcx(features: Features, shift: Shift) -> bool {
+        !features.bmi || shift == Shift::Rol
     }
 
-    /// Counts the leading zeros of 32 bits.
-    pub fn leading_zeros(&mut self, target: Gpr, source: Operand) {
-        if self.features.bmi {
-            self.ops.push(0xF3);
-            return self.encode(Dword, &[0x0F, 0xBD], target.0, source, 0);
+    /// If the count has to be in `rcx`, that is not the target.
+    pub fn shift_by(&mut self, shift: Shift, size: Size, target: Gpr, source: Operand, count: Gpr) {
+        if Self::counts_in_rcx(self.features, shift) {
+            debug_assert!(count == RCX && target != RCX);
+            self.mov(size, target, source);
+            return self.encode(size, &[0xD3], shift as u8, target.into(), 0);
         }
-        self.encode(Dword, &[0x0F, 0xBD], target.0, source, 0);
-        self.cmov(Cond::ZERO, Dword, target, 63);
-        self.alu(Alu::Xor, Dword, target, 31);
+        let prefix = match shift {
+            Shift::Sar => Prefix::XF3,
+            Shift::Shr => Prefix::XF2,
+            _ => Prefix::X66,
+        };
+        let opcode = Opcode { prefix, map: Map::Extended, byte: 0xF7 };
+        self.encode_vex(opcode, size == Qword, false, target.0, count.0, source);
+    }
+
+    /// With BMI2, a rotation that leaves its source alone.
+    pub fn rotate_right(&mut self, size: Size, target: Gpr, source: Operand, count: u8) {
+        let opcode = Opcode { prefix: Prefix::XF2, map: Map::WithImmediate, byte: 0xF0 };
+        self.encode_vex(opcode, size == Qword, false, target.0, 0, source);
+        self.ops.push(count);
+    }
+
+    pub fn leading_zeros(&mut self, size: Size, target: Gpr, source: Operand) {
+        let highest_bit = if size == Qword { 63 } else { 31 };
+        if self.features.bmi {
+            return self.encode_sse(Opcode::basic(Prefix::XF3, 0xBD), size, target.0, source);
+        }
+        self.encode(size, &[0x0F, 0xBD], target.0, source, 0);
+        self.cmov(Cond::ZERO, Dword, target, 2 * highest_bit + 1);
+        self.alu(Alu::Xor, Dword, target, highest_bit);
+    }
+
+    pub fn trailing_zeros(&mut self, size: Size, target: Gpr, source: Operand) {
+        if self.features.bmi {
+            return self.encode_sse(Opcode::basic(Prefix::XF3, 0xBC), size, target.0, source);
+        }
+        self.encode(size, &[0x0F, 0xBC], target.0, source, 0);
+        self.cmov(Cond::ZERO, Dword, target, if size == Qword { 64 } else { 32 });
+    }
+
+    pub fn count_ones(&mut self, size: Size, target: Gpr, source: Operand) {
+        self.encode_sse(Opcode::basic(Prefix::XF3, 0xB8), size, target.0, source);
     }
 
     /// Goes through the scratch register when the source is a constant.

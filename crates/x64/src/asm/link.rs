@@ -8,6 +8,9 @@ use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 
 use super::{Assembler, Cond, NEAR_CALL_SIZE};
 
+/// The size and alignment of a vector in the pool.
+const VECTOR_SIZE: usize = 32;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label(u32);
 
@@ -34,6 +37,10 @@ pub(super) enum Link {
     /// which is `trailing` bytes after them.
     PoolWord {
         word: u32,
+        trailing: u8,
+    },
+    PoolVector {
+        index: u32,
         trailing: u8,
     },
 }
@@ -128,7 +135,7 @@ impl Assembler {
                 Link::Distance { .. } => growth += 4,
                 Link::Align(alignment) => growth += u32::from(alignment) - 1,
                 Link::StartPatchable => patchable_end = start + NEAR_CALL_SIZE as u32,
-                Link::EndPatchable | Link::PoolWord { .. } => {}
+                Link::EndPatchable | Link::PoolWord { .. } | Link::PoolVector { .. } => {}
             }
         }
         (starts, labels)
@@ -141,6 +148,7 @@ impl Assembler {
         let mut ops = VecAssembler::new_with_capacity(0, size, 0, 0, longest_labels.len(), 0, self.links.len());
         let labels: Vec<DynamicLabel> = longest_labels.iter().map(|_| ops.new_dynamic_label()).collect();
         let mut offsets = vec![0; labels.len()];
+        let first_word = VECTOR_SIZE * self.vector_pool.len();
         let mut pool_uses = Vec::new();
         let mut copied = 0;
         let mut patchable_end: usize = 0;
@@ -173,18 +181,23 @@ impl Assembler {
                 Link::Align(alignment) => pad(&mut ops, here.wrapping_neg() % usize::from(alignment)),
                 Link::StartPatchable => patchable_end = here + NEAR_CALL_SIZE,
                 Link::EndPatchable => {}
-                Link::PoolWord { word, trailing } => pool_uses.push((here, word as usize, usize::from(trailing))),
+                Link::PoolWord { word, trailing } => pool_uses.push((here, first_word + word as usize * 8, trailing)),
+                Link::PoolVector { index, trailing } => pool_uses.push((here, index as usize * VECTOR_SIZE, trailing)),
             }
         }
         ops.extend(&draft[copied..]);
         let mut code = ops.finalize().expect("every label is bound, and every jump reaches");
-        let pool = code.len().next_multiple_of(8);
-        code.resize(pool + self.pool.len() * 8, 0);
-        for (bits, word) in self.pool {
-            code[pool + word as usize * 8..][..8].copy_from_slice(&bits.to_le_bytes());
+        let pool = code.len().next_multiple_of(if first_word == 0 { 8 } else { VECTOR_SIZE });
+        code.resize(pool + first_word + self.pool.len() * 8, 0);
+        for (bits, index) in self.vector_pool {
+            let both_halves = [bits.to_le_bytes(); 2];
+            code[pool + index as usize * VECTOR_SIZE..][..VECTOR_SIZE].copy_from_slice(both_halves.as_flattened());
         }
-        for (field, word, trailing) in pool_uses {
-            let distance = pool + word * 8 - (field + 4 + trailing);
+        for (bits, word) in self.pool {
+            code[pool + first_word + word as usize * 8..][..8].copy_from_slice(&bits.to_le_bytes());
+        }
+        for (field, offset, trailing) in pool_uses {
+            let distance = pool + offset - (field + 4 + usize::from(trailing));
             code[field..][..4].copy_from_slice(&(distance as u32).to_le_bytes());
         }
         Linked { code, offsets }

@@ -8,6 +8,7 @@ mod float;
 mod integer;
 mod link;
 mod operand;
+pub mod packed;
 #[cfg(test)]
 mod tests;
 
@@ -15,7 +16,7 @@ use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynasmApi, VecAssembler};
 use rustc_hash::FxHashMap;
 
-pub use float::FloatOp;
+pub use float::{FloatOp, rounding_mode};
 pub use integer::{Alu, Extend, Shift, Unary};
 pub use link::Label;
 use link::Link;
@@ -25,16 +26,27 @@ pub use operand::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Features {
     pub avx: bool,
-    /// BMI2 and `lzcnt`.
+    pub avx2: bool,
+    /// BMI1, BMI2 and `lzcnt`.
     pub bmi: bool,
 }
 
 impl Features {
+    pub const OLDEST: Self = Self { avx: false, avx2: false, bmi: false };
+
+    /// Whether this processor has SSE4.2 and `popcnt`. Counting ones and ordering `I64` lanes need them.
+    pub fn has_every_operation() -> bool {
+        is_x86_feature_detected!("sse4.2") && is_x86_feature_detected!("popcnt")
+    }
+
     /// Those of this processor, unless it lacks even SSE4.1.
     pub fn detect() -> Option<Self> {
         is_x86_feature_detected!("sse4.1").then(|| Self {
             avx: is_x86_feature_detected!("avx"),
-            bmi: is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("lzcnt"),
+            avx2: is_x86_feature_detected!("avx2"),
+            bmi: is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt"),
         })
     }
 }
@@ -46,10 +58,12 @@ pub struct Assembler {
     /// The draft, for the `dynasm!` macro. It has no labels.
     pub ops: VecAssembler<X64Relocation>,
     pub features: Features,
-    /// What the [`PINNED`] registers hold.
-    pub pinned: [i64; 2],
+    /// What the [`PINNED`] registers hold, unless the code uses them as it likes.
+    pub pinned: Option<[i64; 2]>,
+    is_wide: bool,
     /// The number of each constant's word.
     pool: FxHashMap<i64, u32>,
+    vector_pool: FxHashMap<u128, u32>,
     /// Each with its offset in the draft.
     links: Vec<(u32, Link)>,
     label_count: u32,
@@ -57,11 +71,12 @@ pub struct Assembler {
 
 impl Assembler {
     /// It has room for about this many instructions.
-    pub fn new(features: Features, pinned: [i64; 2], instructions: usize) -> Self {
+    pub fn new(features: Features, pinned: Option<[i64; 2]>, instructions: usize) -> Self {
         let mut ops = VecAssembler::new(0);
         ops.reserve_ops(8 * instructions);
         let links = Vec::with_capacity(3 * instructions);
-        Self { ops, features, pinned, pool: FxHashMap::default(), links, label_count: 0 }
+        let (pool, vector_pool) = Default::default();
+        Self { ops, features, pinned, is_wide: false, pool, vector_pool, links, label_count: 0 }
     }
 
     /// Encodes an instruction with legacy prefixes, which an immediate of `trailing` bytes will follow.
@@ -79,17 +94,28 @@ impl Assembler {
         self.encode_operands(register, operand, trailing);
     }
 
-    /// Encodes an instruction with a VEX prefix. `second` is its further register, or 0 if it has none.
-    fn encode_vex(&mut self, opcode: Opcode, wide: bool, register: u8, second: u8, operand: Operand) {
+    fn encode_sse(&mut self, opcode: Opcode, size: Size, register: u8, operand: Operand) {
+        self.ops.extend([None, Some(0x66), Some(0xF3), Some(0xF2)][opcode.prefix as usize]);
+        let trailing = opcode.trailing();
+        match opcode.map {
+            Map::Basic => self.encode(size, &[0x0F, opcode.byte], register, operand, trailing),
+            Map::Extended => self.encode(size, &[0x0F, 0x38, opcode.byte], register, operand, trailing),
+            Map::WithImmediate => self.encode(size, &[0x0F, 0x3A, opcode.byte], register, operand, trailing),
+        }
+    }
+
+    /// Encodes an instruction with a VEX prefix, whose W and L bits are `wide` and `long`. `second` is its further
+    /// register, or 0 if it has none.
+    fn encode_vex(&mut self, opcode: Opcode, wide: bool, long: bool, register: u8, second: u8, operand: Operand) {
         let extension = extension_bits(register, operand);
-        let last = (!second & 15) << 3 | opcode.prefix as u8;
+        let last = (!second & 15) << 3 | u8::from(long) << 2 | opcode.prefix as u8;
         if opcode.map == Map::Basic && !wide && extension & 3 == 0 {
             self.ops.extend([0xC5, !extension >> 2 << 7 | last]);
         } else {
             self.ops.extend([0xC4, !extension << 5 | opcode.map as u8, u8::from(wide) << 7 | last]);
         }
         self.ops.push(opcode.byte);
-        self.encode_operands(register, operand, usize::from(opcode.map == Map::WithImmediate));
+        self.encode_operands(register, operand, opcode.trailing());
     }
 
     fn encode_operands(&mut self, register: u8, operand: Operand, trailing: usize) {
@@ -102,6 +128,11 @@ impl Assembler {
                 let next_word = self.pool.len() as u32;
                 let word = *self.pool.entry(bits).or_insert(next_word);
                 self.link(Link::PoolWord { word, trailing: trailing as u8 });
+                self.ops.push_u32(0);
+            }
+            Operand::Vector(index) => {
+                self.ops.push(register | 5);
+                self.link(Link::PoolVector { index, trailing: trailing as u8 });
                 self.ops.push_u32(0);
             }
         }
@@ -136,7 +167,7 @@ fn extension_bits(register: u8, operand: Operand) -> u8 {
     let (index, base) = match operand {
         Operand::Gpr(Gpr(number)) | Operand::Xmm(Xmm(number)) => (0, number),
         Operand::Mem(Mem { base, index, .. }) => (index.map_or(0, |(index, _)| index.0), base.map_or(0, |base| base.0)),
-        Operand::Imm(_) => (0, 0),
+        Operand::Imm(_) | Operand::Vector(_) => (0, 0),
     };
     register >> 3 << 2 | index >> 3 << 1 | base >> 3
 }
@@ -161,7 +192,7 @@ enum Map {
     WithImmediate,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Opcode {
     prefix: Prefix,
     map: Map,
@@ -171,5 +202,10 @@ struct Opcode {
 impl Opcode {
     const fn basic(prefix: Prefix, byte: u8) -> Self {
         Self { prefix, map: Map::Basic, byte }
+    }
+
+    /// The length of the immediate that follows its operands.
+    fn trailing(self) -> usize {
+        usize::from(matches!((self.map, self.byte), (Map::WithImmediate, _) | (Map::Basic, 0x70..=0x73 | 0xC2..=0xC6)))
     }
 }

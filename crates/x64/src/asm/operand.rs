@@ -51,6 +51,8 @@ pub enum Operand {
     Mem(Mem),
     /// An immediate where the instruction has room for one, and else a word in the constant pool.
     Imm(i64),
+    /// The vector with this number in the constant pool.
+    Vector(u32),
 }
 
 impl Operand {

@@ -5,14 +5,14 @@ use iced_x86::{Decoder, DecoderOptions, Formatter};
 use super::Size::{Byte, Dword, Qword, Word};
 use super::*;
 
-const MODERN: Features = Features { avx: true, bmi: true };
+const MODERN: Features = Features { avx: true, avx2: true, bmi: true };
 const CONSTANTS: [i64; 2] = [1 << 60, 1 << 61];
-const OLD: Features = Features { avx: false, bmi: false };
+const OLD: Features = Features::OLDEST;
 
 /// Checks the instructions, which are separated by semicolons, and their length.
 #[track_caller]
 fn check(features: Features, assemble: impl Fn(&mut Assembler), expected: &str, length: usize) {
-    let mut asm = Assembler::new(features, CONSTANTS, 0);
+    let mut asm = Assembler::new(features, Some(CONSTANTS), 0);
     assemble(&mut asm);
     let end = asm.mark();
     let linked = asm.finish();
@@ -65,9 +65,21 @@ fn narrow_stores_name_the_low_byte() {
 
 #[test]
 fn without_avx_an_operand_in_the_target_is_kept() {
-    let subtract = |asm: &mut Assembler| asm.float(FloatOp::Sub, Xmm(1), Xmm(9), Xmm(1));
+    let subtract = |asm: &mut Assembler| asm.float(FloatOp::Sub, Qword, Xmm(1), Xmm(9), Xmm(1));
     check(MODERN, subtract, "vsubsd xmm1, xmm9, xmm1", 4);
     check(OLD, subtract, "movaps xmm15, xmm1; movaps xmm1, xmm9; subsd xmm1, xmm15", 13);
+}
+
+#[test]
+fn a_vector_shift_names_its_direction_and_width() {
+    let shift = |op, ty| {
+        move |asm: &mut Assembler| {
+            asm.set_vector_type(ty);
+            asm.packed_shift(op, Xmm(1), Xmm(2), 3);
+        }
+    };
+    check(MODERN, shift(packed::PSRAD, minijs_machine::Type::V256), "vpsrad ymm1, ymm2, 3", 5);
+    check(OLD, shift(packed::PSLLQ, minijs_machine::Type::V128), "movaps xmm1, xmm2; psllq xmm1, 3", 8);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use minijs_machine::{self as ir, Argument, Call, Callee, Convention, Type};
 
 use super::{Emitter, place};
 use crate::asm::Size::{Dword, Qword};
-use crate::asm::{FLOAT_SCRATCH, Operand, RAX, RSP, SCRATCH};
+use crate::asm::{Alu, FLOAT_SCRATCH, Operand, RAX, RSP, SCRATCH};
 use crate::{registers, stubs};
 
 impl Emitter<'_> {
@@ -21,19 +21,31 @@ impl Emitter<'_> {
         }
     }
 
-    /// Gives the place of the result.
-    fn plain_call(&mut self, call: &Call) -> Operand {
-        self.asm.end_patchable();
+    pub(super) fn tail_call(&mut self, call: &Call) {
+        let Callee::Indirect(_, offset) = call.callee else { unreachable!("a tail call is indirect") };
+        self.pass_in_registers(call);
+        self.asm.alu(Alu::Add, Qword, RSP, self.frame_size);
+        self.asm.jump_indirect(RAX.at(offset));
+    }
+
+    fn pass_in_registers(&mut self, call: &Call) {
         for (argument, ty, index) in registers::numbered(&call.arguments) {
             // The allocator has already put each virtual register in its place.
             if !matches!(argument, Argument::Value(_, ir::Operand::Register(register)) if register.is_virtual()) {
                 self.pass(argument, place(registers::argument(ty, index)));
             }
         }
+    }
+
+    /// Gives the place of the result.
+    fn plain_call(&mut self, call: &Call) -> Operand {
+        self.asm.end_patchable();
+        self.pass_in_registers(call);
         match call.callee {
             Callee::Direct(address) => self.asm.call(Operand::bits(address)),
             Callee::Indirect(pointer, offset) if pointer.is_virtual() => self.asm.call(RAX.at(offset)),
             Callee::Indirect(pointer, offset) => self.asm.call(self.gpr(pointer).at(offset)),
+            Callee::Attached(index) => self.asm.call_label(self.attachments[index]),
             Callee::EqualBytes => unreachable!("that routine is preserving"),
         }
         if let Some(exit) = call.lazy_exit {
@@ -57,7 +69,7 @@ impl Emitter<'_> {
         match call.callee {
             Callee::Direct(address) => self.call_through_stub(address),
             Callee::EqualBytes => self.asm.call(Operand::bits(stubs::address(stubs::equal_bytes))),
-            Callee::Indirect(..) => unreachable!("a preserving call is direct"),
+            Callee::Indirect(..) | Callee::Attached(_) => unreachable!("a preserving call is direct"),
         }
         if call.result.is_some_and(|(ty, _)| ty.is_float()) { FLOAT_SCRATCH.into() } else { SCRATCH.into() }
     }
@@ -67,7 +79,13 @@ impl Emitter<'_> {
         let stubs = &self.backend.stubs;
         let has_live_floats = self.current.is_some_and(|index| self.plan.allocation.has_live_floats(index));
         self.asm.mov(Qword, SCRATCH, Operand::bits(function));
-        self.asm.call(Operand::bits(if has_live_floats { stubs.preserving_with_floats } else { stubs.preserving }));
+        let stub = match self.plan.function.widest_vector {
+            _ if !has_live_floats => stubs.preserving,
+            None => stubs.preserving_with_floats,
+            Some(Type::V128) => stubs.preserving_with_vectors,
+            Some(_) => unreachable!("a function with the widest vectors makes no call"),
+        };
+        self.asm.call(Operand::bits(stub));
     }
 
     /// An `I32` is extended with zeros, as one in a register is.

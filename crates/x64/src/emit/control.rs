@@ -26,7 +26,7 @@ impl Emitter<'_> {
         let left = self.operand(ty, &condition.left);
         let right = self.operand(ty, &condition.right);
         let cond = if ty.is_float() {
-            self.compare_floats(relation, left, right)
+            self.compare_floats(relation, size(ty), left, right)
         } else {
             self.compare_integers(relation, size(ty), left, right)
         };
@@ -50,7 +50,7 @@ impl Emitter<'_> {
     }
 
     /// An order is tested from the greater side, since a NaN compares as below.
-    fn compare_floats(&mut self, relation: Relation, left: Operand, right: Operand) -> Cond {
+    fn compare_floats(&mut self, relation: Relation, precision: Size, left: Operand, right: Operand) -> Cond {
         let (cond, is_swapped) = match relation {
             Relation::Less => (Cond::ABOVE, true),
             Relation::LessEqual => (Cond::ABOVE_EQUAL, true),
@@ -60,8 +60,8 @@ impl Emitter<'_> {
             _ => unreachable!("{relation:?} is no relation of floats"),
         };
         let (first, second) = if is_swapped { (right, left) } else { (left, right) };
-        let first = self.in_xmm(first, FLOAT_SCRATCH);
-        self.asm.float_cmp(first, second);
+        let first = self.in_xmm(precision, first, FLOAT_SCRATCH);
+        self.asm.float_cmp(precision, first, second);
         cond
     }
 

@@ -1,4 +1,4 @@
-//! Arithmetic on doubles, and their checked conversions to integers.
+//! Arithmetic on floats, and their checked conversions to integers.
 
 use minijs_machine::{self as ir, Binary, Target, reciprocal};
 
@@ -7,62 +7,64 @@ use crate::asm::Size::{Dword, Qword};
 use crate::asm::{Alu, Cond, FLOAT_SCRATCH, FloatOp, Gpr, Label, Operand, RAX, RDX, SCRATCH, Shift, Size, Unary, Xmm};
 use crate::stubs;
 
-const SIGN_BIT: u64 = 1 << 63;
-
 impl Emitter<'_> {
-    /// The register that holds a double, which is `spare` if it was in none.
-    pub(super) fn in_xmm(&mut self, value: Operand, spare: Xmm) -> Xmm {
-        if let Operand::Xmm(register) = value {
-            return register;
+    /// The register that holds a float, which is `spare` if it was in none.
+    pub(super) fn in_xmm(&mut self, precision: Size, value: Operand, spare: Xmm) -> Xmm {
+        match value {
+            Operand::Xmm(register) => return register,
+            Operand::Mem(address) if precision == Dword => self.asm.float32_load(spare, address),
+            _ => self.asm.float_mov(spare, value),
         }
-        self.asm.float_mov(spare, value);
         spare
     }
 
-    pub(super) fn float_unary(&mut self, op: ir::Unary, result: Xmm, source: Operand) {
-        let source = self.in_xmm(source, result);
+    pub(super) fn float_unary(&mut self, op: ir::Unary, precision: Size, result: Xmm, source: Operand) {
+        let source = self.in_xmm(precision, source, result);
+        let sign_bit: u64 = if precision == Qword { 1 << 63 } else { 1 << 31 };
         match op {
-            ir::Unary::Negate => self.float_bitwise(FloatOp::Xor, result, source, Operand::bits(SIGN_BIT)),
-            ir::Unary::Abs => self.float_bitwise(FloatOp::And, result, source, Operand::bits(!SIGN_BIT)),
-            ir::Unary::Sqrt => self.asm.sqrt(result, source),
-            ir::Unary::Round(mode) => self.asm.round(mode, result, source),
+            ir::Unary::Negate => self.float_bitwise(FloatOp::Xor, result, source, Operand::bits(sign_bit)),
+            ir::Unary::Abs => self.float_bitwise(FloatOp::And, result, source, Operand::bits(!sign_bit)),
+            ir::Unary::Sqrt => self.asm.sqrt(precision, result, source),
+            ir::Unary::Round(mode) => self.asm.round(mode, precision, result, source),
             ir::Unary::Narrow => self.asm.narrow_float(result, source),
-            _ => unreachable!("{op:?} is not from a double to a float"),
+            _ => unreachable!("{op:?} is not from a float to a float"),
         }
     }
 
-    pub(super) fn float_binary(&mut self, op: Binary, result: Xmm, left: Xmm, right: Operand) {
+    pub(super) fn float_binary(&mut self, op: Binary, precision: Size, result: Xmm, left: Xmm, right: Operand) {
         match (op, right) {
-            (Binary::Add, _) => self.asm.float(FloatOp::Add, result, left, right),
-            (Binary::Sub, _) => self.asm.float(FloatOp::Sub, result, left, right),
-            (Binary::Mul, _) => self.asm.float(FloatOp::Mul, result, left, right),
-            (Binary::Div, _) => self.asm.float(FloatOp::Div, result, left, right),
+            (Binary::Add, _) => self.asm.float(FloatOp::Add, precision, result, left, right),
+            (Binary::Sub, _) => self.asm.float(FloatOp::Sub, precision, result, left, right),
+            (Binary::Mul, _) => self.asm.float(FloatOp::Mul, precision, result, left, right),
+            (Binary::Div, _) => self.asm.float(FloatOp::Div, precision, result, left, right),
             (Binary::And, _) => self.float_bitwise(FloatOp::And, result, left, right),
             (Binary::Rem, _) => self.float_remainder(result, left, right),
-            (Binary::Min, Operand::Xmm(right)) => self.float_extreme(FloatOp::Min, FloatOp::Or, result, left, right),
-            (Binary::Max, Operand::Xmm(right)) => self.float_extreme(FloatOp::Max, FloatOp::And, result, left, right),
+            (Binary::Min, Operand::Xmm(right)) => self.float_extreme(FloatOp::Min, precision, result, left, right),
+            (Binary::Max, Operand::Xmm(right)) => self.float_extreme(FloatOp::Max, precision, result, left, right),
             (Binary::LessMask, Operand::Xmm(right)) => self.asm.float_less_mask(result, left, right),
-            _ => unreachable!("{op:?} does not take these doubles"),
+            _ => unreachable!("{op:?} does not take these floats"),
         }
     }
 
     fn float_bitwise(&mut self, op: FloatOp, result: Xmm, left: Xmm, right: Operand) {
-        let right = self.in_xmm(right, FLOAT_SCRATCH);
-        self.asm.float(op, result, left, right);
+        let right = self.in_xmm(Qword, right, FLOAT_SCRATCH);
+        self.asm.float(op, Qword, result, left, right);
     }
 
-    /// The instruction is right unless an operand is NaN or both are zeros, whose signs `of_equals` combines.
-    fn float_extreme(&mut self, op: FloatOp, of_equals: FloatOp, result: Xmm, left: Xmm, right: Xmm) {
+    /// The instruction is right unless an operand is NaN or both are zeros, whose signs have to be combined.
+    fn float_extreme(&mut self, op: FloatOp, precision: Size, result: Xmm, left: Xmm, right: Xmm) {
         let fast = |emitter: &mut Self, equal_or_unordered| {
-            emitter.asm.float_cmp(left, right);
+            emitter.asm.float_cmp(precision, left, right);
             emitter.asm.jump_if(Cond::EQUAL, equal_or_unordered);
-            emitter.asm.float(op, result, left, right);
+            emitter.asm.float(op, precision, result, left, right);
         };
         self.fast_and_slow(fast, move |emitter| {
             let ordered = emitter.asm.label();
-            emitter.asm.float(of_equals, result, left, right);
+            let of_equals = if op == FloatOp::Min { FloatOp::Or } else { FloatOp::And };
+            emitter.asm.float(of_equals, precision, result, left, right);
             emitter.asm.jump_if(!Cond::UNORDERED, ordered);
-            emitter.asm.float_mov(result, f64::NAN);
+            let nan = if precision == Qword { f64::NAN.to_bits() } else { f32::NAN.to_bits().into() };
+            emitter.asm.float_mov(result, Operand::bits(nan));
             emitter.asm.bind(ordered);
         });
     }
@@ -123,7 +125,7 @@ impl Emitter<'_> {
     fn float_to_exact_int(&mut self, size: Size, target: Gpr, value: Xmm, inexact: Label) {
         self.asm.float_to_int(size, target, value);
         self.asm.int_to_float(size, FLOAT_SCRATCH, target);
-        self.asm.float_cmp(value, FLOAT_SCRATCH);
+        self.asm.float_cmp(Qword, value, FLOAT_SCRATCH);
         self.asm.jump_if(Cond::NOT_EQUAL, inexact);
         self.asm.jump_if(Cond::UNORDERED, inexact);
     }
@@ -145,7 +147,7 @@ impl Emitter<'_> {
             };
             // The bits of 0 are also the right result.
             self.fast_and_slow(fast, move |emitter| {
-                emitter.asm.float_bits(result, value);
+                emitter.asm.float_bits(Qword, result, value);
                 emitter.asm.cmp(Qword, result, 0);
                 emitter.asm.jump_if(Cond::NOT_ZERO, inexact);
             });

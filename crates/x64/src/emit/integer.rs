@@ -6,7 +6,7 @@ use minijs_machine::{self as ir, Binary, Division, Register, Target, Type};
 
 use super::Emitter;
 use crate::asm::Size::Dword;
-use crate::asm::{Alu, Cond, Gpr, Mem, Operand, RAX, RBP, RDX, SCRATCH, Shift, Size, Unary};
+use crate::asm::{Alu, Assembler, Cond, Gpr, Mem, Operand, RAX, RBP, RDX, SCRATCH, Shift, Size, Unary};
 use crate::select::CheckedForm;
 
 fn alu(op: Binary) -> Alu {
@@ -20,7 +20,7 @@ fn alu(op: Binary) -> Alu {
     }
 }
 
-fn shift(op: Binary) -> Shift {
+pub fn shift(op: Binary) -> Shift {
     match op {
         Binary::ShiftLeft => Shift::Shl,
         Binary::ShiftRight => Shift::Shr,
@@ -96,15 +96,23 @@ impl Emitter<'_> {
     fn shift(&mut self, shift: Shift, size: Size, result: Gpr, value: Operand, count: Operand) {
         match count {
             Operand::Imm(count) if size == Dword && count & 31 == 0 => self.asm.zero_extend(result, value),
+            Operand::Imm(count) if shift == Shift::Rol && self.asm.features.bmi => {
+                self.asm.rotate_right(
+                    size,
+                    result,
+                    value,
+                    count.wrapping_neg() as u8 & if size == Dword { 31 } else { 63 },
+                );
+            }
             Operand::Imm(count) => {
                 self.asm.mov(size, result, value);
                 self.asm.shift(shift, size, result, count as u32 & if size == Dword { 31 } else { 63 });
             }
-            Operand::Gpr(count) if self.asm.features.bmi => self.asm.shift_by(shift, result, value, count),
-            Operand::Gpr(count) => {
-                self.asm.shift_by(shift, SCRATCH, value, count);
-                self.asm.mov(Dword, result, SCRATCH);
+            Operand::Gpr(count) if Assembler::counts_in_rcx(self.asm.features, shift) => {
+                self.asm.shift_by(shift, size, SCRATCH, value, count);
+                self.asm.mov(size, result, SCRATCH);
             }
+            Operand::Gpr(count) => self.asm.shift_by(shift, size, result, value, count),
             _ => unreachable!("a count is a constant or in a register"),
         }
     }
@@ -137,29 +145,33 @@ impl Emitter<'_> {
     }
 
     /// The quotient ends up in `rax` and the remainder in `rdx`, in neither of which an operand is.
-    pub(super) fn divide(&mut self, division: Division, dividend: Gpr, divisor: Gpr) {
+    pub(super) fn divide(&mut self, division: Division, size: Size, dividend: Gpr, divisor: Gpr) {
         let divide = self.asm.label();
         let done = self.asm.label();
-        self.asm.mov(Dword, RAX, dividend);
+        self.asm.mov(size, RAX, dividend);
         if !division.has_positive_divisor {
             // The processor faults on 0, and on -1 with the least dividend. For both, the quotient is the product.
             let unusual = self.out_of_line(move |emitter| {
-                emitter.asm.cmp(Dword, divisor, -1);
+                emitter.asm.cmp(size, divisor, -1);
                 emitter.asm.jump_if(Cond::LESS, divide);
                 emitter.asm.mov(Dword, RDX, 0);
-                emitter.asm.imul(Dword, RAX, RAX, divisor);
+                emitter.asm.imul(size, RAX, RAX, divisor);
                 emitter.asm.jump(done);
             });
-            self.asm.cmp(Dword, divisor, 0);
+            self.asm.cmp(size, divisor, 0);
             self.asm.jump_if(if division.is_signed { Cond::LESS_EQUAL } else { Cond::ZERO }, unusual);
         }
         self.asm.bind(divide);
         if division.is_signed {
-            dynasm!(self.asm.ops; .arch x64; cdq);
-            self.asm.unary(Unary::Idiv, Dword, divisor);
+            if size == Dword {
+                dynasm!(self.asm.ops; .arch x64; cdq);
+            } else {
+                dynasm!(self.asm.ops; .arch x64; cqo);
+            }
+            self.asm.unary(Unary::Idiv, size, divisor);
         } else {
             self.asm.mov(Dword, RDX, 0);
-            self.asm.unary(Unary::Div, Dword, divisor);
+            self.asm.unary(Unary::Div, size, divisor);
         }
         self.asm.bind(done);
     }

@@ -1,23 +1,29 @@
 //! Assembles a function whose registers are allocated.
 //!
 //! The code has, in order: the prologue, the blocks, the parts of instructions that are out of line, a `call` for each
-//! eager exit, the jump tables, and the constant pool. `rsp` does not move between the prologue and the return.
+//! eager exit, the jump tables, the attachments, and the constant pool. `rsp` does not move between the prologue and the return.
 
 mod calls;
 mod control;
 mod float;
 mod integer;
 mod operations;
+mod vector;
 
 use dynasmrt::dynasm;
-use minijs_machine::{Assembled, BlockId, Landmarks, Location, Op, Plan, Register, Step, Target};
+use minijs_machine::{Assembled, BlockId, Landmarks, Location, Op, Plan, Register, Step, Target, Type};
 
 use crate::X64;
 use crate::asm::Size::Qword;
-use crate::asm::{Alu, Assembler, CONTEXT, Cond, FLOAT_SCRATCH, Gpr, Label, Operand, RSP, SCRATCH, Xmm};
+use crate::asm::{Alu, Assembler, CONTEXT, Cond, FLOAT_SCRATCH, Gpr, Label, Operand, PINNED, RSP, SCRATCH, Xmm};
 pub use control::needs_jump_table;
+pub use integer::shift;
+pub use vector::is_one_instruction;
 
 const LOOP_ALIGNMENT: u8 = 32;
+
+/// The stack grows by pages of at least this size.
+const PAGE_SIZE: i32 = 4096;
 
 /// Code that is assembled after all the blocks.
 struct Deferred<'a> {
@@ -47,6 +53,7 @@ struct Emitter<'a> {
     epilogue: Label,
     deferred: Vec<Deferred<'a>>,
     jump_tables: Vec<(Label, Vec<Label>)>,
+    attachments: Vec<Label>,
     sources: Vec<(Label, u32)>,
     /// The end of the word for `Op::Identity`.
     identity_end: Option<Label>,
@@ -61,7 +68,8 @@ pub fn assemble(backend: &X64, plan: &Plan) -> Assembled {
     let exit_handler = emitter.exits();
     let data = emitter.asm.mark();
     emitter.jump_tables();
-    let Emitter { asm, exit_labels, sources, identity_end, fallback, .. } = emitter;
+    emitter.attachments();
+    let Emitter { asm, exit_labels, sources, identity_end, fallback, attachments, frame_size, .. } = emitter;
     let linked = asm.finish();
     let offset = |label| linked.offset_of(label);
     Assembled {
@@ -70,7 +78,9 @@ pub fn assemble(backend: &X64, plan: &Plan) -> Assembled {
             exit_handler: offset(exit_handler),
             fallback: fallback.map(offset),
             data: offset(data),
+            frame_size: frame_size as usize + 8,
         },
+        attachments: attachments.into_iter().map(offset).collect(),
         exit_offsets: exit_labels.into_iter().map(|label| label.map_or(0, offset) as u32).collect(),
         sources: sources.into_iter().map(|(start, source)| (offset(start), source)).collect(),
         code: linked.code,
@@ -95,6 +105,9 @@ impl<'a> Emitter<'a> {
         places[Register::FLOAT_SCRATCH.index()] = FLOAT_SCRATCH.into();
         places[Register::CONTEXT.index()] = CONTEXT.into();
         places[Register::FRAME.index()] = RSP.into();
+        for (register, gpr) in Register::PINNED.into_iter().zip(PINNED) {
+            places[register.index()] = gpr.into();
+        }
         Self {
             backend,
             plan,
@@ -108,6 +121,7 @@ impl<'a> Emitter<'a> {
             epilogue: asm.label(),
             deferred: Vec::new(),
             jump_tables: Vec::new(),
+            attachments: plan.attachments.iter().map(|_| asm.label()).collect(),
             sources: Vec::new(),
             identity_end: None,
             fallback: None,
@@ -118,6 +132,9 @@ impl<'a> Emitter<'a> {
     fn prologue(&mut self) {
         let size = self.frame_size;
         self.asm.start_patchable();
+        if size >= PAGE_SIZE {
+            return self.large_prologue();
+        }
         self.asm.alu(Alu::Sub, Qword, RSP, size);
         let Some(fallback) = self.plan.function.fallback else { return };
         let give_up = self.out_of_line(move |emitter| {
@@ -129,6 +146,29 @@ impl<'a> Emitter<'a> {
             self.asm.cmp(Qword, RSP, CONTEXT.at(self.backend.stack_limit));
             self.asm.jump_if(Cond::BELOW, give_up);
         }
+    }
+
+    /// The stack pointer moves only once the frame is known to fit, and a page at a time, since on Windows a thread's
+    /// stack grows when its guard page is touched ("x64 prolog and epilog" in Microsoft's documentation).
+    fn large_prologue(&mut self) {
+        self.asm.lea(Qword, SCRATCH, RSP.at(-self.frame_size));
+        if let Some(fallback) = self.plan.function.fallback {
+            let give_up = self.out_of_line(move |emitter| {
+                emitter.fallback = Some(emitter.asm.mark());
+                emitter.asm.jump_indirect(Operand::bits(fallback));
+            });
+            self.asm.cmp(Qword, SCRATCH, CONTEXT.at(self.backend.stack_limit));
+            self.asm.jump_if(Cond::BELOW, give_up);
+        }
+        if cfg!(windows) {
+            let probe = self.asm.label();
+            self.asm.bind(probe);
+            self.asm.alu(Alu::Sub, Qword, RSP, PAGE_SIZE);
+            self.asm.test(Qword, RSP.at(0), RSP);
+            self.asm.cmp(Qword, SCRATCH, RSP);
+            self.asm.jump_if(Cond::BELOW, probe);
+        }
+        self.asm.mov(Qword, RSP, SCRATCH);
     }
 
     fn blocks(&mut self) {
@@ -145,9 +185,17 @@ impl<'a> Emitter<'a> {
             for step in plan.allocation.steps(id) {
                 match step {
                     Step::Instruction(index) => self.instruction(index, next_block),
-                    Step::Move { from, to } => self.move_word(place(to), place(from)),
+                    Step::Move { from, to } => self.allocators_move(from, to),
                 }
             }
+        }
+    }
+
+    fn allocators_move(&mut self, from: Location, to: Location) {
+        let is_float = matches!(from, Location::Float(_)) || matches!(to, Location::Float(_));
+        match self.plan.function.widest_vector {
+            Some(ty) if is_float => self.move_vector(ty, place(to), place(from)),
+            _ => self.move_word(place(to), place(from)),
         }
     }
 
@@ -230,6 +278,14 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    fn attachments(&mut self) {
+        for (code, &label) in self.plan.attachments.iter().zip(&self.attachments) {
+            self.asm.align(LOOP_ALIGNMENT);
+            self.asm.bind(label);
+            self.asm.ops.extend(code);
+        }
+    }
+
     fn defer(&mut self, assemble: impl FnOnce(&mut Self) + 'a) {
         self.deferred.push(Deferred { owner: self.current, assemble: Box::new(assemble) });
     }
@@ -270,6 +326,9 @@ impl<'a> Emitter<'a> {
     }
 
     fn leave(&mut self) {
+        if self.plan.function.widest_vector == Some(Type::V256) {
+            self.asm.clear_upper_halves();
+        }
         self.asm.alu(Alu::Add, Qword, RSP, self.frame_size);
         dynasm!(self.asm.ops; .arch x64; ret);
     }

@@ -13,6 +13,7 @@ pub(super) fn size(ty: Type) -> Size {
         Type::I16 => Word,
         Type::I32 | Type::F32 => Dword,
         Type::I64 | Type::F64 => Qword,
+        Type::V128 | Type::V256 => unreachable!("a vector is no scalar"),
     }
 }
 
@@ -42,11 +43,13 @@ impl Emitter<'_> {
         match *operand {
             ir::Operand::Register(register) => self.place(register),
             ir::Operand::Memory(ref address) => self.address(address).into(),
-            ir::Operand::Constant(bits) => match (ty, self.asm.pinned.iter().position(|&pinned| pinned == bits)) {
-                (Type::I64, Some(index)) => PINNED[index].into(),
-                (Type::I64 | Type::F64, _) => Operand::Imm(bits),
-                _ => (bits as i32).into(),
-            },
+            ir::Operand::Constant(bits) => {
+                match (ty, self.asm.pinned.iter().flatten().position(|&pinned| pinned == bits)) {
+                    (Type::I64, Some(index)) => PINNED[index].into(),
+                    (Type::I64 | Type::F64, _) => Operand::Imm(bits),
+                    _ => (bits as i32).into(),
+                }
+            }
         }
     }
 }
@@ -62,6 +65,17 @@ impl Emitter<'_> {
                 assert!(earlier.is_none(), "a function reads its identity once");
                 self.asm.mov(Qword, self.gpr(result), SCRATCH);
             }
+            Op::Move { ty, result, ref source } if ty.is_vector() => {
+                self.move_vector(ty, self.place(result), self.operand(ty, source));
+            }
+            Op::Store { ty, ref address, ref value } if ty.is_vector() => {
+                self.move_vector(ty, self.address(address).into(), self.operand(ty, value));
+            }
+            Op::LoadWidened { ty, widening, result, ref address } => {
+                self.load_widened(ty, widening, self.xmm(result), self.address(address));
+            }
+            Op::VectorConstant { ty, result, bits } => self.vector_constant(ty, self.xmm(result), bits),
+            Op::Vector(ref vector) => self.vector(vector),
             Op::Move { ty, result, ref source } => match (self.place(result), self.operand(ty, source)) {
                 (Operand::Gpr(result), Operand::Imm(0)) => self.asm.alu(Alu::Xor, Dword, result, result),
                 (Operand::Gpr(result), source) => self.asm.mov(size(ty), result, source),
@@ -76,12 +90,14 @@ impl Emitter<'_> {
             Op::AddressOf { ty, result, ref address } => self.sum(size(ty), self.gpr(result), self.address(address)),
             Op::Unary { op, ty, result, ref source } => self.unary(op, ty, result, self.operand(ty, source)),
             Op::Binary { op, ty, result, left, ref right } if ty.is_float() => {
-                self.float_binary(op, self.xmm(result), self.xmm(left), self.operand(ty, right));
+                self.float_binary(op, size(ty), self.xmm(result), self.xmm(left), self.operand(ty, right));
             }
             Op::Binary { op, ty, result, left, ref right } => {
                 self.integer_binary(op, size(ty), self.gpr(result), self.place(left), self.operand(ty, right));
             }
-            Op::Divide { division, right, left, .. } => self.divide(division, self.gpr(left), self.gpr(right)),
+            Op::Divide { division, ty, right, left, .. } => {
+                self.divide(division, size(ty), self.gpr(left), self.gpr(right))
+            }
             Op::Checked { op, result, left, ref right, otherwise } => self.checked(op, result, left, right, otherwise),
             Op::Truncate { result, source, otherwise } => self.truncate(self.gpr(result), self.xmm(source), otherwise),
             Op::ExactInt32 { result, source, takes_minus_zero, otherwise } => {
@@ -95,6 +111,7 @@ impl Emitter<'_> {
                 self.select(size(ty), self.gpr(result), condition, self.operand(ty, if_true), self.gpr(if_false));
             }
             Op::Call(ref call) => self.call(call),
+            Op::TailCall(ref call) => self.tail_call(call),
             Op::Bind(label) => {
                 let label = self.label_of(Target::Label(label));
                 self.asm.bind(label);
@@ -109,6 +126,8 @@ impl Emitter<'_> {
             }
             Op::Branch { ref condition, if_true, if_false } => self.branch(condition, if_true, if_false),
             Op::Switch(ref switch) => self.switch(switch),
+            // The allocator has put it in its place.
+            Op::Return(ir::Operand::Register(value)) if matches!(self.place(value), Operand::Xmm(_)) => self.leave(),
             Op::Return(ref value) => {
                 self.asm.mov(Qword, RAX, self.operand(Type::I64, value));
                 self.leave();
@@ -124,6 +143,7 @@ impl Emitter<'_> {
             Type::I32 | Type::I64 => self.asm.mov(size(ty), self.gpr(result), address),
             Type::F32 => self.asm.float32_load(self.xmm(result), address),
             Type::F64 => self.asm.float_mov(self.xmm(result), address),
+            Type::V128 | Type::V256 => self.move_vector(ty, self.place(result), address.into()),
         }
     }
 
@@ -134,7 +154,7 @@ impl Emitter<'_> {
             (Operand::Xmm(target), _) => self.asm.float_mov(target, source),
             (Operand::Mem(target), Operand::Xmm(source)) => self.asm.float_store(target, source),
             (Operand::Mem(target), _) => self.asm.store(Qword, target, source),
-            (Operand::Imm(_), _) => unreachable!("a constant is no place"),
+            (Operand::Imm(_) | Operand::Vector(_), _) => unreachable!("a constant is no place"),
         }
     }
 
@@ -145,16 +165,21 @@ impl Emitter<'_> {
                 self.asm.mov(size(ty), self.gpr(result), source);
                 self.asm.unary(crate::asm::Unary::Neg, size(ty), self.gpr(result));
             }
-            (LeadingZeros, _) => self.asm.leading_zeros(self.gpr(result), source),
+            (LeadingZeros, _) => self.asm.leading_zeros(size(ty), self.gpr(result), source),
+            (TrailingZeros, _) => self.asm.trailing_zeros(size(ty), self.gpr(result), source),
+            (CountOnes, _) => self.asm.count_ones(size(ty), self.gpr(result), source),
+            (IntToSingle, _) => self.asm.int_to_single(size(ty), self.xmm(result), source),
             (ZeroExtend, _) if ty == Type::I32 => self.asm.zero_extend(self.gpr(result), source),
             (SignExtend, _) if ty == Type::I32 => self.asm.sign_extend(self.gpr(result), source),
             (ZeroExtend | SignExtend, _) => self.asm.extend(extension(ty, op == SignExtend), self.gpr(result), source),
             (IntToFloat, _) => self.asm.int_to_float(size(ty), self.xmm(result), source),
             (FloatToInt(integer), _) => self.asm.float_to_int(size(integer), self.gpr(result), source),
-            (Reinterpret, Operand::Xmm(source)) => self.asm.float_bits(self.gpr(result), source),
+            (Reinterpret, Operand::Xmm(source)) => self.asm.float_bits(size(ty), self.gpr(result), source),
+            (Reinterpret, Operand::Mem(source)) if ty == Type::I32 => self.asm.float32_load(self.xmm(result), source),
+            (Reinterpret, Operand::Mem(source)) if ty == Type::F32 => self.asm.mov(Dword, self.gpr(result), source),
             (Reinterpret, _) => self.move_word(self.place(result), source),
             (Widen, _) => self.asm.widen_float(self.xmm(result), source),
-            (Negate | Abs | Sqrt | Round(_) | Narrow, _) => self.float_unary(op, self.xmm(result), source),
+            (Negate | Abs | Sqrt | Round(_) | Narrow, _) => self.float_unary(op, size(ty), self.xmm(result), source),
         }
     }
 }

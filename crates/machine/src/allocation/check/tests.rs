@@ -31,7 +31,11 @@ impl Backend for ThreeRegisters {
         unreachable!("the tests stop after allocation")
     }
 
-    fn trampoline(&self) -> usize {
+    fn widest_vector(&self) -> crate::Type {
+        crate::Type::V128
+    }
+
+    fn routines(&self) -> crate::Routines {
         unreachable!("the tests stop after allocation")
     }
 }
@@ -56,7 +60,7 @@ fn crowded_loop() -> (Function, Vec<Register>) {
 #[test]
 fn the_places_that_the_allocator_reports_pass_and_those_of_other_values_do_not() {
     let (function, values) = crowded_loop();
-    let allocation = Allocation::new(&function, &Flow::new(&function), &ThreeRegisters, true).unwrap();
+    let allocation = Allocation::new(&function, Some(&Flow::new(&function)), &ThreeRegisters, true).unwrap();
     assert!(allocation.frame_size() > 0, "some values are spilled");
     let file = ThreeRegisters.register_file();
     for pair in values.windows(2) {

@@ -107,7 +107,7 @@ impl Lowering<'_> {
         let result = self.result();
         let is_signed = division != Division::Unsigned;
         let division = machine::Division { is_signed, gives_remainder: part == Part::Remainder, has_positive_divisor };
-        self.ir.push(Op::Divide { division, result, left: dividend, right: divisor });
+        self.ir.push(Op::Divide { division, ty: I32, result, left: dividend, right: divisor });
         if is_checked && part == Part::Quotient {
             let inexact = self.exit();
             self.ir.sequence(|ir| {
