@@ -36,7 +36,7 @@ impl Library for StandardLibrary {
     }
 }
 
-static DEFINITIONS: Definitions = Definitions::new(&[
+pub static DEFINITIONS: Definitions = Definitions::new(&[
     // The language's own objects.
     fundamental::DEFINITIONS,
     // Arrays, buffers, collections and iterators.

@@ -194,6 +194,15 @@ pub struct Flags {
     /// Do not remove allocations
     #[arg(long, help_heading = "Tiers")]
     no_turbo_escape: bool,
+    /// Do not use vector instructions for loops
+    #[arg(long, help_heading = "Tiers")]
+    no_vectorize: bool,
+    /// Use only the instructions of the oldest supported processor, and so no AVX
+    #[arg(long, help_heading = "Tiers")]
+    no_cpu_extensions: bool,
+    /// Check WebAssembly's accesses to memory in its code, and install no signal handler
+    #[arg(long, help_heading = "Tiers")]
+    no_guard_pages: bool,
 
     /// Trace each optimized function
     #[arg(long, help_heading = "Tracing")]
@@ -268,6 +277,7 @@ impl Flags {
         options.locale = crate::locale::of_environment();
         options.heap_limit = self.max_heap_size.map(|megabytes| (megabytes.get() as usize).saturating_mul(1 << 20));
         options.stack_limit = self.stack_size.map(|kilobytes| (kilobytes.get() as usize).saturating_mul(1 << 10));
+        options.guard_pages = !self.no_guard_pages;
         let tuning = &mut options.tuning;
         tuning.lazy = !self.no_lazy;
         tuning.optimize = !self.no_opt;
@@ -281,6 +291,8 @@ impl Flags {
         tuning.call_reducer = !self.no_call_reducer;
         tuning.inlining = !self.no_turbo_inlining;
         tuning.escape_analysis = !self.no_turbo_escape;
+        tuning.vectorize = !self.no_vectorize;
+        tuning.processor_extensions = !self.no_cpu_extensions;
         tuning.deoptimize_every = self.deopt_every_n_times.and_then(NonZeroU32::new);
         tuning.gc_interval = self.gc_interval.and_then(NonZeroU32::new);
         tuning.verify_heap = self.verify_heap;

@@ -17,6 +17,8 @@ pub trait Runtime {
     const STACK_LIMIT: i32;
     /// The offset in the context at which a `Preserving` call stores the address of its frame.
     const FRAME_LINK: i32;
+    /// The offset in the context of eight words that the back end uses as it likes.
+    const ARGUMENT_AREA: i32;
 
     /// Finishes the work of a function that has taken the exit at `address`, and gives the function's result.
     ///

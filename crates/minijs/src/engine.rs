@@ -5,7 +5,7 @@ use crate::tasks::Wakeups;
 use crate::{Context, Error, ErrorKind, Options, Result, Tuning};
 use minijs_bytecode::FunctionInfo;
 use minijs_heap::{CollectionEvent, HeapOptions};
-use minijs_object::{Observer, OwnedVm, Vm};
+use minijs_object::{Library, Observer, OwnedVm, Vm};
 use minijs_os::Patient;
 use std::io::Write;
 use std::ops::{Deref, DerefMut};
@@ -43,10 +43,12 @@ impl Engine {
         let tuning = &options.tuning;
         let stress_interval = tuning.gc_interval.map(|interval| interval.get() as usize);
         let heap = HeapOptions { limit: options.heap_limit, stress_interval, verify: tuning.verify_heap };
-        let mut vm = Vm::create(heap, minijs_interpreter::layers(&minijs_builtins::StandardLibrary))
+        let mut vm = Vm::create(heap, minijs_interpreter::layers(library(tuning)))
             .ok_or_else(|| Error::of_kind(ErrorKind::HeapLimit, "cannot reserve address space for the heap"))?;
         vm.builtins.default_locale = options.checked_locale()?;
         install_tuning(&mut vm, tuning);
+        #[cfg(all(feature = "wasm", target_arch = "x86_64"))]
+        crate::wasm::install(&mut vm, &options);
         crate::profiler::install(&mut vm, tuning)?;
         let parts = Parts { state: Rc::new(State::new(&vm)), vm: vm.as_ptr() };
         let mut engine = Engine { _owner: vm, parts };
@@ -57,6 +59,15 @@ impl Engine {
         }
         engine.set_time_limit(options.time_limit)?;
         Ok(engine)
+    }
+}
+
+/// `WebAssembly` is absent without machine code, so that packages take their fallbacks.
+fn library(tuning: &Tuning) -> &'static dyn Library {
+    match tuning.optimize {
+        #[cfg(all(feature = "wasm", target_arch = "x86_64"))]
+        true => &crate::wasm::LibraryWithWasm,
+        _ => &minijs_builtins::StandardLibrary,
     }
 }
 

@@ -25,6 +25,8 @@
 //! ```
 #![warn(missing_docs)]
 
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+mod backend;
 mod builtin;
 mod class;
 mod clock;
@@ -55,6 +57,8 @@ mod tasks;
 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
 mod tiering;
 mod value;
+#[cfg(all(feature = "wasm", target_arch = "x86_64"))]
+mod wasm;
 mod watchdog;
 
 pub use class::{Class, HostClass, HostMethod, Instance, Traced, Tracer};

@@ -152,6 +152,9 @@ impl Value {
         let narrow = |value: js::Value| value.downcast::<ArrayBuffer>().filter(|buffer| !buffer.is_shared());
         let buffer = self.expect(context.vm(), "an ArrayBuffer", narrow)?;
         context.run(|vm| {
+            if !buffer.is_detachable() {
+                return Err(vm.type_error("The buffer of a WebAssembly.Memory cannot be detached"));
+            }
             buffer.detach(vm);
             Ok(())
         })

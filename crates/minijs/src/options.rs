@@ -26,6 +26,10 @@ pub struct Options {
     /// The language tag, such as `de-CH`, that `Intl` and the `toLocale…` methods use when a script names none. It is
     /// `en-US` if this is `None` or there is no data for it, and without the `intl` feature.
     pub locale: Option<String>,
+    /// Let WebAssembly leave its bounds checks to the processor, which is faster. That installs a handler for `SIGSEGV`
+    /// (`SIGBUS` on macOS), which passes other faults on, and sets 8 GB of address space aside for each memory. The
+    /// checks stay in the code on Windows, and under a limit on address space.
+    pub guard_pages: bool,
     /// How code is optimized, stressed and traced.
     pub tuning: Tuning,
 }
@@ -74,6 +78,10 @@ pub struct Tuning {
     pub inlining: bool,
     /// Remove allocations that do not escape.
     pub escape_analysis: bool,
+    /// Do several iterations of a loop over typed arrays at once, in vector instructions.
+    pub vectorize: bool,
+    /// Use the instructions that this processor has beyond the oldest that is supported, such as AVX2.
+    pub processor_extensions: bool,
 
     /// Fail every n-th check in optimized code.
     pub deoptimize_every: Option<NonZeroU32>,
@@ -128,6 +136,8 @@ impl Default for Tuning {
             call_reducer: true,
             inlining: true,
             escape_analysis: true,
+            vectorize: true,
+            processor_extensions: true,
             deoptimize_every: None,
             gc_interval: None,
             verify_heap: false,

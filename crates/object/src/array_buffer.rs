@@ -9,7 +9,7 @@ use std::ops::Range;
 use minijs_heap::{ExternalBytes, Gc, Trace, Tracer, Weak, trace_fields};
 
 use crate::watchpoint::LazyWatchpoint;
-use crate::{ElementsKind, JsResult, Kind, Object, Throw, TypedArray, Vm, Watchpoint, cell_type};
+use crate::{ElementsKind, JsResult, Kind, Object, Throw, TypedArray, Value, Vm, Watchpoint, cell_type};
 
 /// An `ArrayBuffer` or a `SharedArrayBuffer`. With one agent, the two differ only in which methods accept them.
 #[repr(C)]
@@ -40,13 +40,25 @@ enum Storage {
     },
     /// The bytes are inside a small typed array, which was made first.
     Inside(Gc<TypedArray>),
+    Borrowed(Lender),
     Detached,
+}
+
+/// The owner of bytes that a buffer only shows. It alone detaches the buffer or changes its length.
+#[derive(Clone, Copy)]
+pub struct Lender {
+    pub owner: Value,
+    pub data: *mut u8,
+    /// Is asked when a script resizes the buffer.
+    pub resize: fn(&mut Vm, Value, usize) -> JsResult<()>,
 }
 
 impl Trace for Storage {
     fn trace(&self, tracer: &mut Tracer) {
-        if let Self::Inside(array) = self {
-            array.trace(tracer);
+        match self {
+            Self::Inside(array) => array.trace(tracer),
+            Self::Borrowed(lender) => lender.owner.trace(tracer),
+            Self::Owned { .. } | Self::Detached => {}
         }
     }
 }
@@ -62,6 +74,7 @@ impl Storage {
         match self {
             Self::Owned { words, .. } => words.as_mut_ptr().cast(),
             Self::Inside(array) => array.data(),
+            Self::Borrowed(lender) => lender.data,
             Self::Detached => std::ptr::dangling_mut::<u64>().cast(),
         }
     }
@@ -113,6 +126,41 @@ impl ArrayBuffer {
             buffer.bytes_mut(vm)[piece.clone()].copy_from_slice(&bytes[piece]);
         })?;
         Ok(buffer)
+    }
+
+    /// A buffer of the running realm that shows another object's bytes.
+    ///
+    /// # Safety
+    /// As long as the owner lives, its data is aligned and has as many bytes as the buffer's length.
+    pub unsafe fn borrowed(
+        vm: &mut Vm,
+        lender: Lender,
+        length: usize,
+        max_length: Option<usize>,
+    ) -> JsResult<Gc<Self>> {
+        if length > Self::MAX_LENGTH {
+            return Err(vm.range_error("An ArrayBuffer cannot show 2 GB or more"));
+        }
+        let prototype = vm.intrinsic(crate::Intrinsic::ArrayBufferPrototype);
+        Ok(Self::with_storage(vm, prototype, Storage::Borrowed(lender), length, max_length, false))
+    }
+
+    /// Lengthens a borrowed buffer that can be resized.
+    ///
+    /// # Safety
+    /// As for [`Self::borrowed`].
+    pub unsafe fn extend_borrowed(&self, length: usize) {
+        assert!(self.lender().is_some() && self.max_length.is_some() && length <= Self::MAX_LENGTH);
+        self.length.set(length);
+    }
+
+    fn lender(&self) -> Option<Lender> {
+        if let Storage::Borrowed(lender) = *self.storage.borrow() { Some(lender) } else { None }
+    }
+
+    /// Whether a script or the host may detach it.
+    pub fn is_detachable(&self) -> bool {
+        !self.is_shared && self.lender().is_none()
     }
 
     /// The buffer of a small typed array that has done without one so far.
@@ -200,6 +248,9 @@ impl ArrayBuffer {
     /// Changes the length of a buffer that can be resized and is not detached. New bytes are zero.
     pub fn resize(&self, vm: &mut Vm, length: usize) -> JsResult<()> {
         assert!(self.max_length.is_some_and(|max| length <= max) && !self.is_detached());
+        if let Some(lender) = self.lender() {
+            return (lender.resize)(vm, lender.owner, length);
+        }
         let kept = length.min(self.byte_length());
         let capacity = match &*self.storage.borrow() {
             Storage::Owned { words, .. } => size_of_val(&words[..]),
@@ -228,6 +279,9 @@ impl ArrayBuffer {
 
     /// Detaches this buffer, which is not shared, and gives a new one that starts with its bytes.
     pub fn transfer(&self, vm: &mut Vm, length: usize, max_length: Option<usize>) -> JsResult<Gc<Self>> {
+        if !self.is_detachable() {
+            return Err(vm.type_error("The buffer of a WebAssembly.Memory cannot be detached"));
+        }
         let can_move = length == self.byte_length() && matches!(*self.storage.borrow(), Storage::Owned { .. });
         let prototype = vm.intrinsic(crate::Intrinsic::ArrayBufferPrototype);
         let target = Self::new(vm, prototype, if can_move { 0 } else { length }, max_length, false)?;

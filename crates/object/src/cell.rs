@@ -52,6 +52,7 @@ pub enum Kind {
     MappedArguments,
     TypedArray,
     Namespace,
+    Opaque,
     Proxy,
 
     BoundFunction,

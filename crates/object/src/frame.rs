@@ -3,7 +3,7 @@
 use minijs_bytecode::{Opcode, Pc};
 use minijs_heap::{Gc, Header};
 
-use crate::{Code, Object, Template, Value, Vm};
+use crate::{Code, ForeignPlace, Object, Template, Value, Vm};
 
 /// How every function is called. `argv` is the callee, `this`, then `argc` arguments; `new_target` is undefined for a
 /// plain call. A throw returns [`Value::EXCEPTION`].
@@ -39,7 +39,7 @@ pub struct Frame {
 }
 
 /// One function's activation, which may have been inlined into another's frame.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Activation {
     /// What is running and where, unless the function is native.
     pub place: Option<(Gc<Template>, Pc)>,
@@ -48,6 +48,8 @@ pub struct Activation {
     pub receiver: Option<Value>,
     /// The code of the frame, if that is optimized.
     pub code: Option<Gc<Code>>,
+    /// Set, with nothing else, if the function is not JavaScript's.
+    pub foreign: Option<ForeignPlace>,
 }
 
 impl Activation {
@@ -55,7 +57,9 @@ impl Activation {
     pub fn is_shown(&self) -> bool {
         let is_shown =
             |native: &crate::Native| !native.path.is_empty() && !native.id.is_some_and(|id| id.forwards_call());
-        self.place.is_some() || self.callee.and_then(|callee| callee.native()).is_some_and(is_shown)
+        self.place.is_some()
+            || self.foreign.is_some()
+            || self.callee.and_then(|callee| callee.native()).is_some_and(is_shown)
     }
 
     /// Whether the activation is in the middle of a `new`.
@@ -68,6 +72,9 @@ impl Activation {
 }
 
 impl Frame {
+    /// The site of a native frame from which foreign code was entered.
+    pub const FOREIGN: u32 = u32::MAX;
+
     /// The callee, `this`, then the actual arguments.
     #[inline]
     pub fn arguments(&self) -> &[Value] {
@@ -95,8 +102,8 @@ impl Frame {
             let (callee, receiver) = if is_outermost { (callee, receiver) } else { (None, None) };
             let place = places.get(index).copied();
             match place.and_then(|(template, _)| template.builtin()) {
-                Some(builtin) => Activation { place: None, callee: Some(builtin), receiver, code },
-                None => Activation { place, callee, receiver, code },
+                Some(builtin) => Activation { place: None, callee: Some(builtin), receiver, code, foreign: None },
+                None => Activation { place, callee, receiver, code, foreign: None },
             }
         })
     }
@@ -111,6 +118,10 @@ impl Vm {
 
     /// The activations, innermost first, with inlined calls expanded.
     pub fn activations(&self) -> impl Iterator<Item = Activation> {
-        self.stack_frames().flat_map(Frame::activations)
+        self.stack_frames().flat_map(|frame| {
+            let layer = self.foreign_layer().filter(|_| frame.site == Frame::FOREIGN && frame.code.is_none());
+            let places = layer.into_iter().flat_map(|layer| layer.places(frame));
+            places.map(|place| Activation { foreign: Some(place), ..Activation::default() }).chain(frame.activations())
+        })
     }
 }

@@ -69,6 +69,11 @@ offsets! {
     NATIVE_DESCRIPTOR = offset_of!(NativeFunction, native);
     NATIVE_HAS_STEP = offset_of!(NativeFunction, has_step);
     NATIVE_REALM = offset_of!(NativeFunction, realm);
+    NATIVE_CAPTURED = size_of::<NativeFunction>();
+    OPAQUE_CLASS = offset_of!(crate::Opaque, class);
+    OPAQUE_DATA = size_of::<crate::Opaque>();
+    /// As `BOXED_DATA`, for an [`Instance`](crate::Instance).
+    INSTANCE_DATA = size_of::<crate::Instance<()>>();
     BOUND_TARGET = offset_of!(BoundFunction, target);
     BOUND_THIS = offset_of!(BoundFunction, this);
     TEMPLATE_FEEDBACK = offset_of!(Template, feedback);
@@ -104,11 +109,13 @@ offsets! {
     /// If the stack pointer is below it, call [`Vm::handle_stack_check`].
     VM_STACK_LIMIT = crate::vm::STACK_LIMIT_OFFSET;
     VM_TOP_FRAME = offset_of!(Vm, top_frame);
+    VM_FOREIGN_FRAME = offset_of!(Vm, foreign_frame);
+    VM_ARGUMENT_AREA = offset_of!(Vm, argument_area);
     VM_REALM = offset_of!(Vm, realm);
     VM_EXCEPTION = offset_of!(Vm, exception);
     VM_CHECKS_SINCE_FORCED_EXIT = offset_of!(Vm, checks_since_forced_exit);
-    /// 256 strings, each null until [`Vm::char_string`] has made it.
     VM_STEPPED_KEY = offset_of!(Vm, stepped_key);
+    /// 256 strings, each null until [`Vm::char_string`] has made it.
     VM_CHAR_STRINGS = offset_of!(Vm, char_strings);
 }
 

@@ -57,6 +57,11 @@ impl CodeArena {
         self.pool.get_or_init(map).as_ref()
     }
 
+    /// Where all its code is and will be, unless the system gives no address space.
+    pub fn addresses(&self) -> Option<Range<usize>> {
+        self.pool().map(|pool| pool.mapping.start()..pool.mapping.start() + self.size)
+    }
+
     /// Makes an executable copy of `code`. Fails if the arena is full or the system forbids executable memory.
     pub fn allocate(&self, code: &[u8]) -> Option<ExecutableMemory> {
         self.reserve(code.len()).filter(|memory| memory.write(0, code))

@@ -3,12 +3,14 @@
 //! No other crate of the engine names a system or `libc`, so a port starts and mostly ends here.
 
 mod executable;
+mod faults;
 mod memory;
 mod patient;
 mod runs;
 mod stack;
 
 pub use executable::{CodeArena, ExecutableMemory};
+pub use faults::divert_faults;
 pub use memory::{Mapping, address_space_limit, page_size};
 pub use patient::{Patient, patiently};
 pub use runs::Runs;

@@ -14,6 +14,19 @@ impl Mapping {
         Self::near(0, size, libc::PROT_READ | libc::PROT_WRITE)
     }
 
+    /// Sets `size` bytes of address space aside. No access is allowed until they are [committed](Self::commit).
+    pub fn reserve(size: usize) -> Option<Self> {
+        Self::near(0, size, libc::PROT_NONE)
+    }
+
+    /// Makes whole pages readable and writable, and says whether the system allowed it.
+    #[must_use]
+    pub fn commit(&self, addresses: Range<usize>) -> bool {
+        assert!(self.start <= addresses.start && addresses.end <= self.start + self.size);
+        // SAFETY: the pages are ours, and no access that was allowed stops being so.
+        unsafe { libc::mprotect(addresses.start as *mut _, addresses.len(), libc::PROT_READ | libc::PROT_WRITE) == 0 }
+    }
+
     pub(crate) fn near(hint: usize, size: usize, protection: i32) -> Option<Self> {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
         // SAFETY: without MAP_FIXED no existing mapping is affected.

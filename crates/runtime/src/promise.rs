@@ -227,6 +227,7 @@ impl Promise {
         }
         if let Some(call) = third.boxed::<CombinatorCall>() {
             let frame = CapturedFrame {
+                foreign: None,
                 place: None,
                 callee: Some(call.function),
                 receiver: second,

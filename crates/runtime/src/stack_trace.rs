@@ -6,7 +6,7 @@ use std::fmt;
 
 use minijs_bytecode::Pc;
 use minijs_heap::{Field, Gc};
-use minijs_object::{Activation, CapturedStack, Closure, JsResult, Object, Template, Value, Vm};
+use minijs_object::{Activation, CapturedStack, Closure, ForeignPlace, JsResult, Object, Template, Value, Vm};
 use minijs_parser::{LineColumn, ProgramKind};
 
 use crate::State;
@@ -34,6 +34,7 @@ pub enum FrameKind {
 pub struct CapturedFrame {
     /// What was running and where, unless the function is built in.
     pub place: Option<(Gc<Template>, Pc)>,
+    pub foreign: Option<ForeignPlace>,
     pub callee: Option<Gc<Object>>,
     pub receiver: Value,
     pub kind: FrameKind,
@@ -55,16 +56,24 @@ impl CapturedFrame {
     }
 
     fn to_values(self) -> [Value; Self::WORDS] {
+        if let Some(ForeignPlace { source, function, offset, .. }) = self.foreign {
+            return [source.to_value(), Value::int32((offset << 2) as i32), Value::NULL, Value::int32(function as i32)];
+        }
         let (template, pc) = self.place.map_or((Value::NULL, 0), |(template, pc)| (template.into(), pc));
         [template, Value::int32((pc << 2 | self.kind as u32) as i32), self.callee.into(), self.receiver]
     }
 
     fn from_values([template, packed, callee, receiver]: [Value; Self::WORDS]) -> Self {
         let packed = packed.as_int32().unwrap_or(0) as u32;
+        if let (Some(source), Some(function)) = (template.boxed(), receiver.as_int32()) {
+            let foreign =
+                Some(ForeignPlace { source, function: function as u32, offset: packed >> 2, is_optimized: false });
+            return Self { place: None, foreign, callee: None, receiver: Value::UNDEFINED, kind: FrameKind::Call };
+        }
         let place = template.downcast().map(|template| (template, packed >> 2));
         let kind =
             [FrameKind::Call, FrameKind::Construct, FrameKind::Await, FrameKind::Combinator][packed as usize & 3];
-        Self { place, callee: callee.as_object(), receiver, kind }
+        Self { place, foreign: None, callee: callee.as_object(), receiver, kind }
     }
 
     pub fn line_column(&self) -> Option<LineColumn> {
@@ -74,6 +83,7 @@ impl CapturedFrame {
     pub fn function_name(&self) -> Option<String> {
         let name = match self.place {
             Some((template, _)) => template.info().debug_name().to_string(),
+            None if let Some(foreign) = self.foreign => foreign.function_name()?.to_owned(),
             None => self.callee?.declared_name()?,
         };
         (!name.is_empty()).then_some(name)
@@ -101,6 +111,12 @@ impl CapturedFrame {
 /// it is the same in every tier.
 impl fmt::Display for CapturedFrame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = self.foreign {
+            return match place.function_name() {
+                Some(name) => write!(f, "{name} ({place})"),
+                None => write!(f, "{place}"),
+            };
+        }
         let prefix = match self.kind {
             FrameKind::Call => "",
             FrameKind::Construct => "new ",
@@ -124,9 +140,10 @@ impl fmt::Display for CapturedFrame {
 
 fn runs(activation: &Activation, function: Gc<Object>) -> bool {
     let template = function.downcast::<Closure>().map(|closure| closure.template);
-    activation
-        .callee
-        .map_or_else(|| activation.place.map(|(template, _)| template) == template, |callee| callee == function)
+    activation.callee.map_or_else(
+        || activation.place.is_some_and(|(running, _)| Some(running) == template),
+        |callee| callee == function,
+    )
 }
 
 /// The words of at most `limit` frames, without those from the innermost call of `hidden` inwards.
@@ -135,10 +152,10 @@ pub(crate) fn capture(vm: &Vm, hidden: Option<Gc<Object>>, limit: usize) -> Vec<
     let skipped = hidden.map_or(0, |hidden| vm.activations().position(|call| runs(&call, hidden)).unwrap_or(0) + 1);
     let mut activations = vm.activations().skip(skipped).peekable();
     let running = std::iter::from_fn(move || {
-        let Activation { place, callee, receiver, .. } = activations.find(Activation::is_shown)?;
+        let Activation { place, foreign, callee, receiver, .. } = activations.find(Activation::is_shown)?;
         let is_constructor = activations.peek().is_some_and(Activation::is_constructing);
         let kind = if is_constructor { FrameKind::Construct } else { FrameKind::Call };
-        Some(CapturedFrame { place, callee, receiver: receiver.unwrap_or_default(), kind })
+        Some(CapturedFrame { place, foreign, callee, receiver: receiver.unwrap_or_default(), kind })
     });
     let first_waiter = State::of(vm).jobs.running_promise.and_then(|promise| promise.waiter());
     let waiters = std::iter::successors(first_waiter, |(_, next)| (*next)?.waiter());

@@ -69,7 +69,7 @@ pub(crate) fn clone_and_transfer(vm: &mut Vm, value: Value, transfers: &[Value])
 
 fn is_transferable(item: Value) -> bool {
     match item.downcast::<ArrayBuffer>() {
-        Some(buffer) => !buffer.is_shared() && !buffer.is_detached(),
+        Some(buffer) => buffer.is_detachable() && !buffer.is_detached(),
         None => as_port(item).is_some_and(|port| !is_detached(port)),
     }
 }

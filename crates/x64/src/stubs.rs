@@ -1,23 +1,18 @@
 //! The routines that all compiled code shares.
 //!
-//! They have no unwind information, so that a backtrace ends at them.
+//! They have no unwind information, so that a backtrace ends at them. None keeps anything below the stack pointer, since
+//! Windows has no red zone.
 
 use std::arch::naked_asm;
 use std::mem::offset_of;
 
 use minijs_machine::{Resumption, Routines, Runtime, SavedRegisters};
 
-use crate::asm::{Mem, NEAR_CALL_SIZE, RSP};
+use crate::asm::{CONTEXT, Mem, NEAR_CALL_SIZE};
 
 /// How many arguments of each kind [`preserving`] passes on.
 pub const WORD_ARGUMENTS: u8 = 5;
 pub const FLOAT_ARGUMENTS: u8 = 2;
-
-/// Where an argument of a preserving call is put, the floats after the words: in the red zone, below where the return
-/// address will be.
-pub const fn argument_place(index: u8) -> Mem {
-    RSP.at(-16 - 8 * index as i32)
-}
 
 /// The addresses of the routines that depend on the runtime.
 pub struct Stubs {
@@ -26,6 +21,8 @@ pub struct Stubs {
     pub preserving_with_floats: u64,
     pub preserving_with_vectors: u64,
     pub exit: u64,
+    pub equal_bytes: u64,
+    argument_area: i32,
 }
 
 pub fn address(stub: unsafe extern "C" fn()) -> u64 {
@@ -44,7 +41,14 @@ impl Stubs {
             preserving_with_floats: address(preserving::<R, 8>),
             preserving_with_vectors: address(preserving::<R, 16>),
             exit: address(exit::<R>),
+            equal_bytes: address(equal_bytes::<R>),
+            argument_area: R::ARGUMENT_AREA,
         }
+    }
+
+    /// Where an argument of a preserving call is put, the floats after the words.
+    pub fn argument_place(&self, index: u8) -> Mem {
+        CONTEXT.at(self.argument_area + 8 * i32::from(index))
     }
 }
 
@@ -85,13 +89,13 @@ unsafe extern "C" fn preserving<R: Runtime, const FLOAT_BYTES: usize>() {
         "lea rax, [rsp + {size} + 8]",
         "mov [r13 + {frame_link}], rax",
         "mov rdi, r13",
-        "mov rsi, [rax - 16]",
-        "mov rdx, [rax - 24]",
-        "mov rcx, [rax - 32]",
-        "mov r8, [rax - 40]",
-        "mov r9, [rax - 48]",
-        "movsd xmm0, [rax - 56]",
-        "movsd xmm1, [rax - 64]",
+        "mov rsi, [r13 + {area} + 0]",
+        "mov rdx, [r13 + {area} + 8]",
+        "mov rcx, [r13 + {area} + 16]",
+        "mov r8, [r13 + {area} + 24]",
+        "mov r9, [r13 + {area} + 32]",
+        "movsd xmm0, [r13 + {area} + 40]",
+        "movsd xmm1, [r13 + {area} + 48]",
         "call r11",
         "mov r11, rax",
         "movaps xmm15, xmm0",
@@ -108,7 +112,8 @@ unsafe extern "C" fn preserving<R: Runtime, const FLOAT_BYTES: usize>() {
         "add rsp, {size} - 64",
         "ret",
         float_bytes = const FLOAT_BYTES,
-        size = const (64 + 15 * FLOAT_BYTES + (WORD_ARGUMENTS + FLOAT_ARGUMENTS) as usize * 8) | 8,
+        size = const (64 + 15 * FLOAT_BYTES) | 8,
+        area = const R::ARGUMENT_AREA,
         frame_link = const R::FRAME_LINK,
     )
 }
@@ -210,16 +215,16 @@ unsafe extern "C" fn detour<R: Runtime>() {
 }
 
 /// Takes two addresses and a length as [`preserving`] takes arguments, and leaves in `r11` whether the bytes are equal.
-/// It compares from the end, and keeps the registers that it needs in the red zone.
+/// It compares from the end.
 #[unsafe(naked)]
-pub unsafe extern "C" fn equal_bytes() {
+unsafe extern "C" fn equal_bytes<R: Runtime>() {
     naked_asm!(
-        "mov [rsp - 32], rax",
-        "mov [rsp - 40], rcx",
-        "mov [rsp - 48], rdx",
-        "mov rax, [rsp - 8]",
-        "mov r11, [rsp - 16]",
-        "mov ecx, [rsp - 24]",
+        "push rax",
+        "push rcx",
+        "push rdx",
+        "mov rax, [r13 + {area}]",
+        "mov r11, [r13 + {area} + 8]",
+        "mov ecx, [r13 + {area} + 16]",
         "2: cmp ecx, 8",
         "jb 4f",
         "sub ecx, 8",
@@ -235,10 +240,11 @@ pub unsafe extern "C" fn equal_bytes() {
         "jnz 3b",
         "5: sete dl",
         "movzx r11d, dl",
-        "mov rax, [rsp - 32]",
-        "mov rcx, [rsp - 40]",
-        "mov rdx, [rsp - 48]",
+        "pop rdx",
+        "pop rcx",
+        "pop rax",
         "ret",
+        area = const R::ARGUMENT_AREA,
     )
 }
 
@@ -247,12 +253,13 @@ pub unsafe extern "C" fn equal_bytes() {
 #[unsafe(naked)]
 pub unsafe extern "C" fn exact_int32() {
     naked_asm!(
-        "mov [rsp - 8], r11",
-        "cvttsd2si r11d, qword ptr [rsp - 8]",
+        "push r11",
+        "cvttsd2si r11d, qword ptr [rsp]",
         "xorps xmm15, xmm15",
         "cvtsi2sd xmm15, r11d",
         "movq r11, xmm15",
-        "cmp r11, [rsp - 8]",
+        "cmp r11, [rsp]",
+        "pop r11",
         "cvttsd2si r11d, xmm15",
         "ret",
     )

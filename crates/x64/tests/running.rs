@@ -11,6 +11,7 @@ use minijs_x64::{Features, X64};
 struct Context<'a> {
     stack_limit: usize,
     frame: usize,
+    argument_area: [u64; 8],
     start: usize,
     exits: &'a ExitMap,
     /// The first two values of the state at the exit that was taken.
@@ -23,6 +24,7 @@ impl Runtime for TestRuntime {
     const PINNED_CONSTANTS: [u64; 2] = [1 << 60, 1 << 61];
     const STACK_LIMIT: i32 = 0;
     const FRAME_LINK: i32 = 8;
+    const ARGUMENT_AREA: i32 = 16;
 
     unsafe extern "C" fn on_exit(
         context: *mut u8,
@@ -71,7 +73,14 @@ impl Harness {
         type Trampoline = unsafe extern "C" fn(*mut Context, u64, u64, u64, u64, usize) -> u64;
         let run = |(backend, compiled, memory): &(X64, Compiled, dynasmrt::ExecutableBuffer)| {
             let start = memory.as_ptr() as usize;
-            let mut context = Context { stack_limit: 0, frame: 0, start, exits: &compiled.exits, at_exit: None };
+            let mut context = Context {
+                stack_limit: 0,
+                frame: 0,
+                argument_area: [0; 8],
+                start,
+                exits: &compiled.exits,
+                at_exit: None,
+            };
             // SAFETY: the code was compiled for this runtime, and the tests give it only addresses that it may touch.
             let result = unsafe {
                 std::mem::transmute::<usize, Trampoline>(backend.routines().trampoline)(

@@ -20,7 +20,7 @@ pub(super) fn have_same_map(left: Value, right: Value) -> bool {
 }
 
 pub(super) fn detach(vm: &mut Vm, value: Value) -> JsResult<()> {
-    let buffer = value.downcast::<ArrayBuffer>().filter(|buffer| !buffer.is_shared());
+    let buffer = value.downcast::<ArrayBuffer>().filter(|buffer| buffer.is_detachable());
     buffer.ok_or_else(|| vm.type_error(format!("{} is not an ArrayBuffer", value.describe())))?.detach(vm);
     Ok(())
 }

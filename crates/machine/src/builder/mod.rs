@@ -88,6 +88,10 @@ impl Builder {
         self.function.reserved_bytes = self.function.reserved_bytes.max(bytes.next_multiple_of(8));
     }
 
+    pub fn instruction_count(&self) -> usize {
+        self.function.instructions.len()
+    }
+
     pub fn current_block(&self) -> BlockId {
         BlockId(self.function.blocks.len() as u32)
     }

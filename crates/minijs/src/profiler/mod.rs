@@ -7,7 +7,7 @@ mod summary;
 
 use crate::{Error, Result, Tuning};
 use minijs_bytecode::{FunctionInfo, Pc};
-use minijs_object::{Activation, Observer, Vm};
+use minijs_object::{Activation, ForeignModule, Observer, Vm};
 use minijs_os::Patient;
 use minijs_parser::Source;
 use serde_json::{Value as Json, json};
@@ -28,12 +28,14 @@ const ROOT: usize = 0;
 const PROGRAM: &str = "(program)";
 
 /// Tells one callee from another.
-type Identity = (*const FunctionInfo, &'static str);
+type Identity = (*const (), u32, &'static str);
 
 enum Callee {
     /// A built-in or host function, or a part of the engine.
     Named(&'static str),
     Script(Arc<FunctionInfo>),
+    /// A WebAssembly function, by its index.
+    Foreign(Arc<dyn ForeignModule>, u32),
 }
 
 impl Callee {
@@ -41,6 +43,9 @@ impl Callee {
         let native = || activation.callee?.native().map(|native| native.path);
         match activation.place {
             Some((template, _)) => Some(Callee::Script(template.info().clone())),
+            None if let Some(place) = activation.foreign => {
+                Some(Callee::Foreign(place.module().clone(), place.function))
+            }
             None => native().map(|path| Callee::Named(if path.is_empty() { "(native)" } else { path })),
         }
     }
@@ -48,19 +53,26 @@ impl Callee {
     /// Its node keeps a function's address from being used again.
     fn identity(&self) -> Identity {
         match self {
-            Callee::Named(name) => (std::ptr::null(), name),
-            Callee::Script(function) => (Arc::as_ptr(function), ""),
+            Callee::Named(name) => (std::ptr::null(), 0, name),
+            Callee::Script(function) => (Arc::as_ptr(function).cast(), 0, ""),
+            Callee::Foreign(module, index) => (Arc::as_ptr(module).cast(), *index, ""),
         }
     }
 
     /// The format counts lines and columns from 0. Viewers take the script numbered 0 for code that is not the user's.
     fn call_frame(&self, script_ids: &mut ScriptIds) -> Json {
+        let mut script_id = |source: *const ()| {
+            let next_id = script_ids.len() + 1;
+            *script_ids.entry(source).or_insert(next_id)
+        };
         let (name, script, url, line, column) = match self {
             Callee::Named(name) => (name.to_string(), 0, "", 0, 0),
+            Callee::Foreign(module, index) => {
+                (foreign_name(&**module, *index), script_id(Arc::as_ptr(module).cast()), module.url(), 1, 1)
+            }
             Callee::Script(function) => {
                 let source: &Source = function.source();
-                let next_id = script_ids.len() + 1;
-                let script = *script_ids.entry(source).or_insert(next_id);
+                let script = script_id(std::ptr::from_ref(source).cast());
                 let start = source.line_column(function.source_range().start);
                 (function.debug_name().to_string(), script, source.display_name(), start.line, start.column)
             }
@@ -71,7 +83,11 @@ impl Callee {
     }
 }
 
-type ScriptIds = HashMap<*const Source, usize>;
+type ScriptIds = HashMap<*const (), usize>;
+
+fn foreign_name(module: &dyn ForeignModule, index: u32) -> String {
+    module.function_name(index).map_or_else(|| format!("wasm-function[{index}]"), str::to_owned)
+}
 
 /// A function as reached by one chain of calls. Its id in the file is its index plus one.
 struct Node {
@@ -108,7 +124,7 @@ struct Sample {
     node: usize,
     /// When it was taken, in microseconds.
     time: u64,
-    /// Whether the innermost frame was running machine code.
+    /// Whether the innermost frame was running optimized code.
     is_optimized: bool,
 }
 
@@ -141,7 +157,9 @@ impl Profile {
             };
         let pc = stack.iter().find_map(|activation| activation.place).map_or(0, |(_, pc)| pc);
         *self.nodes[leaf].hits.entry(pc).or_default() += 1;
-        let is_optimized = stack.first().is_some_and(|activation| activation.code.is_some());
+        let is_optimized = stack.first().is_some_and(|activation| {
+            activation.code.is_some() || activation.foreign.is_some_and(|place| place.is_optimized)
+        });
         self.samples.push(Sample { node: leaf, time: self.started.elapsed().as_micros() as u64, is_optimized });
     }
 

@@ -25,14 +25,16 @@ impl Row<'_> {
             Callee::Named(name) if *name == super::PROGRAM => String::new(),
             Callee::Named(_) => "built-in".to_owned(),
             Callee::Script(_) if self.optimized == 0 => "interpreted".to_owned(),
-            Callee::Script(_) if self.interpreted == 0 => "optimized".to_owned(),
-            Callee::Script(_) => format!("{}% optimized", (100 * self.optimized / self.own()).max(1)),
+            Callee::Foreign(..) if self.optimized == 0 => "baseline".to_owned(),
+            _ if self.interpreted == 0 => "optimized".to_owned(),
+            _ => format!("{}% optimized", (100 * self.optimized / self.own()).max(1)),
         }
     }
 
     fn function(&self) -> String {
         match self.callee {
             Callee::Named(name) => name.to_string(),
+            Callee::Foreign(module, index) => format!("{}  {}", super::foreign_name(&**module, *index), module.url()),
             Callee::Script(function) => {
                 let name = function.debug_name().to_string();
                 let start = function.source().line_column(function.source_range().start);

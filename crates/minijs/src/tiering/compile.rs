@@ -46,7 +46,7 @@ impl Optimizer {
         let started = Instant::now();
         let tuning = &self.tuning;
         let template = request.feedback.template;
-        let Some(backend) = self.backend.clone() else {
+        let Some(backend) = self.backend() else {
             self.give_up(template, Refusal::OldProcessor);
             return None;
         };

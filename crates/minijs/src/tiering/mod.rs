@@ -3,22 +3,22 @@
 mod compile;
 mod natives;
 mod policy;
-mod report;
+pub mod report;
 mod viewer;
 mod worker;
 
-use std::cell::{Cell, LazyCell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use minijs_bytecode::Runtime;
 use minijs_heap::Gc;
+use minijs_machine::Backend;
 use minijs_object::{Closure, Code, Feedback, JsResult, Thresholds, Value, Vm};
 use minijs_os::CodeArena;
 use minijs_runtime::{Deoptimization, LiveFrame, Tiering};
 use minijs_turbo::codegen::{self, JsRuntime};
-use minijs_x64::{Features, X64};
 
 use crate::Tuning;
 
@@ -27,8 +27,8 @@ struct Optimizer {
     tuning: Tuning,
     thresholds: Thresholds,
     arena: CodeArena,
-    /// Made by the first compile, since asking the processor for its features takes time. `None` if it is too old.
-    backend: LazyCell<Option<Arc<X64>>>,
+    /// Made by the first compile.
+    backend: OnceCell<Option<Arc<dyn Backend>>>,
     /// Started by the first background compile.
     worker: OnceCell<Option<worker::Worker>>,
     /// The compiles on the worker, oldest first.
@@ -44,7 +44,7 @@ pub(crate) fn install(vm: &mut Vm, tuning: &Tuning) {
         tuning: tuning.clone(),
         thresholds: policy::thresholds(tuning),
         arena: CodeArena::new(),
-        backend: LazyCell::new(|| Some(Arc::new(X64::new::<JsRuntime>(Features::detect()?)))),
+        backend: OnceCell::new(),
         worker: OnceCell::new(),
         queued: RefCell::default(),
         started: Instant::now(),
@@ -52,6 +52,12 @@ pub(crate) fn install(vm: &mut Vm, tuning: &Tuning) {
         frame_compile_time: Cell::default(),
     };
     minijs_runtime::install_tiering(vm, Rc::new(optimizer));
+}
+
+impl Optimizer {
+    fn backend(&self) -> Option<Arc<dyn Backend>> {
+        self.backend.get_or_init(|| crate::backend::backend::<JsRuntime>(!self.tuning.processor_extensions)).clone()
+    }
 }
 
 impl Tiering for Optimizer {

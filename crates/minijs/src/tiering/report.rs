@@ -4,6 +4,8 @@ use minijs_os::Patient;
 use std::fmt::Arguments;
 use std::fs::File;
 use std::io::Write;
+use std::ops::Range;
+use std::time::Instant;
 
 use minijs_bytecode::Pc;
 use minijs_heap::Gc;
@@ -34,12 +36,7 @@ fn title(template: Gc<Template>, label: Label) -> String {
 impl Optimizer {
     fn trace(&self, is_wanted: bool, tag: &str, line: impl FnOnce() -> String) {
         if is_wanted {
-            _ = writeln!(
-                Patient(std::io::stderr()),
-                "[{tag}] {}, at {:.1} ms",
-                line(),
-                self.started.elapsed().as_secs_f64() * 1e3
-            );
+            trace(self.started, tag, &line());
         }
     }
 
@@ -62,13 +59,9 @@ impl Optimizer {
         }
     }
 
-    /// Names the code for Linux `perf`, in the file where that looks for such names.
     pub(super) fn add_to_perf_map(&self, code: Gc<Code>, label: Label) {
         if self.tuning.perf_map {
-            let path = format!("/tmp/perf-{}.map", std::process::id());
-            let addresses = codegen::addresses(&code);
-            let line = format!("{:x} {:x} {}\n", addresses.start, addresses.len(), title(code.template(), label));
-            _ = File::options().create(true).append(true).open(path).and_then(|mut map| map.write_all(line.as_bytes()));
+            add_to_perf_map(codegen::addresses(&code), &title(code.template(), label));
         }
     }
 
@@ -139,6 +132,17 @@ impl Optimizer {
     }
 }
 
-fn print(text: Arguments) {
+pub fn print(text: Arguments) {
     _ = Patient(std::io::stdout()).write_fmt(text);
+}
+
+pub fn trace(started: Instant, tag: &str, line: &str) {
+    _ = writeln!(Patient(std::io::stderr()), "[{tag}] {line}, at {:.1} ms", started.elapsed().as_secs_f64() * 1e3);
+}
+
+/// Names code for Linux `perf`, in the file where that looks for such names.
+pub fn add_to_perf_map(addresses: Range<usize>, title: &str) {
+    let path = format!("/tmp/perf-{}.map", std::process::id());
+    let line = format!("{:x} {:x} {title}\n", addresses.start, addresses.len());
+    _ = File::options().create(true).append(true).open(path).and_then(|mut map| map.write_all(line.as_bytes()));
 }

@@ -48,8 +48,12 @@ impl Vm {
 
     /// An error of the running realm.
     pub fn new_error(&mut self, kind: ErrorKind, message: &str) -> Gc<Object> {
+        self.new_error_of(kind.prototype(), message)
+    }
+
+    pub fn new_error_of(&mut self, prototype: Intrinsic, message: &str) -> Gc<Object> {
         let message = self.string(&message[..message.floor_char_boundary(JsString::MAX_LENGTH)]);
-        let prototype = self.intrinsic(kind.prototype());
+        let prototype = self.intrinsic(prototype);
         let error = self.new_error_object(prototype, None);
         error.add(self, self.names.message, message.into(), Attributes::HIDDEN);
         error
@@ -99,6 +103,29 @@ impl Vm {
 }
 
 impl crate::Args<'_> {
+    /// What a constructor of errors makes of its message, which is at this position, and of the options after that.
+    pub fn new_error(
+        self,
+        vm: &mut Vm,
+        prototype: Intrinsic,
+        message: usize,
+        has_options: bool,
+    ) -> JsResult<Gc<Object>> {
+        let new_target = self.new_target().unwrap_or(self.callee());
+        let prototype = vm.prototype_from_constructor(new_target, prototype)?;
+        let error = vm.new_error_object(prototype, Some(new_target));
+        if let Some(message) = self.get(message).defined() {
+            let message = message.to_js_string(vm)?;
+            error.add(vm, vm.names.message, message.into(), Attributes::HIDDEN);
+        }
+        if let Some(options) = self.get(message + 1).as_object().filter(|_| has_options)
+            && let Some(cause) = options.get_if_present(vm, vm.names.cause)?
+        {
+            error.add(vm, vm.names.cause, cause, Attributes::HIDDEN);
+        }
+        Ok(error)
+    }
+
     /// `new.target`, or else the TypeError for calling this constructor without `new`.
     #[inline]
     pub fn require_new(self, vm: &mut Vm) -> JsResult<Gc<Object>> {

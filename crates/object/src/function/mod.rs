@@ -98,7 +98,8 @@ impl Closure {
 #[repr(C)]
 pub struct NativeFunction {
     pub object: Object,
-    entry: Entry,
+    /// A caller may skip it and call `native`, so any other entry has to do the same work.
+    pub entry: Cell<Entry>,
     pub native: &'static Native,
     pub realm: Gc<Realm>,
     captured_count: u32,
@@ -109,6 +110,9 @@ pub struct NativeFunction {
 cell_type!(NativeFunction, Kind::NativeFunction);
 
 impl NativeFunction {
+    /// The entry that each starts with.
+    pub const ENTRY: Entry = call::native_entry;
+
     #[inline]
     fn captures(&self) -> &[Field<Value>] {
         // SAFETY: `new_native_closure` wrote this many.
@@ -162,7 +166,7 @@ impl Vm {
         let (base, realm) = (Object::base(shape, ElementsKind::HOLEY_ANY, flags), self.realm());
         let build = |object| NativeFunction {
             object,
-            entry: call::native_entry,
+            entry: Cell::new(call::native_entry),
             native,
             realm,
             captured_count: captured.len() as u32,

@@ -181,7 +181,7 @@ impl Object {
     pub fn may_have_elements(&self) -> bool {
         let kind = self.elements_kind();
         match self.kind() {
-            Kind::Proxy | Kind::TypedArray | Kind::Namespace => true,
+            Kind::Proxy | Kind::TypedArray | Kind::Namespace | Kind::Opaque => true,
             Kind::StringWrapper
                 if self.primitive_value().and_then(Value::as_string).is_some_and(|text| !text.is_empty()) =>
             {

@@ -70,6 +70,7 @@ impl Object {
                 Kind::MappedArguments => &*this.cast::<MappedArguments>(),
                 Kind::TypedArray => &*this.cast::<TypedArray>(),
                 Kind::Namespace => &*this.cast::<crate::Namespace>(),
+                Kind::Opaque => &*this.cast::<crate::Opaque>(),
                 _ => &*this.cast::<Proxy>(),
             }
         })

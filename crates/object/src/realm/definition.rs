@@ -214,8 +214,13 @@ pub struct Definitions([Option<&'static Definition>; Intrinsic::COUNT]);
 
 impl Definitions {
     /// Indexes the definitions of all families. It panics, at compile time, if an intrinsic has two.
-    pub const fn new(mut families: &[&[&'static Definition]]) -> Self {
-        let mut table = Self([None; Intrinsic::COUNT]);
+    pub const fn new(families: &[&[&'static Definition]]) -> Self {
+        Self([None; Intrinsic::COUNT]).with(families)
+    }
+
+    /// These definitions, and more.
+    pub const fn with(&self, mut families: &[&[&'static Definition]]) -> Self {
+        let mut table = Self(self.0);
         while let [family, later_families @ ..] = families {
             let mut definitions = *family;
             while let [definition, later @ ..] = definitions {

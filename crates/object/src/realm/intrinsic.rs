@@ -27,7 +27,7 @@ intrinsics! {
         WeakSet, Proxy, Reflect, FinalizationRegistry, WeakRef, DisposableStack, AsyncDisposableStack, Temporal,
         DecodeUri = "decodeURI", DecodeUriComponent = "decodeURIComponent", EncodeUri = "encodeURI",
         EncodeUriComponent = "encodeURIComponent", Escape = "escape", Unescape = "unescape", Eval = "eval",
-        IsFinite = "isFinite", IsNaN = "isNaN", Intl,
+        IsFinite = "isFinite", IsNaN = "isNaN", Intl, WebAssembly,
     }
     others {
         ObjectPrototype, FunctionPrototype, ArrayPrototype, NumberPrototype, BooleanPrototype, StringPrototype,
@@ -54,6 +54,10 @@ intrinsics! {
         IntlListFormatPrototype, IntlLocale, IntlLocalePrototype, IntlNumberFormat, IntlNumberFormatPrototype,
         IntlPluralRules, IntlPluralRulesPrototype, IntlRelativeTimeFormat, IntlRelativeTimeFormatPrototype,
         IntlSegmenter, IntlSegmenterPrototype, IntlSegmentsPrototype, IntlSegmentIteratorPrototype,
+        WasmModule, WasmModulePrototype, WasmInstance, WasmInstancePrototype, WasmMemory, WasmMemoryPrototype,
+        WasmTable, WasmTablePrototype, WasmGlobal, WasmGlobalPrototype, WasmTag, WasmTagPrototype, WasmException,
+        WasmExceptionPrototype, WasmCompileError, WasmCompileErrorPrototype, WasmLinkError, WasmLinkErrorPrototype,
+        WasmRuntimeError, WasmRuntimeErrorPrototype,
         ThrowTypeError, ArrayPrototypeValues, ArrayPrototypeToString, ObjectPrototypeToString,
         ErrorStackGetter, ErrorStackSetter, FunctionHasInstance, JsonParse,
     }

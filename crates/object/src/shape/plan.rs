@@ -70,7 +70,7 @@ impl Shape {
             return false;
         }
         match self.kind {
-            Kind::Proxy | Kind::Namespace => key.is_private(),
+            Kind::Proxy | Kind::Namespace | Kind::Opaque => key.is_private(),
             Kind::Closure => key != vm.names.arguments && key != vm.names.caller,
             Kind::TypedArray => !key.as_string().is_some_and(|name| may_be_numeric(vm, name)),
             _ => true,

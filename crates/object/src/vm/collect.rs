@@ -63,6 +63,7 @@ impl Client for Vm {
                 Kind::MappedArguments => MappedArguments,
                 Kind::TypedArray => TypedArray,
                 Kind::Namespace => Namespace,
+                Kind::Opaque => Opaque,
                 Kind::Proxy => Proxy,
                 Kind::BoundFunction => BoundFunction,
                 Kind::NativeFunction => NativeFunction,

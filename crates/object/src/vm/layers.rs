@@ -7,7 +7,7 @@ use minijs_bytecode::FunctionInfo;
 use minijs_heap::{CollectionEvent, Gc, Header, Tracer};
 
 use crate::function::entry_for;
-use crate::{Code, Definitions, Entry, JsResult, JsString, Object, Trampoline, Value, Vm};
+use crate::{Code, Definitions, Entry, ForeignPlace, Frame, JsResult, JsString, Object, Trampoline, Value, Vm};
 
 /// Scripts, modules, promises and coroutines. It is kept in the engine: see [`Vm::runtime`].
 pub trait Runtime: Any {
@@ -48,6 +48,12 @@ pub trait Optimizer {
     fn invalidate(&self, vm: &mut Vm, code: Gc<Code>);
 }
 
+/// Runs code in another language, which is WebAssembly.
+pub trait ForeignLayer: Any {
+    /// The calls that a frame whose site is [`Frame::FOREIGN`] stands for, innermost first.
+    fn places<'a>(&'a self, frame: &'a Frame) -> Box<dyn Iterator<Item = ForeignPlace> + 'a>;
+}
+
 /// The counts at which a new function is first hot.
 #[derive(Clone, Copy)]
 pub struct Thresholds {
@@ -79,6 +85,7 @@ pub struct Layers {
     interpreter: &'static dyn Interpreter,
     library: &'static dyn Library,
     optimizer: Option<Rc<dyn Optimizer>>,
+    foreign: Option<Rc<dyn ForeignLayer>>,
     trampoline: Option<Trampoline>,
     observers: Vec<Box<dyn Observer>>,
 }
@@ -92,6 +99,7 @@ impl Layers {
             interpreter,
             library,
             optimizer: None,
+            foreign: None,
             trampoline: None,
             observers: Vec::new(),
         }
@@ -135,6 +143,15 @@ impl Vm {
 
     pub fn set_optimizer(&mut self, optimizer: Rc<dyn Optimizer>) {
         self.layers.optimizer = Some(optimizer);
+    }
+
+    pub fn set_foreign_layer(&mut self, layer: Rc<dyn ForeignLayer>) {
+        self.layers.foreign = Some(layer);
+    }
+
+    #[inline]
+    pub fn foreign_layer(&self) -> Option<&Rc<dyn ForeignLayer>> {
+        self.layers.foreign.as_ref()
     }
 
     /// Has Rust call every entry through `trampoline` from now on.

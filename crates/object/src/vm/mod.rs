@@ -20,7 +20,7 @@ pub use self::exception::Termination;
 use self::exception::Unwinding;
 pub use self::interrupt::InterruptHandle;
 use self::interrupt::Interrupts;
-pub use self::layers::{Interpreter, Layers, Library, Observer, Optimizer, Runtime, Thresholds};
+pub use self::layers::{ForeignLayer, Interpreter, Layers, Library, Observer, Optimizer, Runtime, Thresholds};
 pub use self::names::{Names, PrivateKeys, Symbols};
 pub use self::owner::OwnedVm;
 pub(crate) use self::owner::STACK_LIMIT_OFFSET;
@@ -39,6 +39,8 @@ pub struct Vm {
     pub(crate) realm: Option<Gc<Realm>>,
     /// What is being thrown, or the hole.
     pub(crate) exception: Value,
+    /// Where machine code puts the arguments for a stub.
+    pub(crate) argument_area: [u64; 8],
     pub stack: ValueStack,
     pub heap: Heap,
     /// The strings of one Latin-1 character, each made on first use.
@@ -47,6 +49,8 @@ pub struct Vm {
     pub checks_since_forced_exit: u32,
     /// The first half of the pair that an iterator has just given to optimized code, which reads it at once.
     pub stepped_key: Value,
+    /// The native frame of the foreign code that has just called Rust.
+    pub foreign_frame: usize,
 
     pub names: Names,
     pub symbols: Symbols,
@@ -110,11 +114,13 @@ impl Vm {
             top_frame: std::ptr::null(),
             realm: None,
             exception: Value::HOLE,
+            argument_area: [0; 8],
             stack: ValueStack::default(),
             heap,
             char_strings: [None; 256],
             checks_since_forced_exit: 0,
             stepped_key: Value::UNDEFINED,
+            foreign_frame: 0,
             names: Names::default(),
             symbols: Symbols::default(),
             private_keys: PrivateKeys::default(),

@@ -63,7 +63,7 @@ key_table! {
 
 key_table! {
     /// Private symbols, under which the engine keeps state on objects that have no field for it.
-    PrivateKeys { absent, elements, location, stack }
+    PrivateKeys { absent, elements, location, stack, trap }
 }
 
 impl Symbols {

@@ -154,6 +154,7 @@ impl Coroutine {
         let template = self.callee.template;
         let pc = template.info().bytecode()?.suspend_points[self.point() as usize].pc;
         let frame = CapturedFrame {
+            foreign: None,
             place: Some((template, pc)),
             callee: Some(self.callee.object.gc()),
             receiver: Value::UNDEFINED,

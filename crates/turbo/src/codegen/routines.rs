@@ -12,6 +12,7 @@ impl Runtime for JsRuntime {
     const PINNED_CONSTANTS: [u64; 2] = [Value::NUMBER_TAG, Value::NOT_CELL_MASK];
     const STACK_LIMIT: i32 = layout::VM_STACK_LIMIT;
     const FRAME_LINK: i32 = layout::VM_TOP_FRAME;
+    const ARGUMENT_AREA: i32 = layout::VM_ARGUMENT_AREA;
 
     unsafe extern "C" fn on_exit(
         context: *mut u8,

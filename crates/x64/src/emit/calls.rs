@@ -64,11 +64,11 @@ impl Emitter<'_> {
                 (0, stubs::WORD_ARGUMENTS)
             };
             assert!(index < count, "a preserving call has too many arguments");
-            self.pass(argument, stubs::argument_place(first + index).into());
+            self.pass(argument, self.backend.stubs.argument_place(first + index).into());
         }
         match call.callee {
             Callee::Direct(address) => self.call_through_stub(address),
-            Callee::EqualBytes => self.asm.call(Operand::bits(stubs::address(stubs::equal_bytes))),
+            Callee::EqualBytes => self.asm.call(Operand::bits(self.backend.stubs.equal_bytes)),
             Callee::Indirect(..) | Callee::Attached(_) => unreachable!("a preserving call is direct"),
         }
         if call.result.is_some_and(|(ty, _)| ty.is_float()) { FLOAT_SCRATCH.into() } else { SCRATCH.into() }

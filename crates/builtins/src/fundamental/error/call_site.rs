@@ -21,14 +21,14 @@ macro_rules! methods {
 }
 
 pub static PROTOTYPE: Definition = Definition::object(Intrinsic::CallSitePrototype).members(methods! {
-    "getColumnNumber" => |_, frame| frame.line_column().map_or(Value::NULL, |place| place.column.into()),
+    "getColumnNumber" => |_, frame| line_and_column(frame).map_or(Value::NULL, |(_, column)| column.into()),
     "getEnclosingColumnNumber" => |_, frame| function_start(frame).map_or(Value::NULL, |(_, column)| column.into()),
     "getEnclosingLineNumber" => |_, frame| function_start(frame).map_or(Value::NULL, |(line, _)| line.into()),
     "getEvalOrigin" => |vm, frame| if frame.is_eval() { file_name(vm, frame) } else { Value::UNDEFINED },
     "getFileName" => |vm, frame| file_name(vm, frame),
     "getFunction" => |_, frame| frame.callee.filter(|_| is_sloppy(frame) || frame.kind == FrameKind::Combinator).map_or(Value::UNDEFINED, Value::from),
     "getFunctionName" => |vm, frame| text_or_null(vm, frame.function_name()),
-    "getLineNumber" => |_, frame| frame.line_column().map_or(Value::NULL, |place| place.line.into()),
+    "getLineNumber" => |_, frame| line_and_column(frame).map_or(Value::NULL, |(line, _)| line.into()),
     "getMethodName" => |vm, frame| text_or_null(vm, frame.function_name().filter(|_| is_method_call(frame))),
     "getPosition" => |_, frame| position(frame).unwrap_or(0).into(),
     "getPromiseIndex" => |_, frame| if frame.kind == FrameKind::Combinator { frame.receiver } else { Value::NULL },
@@ -38,7 +38,7 @@ pub static PROTOTYPE: Definition = Definition::object(Intrinsic::CallSitePrototy
     "isAsync" => |_, frame| matches!(frame.kind, FrameKind::Await | FrameKind::Combinator).into(),
     "isConstructor" => |_, frame| (frame.kind == FrameKind::Construct).into(),
     "isEval" => |_, frame| frame.is_eval().into(),
-    "isNative" => |_, frame| frame.place.is_none().into(),
+    "isNative" => |_, frame| (frame.place.is_none() && frame.foreign.is_none()).into(),
     "isPromiseAll" => |_, frame| (frame.kind == FrameKind::Combinator && frame.function_name().as_deref() == Some("all")).into(),
     "isToplevel" => |_, frame| (!is_method_call(frame) && frame.kind != FrameKind::Construct).into(),
     "toString" => |vm, frame| vm.string(&frame.to_string()).into(),
@@ -54,7 +54,13 @@ fn text_or_null(vm: &mut Vm, text: Option<String>) -> Value {
 }
 
 fn file_name(vm: &mut Vm, frame: CapturedFrame) -> Value {
-    text_or_null(vm, frame.place.map(|(template, _)| template.info().source().name().to_owned()))
+    let script = frame.place.map(|(template, _)| template.info().source().name().to_owned());
+    text_or_null(vm, script.or_else(|| Some(frame.foreign?.module().url().to_owned())))
+}
+
+/// A module in binary is one line.
+fn line_and_column(frame: CapturedFrame) -> Option<(u32, u32)> {
+    frame.line_column().map(|place| (place.line, place.column)).or_else(|| Some((1, frame.foreign?.offset + 1)))
 }
 
 /// The line and column at which the running function starts.

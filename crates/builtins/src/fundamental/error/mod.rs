@@ -45,26 +45,16 @@ subclasses! {
 }
 
 fn construct(vm: &mut Vm, args: Args, kind: ErrorKind) -> JsResult<Value> {
-    let new_target = args.new_target().unwrap_or(args.callee());
-    let prototype = vm.prototype_from_constructor(new_target, kind.prototype())?;
-    let error = vm.new_error_object(prototype, Some(new_target));
-    let add = |vm: &mut Vm, key, value| error.add(vm, key, value, Attributes::HIDDEN);
     let message_position = match kind {
         ErrorKind::AggregateError => 1,
         ErrorKind::SuppressedError => 2,
         _ => 0,
     };
-    if let Some(message) = args.get(message_position).defined() {
-        let message = message.to_js_string(vm)?;
-        add(vm, vm.names.message, message.into());
-    }
+    let error = args.new_error(vm, kind.prototype(), message_position, kind != ErrorKind::SuppressedError)?;
+    let add = |vm: &mut Vm, key, value| error.add(vm, key, value, Attributes::HIDDEN);
     if kind == ErrorKind::SuppressedError {
         add(vm, vm.names.error, args.get(0));
         add(vm, vm.names.suppressed, args.get(1));
-    } else if let Some(options) = args.get(message_position + 1).as_object()
-        && let Some(cause) = options.get_if_present(vm, vm.names.cause)?
-    {
-        add(vm, vm.names.cause, cause);
     }
     if kind == ErrorKind::AggregateError {
         let errors = args.get(0).iterate_to_list(vm)?;
