@@ -1,5 +1,6 @@
 //! Runs the tests of the WebAssembly specification on a `minijs` binary: its scripts, and those of its JavaScript API.
 
+mod legacy;
 mod script;
 
 use std::io::Write;
@@ -86,7 +87,7 @@ fn api_program(folder: &Path, test: &Path) -> Result<String> {
     parts.push(include_str!("report.js").to_owned());
     for script in text.lines().filter_map(|line| line.strip_prefix("// META: script=")) {
         let shared = folder.join("js-api").join(script.trim_start_matches("/wasm/jsapi/"));
-        parts.push(read(&if shared.exists() { shared } else { test.with_file_name(script) })?);
+        parts.push(read(&if script.starts_with('/') { shared } else { test.with_file_name(script) })?);
     }
     parts.extend([text, "done();".to_owned()]);
     // They are global code, also where the engine takes a file for a module.
@@ -95,8 +96,11 @@ fn api_program(folder: &Path, test: &Path) -> Result<String> {
 
 fn run_test(options: &Options, name: &str) -> Result<Outcome> {
     let test = options.folder.join(name);
-    let program =
-        if name.ends_with(".wast") { script::to_js(&read(&test)?)? } else { api_program(&options.folder, &test)? };
+    let program = if name.ends_with(".wast") {
+        script::to_js(&legacy::unfold(&read(&test)?)?)?
+    } else {
+        api_program(&options.folder, &test)?
+    };
     let path = options.output.join(name.replace(['/', '\\'], "-") + ".js");
     std::fs::write(&path, program)?;
     let mut command = Command::new(&options.engine);

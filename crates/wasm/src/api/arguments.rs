@@ -39,7 +39,7 @@ pub fn bytes(vm: &mut Vm, args: Args) -> JsResult<Vec<u8>> {
     }
 }
 
-/// An argument that is read by the names of its members, in their alphabetical order.
+/// An argument that is read by the names of its members.
 #[derive(Clone, Copy)]
 pub struct Dictionary<'a> {
     value: Value,

@@ -30,12 +30,12 @@ const OUT_OF_BOUNDS: &str = "The index is out of the table's bounds";
 fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let prototype = args.prototype_for_new(vm, Intrinsic::WasmTablePrototype)?;
     let descriptor = Dictionary::at(vm, args, 0)?;
-    let is_64 = descriptor.is_64(vm)?;
     let element = descriptor.required(vm, "element")?;
     let element = TypeList::default().value(value_type(vm, args, element)?);
     if !element.is_reference() {
         return Err(type_error(vm, args, "The elements of a table must be references"));
     }
+    let is_64 = descriptor.is_64(vm)?;
     let limits = descriptor.limits(vm, is_64)?;
     let value = value_or_default(vm, args, args.get(1).defined(), element)?.reference();
     Ok(TableObject::new(vm, prototype, element, limits, value)?.0.into())
