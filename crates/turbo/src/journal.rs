@@ -3,6 +3,7 @@
 use minijs_object::{Closure, Kind, Value};
 
 use crate::graph::{BlockId, Cfg, Graph, Listing, NodeId, Origin, Unit};
+use crate::vectorizer::Obstacle;
 
 /// Why a call was not inlined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,11 +85,28 @@ pub struct InliningDecision {
     pub outcome: Result<(), Refusal>,
 }
 
+/// What the vectorizer made of a counted loop.
+pub struct LoopDecision {
+    pub header: Origin,
+    /// How many iterations are done at once.
+    pub outcome: Result<u32, Obstacle>,
+}
+
+impl std::fmt::Display for LoopDecision {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.outcome {
+            Ok(lanes) => write!(f, "vectorized, {lanes} iterations at once"),
+            Err(obstacle) => write!(f, "stays scalar: {obstacle}"),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Journal {
     pub phases: Vec<Phase>,
     pub rewrites: Vec<Rewrite>,
     pub inlining: Vec<InliningDecision>,
+    pub loops: Vec<LoopDecision>,
     /// The function bodies that origins refer to.
     pub units: Vec<Unit>,
 }

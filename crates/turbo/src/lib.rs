@@ -22,6 +22,7 @@ mod reducer;
 mod reducers;
 mod specialization;
 mod typer;
+mod vectorizer;
 
 pub use compilation::Compilation;
 pub use journal::Journal;

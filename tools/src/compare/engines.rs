@@ -60,10 +60,14 @@ impl Engine {
         if self.peer == Some(Peer::V8) { "node" } else { &self.name }
     }
 
-    /// The program and arguments that run `scripts` in order, in one global.
+    /// The program and arguments that run `scripts` in order, in one global. A module is run by node's rules.
     pub fn command_line(&self, scripts: &[PathBuf]) -> Vec<OsString> {
         let mut words = vec![self.program.clone().into_os_string()];
-        words.extend(self.arguments.iter().cloned());
+        match (self.peer, scripts.iter().any(|script| script.extension().is_some_and(|extension| extension == "mjs"))) {
+            (Some(Peer::V8), true) => {}
+            (None, true) => words.extend(["run".into()].into_iter().chain(self.arguments.iter().cloned())),
+            _ => words.extend(self.arguments.iter().cloned()),
+        }
         for (index, script) in scripts.iter().enumerate() {
             if self.peer == Some(Peer::Quickjs) && index + 1 < scripts.len() {
                 words.push("-I".into());

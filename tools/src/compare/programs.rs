@@ -43,6 +43,9 @@ pub enum Group {
     Packages,
     Modern,
     Idioms,
+    VectorKernels,
+    VectorLoops,
+    Wasm,
     Startup,
 }
 
@@ -81,6 +84,9 @@ impl Group {
             Self::Libraries => "Libraries",
             Self::Packages => "Packages",
             Self::Idioms => "Idioms",
+            Self::VectorKernels => "Vector kernels",
+            Self::VectorLoops => "Loops as libraries write them",
+            Self::Wasm => "WebAssembly",
             Self::Modern => "Programs in today's style",
             Self::Startup => "Start-up (whole process)",
         }
@@ -94,15 +100,10 @@ impl Group {
                 let bundles = find_files(&sources.packages.with_file_name("bundles"), &["js"])?;
                 Ok(bundles.into_iter().map(|bundle| job(bundle, sources)).collect())
             }
-            Self::Idioms => {
-                let scripts = find_files(&sources.benches.join("idioms"), &["js"])?;
-                let idiom = |script: PathBuf| Program {
-                    name: name_of(&script),
-                    scripts: vec![script],
-                    expected: Expected::SameAsV8,
-                };
-                Ok(scripts.into_iter().map(idiom).collect())
-            }
+            Self::Idioms => programs_like_v8(&sources.benches.join("idioms"), "js"),
+            Self::Wasm => programs_like_v8(&sources.packages.with_file_name("wasm").join("jobs"), "mjs"),
+            Self::VectorKernels => programs_with_outputs(&sources.benches.join("vector-kernels")),
+            Self::VectorLoops => programs_with_outputs(&sources.benches.join("vector-loops")),
             Self::Kernels => programs_with_outputs(&sources.benches.join("kernels")),
             Self::MoreKernels => programs_with_outputs(&sources.benches.join("more-kernels")),
             Self::Modern => programs_with_outputs(&sources.benches.join("modern")),
@@ -134,6 +135,12 @@ fn job(bundle: PathBuf, sources: &Sources) -> Program {
 
 fn name_of(script: &Path) -> String {
     script.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn programs_like_v8(folder: &Path, extension: &str) -> Result<Vec<Program>> {
+    let program =
+        |script: PathBuf| Program { name: name_of(&script), scripts: vec![script], expected: Expected::SameAsV8 };
+    Ok(find_files(folder, &[extension])?.into_iter().map(program).collect())
 }
 
 /// The scripts in `folder`, each of which has its right output beside it.

@@ -19,14 +19,15 @@ pub const MODES: &[(&str, &str)] = &[
     ("always-opt", "--always-opt --turbo-verify"),
     ("eager", "--interrupt-budget=20 --no-concurrent-recompilation --turbo-verify"),
     ("warm", "--interrupt-budget=200 --no-concurrent-recompilation --turbo-verify"),
+    ("old-processor", "--interrupt-budget=20 --no-concurrent-recompilation --no-cpu-extensions"),
     ("background", "--interrupt-budget=50"),
     ("generic", "--interrupt-budget=50 --no-concurrent-recompilation --no-context-specialization"),
     ("deopt", "--interrupt-budget=50 --no-concurrent-recompilation --deopt-every-n-times=97"),
     ("gc", "--interrupt-budget=50 --no-concurrent-recompilation --gc-interval=1000 --verify-heap"),
 ];
 
-/// How the trace lines start that show a program reaching optimized code, OSR and deoptimization.
-pub const EVENTS: [&str; 3] = ["[opt]", "[osr]", "[deopt]"];
+/// What the trace lines have that show a program reaching optimized code, OSR, deoptimization and vector code.
+pub const EVENTS: [&str; 4] = ["[opt]", "[osr]", "[deopt]", " vectorized, "];
 
 /// Makes node run its arguments as global scripts.
 const NODE_LOADER: &str = "for (const f of process.argv.slice(1)) vm.runInThisContext(fs.readFileSync(f, 'utf8'), f)";
@@ -46,7 +47,7 @@ pub struct Outcome {
     /// What each program that ran to its end printed, by seed.
     pub results: HashMap<u64, String>,
     /// For each of [`EVENTS`], the seeds of the programs in which it happened.
-    pub events: [HashSet<u64>; 3],
+    pub events: [HashSet<u64>; 4],
     /// Standard error without the trace lines, and how the process ended if it failed.
     pub complaints: String,
 }
@@ -85,9 +86,11 @@ impl Outcome {
         let result = |line: &str| line.split_once(' ').and_then(|(seed, rest)| Some((seed.parse().ok()?, rest.into())));
         let mut outcome = Outcome { results: stdout.lines().filter_map(result).collect(), ..Outcome::default() };
         for line in stderr.lines() {
-            match EVENTS.iter().position(|start| line.starts_with(start)) {
-                Some(event) => outcome.events[event].extend(seed_in_trace(line)),
-                None => outcome.complaints += &format!("{line}\n"),
+            for (_, seeds) in EVENTS.iter().zip(&mut outcome.events).filter(|(event, _)| line.contains(**event)) {
+                seeds.extend(seed_in_trace(line));
+            }
+            if !EVENTS.iter().any(|event| line.starts_with(event)) {
+                outcome.complaints += &format!("{line}\n");
             }
         }
         outcome
@@ -128,7 +131,7 @@ mod tests {
             "[opt] see prelude.js:6:1\n[osr] f /tmp/program-12.js:3:1\n[deopt] f program-13.js:4:2\npanicked\n";
         let outcome = Outcome::parse("12 3:-7\n", stderr);
         assert_eq!(outcome.results[&12], "3:-7");
-        assert_eq!(outcome.events, [HashSet::new(), HashSet::from([12]), HashSet::from([13])]);
+        assert_eq!(outcome.events, [HashSet::new(), HashSet::from([12]), HashSet::from([13]), HashSet::new()]);
         assert_eq!(outcome.complaints, "panicked\n");
     }
 }

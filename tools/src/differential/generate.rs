@@ -23,9 +23,14 @@ pub enum Size {
     /// One function besides the hot one at most, shallow statements, and no long runs
     Small,
     Full,
+    /// One counted loop over typed arrays
+    Loops,
 }
 
 pub fn generate(seed: u64, size: Size) -> Program {
+    if size == Size::Loops {
+        return crate::loops::generate(seed);
+    }
     let mut random = fastrand::Rng::with_seed(seed);
     let generator = Generator {
         seed,
@@ -156,7 +161,7 @@ impl Generator {
         let budget = match self.size {
             Size::Small => SMALL_RUN_COST,
             Size::Full if self.random.u32(..HOT_SHARE) == 0 => HOT_RUN_COST,
-            Size::Full => RUN_COST,
+            Size::Full | Size::Loops => RUN_COST,
         };
         if self.random.bool() {
             let mut parts = vec![Part::Node(self.define('f', globals))];

@@ -4,6 +4,7 @@
 mod engine;
 mod generate;
 mod grammar;
+mod loops;
 mod shrink;
 mod tree;
 
@@ -39,7 +40,7 @@ struct Options {
     /// How many programs to try
     #[arg(long, default_value_t = 1000)]
     count: u64,
-    /// How large they are
+    /// How large they are, or of what kind
     #[arg(long, default_value = "full")]
     size: generate::Size,
     /// Start no more batches after this many seconds
@@ -74,8 +75,8 @@ struct Options {
 #[derive(Default)]
 struct Totals {
     programs: usize,
-    /// Programs that reached optimized code, that did so by OSR, and that deoptimized.
-    reached: [usize; 3],
+    /// Programs that reached optimized code, that did so by OSR, that deoptimized, and that had a loop vectorized.
+    reached: [usize; 4],
     failures: usize,
 }
 
@@ -104,9 +105,9 @@ fn main() -> Result<ExitCode> {
     })?;
     tester.progress.finish_and_clear();
 
-    let Totals { programs, reached: [optimized, osr, deoptimized], failures } = *tester.totals();
+    let Totals { programs, reached: [optimized, osr, deoptimized, vectorized], failures } = *tester.totals();
     println!("{programs} programs: {optimized} reached optimized code, {osr} OSR, {deoptimized} deoptimization");
-    println!("{failures} failed");
+    println!("{vectorized} had a loop vectorized, and {failures} failed");
     Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -154,14 +155,15 @@ impl Tester {
     fn test_batch(&self, programs: &[Program], modes: &[Engine]) -> Result<()> {
         let batch = Batch::write(programs)?;
         let expected = self.interpreter.run(&batch)?;
-        let mut events: [HashSet<u64>; 3] = Default::default();
+        let mut events: [HashSet<u64>; 4] = Default::default();
         for engine in modes.iter().chain(&self.node) {
             let found = engine.run(&batch)?;
             let suspects: Vec<_> = programs.iter().filter(|program| !agree(&expected, &found, program)).collect();
-            let [optimized, osr, deoptimized] = &found.events;
+            let [optimized, osr, deoptimized, vectorized] = &found.events;
             events[0].extend(optimized.union(osr));
             events[1].extend(osr);
             events[2].extend(deoptimized);
+            events[3].extend(vectorized);
             if !suspects.is_empty() {
                 self.investigate(engine, programs, &suspects, &found)?;
                 break;

@@ -1,6 +1,6 @@
 // Runs once before a batch of generated programs. They pass values to `see`, and end with `report`, which prints one
 // line that depends on all of them.
-/* exported see, cut, caught, report */
+/* exported see, cut, caught, report, typedView, seeViews */
 
 var seen = [];
 
@@ -18,6 +18,43 @@ function cut(value) {
 function caught(error) {
   return error instanceof Error ? error.name : error;
 }
+
+var typedView = (() => {
+  const ODDITIES = [NaN, -0, Infinity, -Infinity, 2 ** 31, -(2 ** 31), 2 ** 31 - 1, 1e-42, 1e39, 0.5, 254.5, -1];
+  let buffers, owner;
+
+  /**
+   * A view of the program's buffer of this name. Its numbers are the larger and odder, the greater `wildness` is.
+   * @type {(seed: number, name: string, Type: any, start: number, length: number, wildness: number) => any}
+   */
+  return (seed, name, Type, start, length, wildness) => {
+    if (owner !== seed) [buffers, owner] = [{}, seed];
+    const view = new Type((buffers[name] ??= new ArrayBuffer(3000)), start * Type.BYTES_PER_ELEMENT, length);
+    const shift = [27, 23, 14, 0][wildness];
+    for (let i = 0, state = seed + start; i < length; i++) {
+      state = (Math.imul(state, 1103515245) + 12345) | 0;
+      view[i] = wildness === 0 ? state >>> shift : (state >> shift) / 2;
+      if (wildness === 3 && (state & 0xf00) === 0) view[i] = ODDITIES[(state >>> 12) % ODDITIES.length];
+    }
+    return view;
+  };
+})();
+
+var seeViews = (() => {
+  const number = new Float64Array(1);
+  const words = new Int32Array(number.buffer);
+
+  return (...views) => {
+    let hash = 0;
+    for (const view of views) {
+      for (let i = 0; i < view.length; i++) {
+        number[0] = view[i] === view[i] ? view[i] : 0.1;
+        hash = (Math.imul(hash, 31) + (words[0] ^ words[1])) | 0;
+      }
+    }
+    see(hash);
+  };
+})();
 
 // Joining arrays that share their parts takes exponential time, and a function's text changes as a program shrinks.
 Array.prototype.toString = function () {

@@ -91,7 +91,8 @@ pub enum Vector {
     IntToDouble(Half, Sign),
     /// The floats of a `V128` to `I32`, rounding toward zero and saturating. NaN gives 0, as do the lanes left over.
     FloatToInt(Sign),
-    /// The `F64` lanes of two operands to `I32`, rounding toward zero. What does not fit is unspecified.
+    /// The `F64` lanes of two operands to `I32`, rounding toward zero. What does not fit gives the least or the greatest
+    /// integer, and a NaN the least or 0.
     Truncate,
 }
 

@@ -75,6 +75,7 @@ impl Optimizer {
         let options = codegen::Options {
             backend,
             is_osr: request.osr_entry.is_some(),
+            vectorize: tuning.vectorize,
             deopt_every_n_times: tuning.deoptimize_every,
             verify: tuning.verify_graph,
             listing: (tuning.print_code || self.viewer.is_some()) && is_listed,

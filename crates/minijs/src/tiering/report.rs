@@ -52,7 +52,16 @@ impl Optimizer {
                 Urgency::Hot => "hot",
             };
             let [front, back] = label.times.map(|time| time.as_secs_f64() * 1e3);
-            format!("{}, {reason}, {} bytes in {front:.2} + {back:.2} ms", title(template, label), assembly.size())
+            let vectorized = match assembly.vectorized_loops {
+                0 => String::new(),
+                1 => ", 1 loop vectorized".into(),
+                count => format!(", {count} loops vectorized"),
+            };
+            format!(
+                "{}, {reason}{vectorized}, {} bytes in {front:.2} + {back:.2} ms",
+                title(template, label),
+                assembly.size()
+            )
         });
         if let Some(listing) = assembly.listing.as_ref().filter(|_| self.tuning.print_code) {
             print(format_args!("--- {}\n{listing}", title(template, label)));
@@ -125,6 +134,9 @@ impl Optimizer {
                 .outcome
                 .map_or_else(|refusal| format!("not inlined: {}", refusal.text()), |()| "inlined".into());
             print(format_args!("--- {}: call of {} {outcome}\n", title(template, label), decision.callee));
+        }
+        for decision in &journal.loops {
+            print(format_args!("--- {}: a loop {decision}\n", title(template, label)));
         }
         for phase in &journal.phases {
             print(format_args!("--- {} after {}\n{}", title(template, label), phase.name, phase.listing));

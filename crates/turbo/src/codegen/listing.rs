@@ -1,8 +1,9 @@
 //! The machine IR and the machine code as text, with the node that each part was made from.
 
 use std::fmt::Write;
+use std::ops::Range;
 
-use minijs_machine::Function;
+use minijs_machine::{Backend, Function, Landmarks};
 use rustc_hash::FxHashMap;
 
 use crate::deoptimizer::Table;
@@ -35,7 +36,9 @@ pub fn phase(graph: &Graph, cfg: &Cfg, function: &Function) -> Phase {
         for index in block.instructions.clone() {
             let node = nodes.get(&function.instructions[index].source).copied();
             let mut remark = node.map(|node| note(graph, node));
-            let node = node.unwrap_or(cfg.blocks[id.index()].head);
+            // A kernel's blocks are not the graph's.
+            let own_block = cfg.blocks.get(id.index()).filter(|_| function.attachments.is_empty());
+            let node = node.unwrap_or(own_block.map_or(NodeId::START, |block| block.head));
             for text in function.instruction_lines(id, index) {
                 write_line(&mut listing, &format!("  {text}"), &remark.take().unwrap_or_default());
                 records.push(NodeRecord {
@@ -74,6 +77,16 @@ pub fn machine_code(
             _ => source.and_then(|(_, source)| nodes.get(source)).map(|&node| note(graph, node)).unwrap_or_default(),
         };
         write_line(&mut text, &format!("{offset:5x}  {instruction}"), &remark);
+    }
+    text
+}
+
+/// The instructions of a vectorized loop, whose offsets count from its own start.
+pub fn kernel(backend: &dyn Backend, code: &[u8], instructions: &Range<usize>) -> String {
+    let mut text = format!("; the kernel at {:x}\n", instructions.start);
+    let landmarks = Landmarks { data: instructions.len(), ..Landmarks::default() };
+    for (offset, instruction) in backend.disassemble(&code[instructions.start..], &landmarks) {
+        write_line(&mut text, &format!("{offset:5x}  {instruction}"), "");
     }
     text
 }

@@ -30,6 +30,7 @@ pub struct Options {
     pub backend: Arc<dyn Backend>,
     /// The code is entered in the middle of an activation, with the interpreter's registers.
     pub is_osr: bool,
+    pub vectorize: bool,
     /// Every so many checks, one exits although it would pass.
     pub deopt_every_n_times: Option<NonZeroU32>,
     /// Check the machine IR, the register allocation, and the places that the deoptimizer will read.
@@ -48,6 +49,7 @@ pub struct Assembly {
     is_osr: bool,
     /// The disassembly, if it was asked for.
     pub listing: Option<String>,
+    pub vectorized_loops: usize,
 }
 
 impl Assembly {
@@ -59,22 +61,25 @@ impl Assembly {
 
 /// The graph has been scheduled, and its representations selected. A journal that has phases gets the machine IR too.
 pub fn generate(graph: &Graph, cfg: &Cfg, options: &Options, journal: &mut Journal) -> Result<Assembly, Refusal> {
-    let lower::Lowered { mut function, states, exits, call_sites } = lower::lower(graph, cfg, options);
+    let lower::Lowered { mut function, states, exits, call_sites, loops } = lower::lower(graph, cfg, options);
+    let vectorized_loops = loops.iter().filter(|decision| decision.outcome.is_ok()).count();
+    journal.loops = loops;
     minijs_machine::prune(&mut function);
     if (options.verify || cfg!(debug_assertions))
-        && let Err(fault) = minijs_machine::verify(&function)
+        && let Err(fault) = function.attachments.iter().chain([&function]).try_for_each(minijs_machine::verify)
     {
         panic!("after lowering to machine IR: {fault}");
     }
     if !journal.phases.is_empty() {
         journal.phases.push(listing::phase(graph, cfg, &function));
     }
-    let Compiled { code, landmarks, exits: map, sources, .. } =
+    let Compiled { code, landmarks, exits: map, sources, attachments } =
         minijs_machine::compile(&function, &*options.backend, options.verify)?;
     let table = Table::new(states, &exits, map);
     let listing = options.listing.then(|| {
         let instructions = options.backend.disassemble(&code, &landmarks);
-        listing::machine_code(graph, cfg, &instructions, &sources, &table)
+        let kernels = attachments.iter().map(|range| listing::kernel(&*options.backend, &code, range));
+        kernels.fold(listing::machine_code(graph, cfg, &instructions, &sources, &table), |text, kernel| text + &kernel)
     });
     let backend = options.backend.clone();
     Ok(Assembly {
@@ -86,5 +91,6 @@ pub fn generate(graph: &Graph, cfg: &Cfg, options: &Options, journal: &mut Journ
         call_sites,
         is_osr: options.is_osr,
         listing,
+        vectorized_loops,
     })
 }

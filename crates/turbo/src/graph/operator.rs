@@ -3,6 +3,7 @@
 
 use bitflags::bitflags;
 use minijs_bytecode::Opcode;
+pub use minijs_machine::Rounding;
 use minijs_object::CacheProbe;
 
 use super::{Class, ContextAccess, Element, Field, FrameStateId, Helper, Reason, ShapeSet, TagTest};
@@ -80,14 +81,6 @@ pub enum Relation {
     Equal,
     Less,
     LessEqual,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Rounding {
-    Down,
-    Up,
-    TowardZero,
-    TiesToEven,
 }
 
 /// Whether a result of -0 fails a check, or is taken for 0.

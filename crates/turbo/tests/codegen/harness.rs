@@ -83,8 +83,14 @@ impl Engine {
     fn install(&mut self, compiled: &Compiled) -> String {
         let is_first = compiled.listing.is_empty();
         let backend = std::sync::Arc::new(X64::new::<JsRuntime>(self.features));
-        let options =
-            Options { backend, is_osr: false, deopt_every_n_times: None, verify: is_first, listing: is_first };
+        let options = Options {
+            backend,
+            is_osr: false,
+            vectorize: true,
+            deopt_every_n_times: None,
+            verify: is_first,
+            listing: is_first,
+        };
         let mut assembly =
             codegen::generate(&compiled.graph, &compiled.cfg, &options, &mut Journal::default()).unwrap();
         let (listing, watchpoint) = (assembly.listing.take(), Watchpoint::new(&mut self.vm));

@@ -66,12 +66,17 @@ impl Viewer {
             let refusal = decision.outcome.err().map(|refusal| refusal.text());
             json!({ "callee": decision.callee, "place": place(decision.call), "refusal": refusal })
         });
+        let loops = journal
+            .loops
+            .iter()
+            .map(|decision| json!({ "place": place(decision.header), "text": decision.to_string() }));
         let record = json!({
             "kind": compile.kind,
             "loopLine": compile.osr_entry.map(|pc| template.info().line_column_at(pc).line),
             "units": templates.iter().map(|&template| self.function_index(template)).collect::<Json>(),
             "phases": phases.collect::<Json>(),
             "inlining": inlining.collect::<Json>(),
+            "loops": loops.collect::<Json>(),
             "code": compile.code,
         });
         self.compiles.push((record.to_string(), Vec::new()));

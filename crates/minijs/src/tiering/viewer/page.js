@@ -10,6 +10,7 @@
 /** @typedef {{ name: string, blocks: Block[], rewrites: Rewrite[] }} Phase */
 /**
  * @typedef {{ kind: string, loopLine: number | null, units: number[], phases: Phase[], code: string,
+ *   loops: { place: Place, text: string }[],
  *   inlining: { callee: string, place: Place, refusal: string | null }[] }} Compile
  */
 /** @typedef {{ compile: number, phase: number, node?: number, unit?: number, line?: number }} Choice */
@@ -101,7 +102,7 @@ function describe({ node, before, result, constant, added }) {
 
 /** @param {Choice} choice */
 function showFacts(choice) {
-  const { phases, inlining } = trace.compiles[choice.compile];
+  const { phases, inlining, loops } = trace.compiles[choice.compile];
   const { name, rewrites } = phases[choice.phase];
   const folded = phases.flatMap((phase) => phase.rewrites).filter((one) => one.constant && one.reducer.endsWith("specialization"));
   const reducers = [...new Set(rewrites.map((rewrite) => rewrite.reducer))].map((reducer) => {
@@ -114,6 +115,7 @@ function showFacts(choice) {
     Deoptimizations: trace.deoptimizations[choice.compile].map((text) => element("p", {}, text)),
     "Folded in": folded.map((one) => fact(one.place, `${one.constant}, by ${one.reducer}`)),
     Inlining: inlining.map(({ callee, place, refusal }) => fact(place, `${callee || "<anonymous>"} ${refusal ? `not inlined: ${refusal}` : "inlined"}`)),
+    "Counted loops": loops.map(({ place, text }) => fact(place, text)),
     [`Rewrites in ${name}`]: reducers,
   };
   const rows = Object.entries(sections).flatMap(([title, rows]) => [element("h3", {}, title), ...(rows.length > 0 ? rows : [element("p", {}, "None")])]);

@@ -47,7 +47,7 @@ impl Lowering<'_> {
         CallSite { index: self.call_sites.len() as u32 - 1, realm: self.graph.unit(origin.unit).realm }
     }
 
-    fn outgoing(&self, index: usize) -> i32 {
+    pub(super) fn outgoing(&self, index: usize) -> i32 {
         frame::outgoing(self.options.is_osr, index)
     }
 

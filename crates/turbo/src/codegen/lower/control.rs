@@ -4,9 +4,9 @@ use minijs_machine::Type::{I32, I64};
 use minijs_machine::{self as machine, Builder, Condition, Op, Register, Target};
 use minijs_object::{Value, layout};
 
+use super::Lowering;
 use super::boxing::{boxed, is_value, routine};
 use super::conditions::Answers;
-use super::{Lowering, machine_block};
 use crate::codegen::{frame, routines};
 use crate::graph::{BlockId, NodeId, Operator, Parameter};
 
@@ -97,15 +97,20 @@ impl Lowering<'_> {
     pub(super) fn lower_jump(&mut self) {
         self.start_node(NodeId::NONE);
         let successor = self.cfg[self.block].successors[0];
+        if self.block < successor
+            && let Some(plan) = self.kernels.remove(&successor)
+        {
+            return self.enter_through_kernel(successor, &plan);
+        }
         let target = &self.cfg[successor];
         let edge = target.predecessors.iter().position(|&source| source == self.block).expect("edges are listed twice");
         let arguments = target.phis.iter().map(|&phi| self.unshared_register(self.graph.input(phi, edge))).collect();
-        self.ir.go_to(machine_block(successor), arguments);
+        self.ir.go_to(self.machine_block(successor), arguments);
     }
 
     pub(super) fn two_successors(&self) -> [machine::BlockId; 2] {
         let successors = &self.cfg[self.block].successors;
-        [machine_block(successors[0]), machine_block(successors[1])]
+        [self.machine_block(successors[0]), self.machine_block(successors[1])]
     }
 
     pub(super) fn lower_branch(&mut self) {
@@ -126,10 +131,10 @@ impl Lowering<'_> {
         };
         // A case that has no block cannot be reached.
         let default = block_of(0).unwrap_or(successors[0]);
-        let targets = table.cases.iter().map(|&case| machine_block(block_of(case).unwrap_or(default))).collect();
+        let targets = table.cases.iter().map(|&case| self.machine_block(block_of(case).unwrap_or(default))).collect();
         let [value] = self.inputs();
         let value = self.register(value);
-        self.ir.switch(value, table.first, targets, machine_block(default));
+        self.ir.switch(value, table.first, targets, self.machine_block(default));
     }
 
     pub(super) fn lower_return(&mut self) {

@@ -1,19 +1,10 @@
 //! Arithmetic on doubles.
 
 use minijs_machine::Type::{F32, F64};
-use minijs_machine::{self as machine, Binary, Unary};
+use minijs_machine::{Binary, Unary};
 
 use super::Lowering;
 use crate::graph::{Operator, Rounding};
-
-fn rounding(mode: Rounding) -> machine::Rounding {
-    match mode {
-        Rounding::Down => machine::Rounding::Down,
-        Rounding::Up => machine::Rounding::Up,
-        Rounding::TowardZero => machine::Rounding::TowardZero,
-        Rounding::TiesToEven => machine::Rounding::TiesToEven,
-    }
-}
 
 impl Lowering<'_> {
     pub(super) fn lower_float(&mut self, operator: Operator) {
@@ -28,7 +19,7 @@ impl Lowering<'_> {
             Operator::Float64Negate => self.lower_unary(Unary::Negate, F64),
             Operator::Float64Abs => self.lower_unary(Unary::Abs, F64),
             Operator::Float64Sqrt => self.lower_unary(Unary::Sqrt, F64),
-            Operator::Float64Round(mode) => self.lower_unary(Unary::Round(rounding(mode)), F64),
+            Operator::Float64Round(mode) => self.lower_unary(Unary::Round(mode), F64),
             Operator::Float64RoundHalfUp => self.round_half_up(),
             Operator::Float64RoundToFloat32 => self.round_to_float32(),
             _ => unreachable!("{} has no place in a scheduled graph", operator.name()),
@@ -47,7 +38,7 @@ impl Lowering<'_> {
         let value = self.register(value);
         let [ceiling, halfway, is_too_far, excess] = [(); 4].map(|()| self.ir.register(F64));
         let result = self.result();
-        self.ir.unary(Unary::Round(machine::Rounding::Up), F64, ceiling, value);
+        self.ir.unary(Unary::Round(Rounding::Up), F64, ceiling, value);
         self.ir.binary(Binary::Sub, F64, halfway, ceiling, 0.5);
         self.ir.binary(Binary::LessMask, F64, is_too_far, value, halfway);
         self.ir.binary(Binary::And, F64, excess, is_too_far, 1.0);

@@ -9,6 +9,7 @@ use super::Lowering;
 use super::boxing::{has_flags, is_cell, routine};
 use crate::codegen::routines;
 use crate::graph::{self, Element, Field, NodeId, Operator, Types, Width};
+use crate::vectorizer::type_of_element;
 
 /// A constant index up to this becomes a displacement.
 const MAX_FOLDED_INDEX: i32 = 1 << 24;
@@ -18,17 +19,6 @@ fn type_of_width(width: Width) -> Type {
         Width::Tagged | Width::Word => I64,
         Width::Uint32 => I32,
         Width::Uint8 => I8,
-    }
-}
-
-fn type_of_element(element: Element) -> Type {
-    match element {
-        Element::Int8 | Element::Uint8 => I8,
-        Element::Int16 | Element::Uint16 => I16,
-        Element::Int32 | Element::Uint32 => I32,
-        Element::Tagged(_) | Element::Property => I64,
-        Element::Float32 => F32,
-        Element::Float64 => F64,
     }
 }
 

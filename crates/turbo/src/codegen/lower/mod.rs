@@ -3,7 +3,7 @@
 //!
 //! Every node is lowered for its own sake, and a user that can do better looks through it: a branch compares again, and
 //! an address adds again. What is then left without a use is pruned afterwards, when loads are also folded into their
-//! users. The blocks are those of the graph, with the same numbers.
+//! users. The blocks are those of the graph, and a few more before each loop that has a kernel.
 
 mod boxing;
 mod caches;
@@ -18,15 +18,20 @@ mod equality;
 mod facts;
 mod float;
 mod integer;
+mod kernels;
 mod memory;
 mod operands;
 mod states;
 
 use minijs_machine::{self as machine, Builder, Function, Register};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Options;
 use crate::deoptimizer::{ExitCause, States};
 use crate::graph::{BlockId, Cfg, Graph, NodeId, NodeMap, Operator, Origin, Reason, Rep, Traits};
+use crate::journal::LoopDecision;
+use crate::vectorizer::{self, Plan};
 use facts::Facts;
 use states::StateBuilder;
 
@@ -37,6 +42,7 @@ pub struct Lowered {
     pub exits: Vec<ExitCause>,
     /// What each value of the frame's site stands for.
     pub call_sites: Vec<Origin>,
+    pub loops: Vec<LoopDecision>,
 }
 
 struct Lowering<'a> {
@@ -56,6 +62,10 @@ struct Lowering<'a> {
     states: StateBuilder,
     exits: Vec<ExitCause>,
     call_sites: Vec<Origin>,
+    /// By the headers of the loops that are yet to be entered.
+    kernels: FxHashMap<BlockId, Plan>,
+    /// The blocks that lead into loops with kernels.
+    before_kernels: Vec<BlockId>,
 }
 
 pub fn lower(graph: &Graph, cfg: &Cfg, options: &Options) -> Lowered {
@@ -63,7 +73,10 @@ pub fn lower(graph: &Graph, cfg: &Cfg, options: &Options) -> Lowered {
     for input in cfg.live.iter().flat_map(|&node| graph.inputs(node)) {
         use_counts[input] += 1;
     }
+    let (kernels, loops) = plan_kernels(graph, cfg, options);
     let mut lowering = Lowering {
+        before_kernels: kernels.keys().map(|&header| cfg[header].predecessors[0]).collect(),
+        kernels,
         graph,
         cfg,
         options,
@@ -84,14 +97,27 @@ pub fn lower(graph: &Graph, cfg: &Cfg, options: &Options) -> Lowered {
         lowering.lower_block(id);
     }
     let Lowering { ir, states, exits, call_sites, .. } = lowering;
-    Lowered { function: ir.finish(), states: states.finish(), exits, call_sites }
+    Lowered { function: ir.finish(), states: states.finish(), exits, call_sites, loops }
 }
 
-fn machine_block(id: BlockId) -> machine::BlockId {
-    machine::BlockId(id.0)
+/// The plans for the loops that can be vectorized, by their headers, and what became of each counted loop.
+fn plan_kernels(graph: &Graph, cfg: &Cfg, options: &Options) -> (FxHashMap<BlockId, Plan>, Vec<LoopDecision>) {
+    let (mut kernels, mut decisions) = (FxHashMap::default(), Vec::new());
+    for header in cfg.ids().filter(|&id| options.vectorize && cfg.is_loop_header(id)) {
+        let Some(plan) = vectorizer::plan(graph, cfg, header, options.backend.widest_vector()) else { continue };
+        let outcome = plan.as_ref().map(|plan| plan.lanes as u32).map_err(|&obstacle| obstacle);
+        decisions.push(LoopDecision { header: graph.origin(cfg[header].head), outcome });
+        kernels.extend(plan.ok().map(|plan| (header, plan)));
+    }
+    (kernels, decisions)
 }
 
 impl Lowering<'_> {
+    fn machine_block(&self, id: BlockId) -> machine::BlockId {
+        let earlier_kernels = self.before_kernels.iter().filter(|&&before| before < id).count();
+        machine::BlockId(id.0 + kernels::ADDED_BLOCKS * earlier_kernels as u32)
+    }
+
     fn lower_block(&mut self, id: BlockId) {
         let block = &self.cfg[id];
         self.block = id;
@@ -111,7 +137,8 @@ impl Lowering<'_> {
             self.lower_node(node);
         }
         if block.end.is_some() {
-            self.ir.end_block(block.successors.iter().copied().map(machine_block));
+            let successors: SmallVec<[_; 2]> = block.successors.iter().map(|&id| self.machine_block(id)).collect();
+            self.ir.end_block(successors);
         } else {
             self.lower_jump();
         }
