@@ -223,7 +223,7 @@ fn a_profile_with_no_file_lists_the_hottest_functions_with_their_tiers() {
         for (const end = Date.now() + 300; Date.now() < end;) spin();";
     let folder = Folder::new(&[("spin.js", script)]);
     folder.run(&["--no-opt", "--cpu-prof", "spin.js"]).fails(0, &["self ms", "interpreted    spin  spin.js:1:1\n"]);
-    if cfg!(all(feature = "jit", target_arch = "x86_64")) {
+    if cfg!(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64"))) {
         let outcome = folder.run(&["--always-opt", "--no-turbo-inlining", "--cpu-prof", "spin.js"]);
         let row = outcome.stderr.lines().find(|row| row.ends_with("spin  spin.js:1:1"));
         assert!(row.is_some_and(|row| row.contains("optimized")), "{}", outcome.stderr);

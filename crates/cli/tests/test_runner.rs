@@ -161,7 +161,7 @@ fn large_values_are_shown_by_their_differences() {
 }
 
 #[test]
-#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+#[cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn code_that_was_expected_to_be_optimized_must_be() {
     let natives = "// Flags: --allow-natives-syntax\n";
     let suite = Suite::new(&[

@@ -1,6 +1,6 @@
 //! Which code the optimizer makes of itself, as its traces tell.
 
-#![cfg(all(feature = "jit", target_arch = "x86_64"))]
+#![cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64")))]
 
 use std::process::Command;
 

@@ -3,7 +3,7 @@
 //! The page's script is its first `js` block. A listing is the `text` block after a comment `<!-- listing: END -->`, and
 //! is the first part of the shell's output whose heading ends so.
 
-#![cfg(all(feature = "jit", target_arch = "x86_64"))]
+#![cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64")))]
 
 use std::process::Command;
 

@@ -73,6 +73,7 @@ impl Region {
         let table_size = count * size_of::<BlockMarks>();
         let old = (BLOCK_TABLE_OFFSET + count * size_of::<Block>()).next_multiple_of(size_of::<BlockMarks>());
         let first = (old + 2 * table_size).div_ceil(BLOCK_SIZE);
+        mapping.prepare(mapping.start()..mapping.start() + first * BLOCK_SIZE).then_some(())?;
         // SAFETY: the mapping is fresh, and the set fits before the block table.
         unsafe { (mapping.start() as *mut RememberedSet).write(RememberedSet::default()) };
         Some(Self {
@@ -108,10 +109,18 @@ impl Region {
         }
     }
 
-    /// Asks for huge pages for the rest of the region, if with these blocks the heap outgrows small ones.
+    /// Where the system says at once that it has no memory, that ends the process as any failed allocation does.
+    pub(crate) fn prepare(&self, addresses: Range<usize>) {
+        if !self.mapping.prepare(addresses.clone()) {
+            std::alloc::handle_alloc_error(std::alloc::Layout::array::<u8>(addresses.len()).expect("it is part of a region"));
+        }
+    }
+
+    /// Readies new blocks. It asks for huge pages for the rest of the region, if with these the heap outgrows small ones.
     pub(crate) fn note_growth(&self, grown: Range<u32>) {
         let start = self.address_of(self.blocks.start);
         let grown = self.address_of(grown.start)..self.address_of(grown.end);
+        self.prepare(grown.clone());
         if grown.contains(&(start + HUGE_PAGE_THRESHOLD)) {
             self.mapping.prefer_huge_pages(start + HUGE_PAGE_THRESHOLD..self.address_of(self.blocks.end));
         }

@@ -127,7 +127,10 @@ impl Space {
     fn take_annex(&mut self, size: usize) -> Option<usize> {
         let first = self.region.annex_block();
         let fits = size <= self.region.annex_size() && !self.uses_annex;
-        fits.then(|| self.start_large(first, size))
+        fits.then(|| {
+            self.region.prepare(self.region.address_of(first)..self.region.address_of(first) + size);
+            self.start_large(first, size)
+        })
     }
 
     fn start_large(&mut self, first: u32, size: usize) -> usize {

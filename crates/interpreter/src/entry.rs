@@ -6,21 +6,23 @@ use minijs_object::{Closure, Feedback, Frame, JsResult, Value, Vm};
 use crate::dispatch;
 use crate::frame::InterpretedFrame;
 
-/// # Safety
-/// It is called as an [`Entry`](minijs_object::Entry), on a closure.
-pub(crate) unsafe extern "C" fn interpret(
-    vm: *mut Vm,
-    argv: *const Value,
-    argc: usize,
-    new_target: Value,
-    caller: *const Frame,
-) -> Value {
-    // SAFETY: by the calling convention.
-    let (vm, argv, closure) = unsafe {
-        (&mut *vm, std::slice::from_raw_parts(argv, argc + 2), Gc::<Closure>::from_address((*argv).bits() as usize))
-    };
-    // SAFETY: these are an entry's own arguments.
-    vm.contain_panic(|vm| Ok(unsafe { run(vm, closure, argv, new_target, caller) })).unwrap_or(Value::EXCEPTION)
+minijs_os::managed! {
+    /// # Safety
+    /// It is called as an [`Entry`](minijs_object::Entry), on a closure.
+    pub(crate) unsafe fn interpret(
+        vm: *mut Vm,
+        argv: *const Value,
+        argc: usize,
+        new_target: Value,
+        caller: *const Frame,
+    ) -> Value {
+        // SAFETY: by the calling convention.
+        let (vm, argv, closure) = unsafe {
+            (&mut *vm, std::slice::from_raw_parts(argv, argc + 2), Gc::<Closure>::from_address((*argv).bits() as usize))
+        };
+        // SAFETY: these are an entry's own arguments.
+        vm.contain_panic(|vm| Ok(unsafe { run(vm, closure, argv, new_target, caller) })).unwrap_or(Value::EXCEPTION)
+    }
 }
 
 /// # Safety

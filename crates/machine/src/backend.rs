@@ -61,6 +61,11 @@ pub trait Backend: Send + Sync {
     fn routines(&self) -> Routines;
 
     fn widest_vector(&self) -> Type;
+
+    /// Whether a store that reaches into a guard page writes nothing at all.
+    fn faults_before_storing(&self) -> bool {
+        true
+    }
 }
 
 /// The addresses of the routines that a back end has for its runtime.

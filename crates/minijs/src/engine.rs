@@ -47,7 +47,7 @@ impl Engine {
             .ok_or_else(|| Error::of_kind(ErrorKind::HeapLimit, "cannot reserve address space for the heap"))?;
         vm.builtins.default_locale = options.checked_locale()?;
         install_tuning(&mut vm, tuning);
-        #[cfg(all(feature = "wasm", target_arch = "x86_64"))]
+        #[cfg(all(feature = "wasm", any(target_arch = "x86_64", target_arch = "aarch64")))]
         crate::wasm::install(&mut vm, &options);
         crate::profiler::install(&mut vm, tuning)?;
         let parts = Parts { state: Rc::new(State::new(&vm)), vm: vm.as_ptr() };
@@ -65,7 +65,7 @@ impl Engine {
 /// `WebAssembly` is absent without machine code, so that packages take their fallbacks.
 fn library(tuning: &Tuning) -> &'static dyn Library {
     match tuning.optimize {
-        #[cfg(all(feature = "wasm", target_arch = "x86_64"))]
+        #[cfg(all(feature = "wasm", any(target_arch = "x86_64", target_arch = "aarch64")))]
         true => &crate::wasm::LibraryWithWasm,
         _ => &minijs_builtins::StandardLibrary,
     }
@@ -74,7 +74,7 @@ fn library(tuning: &Tuning) -> &'static dyn Library {
 /// Turns on the tiers, traces and extensions that `tuning` asks for.
 fn install_tuning(vm: &mut Vm, tuning: &Tuning) {
     vm.builtins.regexp_code = tuning.optimize.then(minijs_os::CodeArena::new);
-    #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+    #[cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64")))]
     if tuning.optimize {
         crate::tiering::install(vm, tuning);
     }

@@ -25,7 +25,7 @@
 //! ```
 #![warn(missing_docs)]
 
-#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+#[cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod backend;
 mod builtin;
 mod class;
@@ -54,10 +54,10 @@ mod promise;
 mod serde_value;
 mod source_map;
 mod tasks;
-#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+#[cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod tiering;
 mod value;
-#[cfg(all(feature = "wasm", target_arch = "x86_64"))]
+#[cfg(all(feature = "wasm", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod wasm;
 mod watchdog;
 

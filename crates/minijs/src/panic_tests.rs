@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 /// The value of `deoptimize_every` at which the compiler panics in this crate's own tests.
-#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+#[cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub(crate) const BREAKS_COMPILER: std::num::NonZeroU32 = std::num::NonZeroU32::MAX;
 
 static FAULTY: Native = Native::function("faulty", 1, |_, args| {
@@ -66,7 +66,7 @@ fn a_panic_outside_any_script_retires_the_engine() {
     assert_eq!(engine.eval::<()>("1").unwrap_err().kind(), ErrorKind::Panic);
 }
 
-#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+#[cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64")))]
 #[test]
 fn a_panic_in_the_compiler_retires_the_engine_from_either_thread() -> Result<()> {
     for concurrent_compilation in [false, true] {

@@ -5,25 +5,29 @@ use minijs_heap::{Gc, Header};
 
 use crate::{Code, ForeignPlace, Object, Template, Value, Vm};
 
-/// How every function is called. `argv` is the callee, `this`, then `argc` arguments; `new_target` is undefined for a
-/// plain call. A throw returns [`Value::EXCEPTION`].
-pub type Entry = unsafe extern "C" fn(
-    vm: *mut Vm,
-    argv: *const Value,
-    argc: usize,
-    new_target: Value,
-    caller: *const Frame,
-) -> Value;
+minijs_os::managed! {
+    /// How every function is called. `argv` is the callee, `this`, then `argc` arguments; `new_target` is undefined for a
+    /// plain call. A throw returns [`Value::EXCEPTION`].
+    pub type Entry = unsafe fn(
+        vm: *mut Vm,
+        argv: *const Value,
+        argc: usize,
+        new_target: Value,
+        caller: *const Frame,
+    ) -> Value;
+}
 
-/// Calls `entry` with the other arguments, in the way that its machine code needs. A back end provides it.
-pub type Trampoline = unsafe extern "C" fn(
-    vm: *mut Vm,
-    argv: *const Value,
-    argc: usize,
-    new_target: Value,
-    caller: *const Frame,
-    entry: Entry,
-) -> Value;
+minijs_os::managed! {
+    /// Calls `entry` with the other arguments, in the way that its machine code needs. A back end provides it.
+    pub type Trampoline = unsafe fn(
+        vm: *mut Vm,
+        argv: *const Value,
+        argc: usize,
+        new_target: Value,
+        caller: *const Frame,
+        entry: Entry,
+    ) -> Value;
+}
 
 /// The head of every native, interpreted and optimized frame.
 #[repr(C)]

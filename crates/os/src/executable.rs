@@ -8,6 +8,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::rc::Rc;
 
+use crate::system::{self, Access};
 use crate::{Mapping, Runs, page_size};
 
 /// The usual size, in which all code is within reach of a 32-bit jump.
@@ -47,7 +48,7 @@ impl CodeArena {
 
     fn pool(&self) -> Option<&Pool> {
         let map = || {
-            let mapping = Mapping::near(0, self.size, libc::PROT_NONE)?;
+            let mapping = Mapping::for_code(self.size)?;
             Some(Pool {
                 mapping,
                 free: RefCell::new(Runs::new(0..(self.size / UNIT) as u32)),
@@ -113,30 +114,34 @@ impl ExecutableMemory {
 
     /// Other code on the same pages is executable afterwards, whatever the result.
     fn try_patch<'a>(&self, patches: impl IntoIterator<Item = (usize, &'a [u8])>) -> bool {
-        if !self.protect(libc::PROT_READ | libc::PROT_WRITE) {
+        if !self.protect(Access::Data) {
             // A call that fails may have changed its first pages.
-            self.protect(libc::PROT_READ | libc::PROT_EXEC);
+            self.protect(Access::Code);
             return false;
         }
+        let (mut lowest, mut highest) = (self.length, 0);
         for (offset, bytes) in patches {
             if offset.saturating_add(bytes.len()) > self.length {
                 abort("a patch lies outside its machine code");
             }
             // SAFETY: the place is within this code, which is writable now.
             unsafe { std::ptr::copy_nonoverlapping(bytes.as_ptr(), (self.start + offset) as *mut u8, bytes.len()) };
+            (lowest, highest) = (lowest.min(offset), highest.max(offset + bytes.len()));
         }
-        let is_executable = self.protect(libc::PROT_READ | libc::PROT_EXEC);
+        let is_executable = self.protect(Access::Code);
         let had_code = self.arena.pool().is_some_and(|pool| pool.has_code.replace(is_executable));
         if had_code && !is_executable {
             abort("the system refused to make machine code executable again");
         }
+        if lowest < highest {
+            system::synchronize_code(self.start + lowest..self.start + highest);
+        }
         is_executable
     }
 
-    fn protect(&self, protection: i32) -> bool {
-        let pages = self.pages();
+    fn protect(&self, access: Access) -> bool {
         // SAFETY: the pages are the arena's, and none of its code runs before they are executable again.
-        unsafe { libc::mprotect(pages.start as *mut _, pages.len(), protection) == 0 }
+        unsafe { system::protect_code(self.pages(), access) }
     }
 
     fn pages(&self) -> Range<usize> {

@@ -2,8 +2,8 @@
 //!
 //! A pattern is parsed to a tree in which case folding and modifiers are already resolved to sets of characters. The
 //! tree is compiled, once for each encoding that it meets, to a program for a backtracking machine. A [`Matcher`]
-//! runs that program on an explicit stack of bounded size, and can be stopped from another thread. On x86-64 it
-//! translates the programs that get hot to machine code.
+//! runs that program on an explicit stack of bounded size, and can be stopped from another thread. On x86-64 and
+//! AArch64 it translates the programs that get hot to machine code.
 
 mod ast;
 mod charset;
@@ -21,8 +21,8 @@ mod parser;
 mod program;
 mod regex;
 mod unicode;
-#[cfg(target_arch = "x86_64")]
-mod x64;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod native;
 
 pub use ast::NamedGroups;
 pub use error::{Abort, PatternError};

@@ -76,8 +76,8 @@ pub struct Matcher {
     latest: Vec<u32>,
     latest_length: usize,
     stack: Vec<Entry>,
-    #[cfg(target_arch = "x86_64")]
-    runner: Option<crate::x64::Runner>,
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    runner: Option<crate::native::Runner>,
 }
 
 impl Matcher {
@@ -86,10 +86,10 @@ impl Matcher {
 
     /// From now on a pattern is compiled to machine code, where the processor allows, once it has made `threshold`
     /// searches. A search of a long text counts as several.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), expect(unused_variables))]
     pub fn enable_machine_code(&mut self, arena: CodeArena, threshold: u32) {
-        #[cfg(target_arch = "x86_64")]
-        self.runner.replace(crate::x64::Runner::new(arena, threshold));
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        self.runner.replace(crate::native::Runner::new(arena, threshold));
     }
 
     /// Finds the first match that starts at `start` or, unless the pattern is sticky, after it.
@@ -124,9 +124,9 @@ impl Matcher {
         if self.registers.len() < 2 * program.pair_count as usize {
             self.registers.resize(2 * program.pair_count as usize, UNSET);
         }
-        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_labels))]
+        #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), expect(unused_labels))]
         let found = 'search: {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             if let Some(runner) = &mut self.runner
                 && let Some(found) = runner.search(compiled, input, start, &mut self.registers, limits)
             {

@@ -194,7 +194,7 @@ impl Case {
 
 impl Instruction {
     /// Visits each place that this may jump to.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     pub fn for_each_target(&self, mut visit: impl FnMut(Target)) {
         match *self {
             Instruction::Jump(target)

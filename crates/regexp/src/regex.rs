@@ -19,8 +19,8 @@ pub struct Regex {
 /// A pattern as compiled for one encoding.
 pub(crate) struct Compiled {
     pub program: Program,
-    #[cfg(target_arch = "x86_64")]
-    pub machine_code: crate::x64::Tier,
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    pub machine_code: crate::native::Tier,
 }
 
 impl Regex {
@@ -53,7 +53,7 @@ impl Regex {
     fn compile(&self, encoding: Encoding) -> &Compiled {
         self.compiled[encoding as usize].get_or_init(|| Compiled {
             program: compiler::compile(&self.pattern, self.flags, encoding),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             machine_code: Default::default(),
         })
     }

@@ -1,6 +1,7 @@
-//! The registers that the allocator may use, and the System V convention for calls.
+//! The registers that the allocator may use, and the System V convention, which compiled code follows on every
+//! system.
 
-use minijs_machine::{Argument, Convention, Location, Op, RegisterFile, RegisterSet, Type};
+use minijs_machine::{Argument, Call, Convention, Location, Op, RegisterFile, RegisterSet, Type};
 
 use crate::asm::{FLOAT_SCRATCH, Gpr, R8, R9, R10, R12, RAX, RBP, RBX, RCX, RDI, RDX, RSI, SCRATCH, Xmm};
 
@@ -58,16 +59,10 @@ pub fn result(ty: Type) -> Location {
     if ty.is_float() { Location::Float(0) } else { location(RAX) }
 }
 
-/// Each argument of a call, with its type and its number among the integers or among the floats.
-pub fn numbered(arguments: &[Argument]) -> impl Iterator<Item = (&Argument, Type, u8)> {
-    let mut counts = [0; 2];
-    arguments.iter().map(move |argument| {
-        let ty = match argument {
-            Argument::Value(ty, _) => *ty,
-            Argument::FrameAddress(_) => Type::I64,
-        };
-        let count = &mut counts[usize::from(ty.is_float())];
-        *count += 1;
-        (argument, ty, *count - 1)
-    })
+/// Each argument of a call, with its type and its number among the integers or among the floats. For the sake of
+/// [`stubs::to_system`](crate::stubs), a call of a Windows function numbers both kinds together.
+pub fn numbered(call: &Call) -> impl Iterator<Item = (&Argument, Type, u8)> {
+    let is_by_position = cfg!(windows) && call.convention != Convention::Managed;
+    let arguments = (0..).zip(Argument::numbered(&call.arguments));
+    arguments.map(move |(position, (argument, index))| (argument, argument.ty(), if is_by_position { position } else { index }))
 }

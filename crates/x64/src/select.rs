@@ -62,7 +62,7 @@ fn select_plainly(op: &Op, demands: &mut Demands) {
 
 fn select_arguments(call: &Call, demands: &mut Demands) {
     let is_preserving = call.convention == Convention::Preserving;
-    for (argument, ty, index) in registers::numbered(&call.arguments) {
+    for (argument, ty, index) in registers::numbered(call) {
         match argument {
             Argument::Value(_, operand) if is_preserving => demands.operand_anywhere(operand),
             Argument::Value(_, Operand::Register(register)) => {

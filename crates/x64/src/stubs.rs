@@ -6,13 +6,13 @@
 use std::arch::naked_asm;
 use std::mem::offset_of;
 
-use minijs_machine::{Resumption, Routines, Runtime, SavedRegisters};
+use minijs_machine::{Resumption, Routines, Runtime, SavedRegisters, Type};
 
 use crate::asm::{CONTEXT, Mem, NEAR_CALL_SIZE};
 
 /// How many arguments of each kind [`preserving`] passes on.
-pub const WORD_ARGUMENTS: u8 = 5;
-pub const FLOAT_ARGUMENTS: u8 = 2;
+const WORD_ARGUMENTS: u8 = 5;
+const FLOAT_ARGUMENTS: u8 = 2;
 
 /// The addresses of the routines that depend on the runtime.
 pub struct Stubs {
@@ -46,10 +46,28 @@ impl Stubs {
         }
     }
 
-    /// Where an argument of a preserving call is put, the floats after the words.
-    pub fn argument_place(&self, index: u8) -> Mem {
-        CONTEXT.at(self.argument_area + 8 * i32::from(index))
+    /// Where an argument of a preserving call is put: the floats after the words, or on Windows among them.
+    pub fn argument_place(&self, ty: Type, index: u8) -> Mem {
+        let (first, count) = if ty.is_float() && !cfg!(windows) { (WORD_ARGUMENTS, FLOAT_ARGUMENTS) } else { (0, WORD_ARGUMENTS) };
+        assert!(index < count, "a preserving call has too many arguments");
+        CONTEXT.at(self.argument_area + 8 * i32::from(first + index))
     }
+}
+
+/// On Windows, calls the C function in `r11`, whose arguments are where System V has them.
+///
+/// Windows takes four arguments in registers, chosen by position, and the rest on the stack above 32 bytes that are the
+/// callee's ("x64 calling convention" in Microsoft's documentation). It saves all that System V does, and more.
+#[unsafe(naked)]
+pub unsafe extern "C" fn to_system() {
+    naked_asm!(
+        "sub rsp, 56",
+        "mov [rsp + 32], r8", "mov [rsp + 40], r9",
+        "mov r9, rcx", "mov r8, rdx", "mov rdx, rsi", "mov rcx, rdi",
+        "call r11",
+        "add rsp, 56",
+        "ret",
+    )
 }
 
 /// Calls the function in `r9` with the three registers that compiled code expects, and saves those that it destroys.
@@ -94,9 +112,16 @@ unsafe extern "C" fn preserving<R: Runtime, const FLOAT_BYTES: usize>() {
         "mov rcx, [r13 + {area} + 16]",
         "mov r8, [r13 + {area} + 24]",
         "mov r9, [r13 + {area} + 32]",
+        ".if {is_windows}",
+        "movq xmm1, rsi",
+        "movq xmm2, rdx",
+        "movq xmm3, rcx",
+        "call {to_system}",
+        ".else",
         "movsd xmm0, [r13 + {area} + 40]",
         "movsd xmm1, [r13 + {area} + 48]",
         "call r11",
+        ".endif",
         "mov r11, rax",
         "movaps xmm15, xmm0",
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14",
@@ -111,6 +136,8 @@ unsafe extern "C" fn preserving<R: Runtime, const FLOAT_BYTES: usize>() {
         ".endr",
         "add rsp, {size} - 64",
         "ret",
+        is_windows = const cfg!(windows) as u8,
+        to_system = sym to_system,
         float_bytes = const FLOAT_BYTES,
         size = const (64 + 15 * FLOAT_BYTES) | 8,
         area = const R::ARGUMENT_AREA,
@@ -155,8 +182,19 @@ unsafe extern "C" fn exit<R: Runtime>() {
         floats = const offset_of!(SavedRegisters, float),
         call_result = const offset_of!(SavedRegisters, call_result),
         call_size = const NEAR_CALL_SIZE,
-        on_exit = sym R::on_exit,
+        on_exit = sym on_exit::<R>,
     )
+}
+
+/// These two give the runtime's functions the same convention on every system.
+unsafe extern "sysv64" fn on_exit<R: Runtime>(context: *mut u8, registers: &mut SavedRegisters, address: usize, frame: *const u8) -> u64 {
+    // SAFETY: the stub passes on what compiled code has given it.
+    unsafe { R::on_exit(context, registers, address, frame) }
+}
+
+unsafe extern "sysv64" fn on_detour<R: Runtime>(context: *mut u8, callee: *mut u8, resumption: &mut Resumption) {
+    // SAFETY: likewise.
+    unsafe { R::on_detour(context, callee, resumption) }
 }
 
 /// See [`Routines::fault`]. It makes the stack look as if the faulting instruction had been an exit's call.
@@ -210,7 +248,7 @@ unsafe extern "C" fn detour<R: Runtime>() {
         "mov rsp, r10",
         "jmp r11",
         size = const 200,
-        on_detour = sym R::on_detour,
+        on_detour = sym on_detour::<R>,
     )
 }
 

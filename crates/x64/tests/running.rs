@@ -70,7 +70,7 @@ impl Harness {
 
     /// The result, or the values at the exit.
     fn run(&self, first: u64, second: u64) -> Result<u64, [u64; 2]> {
-        type Trampoline = unsafe extern "C" fn(*mut Context, u64, u64, u64, u64, usize) -> u64;
+        type Trampoline = unsafe extern "sysv64" fn(*mut Context, u64, u64, u64, u64, usize) -> u64;
         let run = |(backend, compiled, memory): &(X64, Compiled, dynasmrt::ExecutableBuffer)| {
             let start = memory.as_ptr() as usize;
             let mut context = Context {

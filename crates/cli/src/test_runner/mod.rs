@@ -60,6 +60,9 @@ struct Options {
     /// Write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Run the tests with this program instead of this one: another build, or a script that starts an emulator
+    #[arg(long, value_name = "PROGRAM")]
+    engine: Option<PathBuf>,
     #[arg(skip)]
     engine_flags: Vec<String>,
 }
@@ -99,7 +102,7 @@ fn run(options: &Options) -> io::Result<Tally> {
         .iter()
         .flat_map(|file| options.variants.iter().map(move |&variant| (variant.label(&file.name), (file, variant))))
         .collect();
-    let engine = std::env::current_exe()?;
+    let engine = options.engine.clone().map_or_else(std::env::current_exe, Ok)?;
     let records = run_suite(&runs, options.jobs, &known.unwrap_or_default(), |&(file, variant)| {
         run_test(options, &engine, file, variant).unwrap_or_else(|error| Outcome::Failed(Failure::not_started(error)))
     })?;

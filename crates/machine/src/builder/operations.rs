@@ -105,6 +105,20 @@ impl Call {
 }
 
 impl Argument {
+    pub fn ty(&self) -> Type {
+        if let Self::Value(ty, _) = *self { ty } else { Type::I64 }
+    }
+
+    /// Each argument, with its number among the integers or among the floats.
+    pub fn numbered(arguments: &[Self]) -> impl Iterator<Item = (&Self, u8)> {
+        let mut counts = [0; 2];
+        arguments.iter().map(move |argument| {
+            let count = &mut counts[usize::from(argument.ty().is_float())];
+            *count += 1;
+            (argument, *count - 1)
+        })
+    }
+
     pub fn word(operand: impl Into<Operand>) -> Self {
         Self::Value(Type::I64, operand.into())
     }

@@ -96,7 +96,7 @@ pub enum Target {
 pub enum Convention {
     /// The system's convention for C, with all arguments in registers.
     System,
-    /// That of compiled functions themselves. Arguments and result are passed as for C, but the callee needs the
+    /// That of compiled functions themselves. Arguments and result are passed as for C on Unix, but the callee needs the
     /// context and the pinned constants in their registers, and preserves no other.
     Managed,
     /// For rare paths: a C function is called through a stub that saves every register on the stack. The stub passes
@@ -218,7 +218,8 @@ pub enum Op {
         right: Operand,
         otherwise: Target,
     },
-    /// Rounds an `F64` toward zero to an `I64`, or jumps if that is not strictly within the type's range.
+    /// Rounds an `F64` toward zero to an `I64`, or jumps if that is not strictly within the type's range. A NaN
+    /// may give 0 instead.
     Truncate {
         result: Register,
         source: Register,

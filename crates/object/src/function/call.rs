@@ -36,35 +36,39 @@ pub(crate) unsafe fn enter_native(
 macro_rules! entry_for {
     ($body:expr) => {{
         use $crate::{Frame, Value, Vm};
-        unsafe extern "C" fn entry(
-            vm: *mut Vm,
-            argv: *const Value,
-            argc: usize,
-            target: Value,
-            caller: *const Frame,
-        ) -> Value {
-            let body: $crate::NativeFn = $body;
-            // SAFETY: these are an entry's own arguments.
-            unsafe { $crate::function::enter_native(vm, argv, argc, target, caller, body) }
+        minijs_os::managed! {
+            unsafe fn entry(
+                vm: *mut Vm,
+                argv: *const Value,
+                argc: usize,
+                target: Value,
+                caller: *const Frame,
+            ) -> Value {
+                let body: $crate::NativeFn = $body;
+                // SAFETY: these are an entry's own arguments.
+                unsafe { $crate::function::enter_native(vm, argv, argc, target, caller, body) }
+            }
         }
         entry
     }};
 }
 pub(crate) use entry_for;
 
-/// The entry of every built-in function.
-pub(super) unsafe extern "C" fn native_entry(
-    vm: *mut Vm,
-    argv: *const Value,
-    argc: usize,
-    new_target: Value,
-    caller: *const Frame,
-) -> Value {
-    // SAFETY: these are an entry's own arguments, and only built-in functions have this entry.
-    unsafe {
-        let function = Gc::<NativeFunction>::from_address((*argv).bits() as usize);
-        (*vm).set_realm(function.realm);
-        enter_native(vm, argv, argc, new_target, caller, function.native.call)
+minijs_os::managed! {
+    /// The entry of every built-in function.
+    pub(super) unsafe fn native_entry(
+        vm: *mut Vm,
+        argv: *const Value,
+        argc: usize,
+        new_target: Value,
+        caller: *const Frame,
+    ) -> Value {
+        // SAFETY: these are an entry's own arguments, and only built-in functions have this entry.
+        unsafe {
+            let function = Gc::<NativeFunction>::from_address((*argv).bits() as usize);
+            (*vm).set_realm(function.realm);
+            enter_native(vm, argv, argc, new_target, caller, function.native.call)
+        }
     }
 }
 

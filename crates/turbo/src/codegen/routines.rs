@@ -30,25 +30,27 @@ impl Runtime for JsRuntime {
     }
 }
 
-/// Where a call goes that its optimized code will not take, being invalid or seeing the stack limit.
-///
-/// # Safety
-/// It is called as an [`Entry`](minijs_object::Entry), on a closure.
-pub unsafe extern "C" fn interpret(
-    vm: &mut Vm,
-    argv: *const Value,
-    argc: usize,
-    new_target: Value,
-    caller: *const Frame,
-) -> Value {
-    // SAFETY: by the calling convention.
-    let closure = unsafe { *argv }.downcast::<Closure>().expect("only closures are optimized");
-    if closure.code.get().is_some_and(|code| !code.is_valid()) {
-        closure.install_code(vm, None);
+minijs_os::managed! {
+    /// Where a call goes that its optimized code will not take, being invalid or seeing the stack limit.
+    ///
+    /// # Safety
+    /// It is called as an [`Entry`](minijs_object::Entry), on a closure.
+    pub unsafe fn interpret(
+        vm: &mut Vm,
+        argv: *const Value,
+        argc: usize,
+        new_target: Value,
+        caller: *const Frame,
+    ) -> Value {
+        // SAFETY: by the calling convention.
+        let closure = unsafe { *argv }.downcast::<Closure>().expect("only closures are optimized");
+        if closure.code.get().is_some_and(|code| !code.is_valid()) {
+            closure.install_code(vm, None);
+        }
+        let entry = vm.interpreter_entry();
+        // SAFETY: it is given what this entry was given.
+        unsafe { entry(vm, argv, argc, new_target, caller) }
     }
-    let entry = vm.interpreter_entry();
-    // SAFETY: it is given what this entry was given.
-    unsafe { entry(vm, argv, argc, new_target, caller) }
 }
 
 pub extern "C" fn allocate(vm: &mut Vm, size: usize) -> *mut u8 {

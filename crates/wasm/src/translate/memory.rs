@@ -23,13 +23,13 @@ impl Translator<'_> {
 
     /// Pops an address, and gives the place of an access of `size` bytes. If that is outside the memory, either this or
     /// the access traps.
-    pub(super) fn pop_address(&mut self, argument: MemArg, size: usize) -> Address {
+    pub(super) fn pop_address(&mut self, argument: MemArg, size: usize, is_store: bool) -> Address {
         let MemArgTarget::Memory(memory) = argument.target else { unreachable!("validation allows no other target") };
         let index = self.pop_unsigned();
-        self.address(memory, index, argument.offset, size as u64)
+        self.address(memory, index, argument.offset, size as u64, is_store)
     }
 
-    fn address(&mut self, memory: u32, index: Operand, offset: u64, size: u64) -> Address {
+    fn address(&mut self, memory: u32, index: Operand, offset: u64, size: u64, is_store: bool) -> Address {
         let limits = self.module.memories[memory as usize];
         let base = self.base(memory);
         let (index, offset) = match index {
@@ -55,7 +55,8 @@ impl Translator<'_> {
         if index.is_none() && end <= limits.minimum.saturating_mul(PAGE_SIZE) {
             return address;
         }
-        if self.target.has_guard_pages && !limits.is_64 {
+        let may_write_part = is_store && size > 1 && !self.target.backend.faults_before_storing();
+        if self.target.has_guard_pages && !limits.is_64 && !may_write_part {
             self.draft.mark_position(0);
             return Address { may_fault: true, ..address };
         }
@@ -67,13 +68,13 @@ impl Translator<'_> {
 
     /// Extends with zeros what is narrower than `to`.
     pub(super) fn load(&mut self, argument: MemArg, from: Type, to: Type) {
-        let address = self.pop_address(argument, from.size());
+        let address = self.pop_address(argument, from.size(), false);
         let value = self.draft.load(from, address);
         self.push(to, value);
     }
 
     fn load_signed(&mut self, argument: MemArg, from: Type, to: Type) {
-        let address = self.pop_address(argument, from.size());
+        let address = self.pop_address(argument, from.size(), false);
         let value = self.draft.load_extending(from, from != I32, address);
         self.push(I32, value);
         self.extend_sign(I32, to);
@@ -81,7 +82,7 @@ impl Translator<'_> {
 
     pub(super) fn store(&mut self, argument: MemArg, ty: Type) {
         let value = self.pop();
-        let address = self.pop_address(argument, ty.size());
+        let address = self.pop_address(argument, ty.size(), true);
         self.draft.ir.store(ty, address, value);
     }
 
@@ -113,11 +114,11 @@ impl Translator<'_> {
         let offsets = (0..count.div_ceil(size)).rev().map(|index| (index * size).min(count - size));
         let mut pieces = Vec::new();
         for offset in offsets {
-            let address = self.address(source_memory, source_start, offset, size);
+            let address = self.address(source_memory, source_start, offset, size, false);
             pieces.push((offset, self.draft.load(piece, address)));
         }
         for (offset, value) in pieces {
-            let address = self.address(memory, start, offset, size);
+            let address = self.address(memory, start, offset, size, true);
             self.draft.ir.store(piece, address, value);
         }
     }

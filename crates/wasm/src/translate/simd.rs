@@ -191,7 +191,7 @@ impl Translator<'_> {
     }
 
     fn load_widened(&mut self, argument: MemArg, from: Type, sign: Sign) {
-        let address = self.pop_address(argument, 8);
+        let address = self.pop_address(argument, 8, false);
         let result = self.draft.ir.register(V128);
         self.draft.ir.push(Op::LoadWidened {
             ty: V128,

@@ -150,7 +150,7 @@ impl Draft {
         let [argv, argc, caller] = [(I64, FRAME_ARGV), (I32, FRAME_ARGC), (I64, FRAME_CALLER)]
             .map(|(ty, offset)| Operand::from(self.load(ty, FRAME.at(offset))));
         let arguments = [CONTEXT.into(), argv, argc, bits(Value::UNDEFINED), caller].map(Argument::word);
-        let value = self.call_for_word(Call::new(Convention::System, Callee::Direct(in_rust), arguments));
+        let value = self.call_for_word(Call::new(Convention::Managed, Callee::Direct(in_rust), arguments));
         self.return_to_js(value.into());
     }
 

@@ -29,7 +29,7 @@ impl Emitter<'_> {
     }
 
     fn pass_in_registers(&mut self, call: &Call) {
-        for (argument, ty, index) in registers::numbered(&call.arguments) {
+        for (argument, ty, index) in registers::numbered(call) {
             // The allocator has already put each virtual register in its place.
             if !matches!(argument, Argument::Value(_, ir::Operand::Register(register)) if register.is_virtual()) {
                 self.pass(argument, place(registers::argument(ty, index)));
@@ -42,6 +42,10 @@ impl Emitter<'_> {
         self.asm.end_patchable();
         self.pass_in_registers(call);
         match call.callee {
+            Callee::Direct(address) if cfg!(windows) && call.convention == Convention::System => {
+                self.asm.mov(Qword, SCRATCH, Operand::bits(address));
+                self.asm.call(Operand::bits(stubs::address(stubs::to_system)));
+            }
             Callee::Direct(address) => self.asm.call(Operand::bits(address)),
             Callee::Indirect(pointer, offset) if pointer.is_virtual() => self.asm.call(RAX.at(offset)),
             Callee::Indirect(pointer, offset) => self.asm.call(self.gpr(pointer).at(offset)),
@@ -57,14 +61,8 @@ impl Emitter<'_> {
 
     /// Gives the place of the result.
     fn preserving_call(&mut self, call: &Call) -> Operand {
-        for (argument, ty, index) in registers::numbered(&call.arguments) {
-            let (first, count) = if ty.is_float() {
-                (stubs::WORD_ARGUMENTS, stubs::FLOAT_ARGUMENTS)
-            } else {
-                (0, stubs::WORD_ARGUMENTS)
-            };
-            assert!(index < count, "a preserving call has too many arguments");
-            self.pass(argument, self.backend.stubs.argument_place(first + index).into());
+        for (argument, ty, index) in registers::numbered(call) {
+            self.pass(argument, self.backend.stubs.argument_place(ty, index).into());
         }
         match call.callee {
             Callee::Direct(address) => self.call_through_stub(address),

@@ -72,8 +72,8 @@ impl Emitter<'_> {
     /// Positive integers, as in random number generators and hashes, are divided as such, in `rax` and `rdx`.
     fn float_remainder(&mut self, result: Xmm, dividend: Xmm, divisor: Operand) {
         let in_general = move |emitter: &mut Self| {
-            emitter.move_word(emitter.backend.stubs.argument_place(stubs::WORD_ARGUMENTS).into(), dividend.into());
-            emitter.move_word(emitter.backend.stubs.argument_place(stubs::WORD_ARGUMENTS + 1).into(), divisor);
+            emitter.move_word(emitter.backend.stubs.argument_place(ir::Type::F64, 0).into(), dividend.into());
+            emitter.move_word(emitter.backend.stubs.argument_place(ir::Type::F64, 1).into(), divisor);
             emitter.call_through_stub(stubs::float_remainder as *const () as u64);
             emitter.asm.float_mov(result, FLOAT_SCRATCH);
         };

@@ -1,8 +1,9 @@
-//! Tests of the character in `eax`. They may change `rax` and `rcx`.
-
-use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
+//! Tests of the character in `Unit`. They may change that and `Spare`.
 
 use super::emitter::Emitter;
+use super::operands::Label;
+use super::operands::Register::{self, Spare, Unit};
+use super::operands::Relation::*;
 use crate::charset::{CharSet, LAST_CODE_POINT};
 use crate::input::Encoding;
 use crate::outlook::Outlook;
@@ -18,23 +19,23 @@ impl Emitter<'_> {
     }
 
     /// Jumps if whether the outlook allows the unit equals `when`.
-    pub fn branch_on_outlook(&mut self, outlook: Outlook, when: bool, target: DynamicLabel) {
+    pub fn branch_on_outlook(&mut self, outlook: Outlook, when: bool, target: Label) {
         if !self.branch_on_range(&outlook.units(), &self.all_units(), when, target) {
             self.branch_on_any_width(outlook, when, target);
         }
     }
 
     /// Jumps if whether the class has the unit equals `when`.
-    pub fn branch_on_unit(&mut self, class: ClassId, when: bool, target: DynamicLabel) {
+    pub fn branch_on_unit(&mut self, class: ClassId, when: bool, target: Label) {
         self.branch_on_class(class, &self.all_units(), when, target);
     }
 
     /// Jumps if whether the class has the code point equals `when`.
-    pub fn branch_on_code_point(&mut self, class: ClassId, when: bool, target: DynamicLabel) {
+    pub fn branch_on_code_point(&mut self, class: ClassId, when: bool, target: Label) {
         self.branch_on_class(class, &CharSet::range(0, LAST_CODE_POINT), when, target);
     }
 
-    fn branch_on_class(&mut self, class: ClassId, possible: &CharSet, when: bool, target: DynamicLabel) {
+    fn branch_on_class(&mut self, class: ClassId, possible: &CharSet, when: bool, target: Label) {
         let class = &self.program.classes[class as usize];
         let members = class.set.intersection(possible);
         if self.branch_on_range(&members, possible, when, target) {
@@ -47,28 +48,28 @@ impl Emitter<'_> {
         }
         let (narrow, other) = (self.label(), self.label());
         let (member, stranger) = if when { (target, other) } else { (other, target) };
-        emit!(self; cmp eax, 0xFF; jbe =>narrow);
+        self.asm.branch_on_constant(Unit, BelowEqual, 0xFF, narrow);
         self.branch_on_wide_member(class, &wide, member);
-        emit!(self; jmp =>stranger; =>narrow);
+        self.asm.jump(stranger);
+self.bind(narrow);
         self.branch_on_table(class.outlook, when, target);
-        emit!(self; =>other);
+        self.bind(other);
     }
 
-    fn branch_on_wide_member(&mut self, class: &Class, wide: &CharSet, member: DynamicLabel) {
+    fn branch_on_wide_member(&mut self, class: &Class, wide: &CharSet, member: Label) {
         if wide.ranges().len() <= MAX_INLINE_RANGES {
             return wide.ranges().iter().for_each(|&range| self.compare_range(range, true, member));
         }
-        emit!(self; mov ecx, eax; mov rax, QWORD std::ptr::from_ref(class) as i64);
-        self.call_rust(super::class_contains as *const ());
-        emit!(self; test al, al; jnz =>member);
+        self.asm.call_with_unit(super::class_contains as *const (), std::ptr::from_ref(class).expose_provenance());
+        self.asm.branch_on_constant(Unit, NotEqual, 0, member);
     }
 
     /// Branches by one comparison or none, if the members or the other possible characters are a range. Tells if so.
-    fn branch_on_range(&mut self, members: &CharSet, possible: &CharSet, when: bool, target: DynamicLabel) -> bool {
+    fn branch_on_range(&mut self, members: &CharSet, possible: &CharSet, when: bool, target: Label) -> bool {
         match (members.ranges(), possible.difference(members).ranges()) {
             ([], _) if when => {}
             (_, []) if !when => {}
-            ([], _) | (_, []) => emit!(self; jmp =>target),
+            ([], _) | (_, []) => self.asm.jump(target),
             (&[range], _) => self.compare_range(range, when, target),
             (_, &[range]) => self.compare_range(range, !when, target),
             _ => return false,
@@ -76,34 +77,32 @@ impl Emitter<'_> {
         true
     }
 
-    /// Jumps if whether the character lies in the range equals `when`. Keeps `eax`.
-    pub fn compare_range(&mut self, (first, last): (u32, u32), when: bool, target: DynamicLabel) {
-        if first == last {
-            emit!(self; cmp eax, first as i32);
-        } else {
-            emit!(self; lea ecx, [rax - first as i32]; cmp ecx, (last - first) as i32);
-        }
-        match (first == last, when) {
-            (true, true) => emit!(self; je =>target),
-            (true, false) => emit!(self; jne =>target),
-            (false, true) => emit!(self; jbe =>target),
-            (false, false) => emit!(self; ja =>target),
-        }
+    /// Jumps if whether the character lies in the range equals `when`. Keeps `Unit`.
+    pub fn compare_range(&mut self, range: (u32, u32), when: bool, target: Label) {
+        self.branch_on_register_in(Unit, range, when, target);
     }
 
-    fn branch_on_any_width(&mut self, outlook: Outlook, when: bool, target: DynamicLabel) {
+    /// For a range of more than one, this leaves the distance from its start in `Spare`.
+    pub fn branch_on_register_in(&mut self, value: Register, (first, last): (u32, u32), when: bool, target: Label) {
+        if first == last {
+            return self.asm.branch_on_constant(value, if when { Equal } else { NotEqual }, first, target);
+        }
+        self.asm.add(Spare, value, -(first as i32));
+        self.asm.branch_on_constant(Spare, if when { BelowEqual } else { Above }, last - first, target);
+    }
+
+    fn branch_on_any_width(&mut self, outlook: Outlook, when: bool, target: Label) {
         let other = self.label();
         if self.encoding == Encoding::Utf16 {
-            emit!(self; cmp eax, 0xFF; ja =>if outlook.wide == when { target } else { other });
+            self.asm.branch_on_constant(Unit, Above, 0xFF, if outlook.wide == when { target } else { other });
         }
         self.branch_on_table(outlook, when, target);
-        emit!(self; =>other);
+        self.bind(other);
     }
 
     /// The character has to be Latin-1.
-    fn branch_on_table(&mut self, outlook: Outlook, when: bool, target: DynamicLabel) {
+    fn branch_on_table(&mut self, outlook: Outlook, when: bool, target: Label) {
         let (table, bit) = self.table(outlook);
-        emit!(self; test BYTE [constants + rax + table], bit as i8);
-        if when { emit!(self; jnz =>target) } else { emit!(self; jz =>target) }
+        self.asm.branch_on_table(table, bit, when, target);
     }
 }

@@ -2,38 +2,17 @@
 //!
 //! The code keeps the interpreter's registers and follows its steps. An entry of its backtracking stack holds the
 //! address at which to resume. When that stack is full the code returns, and is called again with a larger one.
+//!
+//! Only `assembler` knows the processor. It has the same few operations on each, which `operands` introduces.
 
-/// Assembles into an [`Emitter`](emitter::Emitter), with names for the registers that have one job throughout.
-/// `rax`, `rcx` and the vector registers are scratch.
-macro_rules! emit {
-    ($emitter:expr $(; $($code:tt)*)?) => {
-        dynasmrt::dynasm!($emitter.assembler
-            ; .arch x64
-            ; .alias text, rdi
-            ; .alias length, rsi
-            ; .alias position, rdx
-            ; .alias registers, r8
-            // The latest entry of the backtracking stack, and the end of its memory.
-            ; .alias top, r9
-            ; .alias stack_end, r10
-            ; .alias stop_flag, r11
-            // Where this attempt started, and the last start that is known to fail if it does.
-            ; .alias attempt, rbx
-            ; .alias covered, r12
-            ; .alias search, r13
-            ; .alias constants, rbp
-            // Temporaries that outlast a call of Rust.
-            ; .alias shortest, r14
-            ; .alias beyond, r15
-            $(; $($code)*)?
-        )
-    };
-}
-
+#[cfg_attr(target_arch = "x86_64", path = "x64.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "arm64.rs")]
+mod assembler;
 mod classes;
 mod emitter;
 mod flow;
 mod instructions;
+mod operands;
 mod scan;
 mod switch;
 
@@ -90,13 +69,9 @@ enum Status {
     StackFull,
 }
 
-type Function = unsafe extern "sysv64" fn(
-    text: *const u8,
-    length: usize,
-    start: usize,
-    registers: *mut u32,
-    search: *mut Search,
-) -> Status;
+minijs_os::managed! {
+    type Function = unsafe fn(text: *const u8, length: usize, start: usize, registers: *mut u32, search: *mut Search) -> Status;
+}
 
 /// Makes machine code and runs it.
 pub(crate) struct Runner {
@@ -147,7 +122,7 @@ impl Runner {
             return None;
         }
         let bytes = emitter::assemble(program, input.encoding(), limits.stop)?;
-        code.get_or_init(|| self.install(&bytes)).as_ref()
+        code.get_or_init(|| self.install(&bytes?)).as_ref()
     }
 
     /// Fails only if the system gives no executable memory.
@@ -199,27 +174,31 @@ impl Runner {
     }
 }
 
-/// Called by machine code to run a rare instruction. Gives the new position, or -1.
-///
-/// # Safety
-/// `registers` are those of the search.
-unsafe extern "sysv64" fn run_check(
-    search: &Search,
-    instruction: &Instruction,
-    position: usize,
-    registers: *const u32,
-) -> isize {
-    let Program { classes, pair_count, .. } = search.program;
-    // SAFETY: `Runner::call` checked their number, and the machine code does not write them during this call.
-    let registers = unsafe { std::slice::from_raw_parts(registers, 2 * *pair_count as usize) };
-    let next = match search.input {
-        Input::Latin1(text) => check(instruction, classes, text, registers, position),
-        Input::Utf16(text) => check(instruction, classes, text, registers, position),
-    };
-    next.map_or(-1, |next| next as isize)
+minijs_os::managed! {
+    /// Called by machine code to run a rare instruction. Gives the new position, or -1.
+    ///
+    /// # Safety
+    /// `registers` are those of the search.
+    unsafe fn run_check(
+        search: &Search,
+        instruction: &Instruction,
+        position: usize,
+        registers: *const u32,
+    ) -> isize {
+        let Program { classes, pair_count, .. } = search.program;
+        // SAFETY: `Runner::call` checked their number, and the machine code does not write them during this call.
+        let registers = unsafe { std::slice::from_raw_parts(registers, 2 * *pair_count as usize) };
+        let next = match search.input {
+            Input::Latin1(text) => check(instruction, classes, text, registers, position),
+            Input::Utf16(text) => check(instruction, classes, text, registers, position),
+        };
+        next.map_or(-1, |next| next as isize)
+    }
 }
 
-/// Called by machine code for a class with many ranges beyond Latin-1.
-extern "sysv64" fn class_contains(class: &Class, character: u32) -> bool {
-    class.set.contains(character)
+minijs_os::managed! {
+    /// Called by machine code for a class with many ranges beyond Latin-1. Gives 1 or 0.
+    unsafe fn class_contains(class: &Class, character: u32) -> isize {
+        class.set.contains(character).into()
+    }
 }

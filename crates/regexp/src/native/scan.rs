@@ -1,11 +1,12 @@
 //! The loops that pass over text, sixteen bytes at a time where they can: the search for a start, and runs.
 
-use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
-
-use super::emitter::{ENTRY_SIZE, Emitter, FIRST_VALUE, SECOND_VALUE};
+use super::emitter::Emitter;
+use super::operands::Register::*;
+use super::operands::Relation::*;
+use super::operands::{Label, VectorRange, Word};
 use crate::ast::UNBOUNDED;
 use crate::charset::{CharSet, LAST_CODE_POINT};
-use crate::input::{Encoding, FIRST_ASTRAL, FIRST_LEAD, LAST_TRAIL};
+use crate::input::{FIRST_ASTRAL, FIRST_LEAD, LAST_TRAIL};
 use crate::outlook::Outlook;
 use crate::program::{Instruction, Run};
 
@@ -34,40 +35,57 @@ impl Emitter<'_> {
     pub fn search_loop(&mut self) {
         let exits = self.exits;
         let begin = self.label();
-        emit!(self; jmp =>begin; =>exits.attempt_failed);
+        self.asm.jump(begin);
+self.bind(exits.attempt_failed);
         if self.program.anchored {
-            return emit!(self; jmp =>exits.no_match; =>begin);
+            self.asm.jump(exits.no_match);
+return self.bind(begin);
         }
         self.poll();
         if self.program.instructions.iter().any(|first| matches!(first, Instruction::Run(Run { leads: true, .. }))) {
             // The attempt may have failed before it came to the run.
-            emit!(self; cmp attempt, covered; cmovb attempt, covered);
+            self.asm.clamp(Attempt, Covered, true);
             let resume = self.label();
-            emit!(self; lea position, [attempt + 1]; jmp =>resume; =>begin; xor covered, covered; =>resume);
+            self.asm.add(Position, Attempt, 1);
+self.asm.jump(resume);
+self.bind(begin);
+self.asm.set(Covered, 0);
+self.bind(resume);
         } else {
-            emit!(self; lea position, [attempt + 1]; =>begin);
+            self.asm.add(Position, Attempt, 1);
+self.bind(begin);
         }
         let found = self.label();
         if self.program.tries_start {
-            emit!(self; test position, position; jz =>found);
+            self.asm.branch_on_constant(Position, Equal, 0, found);
         }
         if self.program.prefix.is_empty() {
             self.find_first();
         } else {
             self.find_prefix();
         }
-        emit!(self; =>found; mov attempt, position);
+        self.bind(found);
+self.asm.add(Attempt, Position, 0);
+    }
+
+    /// The head of a loop that takes one unit each time round, and is entered at `test`.
+    fn step(&mut self, again: Label, test: Label) {
+        self.bind(again);
+        self.asm.add(Position, Position, 1);
+        self.bind(test);
     }
 
     /// The search for a pattern that may match at the end of the input.
     fn find_first(&mut self) {
         let (again, test, found) = (self.label(), self.label(), self.label());
-        emit!(self; cmp position, length; ja =>self.exits.no_match);
+        self.asm.branch(Position, Above, Length, self.exits.no_match);
         if self.program.first != Outlook::anything(self.encoding) {
-            emit!(self; jmp =>test; =>again; inc position; =>test; cmp position, length; je =>found);
+            self.asm.jump(test);
+self.step(again, test);
+self.asm.branch(Position, Equal, Length, found);
             self.load_unit(0);
             self.branch_on_outlook(self.program.first, false, again);
-            emit!(self; =>found);
+            self.bind(found);
         }
     }
 
@@ -83,78 +101,36 @@ impl Emitter<'_> {
         let vectors: Vec<_> = rarest.iter().filter(|(_, units)| suits_vectors(units)).cloned().collect();
         if !vectors.is_empty() {
             self.skip_vectors(&vectors, last_offset, test);
-            emit!(self; jmp =>found);
+            self.asm.jump(found);
         } else {
-            emit!(self; jmp =>test);
+            self.asm.jump(test);
         }
-        emit!(self
-            ; =>again
-            ; inc position
-            ; =>test
-            ; lea rax, [position + last_offset]
-            ; cmp rax, length
-            ; jae =>self.exits.no_match
-        );
+        self.step(again, test);
+        self.asm.add(Unit, Position, last_offset);
+        self.asm.branch(Unit, AboveEqual, Length, self.exits.no_match);
         for (offset, _) in rarest {
             self.load_unit(offset);
             self.branch_on_outlook(prefix[offset as usize], false, again);
         }
-        emit!(self; =>found);
+        self.bind(found);
     }
 
     /// Moves on to the first position where, at each offset, there is one of its units. Leaves for `near_end` where a
     /// vector at `last_offset` would pass the end of the text.
-    fn skip_vectors(&mut self, wanted: &[(i32, CharSet)], last_offset: i32, near_end: DynamicLabel) {
+    fn skip_vectors(&mut self, wanted: &[(i32, CharSet)], last_offset: i32, near_end: Label) {
         let lanes = 16 / self.unit_size();
         let again = self.label();
-        emit!(self
-            ; sub position, BYTE lanes as i8
-            ; =>again
-            ; add position, BYTE lanes as i8
-            ; lea rax, [position + last_offset + lanes]
-            ; cmp rax, length
-            ; ja =>near_end
-        );
+        self.asm.add(Position, Position, -lanes);
+        self.bind(again);
+        self.asm.add(Position, Position, lanes);
+        self.asm.add(Unit, Position, last_offset + lanes);
+        self.asm.branch(Unit, Above, Length, near_end);
         for (index, (offset, units)) in wanted.iter().enumerate() {
-            self.compare_vector(*offset, units);
-            if index == 0 { emit!(self; pmovmskb eax, xmm1) } else { emit!(self; pmovmskb ecx, xmm1; and eax, ecx) }
+            let range = |&(first, last): &(u32, u32)| VectorRange { first: self.vector(first), span: (first != last).then(|| self.vector(last - first)) };
+            let ranges: Vec<_> = units.ranges().iter().map(range).collect();
+            self.asm.find_lanes(*offset, &ranges, index == 0);
         }
-        emit!(self; test eax, eax; jz =>again; bsf eax, eax);
-        if self.encoding == Encoding::Utf16 {
-            emit!(self; shr eax, 1);
-        }
-        emit!(self; add position, rax);
-    }
-
-    /// Sets each lane of `xmm1` whose unit, counting from `offset` units after the position, is one of `units`.
-    fn compare_vector(&mut self, offset: i32, units: &CharSet) {
-        let narrow = self.encoding == Encoding::Latin1;
-        if narrow {
-            emit!(self; movdqu xmm0, [text + position + offset]);
-        } else {
-            emit!(self; movdqu xmm0, [text + position * 2 + 2 * offset]);
-        }
-        emit!(self; pxor xmm1, xmm1);
-        for &(first, last) in units.ranges() {
-            emit!(self; movdqa xmm2, xmm0);
-            let mut expected = self.vector(first);
-            if first != last {
-                // Only a unit in the range leaves zero after a wrapping and then a saturating subtraction.
-                let span = self.vector(last - first);
-                if narrow {
-                    emit!(self; psubb xmm2, [constants + expected]; psubusb xmm2, [constants + span]);
-                } else {
-                    emit!(self; psubw xmm2, [constants + expected]; psubusw xmm2, [constants + span]);
-                }
-                expected = self.vector(0);
-            }
-            if narrow {
-                emit!(self; pcmpeqb xmm2, [constants + expected]);
-            } else {
-                emit!(self; pcmpeqw xmm2, [constants + expected]);
-            }
-            emit!(self; por xmm1, xmm2);
-        }
+        self.asm.advance_to_lane(again);
     }
 
     pub fn run(&mut self, run: &Run, index: usize) {
@@ -162,7 +138,7 @@ impl Emitter<'_> {
         let others = set.complement();
         let retreats = run.retreat_to != Outlook::NOTHING;
         if run.min > 0 || retreats {
-            emit!(self; lea shortest, [position + run.min as i32]);
+            self.asm.add(Shortest, Position, run.min as i32);
         }
         // If the class takes every pair and every lone half, there is no need to tell them apart.
         if run.code_points
@@ -173,71 +149,65 @@ impl Emitter<'_> {
             self.take_units(run, others.intersection(&self.all_units()));
         }
         if run.leads {
-            emit!(self; mov covered, position);
+            self.asm.add(Covered, Position, 0);
         }
         if run.min > 0 {
-            emit!(self; cmp position, shortest; jb =>self.failure(index));
+            self.asm.branch(Position, Below, Shortest, self.failure(index));
         }
         if retreats {
             self.push_entry(index);
-            emit!(self; mov [BYTE top + FIRST_VALUE], r14d; mov [BYTE top + SECOND_VALUE], edx);
+            self.asm.store(Word::Entry(0), Shortest);
+self.asm.store(Word::Entry(1), Position);
         }
     }
 
     fn take_units(&mut self, run: &Run, stoppers: CharSet) {
         let (again, test, done) = (self.label(), self.label(), self.label());
         if run.max != UNBOUNDED {
-            emit!(self; lea beyond, [position + run.max as i32]; cmp beyond, length; cmova beyond, length; jmp =>test);
+            self.asm.add(Beyond, Position, run.max as i32);
+self.asm.clamp(Beyond, Length, false);
+self.asm.jump(test);
         } else if stoppers.ranges().is_empty() {
-            return emit!(self; mov position, length);
+            return self.asm.add(Position, Length, 0);
         } else if suits_vectors(&stoppers) {
             self.skip_vectors(&[(0, stoppers)], 0, test);
-            emit!(self; jmp =>done);
+            self.asm.jump(done);
         } else {
-            emit!(self; jmp =>test);
+            self.asm.jump(test);
         }
-        emit!(self; =>again; inc position; =>test);
-        if run.max == UNBOUNDED {
-            emit!(self; cmp position, length)
-        } else {
-            emit!(self; cmp position, beyond)
-        }
-        emit!(self; jae =>done);
+        self.step(again, test);
+        self.asm.branch(Position, AboveEqual, if run.max == UNBOUNDED { Length } else { Beyond }, done);
         self.load_unit(0);
         self.branch_on_unit(run.class, true, again);
-        emit!(self; =>done);
+        self.bind(done);
     }
 
     fn take_code_points(&mut self, run: &Run) {
         let (again, done) = (self.label(), self.label());
-        emit!(self; =>again);
+        self.bind(again);
         self.code_point(run.class, done);
-        emit!(self; jmp =>again; =>done);
+        self.asm.jump(again);
+self.bind(done);
     }
 
     /// Resumes at the entry of a run, by ending it at the next place that is worth trying.
     pub fn shorten_run(&mut self, run: &Run, index: usize) {
         let (again, spent) = (self.label(), self.label());
         self.poll();
-        emit!(self
-            ; mov r14d, [BYTE top + FIRST_VALUE]
-            ; mov edx, [BYTE top + SECOND_VALUE]
-            ; =>again
-            ; cmp position, shortest
-            ; jbe =>spent
-            ; dec position
-        );
+        self.asm.load(Shortest, Word::Entry(0));
+        self.asm.load(Position, Word::Entry(1));
+        self.bind(again);
+        self.asm.branch(Position, BelowEqual, Shortest, spent);
+        self.asm.add(Position, Position, -1);
         self.load_unit(0);
         self.branch_on_outlook(run.retreat_to, false, again);
         if run.code_points {
             self.branch_inside_pair(again);
         }
-        emit!(self
-            ; mov [BYTE top + SECOND_VALUE], edx
-            ; jmp =>self.starts[index + 1]
-            ; =>spent
-            ; sub top, BYTE ENTRY_SIZE
-            ; jmp =>self.failure(index)
-        );
+        self.asm.store(Word::Entry(1), Position);
+        self.asm.jump(self.starts[index + 1]);
+        self.bind(spent);
+        self.asm.pop_entry();
+        self.asm.jump(self.failure(index));
     }
 }

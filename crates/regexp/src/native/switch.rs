@@ -1,8 +1,9 @@
 //! Switches: a table of jumps for many Latin-1 cases, and a binary search for the others.
 
-use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
-
 use super::emitter::Emitter;
+use super::operands::Label;
+use super::operands::Register::Unit;
+use super::operands::Relation::AboveEqual;
 use crate::input::Direction;
 use crate::program::{Case, EDGE, Switch};
 
@@ -29,31 +30,25 @@ impl Emitter<'_> {
         let (lowest, highest) = (narrow[0].first, narrow[narrow.len() - 1].last);
         let targets = (lowest..=highest).map(|unit| switch.target(Some(unit)).unwrap_or(index as u32 + 1));
         let table = self.jump_table(targets);
-        emit!(self
-            ; lea ecx, [rax - lowest as i32]
-            ; cmp ecx, (highest - lowest) as i32
-            ; ja =>outside_table
-            ; movsxd rcx, DWORD [constants + rcx * 4 + table]
-            ; add rcx, constants
-            ; jmp rcx
-            ; =>outside_table
-        );
+        self.branch_on_register_in(Unit, (lowest, highest), false, outside_table);
+        self.asm.jump_through_table(table);
+        self.bind(outside_table);
         self.search_cases(&clip(&switch.cases, 0x100, EDGE - 1), otherwise);
     }
 
-    /// Jumps for the unit in `eax`.
-    fn search_cases(&mut self, cases: &[Case], otherwise: DynamicLabel) {
+    /// Jumps for the unit in `Unit`.
+    fn search_cases(&mut self, cases: &[Case], otherwise: Label) {
         if cases.len() <= MAX_LINEAR_CASES {
             for case in cases {
                 self.compare_range((case.first, case.last), true, self.starts[case.target as usize]);
             }
-            return emit!(self; jmp =>otherwise);
+            return self.asm.jump(otherwise);
         }
         let (lower, upper) = cases.split_at(cases.len() / 2);
         let is_upper = self.label();
-        emit!(self; cmp eax, upper[0].first as i32; jae =>is_upper);
+        self.asm.branch_on_constant(Unit, AboveEqual, upper[0].first, is_upper);
         self.search_cases(lower, otherwise);
-        emit!(self; =>is_upper);
+        self.bind(is_upper);
         self.search_cases(upper, otherwise);
     }
 }
