@@ -40,7 +40,7 @@ export default [
   { linterOptions: { reportUnusedDisableDirectives: "error" }, languageOptions: { globals: shellGlobals } },
   { files: ["**/*.js"], languageOptions: { sourceType: "script" } },
   { files: ["crates/minijs/src/tiering/viewer/*"], languageOptions: { globals: globals.browser } },
-  { files: ["**/*.cjs", "tools/lint/*"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.cjs", "tools/lint/*", "benches/wasm/**"], languageOptions: { globals: globals.node } },
   {
     files: ["benches/libraries/*", "benches/support/*"],
     languageOptions: { globals: readonly(["ts", "acorn", "marked", "_", "BenchmarkSuite", "std"]) },

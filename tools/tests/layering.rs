@@ -68,11 +68,11 @@ fn crates_do_not_reach_what_they_must_not_know() {
     let javascript = ["parser", "bytecode", "object", "runtime", "interpreter", "turbo"];
     let tiers = ["interpreter", "turbo"];
     let rules: [(&[&str], &[&str]); 5] = [
-        (&["os", "zone", "heap", "machine", "x64", "regexp", "harness"], &javascript),
+        (&["os", "zone", "heap", "machine", "x64", "arm64", "regexp", "harness"], &javascript),
         (&["parser", "bytecode"], &["heap", "object"]),
-        (&["runtime", "temporal", "intl", "builtins", "web"], &tiers),
+        (&["runtime", "temporal", "intl", "builtins", "web", "wasm"], &tiers),
         (&["interpreter"], &["turbo", "builtins"]),
-        (&["machine", "turbo"], &["x64"]),
+        (&["machine", "turbo", "wasm"], &["x64", "arm64"]),
     ];
     for (names, forbidden) in rules {
         for name in names {

@@ -46,7 +46,10 @@ impl Backend for Arm64 {
 
     /// Conditional branches and loads of constants reach 1 MB. Larger code is assembled again, with longer forms.
     fn assemble(&self, plan: &Plan) -> Assembled {
-        [false, true].into_iter().find_map(|is_large| emit::assemble(self, plan, is_large)).expect("long forms reach 128 MB")
+        [false, true]
+            .into_iter()
+            .find_map(|is_large| emit::assemble(self, plan, is_large))
+            .expect("long forms reach 128 MB")
     }
 
     fn invalidate(&self, landmarks: &Landmarks, lazy_exits: &[u32]) -> Vec<Patch> {

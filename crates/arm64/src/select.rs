@@ -49,7 +49,9 @@ fn select_inputs(op: &Op, demands: &mut Demands) {
         Op::TailCall(call) => select_arguments(call, demands),
         Op::Load { address, .. } | Op::LoadWidened { address, .. } => demands.address(address),
         // The arguments of a call are often long-lived, and would be given a register only to be stored.
-        Op::Store { ty: Type::I64, address, value } if address.base == Some(Register::FRAME) => demands.operand_anywhere(value),
+        Op::Store { ty: Type::I64, address, value } if address.base == Some(Register::FRAME) => {
+            demands.operand_anywhere(value)
+        }
         Op::Store { address, value, .. } => {
             demands.address(address);
             demands.operand(value);

@@ -13,6 +13,12 @@ fn main() {
         println!("cargo::rerun-if-env-changed={name}");
     }
     let setting = |name| env::var(name).unwrap_or_default();
+    // Windows gives the main thread 1 or 2 MB, where the other systems give 8.
+    match (setting("CARGO_CFG_TARGET_OS").as_str(), setting("CARGO_CFG_TARGET_ENV").as_str()) {
+        ("windows", "msvc") => println!("cargo::rustc-link-arg-bins=/STACK:8388608"),
+        ("windows", _) => println!("cargo::rustc-link-arg-bins=-Wl,--stack,8388608"),
+        _ => {}
+    }
     // Whoever chooses how to link gets just what they chose.
     let has_own_linking = !setting("RUSTC_LINKER").is_empty()
         || ["link", "crt-static", "relocation"].iter().any(|word| setting("CARGO_ENCODED_RUSTFLAGS").contains(word));

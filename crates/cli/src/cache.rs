@@ -3,15 +3,16 @@
 //! An entry is one file: the engine's bytes, which have their own checksum, and then the identity of the build.
 
 use std::cell::OnceCell;
-use std::fs::{self, DirBuilder, File, Metadata};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 use minijs::{CodeCache, Context};
+
+use crate::system;
 
 /// Past this size in all, the entries that were used longest ago are removed.
 const MAX_TOTAL_BYTES: u64 = 256 << 20;
@@ -82,14 +83,8 @@ fn build_identity() -> io::Result<u64> {
     let path = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     let program = fs::metadata(path)?;
     let mut hasher = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), program.len(), program.modified()?, program.ino()).hash(&mut hasher);
+    (env!("CARGO_PKG_VERSION"), program.len(), program.modified()?, system::file_identity(&program)).hash(&mut hasher);
     Ok(hasher.finish())
-}
-
-fn is_private(file: &Metadata) -> bool {
-    // SAFETY: the call only asks about this process.
-    let user = unsafe { libc::geteuid() };
-    file.is_file() && file.uid() == user && file.mode() & 0o022 == 0
 }
 
 impl Place {
@@ -98,10 +93,8 @@ impl Place {
     }
 
     fn read(&self, key: u128) -> io::Result<Option<Vec<u8>>> {
-        // Without the flag, a pipe of that name would block the opening.
-        let mut file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(self.path(key))?;
-        let metadata = file.metadata()?;
-        if !is_private(&metadata) || metadata.len() > MAX_TOTAL_BYTES {
+        let Some(mut file) = system::open_private(&self.path(key))? else { return Ok(None) };
+        if file.metadata()?.len() > MAX_TOTAL_BYTES {
             return Ok(None);
         }
         let mut bytes = Vec::new();
@@ -114,7 +107,7 @@ impl Place {
 
     /// Writes under another name and then renames, so that other processes see all of an entry or none.
     fn write(&self, key: u128, bytes: &[u8]) -> io::Result<()> {
-        DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
+        system::create_private_folder(&self.folder)?;
         let mut file = tempfile::Builder::new().suffix(SUFFIX).tempfile_in(&self.folder)?;
         file.write_all(bytes)?;
         file.write_all(&self.build.to_le_bytes())?;
@@ -155,7 +148,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let names = ["notes.txt", "old.minijs-code", "newer.minijs-code", "newest.minijs-code"];
         for (seconds, name) in (0..).zip(names) {
-            let mut file = File::create(folder.path().join(name)).unwrap();
+            let mut file = fs::File::create(folder.path().join(name)).unwrap();
             file.write_all(&[0; 100]).unwrap();
             file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
         }

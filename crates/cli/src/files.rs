@@ -35,7 +35,7 @@ pub fn script_name(path: &Path) -> String {
 
 /// The name of a module: its real path, so that every way of spelling it gives the same module.
 pub fn module_name(path: &Path) -> String {
-    script_name(&path.canonicalize().unwrap_or_else(|_| PathBuf::from(path)))
+    script_name(&dunce::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path)))
 }
 
 /// The path that a script means by `name`, which is one already or is a `file:` URL.
@@ -62,9 +62,10 @@ impl ModuleLoader for FileLoader {
                 "Cannot resolve '{specifier}' imported from {referrer}: a specifier must start with './', '../' or '/'"
             )));
         }
-        let as_path = Path::new(referrer).parent().unwrap_or(Path::new("")).join(path).canonicalize().ok();
+        let as_path = dunce::canonicalize(Path::new(referrer).parent().unwrap_or(Path::new("")).join(path)).ok();
         // In browsers and node a specifier is a relative URL, so it may have escapes, as a URL's `pathname` does.
-        let as_url = || url_of(Path::new(referrer))?.join(specifier).ok()?.to_file_path().ok()?.canonicalize().ok();
+        let as_url =
+            || dunce::canonicalize(url_of(Path::new(referrer))?.join(specifier).ok()?.to_file_path().ok()?).ok();
         let found = as_path.or_else(as_url);
         let found =
             found.ok_or_else(|| Error::new(format!("Cannot find module '{specifier}' imported from {referrer}")))?;

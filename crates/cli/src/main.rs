@@ -17,6 +17,9 @@ mod repl;
 mod report;
 mod shell;
 mod syntax;
+#[cfg_attr(unix, path = "system/unix.rs")]
+#[cfg_attr(windows, path = "system/windows.rs")]
+mod system;
 mod test_runner;
 
 use flags::{Flags, Invocation};

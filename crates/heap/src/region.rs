@@ -112,7 +112,9 @@ impl Region {
     /// Where the system says at once that it has no memory, that ends the process as any failed allocation does.
     pub(crate) fn prepare(&self, addresses: Range<usize>) {
         if !self.mapping.prepare(addresses.clone()) {
-            std::alloc::handle_alloc_error(std::alloc::Layout::array::<u8>(addresses.len()).expect("it is part of a region"));
+            std::alloc::handle_alloc_error(
+                std::alloc::Layout::array::<u8>(addresses.len()).expect("it is part of a region"),
+            );
         }
     }
 

@@ -4,12 +4,13 @@ const { checkCall } = require("internal/outcome");
 const { defineLazy, unsupported } = require("internal/util");
 
 const os = binding("os");
+const isWindows = os.platform === "win32";
 
 /** Reads one fact about the system, as it is now. @param {string} name */
 const fact = (name) => () => checkCall(os.describe(), "uname")[name];
 
 function userInfo() {
-  const [username, homedir, shell] = checkCall(os.user(), "uv_os_get_passwd");
+  const [username, homedir, shell = null] = checkCall(os.user(), "uv_os_get_passwd");
   const [, uid, , gid] = os.identity();
   return { uid, gid, username, homedir, shell };
 }
@@ -20,15 +21,15 @@ function tmpdir() {
 }
 
 module.exports = {
-  EOL: "\n",
-  devNull: "/dev/null",
+  EOL: isWindows ? "\r\n" : "\n",
+  devNull: isWindows ? "\\\\.\\nul" : "/dev/null",
   arch: () => os.arch,
   platform: () => os.platform,
   endianness: () => (new Uint8Array(Uint16Array.of(1).buffer)[0] === 1 ? "LE" : "BE"),
   availableParallelism: () => os.parallelism(),
   cpus: () => os.cpus(),
   networkInterfaces: () => checkCall(os.networkInterfaces(), "uv_interface_addresses"),
-  homedir: () => require("process").env.HOME ?? userInfo().homedir,
+  homedir: () => require("process").env[isWindows ? "USERPROFILE" : "HOME"] ?? userInfo().homedir,
   tmpdir,
   userInfo,
   type: fact("type"),

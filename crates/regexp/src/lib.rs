@@ -16,13 +16,13 @@ mod interpreter;
 mod matcher;
 #[cfg(test)]
 mod model;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod native;
 mod outlook;
 mod parser;
 mod program;
 mod regex;
 mod unicode;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-mod native;
 
 pub use ast::NamedGroups;
 pub use error::{Abort, PatternError};

@@ -64,5 +64,7 @@ pub fn result(ty: Type) -> Location {
 pub fn numbered(call: &Call) -> impl Iterator<Item = (&Argument, Type, u8)> {
     let is_by_position = cfg!(windows) && call.convention != Convention::Managed;
     let arguments = (0..).zip(Argument::numbered(&call.arguments));
-    arguments.map(move |(position, (argument, index))| (argument, argument.ty(), if is_by_position { position } else { index }))
+    arguments.map(move |(position, (argument, index))| {
+        (argument, argument.ty(), if is_by_position { position } else { index })
+    })
 }

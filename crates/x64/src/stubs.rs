@@ -48,7 +48,8 @@ impl Stubs {
 
     /// Where an argument of a preserving call is put: the floats after the words, or on Windows among them.
     pub fn argument_place(&self, ty: Type, index: u8) -> Mem {
-        let (first, count) = if ty.is_float() && !cfg!(windows) { (WORD_ARGUMENTS, FLOAT_ARGUMENTS) } else { (0, WORD_ARGUMENTS) };
+        let (first, count) =
+            if ty.is_float() && !cfg!(windows) { (WORD_ARGUMENTS, FLOAT_ARGUMENTS) } else { (0, WORD_ARGUMENTS) };
         assert!(index < count, "a preserving call has too many arguments");
         CONTEXT.at(self.argument_area + 8 * i32::from(first + index))
     }
@@ -62,8 +63,12 @@ impl Stubs {
 pub unsafe extern "C" fn to_system() {
     naked_asm!(
         "sub rsp, 56",
-        "mov [rsp + 32], r8", "mov [rsp + 40], r9",
-        "mov r9, rcx", "mov r8, rdx", "mov rdx, rsi", "mov rcx, rdi",
+        "mov [rsp + 32], r8",
+        "mov [rsp + 40], r9",
+        "mov r9, rcx",
+        "mov r8, rdx",
+        "mov rdx, rsi",
+        "mov rcx, rdi",
         "call r11",
         "add rsp, 56",
         "ret",
@@ -187,7 +192,12 @@ unsafe extern "C" fn exit<R: Runtime>() {
 }
 
 /// These two give the runtime's functions the same convention on every system.
-unsafe extern "sysv64" fn on_exit<R: Runtime>(context: *mut u8, registers: &mut SavedRegisters, address: usize, frame: *const u8) -> u64 {
+unsafe extern "sysv64" fn on_exit<R: Runtime>(
+    context: *mut u8,
+    registers: &mut SavedRegisters,
+    address: usize,
+    frame: *const u8,
+) -> u64 {
     // SAFETY: the stub passes on what compiled code has given it.
     unsafe { R::on_exit(context, registers, address, frame) }
 }

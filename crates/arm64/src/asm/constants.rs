@@ -16,7 +16,11 @@ pub fn arithmetic_immediate(value: u64) -> Option<(u32, bool)> {
 }
 
 pub fn is_logical_immediate(is_wide: bool, bits: i64) -> bool {
-    if is_wide { encode_logical_immediate_64bit(bits as u64).is_some() } else { encode_logical_immediate_32bit(bits as u32).is_some() }
+    if is_wide {
+        encode_logical_immediate_64bit(bits as u64).is_some()
+    } else {
+        encode_logical_immediate_32bit(bits as u32).is_some()
+    }
 }
 
 impl Assembler {
@@ -24,14 +28,18 @@ impl Assembler {
     pub fn mov_immediate(&mut self, is_wide: bool, target: u8, bits: i64) {
         let bits = if is_wide { bits as u64 } else { (bits as u32).into() };
         let is_wide = bits > u32::MAX.into();
-        let pieces = || (0..if is_wide { 64 } else { 32 }).step_by(16).map(|shift| (shift, (bits >> shift) as u32 & 0xFFFF));
+        let pieces =
+            || (0..if is_wide { 64 } else { 32 }).step_by(16).map(|shift| (shift, (bits >> shift) as u32 & 0xFFFF));
         let count = |filler| pieces().filter(|&(_, piece)| piece != filler).count();
         let filler = if count(0xFFFF) < count(0) { 0xFFFF } else { 0 };
-        let near_pinned = self.pinned.map(|[pinned, _]| bits.wrapping_sub(pinned as u64)).filter(|&offset| offset < 0x1000);
+        let near_pinned =
+            self.pinned.map(|[pinned, _]| bits.wrapping_sub(pinned as u64)).filter(|&offset| offset < 0x1000);
         match count(filler) {
             0 | 1 => {}
             _ if let Some(offset) = near_pinned => return self.add_immediate(true, target, PINNED[0], offset as i64),
-            _ if is_logical_immediate(is_wide, bits as i64) && is_wide => return emit!(self; orr XSP(target), xzr, bits),
+            _ if is_logical_immediate(is_wide, bits as i64) && is_wide => {
+                return emit!(self; orr XSP(target), xzr, bits);
+            }
             _ if is_logical_immediate(is_wide, bits as i64) => return emit!(self; orr WSP(target), wzr, bits as u32),
             3.. if !self.is_large => {
                 let word = self.pool_word(bits);

@@ -79,7 +79,8 @@ impl Emitter<'_> {
     fn preserving_call(&mut self, call: &Call) {
         for (argument, index) in Argument::numbered(&call.arguments) {
             let is_float = argument.ty().is_float();
-            let (first, count) = if is_float { (stubs::WORD_ARGUMENTS, stubs::FLOAT_ARGUMENTS) } else { (0, stubs::WORD_ARGUMENTS) };
+            let (first, count) =
+                if is_float { (stubs::WORD_ARGUMENTS, stubs::FLOAT_ARGUMENTS) } else { (0, stubs::WORD_ARGUMENTS) };
             assert!(index < count, "a preserving call has too many arguments");
             self.pass(argument, Operand::Mem(self.argument_place(first + index)));
         }
@@ -106,7 +107,9 @@ impl Emitter<'_> {
                 self.asm.add_immediate(true, spare, STACK, offset.into());
                 Operand::General(spare)
             }
-            Argument::Value(I32, ref operand) => Operand::General(self.asm.in_general(I32, self.operand(I32, operand), spare)),
+            Argument::Value(I32, ref operand) => {
+                Operand::General(self.asm.in_general(I32, self.operand(I32, operand), spare))
+            }
             Argument::Value(ty, ref operand) => self.operand(ty, operand),
         };
         self.asm.move_any(if argument.ty().is_float() { F64 } else { I64 }, target, source);

@@ -19,7 +19,11 @@ impl Emitter<'_> {
     pub(super) fn compare(&mut self, condition: &Condition) -> Cond {
         let Condition { relation, is_negated, ty, .. } = *condition;
         let (left, right) = (self.operand(ty, &condition.left), self.operand(ty, &condition.right));
-        let cond = if ty.is_float() { self.compare_floats(relation, ty, left, right) } else { self.compare_integers(relation, ty, left, right) };
+        let cond = if ty.is_float() {
+            self.compare_floats(relation, ty, left, right)
+        } else {
+            self.compare_integers(relation, ty, left, right)
+        };
         if is_negated { !cond } else { cond }
     }
 
@@ -59,8 +63,12 @@ impl Emitter<'_> {
 
     fn test(&mut self, ty: Type, left: u8, right: Operand) -> Cond {
         match right {
-            Operand::Imm(mask) if ty == I64 && is_logical_immediate(true, mask) => emit!(self.asm; tst X(left), mask as u64),
-            Operand::Imm(mask) if ty == I32 && is_logical_immediate(false, mask) => emit!(self.asm; tst W(left), mask as u32),
+            Operand::Imm(mask) if ty == I64 && is_logical_immediate(true, mask) => {
+                emit!(self.asm; tst X(left), mask as u64)
+            }
+            Operand::Imm(mask) if ty == I32 && is_logical_immediate(false, mask) => {
+                emit!(self.asm; tst W(left), mask as u32)
+            }
             _ => {
                 let right = self.asm.in_general(ty, right, TEMPORARY);
                 sized!(self.asm, ty == I64; tst left, right);
@@ -97,7 +105,10 @@ impl Emitter<'_> {
         match condition.answer() {
             Some(true) => self.asm.jump(target),
             Some(false) => {}
-            None if relation == Relation::Equal && !ty.is_float() && self.operand(ty, &condition.right) == Operand::Imm(0) => {
+            None if relation == Relation::Equal
+                && !ty.is_float()
+                && self.operand(ty, &condition.right) == Operand::Imm(0) =>
+            {
                 let value = self.widened(ty, false, self.operand(ty, &condition.left), SPARE);
                 let value = self.asm.in_general(ty, value, SPARE);
                 self.asm.jump_on_zero(ty == I64, value, !is_negated, target);

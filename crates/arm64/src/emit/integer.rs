@@ -91,7 +91,9 @@ impl Emitter<'_> {
             Binary::Add => asm.add_immediate(is_wide, result, left, bits),
             Binary::Sub => asm.add_immediate(is_wide, result, left, bits.wrapping_neg()),
             Binary::Mul if bits > 0 && bits.count_ones() == 1 => sized!(asm, is_wide; lsl result, left; bits.ilog2()),
-            Binary::Mul if bits > 2 && (bits - 1).count_ones() == 1 => sized!(asm, is_wide; add result, left, left; lsl bits.ilog2()),
+            Binary::Mul if bits > 2 && (bits - 1).count_ones() == 1 => {
+                sized!(asm, is_wide; add result, left, left; lsl bits.ilog2())
+            }
             Binary::Xor if bits == -1 => sized!(asm, is_wide; mvn result, left),
             Binary::And if is_logical => logical!(and),
             Binary::Or if is_logical => logical!(orr),
@@ -127,7 +129,14 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn checked(&mut self, op: Binary, result: Register, left: Register, right: &ir::Operand, otherwise: Target) {
+    pub(super) fn checked(
+        &mut self,
+        op: Binary,
+        result: Register,
+        left: Register,
+        right: &ir::Operand,
+        otherwise: Target,
+    ) {
         let function = self.plan.function;
         let is_alone = self.current.is_some_and(|index| function.ops(&function.instructions[index]).len() == 1);
         let is_in_place = is_alone && is_checked_in_place(op, left, right);

@@ -32,11 +32,13 @@ impl Emitter<'_> {
         match *operand {
             ir::Operand::Register(register) => self.place(register),
             ir::Operand::Memory(ref address) => Operand::Mem(self.address(address)),
-            ir::Operand::Constant(bits) => match (ty, self.asm.pinned.iter().flatten().position(|&pinned| pinned == bits)) {
-                (I64, Some(index)) => Operand::General(PINNED[index]),
-                (I64 | F64, _) => Operand::Imm(bits),
-                _ => Operand::Imm((bits as i32).into()),
-            },
+            ir::Operand::Constant(bits) => {
+                match (ty, self.asm.pinned.iter().flatten().position(|&pinned| pinned == bits)) {
+                    (I64, Some(index)) => Operand::General(PINNED[index]),
+                    (I64 | F64, _) => Operand::Imm(bits),
+                    _ => Operand::Imm((bits as i32).into()),
+                }
+            }
         }
     }
 }
@@ -48,21 +50,37 @@ impl Emitter<'_> {
             Op::Parameter { .. } => {}
             Op::Identity { result } => self.identity(self.number(result)),
             Op::Move { ty, result, ref source } => self.asm.move_any(ty, self.place(result), self.operand(ty, source)),
-            Op::Load { ty, is_signed, result, ref address } => self.asm.load(ty, is_signed, self.number(result), self.address(address)),
-            Op::LoadWidened { widening, result, ref address, .. } => self.load_widened(widening, self.number(result), self.address(address)),
-            Op::Store { ty, ref address, ref value } => self.asm.store(ty, self.address(address), self.operand(ty, value)),
-            Op::AddressOf { ty, result, ref address } => self.asm.address_of(ty == I64, self.number(result), self.address(address)),
-            Op::Unary { op, ty: ty @ (F32 | F64), result, ref source } => self.float_unary(op, ty, self.number(result), self.operand(ty, source)),
-            Op::Unary { op, ty, result, ref source } => self.integer_unary(op, ty, self.number(result), self.operand(ty, source)),
+            Op::Load { ty, is_signed, result, ref address } => {
+                self.asm.load(ty, is_signed, self.number(result), self.address(address))
+            }
+            Op::LoadWidened { widening, result, ref address, .. } => {
+                self.load_widened(widening, self.number(result), self.address(address))
+            }
+            Op::Store { ty, ref address, ref value } => {
+                self.asm.store(ty, self.address(address), self.operand(ty, value))
+            }
+            Op::AddressOf { ty, result, ref address } => {
+                self.asm.address_of(ty == I64, self.number(result), self.address(address))
+            }
+            Op::Unary { op, ty: ty @ (F32 | F64), result, ref source } => {
+                self.float_unary(op, ty, self.number(result), self.operand(ty, source))
+            }
+            Op::Unary { op, ty, result, ref source } => {
+                self.integer_unary(op, ty, self.number(result), self.operand(ty, source))
+            }
             Op::Binary { op, ty, result, left, ref right } if ty.is_float() => {
                 self.float_binary(op, ty, self.number(result), self.number(left), self.operand(ty, right));
             }
             Op::Binary { op, ty, result, left, ref right } => {
                 self.integer_binary(op, ty, self.number(result), self.place(left), self.operand(ty, right));
             }
-            Op::Divide { division, ty, result, left, right } => self.divide(division, ty == I64, [result, left, right].map(|register| self.number(register))),
+            Op::Divide { division, ty, result, left, right } => {
+                self.divide(division, ty == I64, [result, left, right].map(|register| self.number(register)))
+            }
             Op::Checked { op, result, left, ref right, otherwise } => self.checked(op, result, left, right, otherwise),
-            Op::Truncate { result, source, otherwise } => self.truncate(self.number(result), self.number(source), otherwise),
+            Op::Truncate { result, source, otherwise } => {
+                self.truncate(self.number(result), self.number(source), otherwise)
+            }
             Op::ExactInt32 { result, source, takes_minus_zero, otherwise } => {
                 self.exact_int32(self.number(result), self.place(source), takes_minus_zero, otherwise);
             }

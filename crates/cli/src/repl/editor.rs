@@ -10,7 +10,6 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use minijs::InterruptHandle;
-use nix::sys::termios::{self, SetArg, Termios};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::history::FileHistory;
@@ -20,6 +19,7 @@ use super::highlight::highlight;
 use super::reader::{Event, Request};
 use crate::output;
 use crate::shell::Cleanup;
+use crate::system::TerminalMode;
 
 const HISTORY_LENGTH: usize = 1000;
 const END_BRACKETED_PASTE: &str = "\x1b[?2004l";
@@ -53,7 +53,7 @@ impl rustyline::Helper for Assistant {}
 
 /// The engine's hold on the terminal.
 pub(super) struct Terminal {
-    original_mode: Termios,
+    original_mode: TerminalMode,
     is_editing: Arc<AtomicBool>,
     /// Takes text to show above the prompt, if the output is a terminal that can.
     above_prompt: Option<SyncSender<String>>,
@@ -89,14 +89,14 @@ impl Terminal {
 
     /// Does that from any thread, if the editor has the terminal then.
     pub fn restorer(&self) -> Cleanup {
-        let mode = libc::termios::from(self.original_mode.clone());
+        let mode = self.original_mode;
         let (is_editing, is_output) = (self.is_editing.clone(), self.above_prompt.is_some());
         Box::new(move || {
             if !is_editing.load(Ordering::SeqCst) {
                 return;
             }
             // The terminal may be gone, and then there is nothing to put back.
-            let _ = termios::tcsetattr(io::stdin(), SetArg::TCSADRAIN, &mode.into());
+            let _ = mode.restore();
             if is_output {
                 let _ = writeln!(io::stderr(), "{END_BRACKETED_PASTE}");
             }
@@ -120,7 +120,7 @@ pub(super) fn start(
     let mut editor = new_editor(events.clone()).map_err(io::Error::other)?;
     let printer = editor.create_external_printer().ok().filter(|_| io::IsTerminal::is_terminal(&io::stdout()));
     let terminal = Terminal {
-        original_mode: termios::tcgetattr(io::stdin())?,
+        original_mode: TerminalMode::current()?,
         is_editing: Arc::default(),
         above_prompt: printer.map(start_printing).transpose()?,
     };

@@ -50,10 +50,11 @@ impl Liveness {
         for id in function.block_ids() {
             for instruction in &function.instructions[function.block(id).instructions.clone()] {
                 match function.ops(instruction) {
-                    [Op::Load { address, .. }] if let Some(variable) = variables.at(address) => {
-                        if !this.written.contains(id, variable) {
-                            this.live.insert(id, variable);
-                        }
+                    [Op::Load { address, .. }]
+                        if let Some(variable) = variables.at(address)
+                            && !this.written.contains(id, variable) =>
+                    {
+                        this.live.insert(id, variable);
                     }
                     [Op::Store { address, .. }] if let Some(variable) = variables.at(address) => {
                         this.written.insert(id, variable);

@@ -113,7 +113,8 @@ impl Promotion<'_> {
         for (position, variable) in self.liveness.live.members(id).enumerate() {
             let on_edge = |edge: usize| incoming[edge * live_count + position];
             let differs = (1..earlier).any(|edge| on_edge(edge) != on_edge(0));
-            if !differs && !(is_loop && self.liveness.written.contains(id, variable)) {
+            let changes_in_loop = is_loop && self.liveness.written.contains(id, variable);
+            if !differs && !changes_in_loop {
                 self.current[variable] = on_edge(0);
                 continue;
             }

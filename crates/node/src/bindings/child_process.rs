@@ -42,16 +42,17 @@ fn spawn(cx: &mut Context, call: &Call) -> Result<Outcome<Vec<Option<i32>>>> {
         first_argument: arguments.next().unwrap_or_default(),
         connections: plan.get(cx, "connections")?,
         is_detached: plan.get(cx, "detached")?,
+        is_verbatim: plan.get(cx, "verbatim")?,
         user: plan.get(cx, "uid")?,
         group: plan.get(cx, "gid")?,
     };
-    command.args(arguments).env_clear();
+    command.env_clear();
     for [name, value] in plan.get::<Vec<String>>(cx, "environment")?.as_chunks().0 {
         command.env(name, value);
     }
     if let Some(folder) = plan.get::<Option<FileName>>(cx, "cwd")? {
         command.current_dir(&*folder);
     }
-    let child = children::spawn(command, setup);
+    let child = children::spawn(command, arguments.as_slice(), setup);
     Ok(Outcome(child.map(|child| [Some(child.id as i32)].into_iter().chain(child.pipes).collect())))
 }

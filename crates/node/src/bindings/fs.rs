@@ -58,7 +58,7 @@ pub(crate) fn create(cx: &mut Context) -> Result<Value> {
     fs.function("link", |from: FileName, to: FileName| Outcome(std::fs::hard_link(&*from, &*to)))?;
     fs.function("symlink", |target: FileName, path: FileName| Outcome(files::make_symbolic_link(&target, &path)))?;
     fs.function("readlink", |path: FileName| Outcome(path.read_link().map(FileName)))?;
-    fs.function("realpath", |path: FileName| Outcome(path.canonicalize().map(FileName)))?;
+    fs.function("realpath", |path: FileName| Outcome(dunce::canonicalize(&*path).map(FileName)))?;
     fs.function("ftruncate", |descriptor, length| Outcome(files::truncate(descriptor, length)))?;
     fs.function("fsync", |descriptor, only_data| Outcome(files::synchronize(descriptor, only_data)))?;
     fs.function("chmod", |file: File, mode| Outcome(files::set_mode(file.target(true), mode)))?;

@@ -21,7 +21,7 @@ pub(crate) fn create(cx: &mut Context) -> Result<Value> {
     os.function("kill", |id, signal| Outcome(process::kill(id, signal)))?;
     os.function("umask", process::replace_file_mask)?;
     os.function("usage", || Outcome(process::usage()))?;
-    os.function("residentBytes", || Outcome(process::resident_bytes()))?;
+    os.function("residentBytes", || Outcome(machine::resident_bytes()))?;
     os.function("describe", || Outcome(machine::describe().map(Serde)))?;
     os.function("cpus", || Serde(machine::processors().unwrap_or(serde_json::json!([]))))?;
     os.function("parallelism", || std::thread::available_parallelism().map_or(1, usize::from))?;

@@ -50,10 +50,11 @@ pub unsafe fn unmap(pages: Range<usize>) {
 pub unsafe fn protect(pages: Range<usize>, access: Access) -> bool {
     let (start, mut earlier) = (pages.start as *const _, 0);
     // SAFETY: by the caller's promise. Committing a page again keeps its contents.
-    pages.is_empty() || unsafe {
-        !VirtualAlloc(start, pages.len(), MEM_COMMIT, protection(access)).is_null()
-            && VirtualProtect(start, pages.len(), protection(access), &mut earlier) != 0
-    }
+    pages.is_empty()
+        || unsafe {
+            !VirtualAlloc(start, pages.len(), MEM_COMMIT, protection(access)).is_null()
+                && VirtualProtect(start, pages.len(), protection(access), &mut earlier) != 0
+        }
 }
 
 pub use protect as protect_code;

@@ -196,7 +196,11 @@ impl Assembler {
     pub fn clamp(&mut self, target: Register, limit: Register, raises: bool) {
         let (target, limit) = (number(target), number(limit));
         emit!(self; cmp X(target), X(limit));
-        if raises { emit!(self; csel X(target), X(limit), X(target), lo) } else { emit!(self; csel X(target), X(limit), X(target), hi) }
+        if raises {
+            emit!(self; csel X(target), X(limit), X(target), lo)
+        } else {
+            emit!(self; csel X(target), X(limit), X(target), hi)
+        }
     }
 
     pub fn join_surrogates(&mut self, addend: u32) {

@@ -51,7 +51,7 @@ impl Emitter<'_> {
         self.asm.branch_on_constant(Unit, BelowEqual, 0xFF, narrow);
         self.branch_on_wide_member(class, &wide, member);
         self.asm.jump(stranger);
-self.bind(narrow);
+        self.bind(narrow);
         self.branch_on_table(class.outlook, when, target);
         self.bind(other);
     }

@@ -110,7 +110,9 @@ impl Emitter<'_> {
         self.asm.store(Word::first_of(0), Attempt);
         self.asm.store(Word::second_of(0), Position);
         self.asm.leave(Status::Match);
-        for (label, status) in [(no_match, Status::NoMatch), (stopped, Status::Stopped), (stack_full, Status::StackFull)] {
+        for (label, status) in
+            [(no_match, Status::NoMatch), (stopped, Status::Stopped), (stack_full, Status::StackFull)]
+        {
             self.bind(label);
             self.asm.leave(status);
         }

@@ -167,12 +167,12 @@ impl Emitter<'_> {
         let count = units.len() as i32;
         if direction == Direction::Backward {
             self.asm.branch_on_constant(Position, Below, count as u32, fail);
-self.asm.add(Position, Position, -count);
+            self.asm.add(Position, Position, -count);
             return self.compare_units(units, 0, fail);
         }
         if count > 1 || self.ahead.edge {
             self.asm.add(Spare, Position, count);
-self.asm.branch(Spare, Above, Length, fail);
+            self.asm.branch(Spare, Above, Length, fail);
         }
         let first_is_known = match units[0] {
             Unit::Exact(unit) => self.ahead.only_unit().map(u16::from) == Some(unit),
@@ -205,7 +205,7 @@ self.asm.branch(Spare, Above, Length, fail);
     pub fn code_point(&mut self, class: ClassId, fail: Label) {
         let decoded = self.label();
         self.asm.branch(Position, AboveEqual, Length, fail);
-self.asm.add(Beyond, Position, 1);
+        self.asm.add(Beyond, Position, 1);
         self.load_unit(0);
         self.compare_range(LEADS, false, decoded);
         self.asm.branch(Beyond, AboveEqual, Length, decoded);
@@ -284,7 +284,7 @@ self.asm.add(Beyond, Position, 1);
         self.branch_beside(class, Direction::Backward, true, after_word);
         self.branch_beside(class, Direction::Forward, negated, fail);
         self.asm.jump(done);
-self.bind(after_word);
+        self.bind(after_word);
         self.branch_beside(class, Direction::Forward, !negated, fail);
         self.bind(done);
     }

@@ -36,10 +36,10 @@ impl Emitter<'_> {
         let exits = self.exits;
         let begin = self.label();
         self.asm.jump(begin);
-self.bind(exits.attempt_failed);
+        self.bind(exits.attempt_failed);
         if self.program.anchored {
             self.asm.jump(exits.no_match);
-return self.bind(begin);
+            return self.bind(begin);
         }
         self.poll();
         if self.program.instructions.iter().any(|first| matches!(first, Instruction::Run(Run { leads: true, .. }))) {
@@ -47,13 +47,13 @@ return self.bind(begin);
             self.asm.clamp(Attempt, Covered, true);
             let resume = self.label();
             self.asm.add(Position, Attempt, 1);
-self.asm.jump(resume);
-self.bind(begin);
-self.asm.set(Covered, 0);
-self.bind(resume);
+            self.asm.jump(resume);
+            self.bind(begin);
+            self.asm.set(Covered, 0);
+            self.bind(resume);
         } else {
             self.asm.add(Position, Attempt, 1);
-self.bind(begin);
+            self.bind(begin);
         }
         let found = self.label();
         if self.program.tries_start {
@@ -65,7 +65,7 @@ self.bind(begin);
             self.find_prefix();
         }
         self.bind(found);
-self.asm.add(Attempt, Position, 0);
+        self.asm.add(Attempt, Position, 0);
     }
 
     /// The head of a loop that takes one unit each time round, and is entered at `test`.
@@ -81,8 +81,8 @@ self.asm.add(Attempt, Position, 0);
         self.asm.branch(Position, Above, Length, self.exits.no_match);
         if self.program.first != Outlook::anything(self.encoding) {
             self.asm.jump(test);
-self.step(again, test);
-self.asm.branch(Position, Equal, Length, found);
+            self.step(again, test);
+            self.asm.branch(Position, Equal, Length, found);
             self.load_unit(0);
             self.branch_on_outlook(self.program.first, false, again);
             self.bind(found);
@@ -126,7 +126,10 @@ self.asm.branch(Position, Equal, Length, found);
         self.asm.add(Unit, Position, last_offset + lanes);
         self.asm.branch(Unit, Above, Length, near_end);
         for (index, (offset, units)) in wanted.iter().enumerate() {
-            let range = |&(first, last): &(u32, u32)| VectorRange { first: self.vector(first), span: (first != last).then(|| self.vector(last - first)) };
+            let range = |&(first, last): &(u32, u32)| VectorRange {
+                first: self.vector(first),
+                span: (first != last).then(|| self.vector(last - first)),
+            };
             let ranges: Vec<_> = units.ranges().iter().map(range).collect();
             self.asm.find_lanes(*offset, &ranges, index == 0);
         }
@@ -157,7 +160,7 @@ self.asm.branch(Position, Equal, Length, found);
         if retreats {
             self.push_entry(index);
             self.asm.store(Word::Entry(0), Shortest);
-self.asm.store(Word::Entry(1), Position);
+            self.asm.store(Word::Entry(1), Position);
         }
     }
 
@@ -165,8 +168,8 @@ self.asm.store(Word::Entry(1), Position);
         let (again, test, done) = (self.label(), self.label(), self.label());
         if run.max != UNBOUNDED {
             self.asm.add(Beyond, Position, run.max as i32);
-self.asm.clamp(Beyond, Length, false);
-self.asm.jump(test);
+            self.asm.clamp(Beyond, Length, false);
+            self.asm.jump(test);
         } else if stoppers.ranges().is_empty() {
             return self.asm.add(Position, Length, 0);
         } else if suits_vectors(&stoppers) {
@@ -187,7 +190,7 @@ self.asm.jump(test);
         self.bind(again);
         self.code_point(run.class, done);
         self.asm.jump(again);
-self.bind(done);
+        self.bind(done);
     }
 
     /// Resumes at the entry of a run, by ending it at the next place that is worth trying.

@@ -1,5 +1,7 @@
 //! The assembler for x86-64.
 
+#![allow(clippy::useless_conversion, reason = "dynasm converts the number of each register")]
+
 use std::mem::offset_of;
 
 use dynasmrt::x64::X64Relocation;
@@ -250,8 +252,12 @@ impl Assembler {
             match (self.is_wide, span) {
                 (false, None) => emit!(self; pcmpeqb xmm2, [constants + first]),
                 (true, None) => emit!(self; pcmpeqw xmm2, [constants + first]),
-                (false, Some(span)) => emit!(self; psubb xmm2, [constants + first]; psubusb xmm2, [constants + span]; pcmpeqb xmm2, xmm3),
-                (true, Some(span)) => emit!(self; psubw xmm2, [constants + first]; psubusw xmm2, [constants + span]; pcmpeqw xmm2, xmm3),
+                (false, Some(span)) => {
+                    emit!(self; psubb xmm2, [constants + first]; psubusb xmm2, [constants + span]; pcmpeqb xmm2, xmm3)
+                }
+                (true, Some(span)) => {
+                    emit!(self; psubw xmm2, [constants + first]; psubusw xmm2, [constants + span]; pcmpeqw xmm2, xmm3)
+                }
             }
             emit!(self; por xmm1, xmm2);
         }

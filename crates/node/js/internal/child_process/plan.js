@@ -5,6 +5,8 @@ const { AS_NODE, CHANNEL } = require("internal/process/environment");
 const { validateInteger, validateObject, validateString, typeError, valueError } = require("internal/validators");
 const process = require("process");
 
+const DEFAULT_SHELL = process.platform === "win32" ? (process.env.ComSpec ?? "cmd.exe") : "/bin/sh";
+
 /**
  * @typedef {object} Plan
  * @property {string} file
@@ -14,6 +16,7 @@ const process = require("process");
  * @property {number} channel Which of them carries messages, or -1.
  * @property {string} [cwd]
  * @property {boolean} detached
+ * @property {boolean} verbatim Whether Windows gets the arguments without quotes.
  * @property {number} [uid]
  * @property {number} [gid]
  * @property {Record<string, any>} options
@@ -64,9 +67,15 @@ module.exports = function makePlan(file, args, options) {
   // Programs start `process.execPath` as they would start node.
   const startsThisProgram = [file, ...args].some((word) => word.includes(process.execPath));
   if (startsThisProgram) environment.push(AS_NODE, "1");
-  if (options.shell) {
+  let verbatim = Boolean(options.windowsVerbatimArguments);
+  const shell = typeof options.shell === "string" ? checkText(options.shell, "options.shell") : DEFAULT_SHELL;
+  if (options.shell && process.platform === "win32" && /(^|\\)cmd(\.exe)?$/i.test(shell)) {
+    args = ["/d", "/s", "/c", `"${[file, ...args].join(" ")}"`];
+    file = shell;
+    verbatim = true;
+  } else if (options.shell) {
     args = ["-c", [file, ...args].join(" ")];
-    file = typeof options.shell === "string" ? checkText(options.shell, "options.shell") : "/bin/sh";
+    file = shell;
   }
 
   const stdio = options.stdio ?? "pipe";
@@ -87,6 +96,7 @@ module.exports = function makePlan(file, args, options) {
     channel,
     cwd: options.cwd ? toPathString(options.cwd, "options.cwd") : undefined,
     detached: Boolean(options.detached),
+    verbatim,
     uid: options.uid,
     gid: options.gid,
     options,

@@ -1,35 +1,17 @@
-//! Facts about the computer, for `node:os`. The processors and memory are read as Linux shows them.
+//! The facts as Linux shows them.
 
 use nix::net::if_::InterfaceFlags;
 use serde_json::{Value, json};
 use std::io;
 use std::net::IpAddr;
 
-/// Node's name for this system.
-pub fn platform() -> &'static str {
-    match std::env::consts::OS {
-        "macos" => "darwin",
-        "windows" => "win32",
-        other => other,
-    }
-}
-
-/// Node's name for this kind of processor.
-pub fn architecture() -> &'static str {
-    match std::env::consts::ARCH {
-        "x86_64" => "x64",
-        "aarch64" => "arm64",
-        other => other,
-    }
-}
-
 /// The value in the first line of `text` that has the form `name: value`.
-pub(super) fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     let mut fields = text.lines().filter_map(|line| line.split_once(':'));
     fields.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
 }
 
-pub(super) fn leading_number(text: &str) -> f64 {
+fn leading_number(text: &str) -> f64 {
     text.split_whitespace().next().and_then(|word| word.parse().ok()).unwrap_or(0.0)
 }
 
@@ -108,4 +90,10 @@ pub fn network_interfaces() -> io::Result<Value> {
         }
     }
     Ok(interfaces.into())
+}
+
+/// The bytes of memory that are resident now.
+pub fn resident_bytes() -> io::Result<f64> {
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    Ok(field(&status, "VmRSS").map_or(0.0, leading_number) * 1024.0)
 }

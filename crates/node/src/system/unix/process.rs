@@ -7,6 +7,9 @@ use nix::sys::time::TimeValLike;
 use nix::unistd::{self, Pid, User};
 use std::io;
 
+/// getrusage(2) of macOS gives the peak of memory in bytes, and that of Linux in kilobytes.
+const PEAK_UNITS_PER_KILOBYTE: libc::c_long = if cfg!(target_os = "macos") { 1024 } else { 1 };
+
 /// The real and effective user, the real and effective group, and the parent process.
 pub fn identity() -> Vec<u32> {
     vec![
@@ -40,7 +43,7 @@ pub fn usage() -> io::Result<Vec<f64>> {
     let usage = getrusage(UsageWho::RUSAGE_SELF)?;
     let times = [usage.user_time(), usage.system_time()].map(|time| time.num_microseconds() as f64);
     let counts = [
-        usage.max_rss(),
+        usage.max_rss() / PEAK_UNITS_PER_KILOBYTE,
         usage.shared_integral(),
         usage.unshared_data_integral(),
         usage.unshared_stack_integral(),
@@ -56,10 +59,4 @@ pub fn usage() -> io::Result<Vec<f64>> {
         usage.involuntary_context_switches(),
     ];
     Ok(times.into_iter().chain(counts.map(|count| count as f64)).collect())
-}
-
-/// The bytes of memory that are resident now.
-pub fn resident_bytes() -> io::Result<f64> {
-    let status = std::fs::read_to_string("/proc/self/status")?;
-    Ok(super::machine::field(&status, "VmRSS").map_or(0.0, super::machine::leading_number) * 1024.0)
 }
