@@ -12,6 +12,7 @@ mod function;
 mod literal;
 mod loops;
 mod module;
+mod operators;
 mod primary;
 mod scopes;
 mod statement;
