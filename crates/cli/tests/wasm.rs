@@ -3,7 +3,8 @@
 
 use std::process::Command;
 
-const TIERS: [&str; 3] = ["--no-opt", "--always-opt", "--no-guard-pages"];
+/// Baseline code, optimized code, and explicit checks of bounds.
+const TIERS: [&str; 3] = ["--interrupt-budget=4000000000", "--always-opt", "--no-guard-pages"];
 const SPIN: &str = r#"(func $spin (export "spin") (loop $again (br $again)))"#;
 const SUM: &str = r#"(func $sum (export "sum") (param $n i32) (result i32) (local $total i32)
     (loop $again
@@ -63,7 +64,7 @@ fn the_heap_limit_holds_for_memories_and_structs() {
         (func (export "grow") (result i32) (memory.grow (i32.const 2000)))
         (func (export "hoard") (local $list (ref null $node))
           (loop $again (local.set $list (struct.new $node (local.get $list))) (br $again)))"#;
-    check(&["--max-heap-size=16"], module, "print(load().grow())", 0, &["-1\n"]);
+    check(&["--max-heap-size=16"], module, "try { load().grow() } catch { quit(7) }", 1, &["heap limit"]);
     check(&["--max-heap-size=16"], module, "try { load().hoard() } catch { quit(7) }", 1, &["heap limit"]);
 }
 

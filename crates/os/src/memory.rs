@@ -25,8 +25,9 @@ impl Mapping {
     #[must_use]
     pub fn commit(&self, addresses: Range<usize>) -> bool {
         assert!(self.start <= addresses.start && addresses.end <= self.start + self.size);
+        // Some systems refuse an empty range.
         // SAFETY: the pages are ours, and no access that was allowed stops being so.
-        unsafe { system::protect(addresses, Access::Data) }
+        addresses.is_empty() || unsafe { system::protect(addresses, Access::Data) }
     }
 
     fn near(hint: usize, size: usize, access: Access) -> Option<Self> {

@@ -16,6 +16,8 @@ use wasm_smith::{Config, Module};
 const MODULES_PER_PROGRAM: u64 = 250;
 /// How many calls and iterations a module may make in all.
 const FUEL: u32 = 2000;
+/// With its usual stack, node may run out of that before a module runs out of fuel.
+const NODE_FLAGS: &str = "--stack-size=7000";
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 /// The first is also the reference if there is no node.
@@ -144,7 +146,8 @@ fn compare(options: &Options, seeds: Range<u64>) -> Result<Outcome> {
         program += &format!("exercise({seed}, {:?});\n", BASE64_STANDARD.encode(generate(seed)?));
     }
     std::fs::write(&path, program)?;
-    let mut reference = options.node.as_ref().map(|node| output_of(node, "", &path)).transpose()?.map(|(text, _)| text);
+    let mut reference =
+        options.node.as_ref().map(|node| output_of(node, NODE_FLAGS, &path)).transpose()?.map(|(text, _)| text);
     for flags in VARIANTS {
         let (found, command) = output_of(&options.minijs, flags, &path)?;
         let expected = reference.get_or_insert_with(|| found.clone());

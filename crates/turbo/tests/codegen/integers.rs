@@ -119,7 +119,8 @@ fn pairs_of_shifts_become_rotations_and_extensions() {
         let halves = halves.map(|(shift, count)| with_constant(builder, shift, value, count));
         builder.add(Operator::Int32Or, &halves)
     };
-    assert_eq!(check_unary(engine, rotate, |value| value.rotate_left(5)).count("rol"), 1);
+    let compiled = check_unary(engine, rotate, |value| value.rotate_left(5));
+    assert_eq!(compiled.count("rol") + compiled.count("rorx"), 1);
     for (up, down, extensions) in [(24, 24, 1), (16, 16, 1), (24, 16, 0)] {
         let extend = |builder: &mut Builder, value| {
             let high = with_constant(builder, Operator::Int32Shl, value, up);
