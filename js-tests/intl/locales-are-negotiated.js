@@ -16,3 +16,9 @@ for (const calendar of Intl.supportedValuesOf("calendar")) {
   assertEquals(calendar, format.resolvedOptions().calendar);
   for (const time of [-8.64e15, 8.64e15]) assertContains("12:00:00 AM Coordinated Universal Time", format.format(time));
 }
+
+// A language of five to eight letters is well-formed, and has no data.
+assertEquals(new Date(0).toLocaleString(undefined, { month: "long" }), new Date(0).toLocaleString("default", { month: "long" }));
+assertEquals("de", new Intl.Collator(["generic", "de"]).resolvedOptions().locale);
+assertEquals(["default-US", "generic"], Intl.getCanonicalLocales(["DEFAULT-us", "generic", "Generic"]));
+assertThrows(() => Intl.getCanonicalLocales("default-"), RangeError);

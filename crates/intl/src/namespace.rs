@@ -37,7 +37,7 @@ choices! {
 
 fn get_canonical_locales(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let tags = canonicalize_locale_list(vm, args.get(0))?;
-    array_of_texts(vm, tags.iter().map(|tag| tag.locale.to_string()))
+    array_of_texts(vm, tags.iter().map(|tag| tag.text()))
 }
 
 fn supported_values_of(vm: &mut Vm, args: Args) -> JsResult<Value> {

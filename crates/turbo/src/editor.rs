@@ -116,6 +116,9 @@ impl Host for Editor<'_> {
     }
 }
 
+/// A string of up to this length is compared in line, four characters at a time.
+const MAX_SPELLING: usize = 12;
+
 /// Constants.
 impl Editor<'_> {
     pub fn constant(&mut self, value: impl Into<Value>) -> NodeId {
@@ -126,6 +129,12 @@ impl Editor<'_> {
         self.graph.set_type(node, types.into());
         if types.intersects(Types::STRING | Types::BIGINT) {
             self.graph.set_truth(node, value.to_boolean());
+        }
+        if let Some(string) = value.as_string().filter(|string| string.is_interned() && string.len() <= MAX_SPELLING)
+            && let Some(flat) = string.as_flat()
+            && let minijs_object::Chars::Latin1(bytes) = flat.chars()
+        {
+            self.graph.spellings.entry(node).or_insert_with(|| bytes.to_vec());
         }
         node
     }

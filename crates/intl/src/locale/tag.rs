@@ -21,12 +21,33 @@ pub(crate) struct Tag {
     pub(crate) locale: Locale,
     /// The nearest locale that there is data for.
     pub(crate) available: Option<LanguageIdentifier>,
+    /// A language of five to eight letters, in whose place `locale` has `und`.
+    long_language: Option<String>,
 }
 
 impl Tag {
     pub(crate) fn new(mut locale: Locale) -> Self {
         canonicalize(&mut locale);
-        Self { available: best_available(&locale.id), locale }
+        Self { available: best_available(&locale.id), locale, long_language: None }
+    }
+
+    /// The syntax allows such a language, and ICU4X cannot hold one. None has data, so programs pass `"default"` or
+    /// `"generic"` to get the default locale.
+    fn with_long_language(text: &str) -> Option<Self> {
+        let (language, rest) = text.split_at(text.find('-').unwrap_or(text.len()));
+        if !(5..=8).contains(&language.len()) || !language.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+            return None;
+        }
+        let Self { locale, .. } = Self::new(try_parse(&format!("und{rest}"))?);
+        Some(Self { locale, available: None, long_language: Some(language.to_ascii_lowercase()) })
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let text = self.locale.to_string();
+        match &self.long_language {
+            Some(language) => text.replacen("und", language, 1),
+            None => text,
+        }
     }
 }
 
@@ -80,7 +101,10 @@ fn tag_of(vm: &mut Vm, value: Value) -> JsResult<Rc<Tag>> {
     if let Some(known) = state.tags.get(&text) {
         return Ok(known);
     }
-    let tag = Tag::new(parse(vm, &text)?);
+    let tag = match Tag::with_long_language(&text) {
+        Some(tag) => tag,
+        None => Tag::new(parse(vm, &text)?),
+    };
     Ok(state.tags.insert(text, tag))
 }
 
@@ -99,7 +123,7 @@ pub(crate) fn canonicalize_locale_list(vm: &mut Vm, locales: Value) -> JsResult<
         if list.has_property(vm, key)? {
             let element = list.get(vm, key)?;
             let tag = tag_of(vm, element)?;
-            if seen.insert(tag.locale.clone()) {
+            if seen.insert(tag.text()) {
                 tags.push(tag);
             }
         }

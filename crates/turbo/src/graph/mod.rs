@@ -169,6 +169,8 @@ pub struct Graph {
     /// The first pure node with each operator and inputs.
     numbered: FxHashMap<(Operator, [NodeId; 3]), NodeId>,
     truths: FxHashMap<NodeId, bool>,
+    /// The characters of the constants that are short, interned Latin-1 strings.
+    pub spellings: FxHashMap<NodeId, Vec<u8>>,
     /// Given to the nodes that are added.
     pub current_origin: Origin,
     pub units: Vec<Unit>,
@@ -188,6 +190,7 @@ impl Default for Graph {
             leaves: FxHashMap::default(),
             numbered: FxHashMap::default(),
             truths: FxHashMap::default(),
+            spellings: FxHashMap::default(),
             current_origin: Origin::default(),
             units: Vec::new(),
             frame_states: Vec::new(),

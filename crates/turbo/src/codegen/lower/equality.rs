@@ -1,6 +1,6 @@
 //! `===` on values of unknown types. Only doubles, BigInts, ropes and two-byte strings reach Rust.
 
-use minijs_machine::Type::{I32, I64};
+use minijs_machine::Type::{I8, I16, I32, I64};
 use minijs_machine::{Argument, Binary, Builder, Call, Callee, Condition, Convention, Register, Relation, Target};
 use minijs_object::{JsString, Kind, layout};
 
@@ -24,6 +24,9 @@ struct Equality {
 
 impl Lowering<'_> {
     pub(super) fn strict_equality(&mut self, [left, right]: [NodeId; 2], answers: Answers) -> Condition {
+        let spellings = &self.graph.spellings;
+        let [left, right] = if spellings.contains_key(&left) { [right, left] } else { [left, right] };
+        let spelling = spellings.get(&right);
         let left_types = self.types(left);
         let right_types = self.types(right);
         let both_may_be = |types| left_types.intersects(types) && right_types.intersects(types);
@@ -42,6 +45,9 @@ impl Lowering<'_> {
             answers.give_result_of(ir, call);
         });
         let equality = Equality { left, right, answers, in_rust };
+        if let Some(spelling) = spelling {
+            return equality.with_spelling(ir, left_types, spelling);
+        }
         let are_cells = Types::CELL.contains(both);
         if !are_cells {
             ir.binary(Binary::Or, I64, SCRATCH, left, right);
@@ -87,6 +93,36 @@ impl Equality {
         ir.jump_if(!has_kind(self.right, Kind::String), self.answers.no);
         let are_equal = self.of_strings(ir);
         self.answers.give(ir, are_equal);
+    }
+
+    /// The right value is the interned string with these characters.
+    fn with_spelling(self, ir: &mut Builder, left_types: Types, spelling: &[u8]) -> Condition {
+        let Self { left, right, answers, in_rust } = self;
+        let characters = ir.out_of_line(|ir| {
+            ir.jump_if(has_flags(left, JsString::ROPE | JsString::TWO_BYTE), in_rust);
+            let mut offset = 0;
+            for ty in [I32, I16, I8] {
+                while let Some(piece) = spelling.get(offset..offset + ty.size() as usize) {
+                    let expected = piece.iter().rev().fold(0, |bits: i32, &byte| bits << 8 | i32::from(byte));
+                    ir.load(I64, SCRATCH, left.at(layout::STRING_CHARS));
+                    ir.load(ty, SCRATCH, SCRATCH.at(offset as i32));
+                    ir.jump_if(!Condition::equal(I32, SCRATCH, expected), answers.no);
+                    offset += piece.len();
+                }
+            }
+            ir.jump(answers.yes);
+        });
+        ir.jump_if(Condition::equal(I64, left, right), answers.yes);
+        if !Types::CELL.contains(left_types) {
+            ir.jump_if(!is_cell(left), answers.no);
+        }
+        if !Types::STRING.contains(left_types & Types::CELL) {
+            ir.jump_if(!has_kind(left, Kind::String), answers.no);
+        }
+        ir.load(I32, SCRATCH, left.at(layout::STRING_LENGTH));
+        ir.jump_if(!Condition::equal(I32, SCRATCH, spelling.len() as i32), answers.no);
+        ir.jump_if(!has_flags(left, JsString::INTERNED), characters);
+        Condition::constant(false)
     }
 
     /// The values are different strings.
