@@ -7,7 +7,7 @@ const loader = binding("loader");
 
 /** @param {string | URL} location */
 function toFilename(location) {
-  if (typeof location === "string" && location[0] === "/") return location;
+  if (typeof location === "string" && require("path").isAbsolute(location)) return location;
   if (String(location).startsWith("file:")) return require("url").fileURLToPath(location);
   const reason = "must be a file URL object, file URL string, or absolute path string";
   throw new (require("internal/errors").codes.ERR_INVALID_ARG_VALUE)("filename", location, reason);
@@ -16,7 +16,7 @@ function toFilename(location) {
 /** @param {string | URL} location */
 function createRequire(location) {
   const filename = toFilename(location);
-  return makeRequire(standIn(filename.endsWith("/") ? `${filename}noop.js` : filename));
+  return makeRequire(standIn(filename.endsWith("/") || filename.endsWith(require("path").sep) ? `${filename}noop.js` : filename));
 }
 
 const wrapper = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];

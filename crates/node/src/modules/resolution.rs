@@ -39,7 +39,7 @@ pub(crate) fn path_of(url: &Url) -> Result<PathBuf> {
 }
 
 fn is_path(specifier: &str) -> bool {
-    matches!(specifier, "." | "..") || ["./", "../", "/"].iter().any(|start| specifier.starts_with(start))
+    !matches!(Path::new(specifier).components().next(), None | Some(std::path::Component::Normal(_)))
 }
 
 /// Whether the nearest `package.json` has the type `module`. The resolver tells that only of files with an extension.

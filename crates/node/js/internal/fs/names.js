@@ -82,7 +82,7 @@ const removeEmptyFolder = onPath("rmdir");
 function removeTree(folder) {
   const { Buffer } = require("buffer");
   for (const entry of readdir(folder, { withFileTypes: true, encoding: "buffer" })) {
-    const path = Buffer.concat([Buffer.from(folder), Buffer.from("/"), entry.name]);
+    const path = Buffer.concat([Buffer.from(folder), Buffer.from(require("path").sep), entry.name]);
     if (entry.isDirectory()) removeTree(path);
     else unlink(path);
   }

@@ -12,10 +12,19 @@ let mainModule;
 /** What each request in each folder resolved to. It holds for as long as that file stays in the cache. */
 const resolved = new Map();
 
-/** @param {string} filename */
-const folderOf = (filename) => filename.slice(0, filename.lastIndexOf("/")) || (filename[0] === "/" ? "/" : ".");
+const isWindows = binding("os").platform === "win32";
+const SEPARATOR = isWindows ? "\\" : "/";
+const PACKAGES = `${SEPARATOR}node_modules`;
+const PATH_START = isWindows ? /^(\.\.?([\\/]|$)|([a-z]:)?[\\/])/i : /^(\.\.?(\/|$)|\/)/;
+
+/** Most programs get by without loading `node:path`. @param {string} filename @returns {string} */
+function folderOf(filename) {
+  if (isWindows) return require("path").dirname(filename);
+  return filename.slice(0, filename.lastIndexOf("/")) || (filename[0] === "/" ? "/" : ".");
+}
+
 /** @param {string} request */
-const isPath = (request) => /^(\.\.?(\/|$)|\/)/.test(request);
+const isPath = (request) => PATH_START.test(request);
 
 /** @constructor @param {string} [id] @param {Module | null} [parent] */
 function Module(id = "", parent = undefined) {
@@ -45,18 +54,18 @@ Module._extensions = Object.create(null);
 /** The `node_modules` folders that a bare name is looked for in. @param {string} from */
 Module._nodeModulePaths = function (from) {
   const paths = [];
-  const start = from[0] === "/" && !/\/(\.|\/|$)/.test(from) ? from : require("path").resolve(from);
-  for (let folder = start; folder !== "/"; folder = folderOf(folder)) {
-    if (!folder.endsWith("/node_modules")) paths.push(`${folder}/node_modules`);
+  let folder = !isWindows && from[0] === "/" && !/\/(\.|\/|$)/.test(from) ? from : require("path").resolve(from);
+  for (; folderOf(folder) !== folder; folder = folderOf(folder)) {
+    if (!folder.endsWith(PACKAGES)) paths.push(folder + PACKAGES);
   }
-  paths.push("/node_modules");
+  paths.push(`${folder}node_modules`);
   return paths;
 };
 
 /** Looks for `request` in each of the folders, as a path or as the name of a package. @param {string} request @param {string[]} folders */
 Module._findPath = function (request, folders) {
-  for (const folder of request[0] === "/" ? ["/"] : folders) {
-    const isPackage = !isPath(request) && folder.endsWith("/node_modules");
+  for (const folder of isPath(request) && request[0] !== "." ? [SEPARATOR] : folders) {
+    const isPackage = !isPath(request) && folder.endsWith(PACKAGES);
     const found = isPackage ? find(request, folderOf(folder)) : find(isPath(request) ? request : `./${request}`, folder);
     if (found !== undefined) return found;
   }
@@ -137,7 +146,7 @@ function loadFile(filename, parent, isMain) {
 
 /** The longest ending of a file's name that has a handler. @param {string} filename */
 function extensionOf(filename) {
-  const name = filename.slice(filename.lastIndexOf("/") + 1);
+  const name = filename.slice(filename.lastIndexOf(SEPARATOR) + 1);
   for (let dot = name.indexOf(".", 1); dot >= 0; dot = name.indexOf(".", dot + 1)) {
     if (Module._extensions[name.slice(dot)]) return name.slice(dot);
   }
