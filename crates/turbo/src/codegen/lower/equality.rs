@@ -102,7 +102,7 @@ impl Equality {
             ir.jump_if(has_flags(left, JsString::ROPE | JsString::TWO_BYTE), in_rust);
             let mut offset = 0;
             for ty in [I32, I16, I8] {
-                while let Some(piece) = spelling.get(offset..offset + ty.size() as usize) {
+                while let Some(piece) = spelling.get(offset..offset + ty.size()) {
                     let expected = piece.iter().rev().fold(0, |bits: i32, &byte| bits << 8 | i32::from(byte));
                     ir.load(I64, SCRATCH, left.at(layout::STRING_CHARS));
                     ir.load(ty, SCRATCH, SCRATCH.at(offset as i32));
