@@ -104,7 +104,8 @@ fn values_and_errors_cross_in_both_directions_in_hot_code() {
     let module = r#"(import "host" "f" (func $f (param i64 f32 externref) (result f64)))
         (func (export "g") (param i64 f32 externref) (result f64)
           (call $f (local.get 0) (local.get 1) (local.get 2)))"#;
-    let script = "const { g } = load({ host: { f(a, b, c) { if (c.fails) throw c; return Number(a) + b + c.n } } });
+    let script =
+        "const { g } = load({ host: { f(a, b, c) { if (c.fails) throw new Error(); return Number(a) + b + c.n } } });
         let total = 0, caught = 0;
         for (let n = 0; n < 5000; n++) try { total += g(-1n, 0.5, { n, fails: n % 100 == 0 }) } catch { caught++ }
         print(total, caught)";

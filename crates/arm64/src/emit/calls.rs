@@ -54,6 +54,14 @@ impl Emitter<'_> {
         }
     }
 
+    /// Code that owns the pinned registers is walked by the return address in the word below each frame. A callee that is
+    /// handed the context may be Rust, which saves that address where it likes, so the caller has to put it there.
+    fn may_leave_walked_code(&self, call: &Call) -> bool {
+        let first = call.arguments.first();
+        self.backend.pinned.is_none()
+            && matches!(first, Some(Argument::Value(_, ir::Operand::Register(register))) if *register == Register::CONTEXT)
+    }
+
     fn plain_call(&mut self, call: &Call) {
         self.asm.end_patchable();
         self.pass_in_registers(call);
@@ -61,7 +69,11 @@ impl Emitter<'_> {
             Callee::Direct(address) => self.call_address(address),
             Callee::Indirect(pointer, offset) => {
                 self.load_code(TEMPORARY, pointer, offset);
-                emit!(self.asm; blr X(TEMPORARY));
+                if self.may_leave_walked_code(call) {
+                    emit!(self.asm; adr x30, 12; stp xzr, x30, [sp, -16]!; blr X(TEMPORARY); add sp, sp, 16);
+                } else {
+                    emit!(self.asm; blr X(TEMPORARY));
+                }
             }
             Callee::Attached(index) => emit!(self.asm; bl =>self.attachments[index]),
             Callee::EqualBytes => unreachable!("that routine is preserving"),
