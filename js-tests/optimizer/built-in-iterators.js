@@ -51,3 +51,22 @@ assertEquals([false, "a1"], visit(new Set(), 1, "a"));
 const numbered = new Map();
 for (const key of new Int16Array(600).keys()) numbered.set(key, numbered.size);
 assertEquals(600, [...numbered].filter(([key, number]) => key === number).length);
+
+// Those of arrays and strings are advanced with no call at all.
+const collect = (...warmUp) => optimized(new Function("items", "onItem", `
+  const kept = [];
+  for (const item of items) kept.push(item, onItem(item));
+  return kept; // ${Math.random()}`), ...warmUp);
+const nothing = () => 0;
+assertEquals(["a", 0, "\u{1F600}", 0, "\uD83D", 0, "€", 0], collect("ab", nothing)("a\u{1F600}\uD83D€", nothing));
+assertEquals([-1n, 0], collect(new BigInt64Array(2), nothing)(new BigInt64Array([-1n]), nothing));
+assertEquals([0, 0, 1, 0], collect(new Uint8Array(2), nothing)(new Uint8Array([7, 8]).keys(), nothing));
+const shared = new Uint8Array([1, 2, 3, 4]).values();
+assertEquals([1, 2, 3, 4], collect(new Uint8Array(2), nothing)(shared, () => shared.next().value));
+assertEquals([], collect(new Uint8Array(2), nothing)(shared, nothing));
+const values = (array) => ({ [Symbol.iterator]: () => array.values() });
+const changing = [1, 2];
+assertEquals([1, 3, 2, 0, 0.5, 0], collect(values([1]), nothing)(values(changing), (item) => (item === 1 ? changing.push(0.5) : 0)));
+assertEquals([1, 0, undefined, 0], collect(values([1]), nothing)(values([1, ,]), nothing));
+const borrowed = Object.assign([1].values(), { next: new Set().values().next });
+assertThrows(() => collect(values([1]), nothing)(borrowed, nothing), TypeError);

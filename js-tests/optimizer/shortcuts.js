@@ -53,3 +53,11 @@ check("[Object.prototype.toString.call(a), Object.isFrozen(a), Object.is(a, a), 
 check("[a[b], a[b + 'x'], b in a, Object.hasOwn(a, b)]", { a: 1 }, "a");
 check("[a + b, a == b, a < b]", "text", 1);
 check("[a * b - a, a % b, a >= b, BigInt.asUintN(64, a ^ b)]", 3n ** 50n, 7n ** 30n);
+check("((kind) => [kind === 'object', kind == 'function', 'undefined' !== kind, kind === 'text', kind])(typeof a)", 7);
+check("[Array.of.apply(null, a), Reflect.apply(Array.of, null, [b, a.length])]", [1, 2], 3);
+check("[Array.of.apply(null, [a, , b]), Math.max.apply(null, [b, 2])]", 1, 3);
+check("function (x, y) { 'use strict'; return [this, x, y]; }.bind(a, b)(c)", 1, 2, 3);
+check("((bound) => [bound.name, bound.length, new bound().x])(function f(x, y) { this.x = x; }.bind(null, a))", 1);
+check("[Object.getPrototypeOf(Object.create(Array.prototype)) === Array.prototype, a in Object.create(null)]", "a");
+check("(function () { 'use strict'; return [[].slice.call(arguments, 1), [].slice.call(arguments, 5)]; })(a, b)", 1, 2);
+check("[Reflect.has(a, b), [...new Set(a)], [...a]]", Object.freeze([1, 1]), "length");

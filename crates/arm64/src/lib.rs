@@ -15,7 +15,9 @@ mod registers;
 mod select;
 mod stubs;
 
-use minijs_machine::{Assembled, Backend, Demands, Landmarks, Op, Patch, Plan, RegisterFile, Routines, Runtime, Type};
+use minijs_machine::{
+    Assembled, Backend, Binary, Demands, Landmarks, Op, Patch, Plan, RegisterFile, Routines, Runtime, Type,
+};
 
 use stubs::Stubs;
 
@@ -73,6 +75,20 @@ impl Backend for Arm64 {
 
     fn widest_vector(&self) -> Type {
         Type::V128
+    }
+
+    fn registers_for_constants(&self) -> usize {
+        8
+    }
+
+    fn takes_constant(&self, op: Binary, ty: Type, bits: i64) -> bool {
+        let is_pinned = self.pinned.is_some_and(|pinned| pinned.contains(&bits));
+        is_pinned
+            || match op {
+                Binary::Add | Binary::Sub => asm::arithmetic_immediate(bits.unsigned_abs()).is_some(),
+                Binary::And | Binary::Or | Binary::Xor => asm::is_logical_immediate(ty == Type::I64, bits),
+                _ => false,
+            }
     }
 
     /// The architecture does not promise that for a store that is not aligned.

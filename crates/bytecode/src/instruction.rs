@@ -270,7 +270,7 @@ instructions! {
     /// The next key that is still present, or the hole at the end.
     Throws ForInNext { dst: Def, enumerator: Use }
     /// The next value of an iterator whose `next` passed [`NativeStep`](crate::ValueTest::NativeStep), or the hole.
-    Throws StepNative { dst: Def, iterator: Use, next: Use }
+    Throws StepNative { dst: Def, iterator: Use, next: Use, site: KeyedSite }
     /// Saves the point's live registers in the coroutine and returns `value`. Resumption goes on at the next
     /// instruction with the sent value in `dst`, so for analysis this falls through.
     Plain Suspend { dst: Def, coroutine: Use, value: Use, point: Point }

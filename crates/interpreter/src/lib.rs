@@ -16,6 +16,7 @@ mod slow_path;
 pub use deoptimize::{FrameDescription, Resumption, finish_deoptimized, rewrite_osr_frame};
 use minijs_object::{Entry, Gc, JsResult, Layers, Library, Object, Value, Vm};
 pub use operations::for_in::EnumeratorLayout;
+pub use operations::load::get_and_cache;
 pub use slow_path::{SlowPath, slow_path};
 
 /// The layers of an engine that runs source text with this library.

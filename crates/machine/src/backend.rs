@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::allocation::{Allocation, Demands, RegisterFile};
 use crate::exits::{Resumption, SavedRegisters};
-use crate::ir::{Function, Op, Type};
+use crate::ir::{Binary, Function, Op, Type};
 use crate::order::BlockOrder;
 
 /// What a back end has to know of the system that its code runs in.
@@ -61,6 +61,16 @@ pub trait Backend: Send + Sync {
     fn routines(&self) -> Routines;
 
     fn widest_vector(&self) -> Type;
+
+    /// How many registers a short loop may spend on the constants that its instructions cannot hold.
+    fn registers_for_constants(&self) -> usize {
+        0
+    }
+
+    /// Whether one instruction can do an operation with this constant on its right.
+    fn takes_constant(&self, _op: Binary, _ty: Type, _bits: i64) -> bool {
+        true
+    }
 
     /// Whether a store that reaches into a guard page writes nothing at all.
     fn faults_before_storing(&self) -> bool {

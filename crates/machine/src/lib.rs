@@ -9,11 +9,14 @@ mod backend;
 mod builder;
 mod exits;
 mod flow;
+mod hoist;
 mod ir;
+mod labels;
 mod order;
 mod printer;
 mod promote;
 mod prune;
+mod unroll;
 mod verifier;
 
 use std::fmt;
@@ -23,8 +26,10 @@ pub use allocation::{Allocation, Demands, ExitTime, Location, RegisterFile, Regi
 pub use backend::{Assembled, Backend, Landmarks, MANAGED_ARGUMENTS, Patch, Plan, Routines, Runtime};
 pub use builder::{Builder, Dividend, reciprocal};
 pub use exits::{ExitMap, ExitSite, Place, Resumption, SavedRegisters};
+pub use hoist::hoist_constants;
 pub use ir::*;
-pub use order::BlockOrder;
+pub use labels::Labels;
+pub use order::{BlockOrder, Placement};
 pub use promote::promote;
 pub use prune::prune;
 pub use verifier::verify;

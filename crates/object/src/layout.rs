@@ -8,8 +8,8 @@ use crate::feedback::CacheEntry;
 use crate::function::Callable;
 use crate::object::ElementsHeader;
 use crate::{
-    Accessor, BoundFunction, Closure, Context, Frame, JsString, NativeFunction, Object, PropertyCell, Shape, Slot,
-    Template, Vm,
+    Accessor, ArrayIterator, BigInt, BoundFunction, Closure, Context, Frame, JsString, NativeFunction, Object,
+    PropertyCell, Shape, Slot, StringIterator, Template, Vm,
 };
 
 macro_rules! offsets {
@@ -31,6 +31,12 @@ offsets! {
     /// A rope's right half, the owner of borrowed characters, or the first inline character.
     STRING_LINK = offset_of!(JsString, link);
     STRING_SIZE = size_of::<JsString>();
+
+    /// How many digits it has, as a `u32`.
+    BIGINT_LENGTH = offset_of!(BigInt, length);
+    BIGINT_IS_NEGATIVE = offset_of!(BigInt, is_negative);
+    /// The lowest 64 bits of the magnitude. The next 64 always follow.
+    BIGINT_DIGITS = size_of::<BigInt>();
 
     /// The address of out-of-line slot 0, or null.
     OBJECT_SLOTS = offset_of!(Object, slots);
@@ -74,8 +80,17 @@ offsets! {
     OPAQUE_DATA = size_of::<crate::Opaque>();
     /// As `BOXED_DATA`, for an [`Instance`](crate::Instance).
     INSTANCE_DATA = size_of::<crate::Instance<()>>();
+    INSTANCE_CLASS = offset_of!(crate::Instance<()>, class);
+    ARRAY_ITERATOR_TARGET = offset_of!(crate::Instance<ArrayIterator>, data.target);
+    /// A `u64` that fits 32 bits if the target is an array or a typed array.
+    ARRAY_ITERATOR_INDEX = offset_of!(crate::Instance<ArrayIterator>, data.index);
+    ARRAY_ITERATOR_YIELDS = offset_of!(crate::Instance<ArrayIterator>, data.yields);
+    STRING_ITERATOR_STRING = offset_of!(crate::Instance<StringIterator>, data.string);
+    /// A `usize` that fits an int32.
+    STRING_ITERATOR_POSITION = offset_of!(crate::Instance<StringIterator>, data.position);
     BOUND_TARGET = offset_of!(BoundFunction, target);
     BOUND_THIS = offset_of!(BoundFunction, this);
+    BOUND_ARGUMENTS = offset_of!(BoundFunction, arguments);
     TEMPLATE_FEEDBACK = offset_of!(Template, feedback);
     TEMPLATE_CODE = offset_of!(Template, code);
     TEMPLATE_ENTRY = offset_of!(Template, entry);

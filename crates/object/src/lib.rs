@@ -44,7 +44,7 @@ pub use feedback::*;
 pub use foreign::{ForeignModule, ForeignPlace, ForeignSource};
 pub use frame::*;
 pub use function::builtin_id::{BuiltinId, MathFunction, NumberTest, VisitMethod};
-pub use function::native::{Args, Native, NativeFn, NativeRole, QuickStepFn, StepFn, Stepped};
+pub use function::native::{Args, Native, NativeFn, NativeRole, QuickStep, QuickStepFn, StepFn, Stepped};
 pub use function::shortcut::{self, Shortcut, ShortcutFn};
 pub use function::{BoundFunction, Closure, Context, MAX_ARGUMENTS, NativeFunction, Origin, Template};
 pub use key::PropertyKey;

@@ -26,6 +26,8 @@ pub struct CountsAtCall {
 
 #[derive(Default)]
 pub struct TierState {
+    /// The fewest instructions that a turn of one of the function's loops runs, if the function is long.
+    pub shortest_turn: Cell<u32>,
     /// It is neither optimized nor inlined.
     pub is_forbidden: Cell<bool>,
     /// A compile of its entry is on the background thread.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use minijs_bytecode::{Pc, Runtime};
+use minijs_bytecode::{Bytecode, Pc, Runtime};
 use minijs_heap::Gc;
 use minijs_object::{Closure, Code, Feedback, JsResult, Optimizer, Template, Thresholds, Value, Vm};
 
@@ -70,7 +70,7 @@ pub struct LoopWatcher<F> {
 }
 
 impl<F> Optimizer for LoopWatcher<F> {
-    fn thresholds(&self) -> Thresholds {
+    fn thresholds(&self, _template: Gc<Template>, _bytecode: &Bytecode) -> Thresholds {
         Thresholds { back_edges: self.back_edges, ..Thresholds::NEVER }
     }
 

@@ -9,6 +9,7 @@ use crate::compilation::Compilation;
 use crate::editor::Editor;
 use crate::graph::{Cfg, Graph, Stage, verify};
 use crate::journal::Journal;
+use crate::lowering::bigint::BigIntReducer;
 use crate::lowering::{GenericLowering, TypedLowering};
 use crate::options::{Options, Request};
 use crate::reducer::{Host, Reducer, reduce_graph};
@@ -108,6 +109,7 @@ fn specialize_and_inline<'vm>(editor: &mut Editor<'vm>) {
         (options.native_context_specialization, &mut GlobalObjectSpecialization),
         (options.native_context_specialization, &mut NativeContextSpecialization),
         (true, &mut CallTargets),
+        (true, &mut BigIntReducer),
         (options.call_reducer, &mut CallReducer),
         (options.call_reducer, &mut ArgumentsElimination::default()),
         (options.inlining, &mut Inlining::default()),
@@ -117,7 +119,7 @@ fn specialize_and_inline<'vm>(editor: &mut Editor<'vm>) {
 }
 
 fn lower(editor: &mut Editor) {
-    simplify_with(editor, &mut [&mut TypedLowering, &mut GenericLowering]);
+    simplify_with(editor, &mut [&mut BigIntReducer, &mut TypedLowering, &mut GenericLowering]);
 }
 
 fn eliminate_loads(compilation: &mut Compilation) {

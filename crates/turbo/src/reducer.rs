@@ -78,7 +78,14 @@ fn offer<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>], node: No
         }
     }
     // What becomes of these also depends on the phase, and on the effects before them.
-    if !matches!(operator, Operator::Generic(_) | Operator::LoadContext(_) | Operator::StoreContext(_)) {
+    if !matches!(
+        operator,
+        Operator::Generic(_)
+            | Operator::LoadContext(_)
+            | Operator::StoreContext(_)
+            | Operator::CheckBigInt64(_)
+            | Operator::BigIntLowBits
+    ) {
         editor.settle(node);
     }
     Reduction::Unchanged

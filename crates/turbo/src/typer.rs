@@ -112,6 +112,8 @@ fn type_of(graph: &Graph, node: NodeId) -> Type {
         Operator::LoadField(field) => field.types.into(),
         Operator::LoadElement(element) => element_type(element),
         Operator::CallHelper(helper) => helper.result_types().into(),
+        Operator::BoxBigInt(_) | Operator::BigIntArithmetic(_) => Types::BIGINT.into(),
+        Operator::Int64ToFloat64 => (Types::INTEGER | Types::EXTREME).into(),
         Operator::StringCharCode => Type::integers(Range::new(0, 0xFFFF)),
         Operator::CheckInt32(minus_zero) => {
             let zero = minus_zero != MinusZero::Fails && input(0).may_be(Types::MINUS_ZERO);
@@ -148,6 +150,7 @@ fn element_type(element: Element) -> Type {
         Element::Tagged(types) => return types.into(),
         Element::Property => return Types::VALUE.into(),
         Element::Float32 | Element::Float64 => return Types::NUMBER.into(),
+        Element::Int64 => return Types::RAW.into(),
         Element::Int8 => Range::new(-128, 127),
         Element::Uint8 => Range::new(0, 255),
         Element::Int16 => Range::new(-32768, 32767),

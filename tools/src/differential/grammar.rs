@@ -115,6 +115,10 @@ pub const BIGINTS: Table = &[
     (4, "BigInt.$(asIntN¦asUintN)($(64¦64¦130¦256), $B $(+¦-¦*¦*¦/¦%¦&¦|¦^) $B)"),
     (2, "BigInt.asIntN(200, $B $(<<¦>>) $(1n¦64n¦70n¦(-2n)))"),
     (1, "($! ? $n : $B)"),
+    (4, "$(big@¦big@¦longs@[$n & 3]¦5n¦1000003n¦0x7fffffffffffffffn)"),
+    (4, "(big@ $(+¦-¦*¦/¦%¦&¦|¦^) $(1n¦7n¦3037000500n¦longs@[$n & 3]¦BigInt($n & 255)))"),
+    (2, "$((- big@)¦(~big@)¦(big@ $(<<¦>>) BigInt($n & 63))¦(($B * $B) & 0xffffffffffffffffn))"),
+    (1, "BigInt.$(asIntN¦asUintN)($(1¦31¦63), $B)"),
 ];
 
 pub const INDICES: Table = &[
@@ -160,6 +164,9 @@ pub const ANYTHING: Table = &[
     (2, "$(table@.get($n & 7)¦table@.get($a)¦table@.has($n)¦table@.size)"),
     (2, "$o[$('x'¦'y'¦'method'¦'length') + $(''¦''¦$s)]"),
     (1, "Object.keys($($o¦$A)).length"),
+    (1, "$f.apply($o, $A)"),
+    (1, "[].slice.call(arguments$(¦, 1¦, 3))"),
+    (1, "Object.create($(base@¦null))$(¦.$k)"),
     (1, "({ ...$($A¦{ ...$A, x: 1 }), [$i]: $a })"),
     (6, "(yield $a)"),
     (1, "see($a)"),
@@ -177,6 +184,11 @@ pub const STATEMENTS: Table = &[
     (2, "view@.$(setInt8¦setUint16¦setInt32¦setFloat32¦setFloat64)($n & 7, $n || 0$(¦, true¦, $b));"),
     (2, "if (ints@.length + mixed@.length < 24) $(ints@¦mixed@).push($($n¦$a));"),
     (1, "table@.set($n & 7, $a);"),
+    (3, "$(big@ = BigInt.$(asIntN¦asUintN)(64, $B)¦big@++¦--big@¦longs@[$n & 3] $(=¦+=¦*=) $B¦see($B));"),
+    (2, "{ const $x = names@[$n & 7]; $o[$x] = $a; see($o[names@[$n & 7]]); }"),
+    (2, "{ const $x = {}, from = $o; for (const key of names@) if ($b) $x[key] = from[key]; see($x); }"),
+    (1, "sparse@[($n & 3) * 1e6] $(=¦|=) $n;"),
+    (1, "{ const $x = typeof $a; see($x === '$(object¦function¦number)' || $x == 'string'); }"),
     (2, "{ const $x = set@.has($n & 7); set@.add($n & 7); $N = $n; see($x); see(set@.size); }"),
     (2, "$o[$b ? 'x' : $b ? 'y' : 'z'] = $a;"),
     (
@@ -198,7 +210,7 @@ pub const STATEMENTS: Table = &[
     ),
     (2, "{ let $x = 0; while ($x++ < $c) {\n$#$L} }"),
     (1, "{ let $x = 0; do {\n$*$#$L} while (++$x < 6 && $b); }"),
-    (3, "for (let $x of $($A¦$A¦$T¦[$a, $a]¦'ab€😀'¦table@.keys()¦$A.values())) {\n$*$?$L}"),
+    (3, "for (let $x of $($A¦$A¦$T¦$T¦[$a, $a]¦'ab€😀'¦table@.keys()¦$A.values()¦$s¦longs@)) {\n$*$?$L}"),
     (3, "for (let $x of $g($n, $n)) {\n$*$?$L}"),
     (1, "for (let $x in $(plain@¦point@¦holey@)) {\nif ($x > 20) break;\n$*$?see($x);\n$N = $n;\n}"),
     (
@@ -294,7 +306,7 @@ pub const TAMPERING: Table = &[
     (2, "Array.prototype[Symbol.iterator] = function* () { yield 5; yield this[0]; };"),
     (2, "Math.$(floor¦abs¦max) = (n) => n + 1;"),
     (1, "$A.constructor = { [Symbol.species]: Object };"),
-    (3, "$(words@.buffer¦floats@.buffer¦resizable@¦view@.buffer).transfer();"),
+    (3, "$(words@.buffer¦longs@.buffer¦floats@.buffer¦resizable@¦view@.buffer).transfer();"),
 ];
 
 pub const SAVE_BUILT_INS: &str = "const saved@ = [Math.floor, Math.abs, Math.max];\n";
@@ -326,10 +338,11 @@ pub const SETUP: &[&str] = &[
     "const resizable@ = new ArrayBuffer(16, { maxByteLength: 32 }), tracking@ = new Int16Array(resizable@$(¦, 2¦, 2, 4));",
     "const view@ = new DataView($(new ArrayBuffer(16)¦new ArrayBuffer(16), 3¦resizable@¦resizable@, 1, 12)), table@ = new Map([[1, 2]]);",
     "const set@ = new Set([3]);",
+    "$(var¦let) big@ = $(3n¦(-9n)¦0x8000000000000001n); const longs@ = new $(BigInt64¦BigUint64)Array([1n, -2n, 1n << 40n, 9n]);",
+    "const names@ = ['x', 'y', 'z', 'w', 'x', 'y', 'v', 'u'], sparse@ = {};",
 ];
 
-pub const SEE_STATE: &str =
-    "see([count@, scale@, held@, plain@, point@, ints@, doubles@, holey@, words@, bytes@, floats@]);";
+pub const SEE_STATE: &str = "see([count@, scale@, held@, plain@, point@, ints@, doubles@, holey@, words@, bytes@, floats@, big@, longs@, sparse@]);";
 
 pub const OBJECTS: &str =
     "$(plain@¦plain@¦point@¦point@¦child@¦guarded@¦$(proxy@¦($b ? plain@ : point@)¦($! ? child@ : point@)))";

@@ -57,6 +57,12 @@ function judge({ text, isModule, error, tree }) {
     if (error === null && acornError?.startsWith("Assigning to rvalue") && nodeError === "Invalid destructuring assignment target") {
       return ["a call as a target before a pattern", verdicts];
     }
+    // The specification bans the name only in lexical declarations, and a catch parameter is none.
+    if (error === null && nodeError === "let is disallowed as a lexically bound name" && /catch\s*\(\s*[[{]/.test(text)) {
+      return ["`let` in the pattern of a catch", verdicts];
+    }
+    // The lookahead that keeps `for (using of` from being a declaration does not match a word with an escape.
+    if (error === null && /using\s+(o\\u0066|\\u006ff)/.test(text)) return ["an escaped `of` after `using`", verdicts];
     return !nodeKnowsUsing && text.includes("using") ? ["too new for this node", ""] : ["FAILED", verdicts];
   }
   if (acornError !== null) return ["valid, but not to acorn", acornError.replace(/ \(.*/, "")];

@@ -13,7 +13,7 @@ mod vector;
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 use minijs_machine::Type::{F64, I64};
-use minijs_machine::{Assembled, BlockId, Landmarks, Location, Op, Plan, Register, Step, Target};
+use minijs_machine::{Assembled, BlockId, Labels, Landmarks, Location, Op, Plan, Register, Step, Target};
 
 use crate::Arm64;
 use crate::asm::{Assembler, Cond, Label, Mem, Operand};
@@ -25,6 +25,8 @@ const LOOP_ALIGNMENT: usize = 16;
 struct Deferred<'a> {
     /// The index of the instruction to which it belongs.
     owner: Option<usize>,
+    /// See [`Labels::position`].
+    position: usize,
     assemble: Box<dyn FnOnce(&mut Emitter<'a>) + 'a>,
 }
 
@@ -38,10 +40,7 @@ struct Emitter<'a> {
     current: Option<usize>,
     /// Where each register of the IR is. Only the entries of the current instruction's registers are up to date.
     places: Vec<Operand>,
-    block_labels: Vec<Label>,
-    /// The labels of the IR, and those of its eager exits, each made when it is first needed.
-    labels: Vec<Option<Label>>,
-    exit_labels: Vec<Option<Label>>,
+    labels: Labels<'a, Label>,
     exit_offsets: Vec<u32>,
     /// The block that would be fallen into after the current operation.
     next_block: Option<Label>,
@@ -84,7 +83,7 @@ impl<'a> Emitter<'a> {
     fn new(backend: &'a Arm64, plan: &'a Plan<'a>, is_large: bool) -> Self {
         let function = plan.function;
         let mut asm = Assembler::new(backend.pinned, is_large);
-        let own_labels: Vec<Label> = function.blocks.iter().map(|_| asm.label()).collect();
+
         let mut places = vec![Operand::Imm(0); function.register_count()];
         let fixed = [Register::SCRATCH, Register::CONTEXT, Register::FRAME, Register::PINNED[0], Register::PINNED[1]];
         for (register, number) in fixed.into_iter().zip([SCRATCH, CONTEXT, STACK, PINNED[0], PINNED[1]]) {
@@ -98,9 +97,7 @@ impl<'a> Emitter<'a> {
             frame_size: frame_size as i32,
             current: None,
             places,
-            block_labels: plan.order.targets.iter().map(|target| own_labels[target.index()]).collect(),
-            labels: vec![None; function.label_count],
-            exit_labels: vec![None; function.exits.len()],
+            labels: Labels::new(plan, || asm.label()),
             exit_offsets: vec![0; function.exits.len()],
             next_block: None,
             epilogue: asm.label(),
@@ -146,14 +143,16 @@ impl<'a> Emitter<'a> {
 
     fn blocks(&mut self) {
         let plan = self.plan;
-        for (position, &id) in plan.order.blocks.iter().enumerate() {
-            if plan.order.starts_inner_loop[id.index()] {
+        for (position, placement) in plan.order.placements.iter().enumerate() {
+            self.labels.position = position;
+            if placement.starts_inner_loop {
                 self.asm.align(LOOP_ALIGNMENT);
             }
-            self.asm.bind(self.block_labels[id.index()]);
-            let next_block = plan.order.blocks.get(position + 1).map(|next| self.block_labels[next.index()]);
-            for step in plan.allocation.steps(id) {
+            self.asm.bind(self.labels.here());
+            let next_block = self.labels.next();
+            for step in plan.allocation.steps(placement.block) {
                 match step {
+                    Step::Instruction(index) if plan.function.instructions[index].is_poll && !placement.polls() => {}
                     Step::Instruction(index) => self.instruction(index, next_block),
                     Step::Move { from, to } => {
                         let is_float = matches!(from, Location::Float(_)) || matches!(to, Location::Float(_));
@@ -205,7 +204,8 @@ impl<'a> Emitter<'a> {
 
     fn deferred_code(&mut self) {
         while !self.deferred.is_empty() {
-            for Deferred { owner, assemble } in std::mem::take(&mut self.deferred) {
+            for Deferred { owner, position, assemble } in std::mem::take(&mut self.deferred) {
+                self.labels.position = position;
                 self.start(owner);
                 assemble(self);
             }
@@ -222,7 +222,7 @@ impl<'a> Emitter<'a> {
         self.call_address(self.backend.stubs.exit);
         self.asm.bind(self.epilogue);
         self.leave();
-        for (label, offset) in self.exit_labels.iter().zip(&mut self.exit_offsets) {
+        for (label, offset) in self.labels.of_exits.iter().zip(&mut self.exit_offsets) {
             if let Some(label) = *label {
                 self.asm.bind(label);
                 *offset = self.asm.offset() as u32;
@@ -232,7 +232,11 @@ impl<'a> Emitter<'a> {
     }
 
     fn defer(&mut self, assemble: impl FnOnce(&mut Self) + 'a) {
-        self.deferred.push(Deferred { owner: self.current, assemble: Box::new(assemble) });
+        self.deferred.push(Deferred {
+            owner: self.current,
+            position: self.labels.position,
+            assemble: Box::new(assemble),
+        });
     }
 
     /// The label of code that lies after all the blocks, and does not fall through. By the time that it is assembled
@@ -247,15 +251,10 @@ impl<'a> Emitter<'a> {
     }
 
     fn block_label(&self, block: BlockId) -> Label {
-        self.block_labels[block.index()]
+        self.labels.of_block(block)
     }
 
     fn label_of(&mut self, target: Target) -> Label {
-        let known = match target {
-            Target::Block(block) => return self.block_label(block),
-            Target::Label(label) => &mut self.labels[label.index()],
-            Target::Exit(exit) => &mut self.exit_labels[exit.index()],
-        };
-        *known.get_or_insert_with(|| self.asm.label())
+        self.labels.of(target, || self.asm.label())
     }
 }

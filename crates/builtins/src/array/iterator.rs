@@ -4,56 +4,22 @@ use std::cell::Cell;
 
 use minijs_heap::{Field, Gc};
 use minijs_object::definition::{next_method, to_string_tag};
-use minijs_object::{Args, Definition, Instance, Intrinsic, JsResult, Object, Stepped, TypedArray, Value, Vm, payload};
+use minijs_object::{
+    Args, ArrayIterator, Definition, Instance, Intrinsic, JsResult, Object, Stepped, TypedArray, Value, Vm, quick_step,
+};
 
 use super::ArrayLike;
+
+pub use minijs_object::Yields;
 
 const NEXT: &str = "Array Iterator.prototype.next";
 
 pub static ARRAY_ITERATOR: Definition =
     Definition::object(Intrinsic::ArrayIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
         next_method(NEXT, |vm, args| step(vm, args.this()).map(|item| vm.step_result(item)), step)
-            .with_quick_step(quick_step),
+            .with_quick_step(quick_step!(quick_step)),
         to_string_tag("Array Iterator"),
     ]);
-
-/// What an iterator over a collection gives for each entry.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Yields {
-    Keys,
-    Values,
-    Entries,
-}
-
-impl Yields {
-    /// What a quick step gives for an entry.
-    #[inline(always)]
-    pub fn stepped(self, key: Value, value: Value) -> Stepped {
-        match self {
-            Self::Keys => Stepped::Value(key),
-            Self::Values => Stepped::Value(value),
-            Self::Entries => Stepped::Pair(key, value),
-        }
-    }
-
-    #[inline(always)]
-    pub fn select(self, vm: &mut Vm, key: Value, value: Value) -> Value {
-        match self {
-            Self::Keys => key,
-            Self::Values => value,
-            Self::Entries => vm.array_from(&[key, value]).into(),
-        }
-    }
-}
-
-struct ArrayIterator {
-    /// `None` once it has ended.
-    target: Field<Option<Gc<Object>>>,
-    index: Cell<u64>,
-    yields: Yields,
-}
-
-payload!(ArrayIterator, "Array Iterator", { target });
 
 pub fn new_array_iterator(vm: &mut Vm, target: Gc<Object>, yields: Yields) -> Value {
     let prototype = vm.intrinsic(Intrinsic::ArrayIteratorPrototype);
@@ -76,6 +42,7 @@ fn ready_element(vm: &mut Vm, target: Gc<Object>, index: u64) -> Option<Value> {
     }
 }
 
+#[inline(always)]
 fn quick_step(vm: &mut Vm, iterator: Value, only_pairs: bool) -> Stepped {
     let iterator = iterator.payload::<ArrayIterator>().filter(|it| !only_pairs || it.yields == Yields::Entries);
     let Some(iterator) = iterator else { return Stepped::Refused };

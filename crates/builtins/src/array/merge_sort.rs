@@ -3,13 +3,40 @@
 //! The standard library's sorts may panic on an inconsistent order and cannot stop at an error. This one finds natural
 //! runs, extends short ones by binary insertion, and merges neighbours of similar length, so it compares seldom.
 
-use minijs_object::{JsResult, Vm};
+use minijs_object::{JsResult, Value, Vm};
 
 /// Shorter runs are extended by insertion.
 const MIN_RUN: usize = 32;
 
+/// How far ahead of a merge the items are fetched.
+const LOOK_AHEAD: usize = 3;
+
+pub trait Item: Copy {
+    /// What a comparison will look at.
+    fn key(self) -> Value;
+}
+
+impl Item for Value {
+    fn key(self) -> Value {
+        self
+    }
+}
+
+/// A key, and what is sorted by it.
+impl Item for (Value, Value) {
+    fn key(self) -> Value {
+        self.0
+    }
+}
+
+/// Starts to bring an item into the cache. A merge cannot guess which it will need next, and would wait for each.
+#[inline(always)]
+fn fetch(item: Option<&impl Item>) {
+    std::hint::black_box(item.and_then(|item| item.key().kind()));
+}
+
 /// Sorts by `less(later, earlier)`. Unless that fails, the result is a permutation whatever it answers.
-pub fn merge_sort<T: Copy>(
+pub fn merge_sort<T: Item>(
     vm: &mut Vm,
     items: &mut [T],
     mut less: impl FnMut(&mut Vm, T, T) -> JsResult<bool>,
@@ -35,7 +62,7 @@ pub fn merge_sort<T: Copy>(
 }
 
 /// Sorts a prefix of `items`, and gives its length.
-fn make_run<T: Copy>(
+fn make_run<T: Item>(
     vm: &mut Vm,
     items: &mut [T],
     less: &mut impl FnMut(&mut Vm, T, T) -> JsResult<bool>,
@@ -64,7 +91,7 @@ fn make_run<T: Copy>(
 }
 
 /// Merges the sorted parts of `items` before and after `middle`.
-fn merge<T: Copy>(
+fn merge<T: Item>(
     vm: &mut Vm,
     items: &mut [T],
     middle: usize,
@@ -78,6 +105,8 @@ fn merge<T: Copy>(
     vm.in_pieces_from(middle, false, |_, piece| left.extend_from_slice(&items[piece]))?;
     let (mut from_left, mut from_right, mut to) = (0, middle, 0);
     while from_left < left.len() && from_right < items.len() {
+        fetch(items.get(from_right + LOOK_AHEAD));
+        fetch(left.get(from_left + LOOK_AHEAD));
         let takes_right = less(vm, items[from_right], left[from_left])?;
         items[to] = std::hint::select_unpredictable(takes_right, items[from_right], left[from_left]);
         from_right += usize::from(takes_right);
@@ -95,14 +124,15 @@ mod tests {
 
     use super::*;
 
-    fn count_comparisons(mut items: Vec<u32>) -> usize {
+    fn count_comparisons(items: Vec<u32>) -> usize {
+        let mut items: Vec<Value> = items.into_iter().map(Value::from).collect();
         let mut count = 0;
         let mut vm = Vm::create(HeapOptions::default(), Layers::default()).expect("address space");
         let outcome = merge_sort(&mut vm, &mut items, |_, a, b| {
             count += 1;
-            Ok(a < b)
+            Ok(a.as_number() < b.as_number())
         });
-        assert!(outcome.is_ok() && items.is_sorted());
+        assert!(outcome.is_ok() && items.is_sorted_by_key(|item| item.as_number()));
         count
     }
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use minijs_heap::Gc;
-use minijs_object::{Args, JsResult, TypedArray, Value, Vm, operators};
+use minijs_object::{Args, BuiltinId, JsResult, TypedArray, Value, Vm, Window, operators};
 
 use super::typed_construct::{check_in_bounds, copy_bits, create_of_species, this_array, this_valid_array};
 use crate::array::{
@@ -226,7 +226,23 @@ pub fn subarray(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let offset = array.window().offset() as u64 + range.start * array.element_type().size() as u64;
     let arguments = [array.buffer(vm).into(), offset.into(), (range.end - range.start).into()];
     let tracks_length = array.window().tracks_length() && args.get(1).is_undefined();
+    if array.is_direct() && !array.is_out_of_bounds() && has_default_species(vm, array) {
+        let (element_type, buffer) = (array.element_type(), array.buffer(vm));
+        let window = Window::new(offset as usize, Some((range.end - range.start) as usize * element_type.size()));
+        let prototype = vm.intrinsic(element_type.prototype());
+        return Ok(TypedArray::on_buffer(vm, prototype, element_type, buffer, window).into());
+    }
     create_of_species(vm, args, array, if tracks_length { &arguments[..2] } else { &arguments }).map(Value::from)
+}
+
+/// Whether asking an array for its species would run no JavaScript, and find the running realm's own constructor.
+fn has_default_species(vm: &mut Vm, array: Gc<TypedArray>) -> bool {
+    let constructor = vm.intrinsic(array.element_type().constructor());
+    let shape = array.object().shape();
+    let found =
+        shape.prototype().filter(|_| shape.count() == 0).and_then(|it| it.get_quietly(vm, vm.names.constructor));
+    let species = || constructor.find_quietly(vm, vm.symbols.species)??.as_accessor()?.getter.as_object()?.builtin_id();
+    found == Some(constructor.into()) && species() == Some(BuiltinId::Species)
 }
 
 pub fn with(vm: &mut Vm, args: Args) -> JsResult<Value> {

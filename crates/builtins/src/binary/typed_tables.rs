@@ -1,7 +1,8 @@
 //! The properties of `%TypedArray%` and of the class for each element type.
 
 use minijs_object::definition::{alias, constant, getter, intrinsic, method, species};
-use minijs_object::{BuiltinId, Definition, ElementType, Intrinsic, Native, TypedArray, Value};
+use minijs_object::shortcut::always;
+use minijs_object::{BuiltinId, Definition, ElementType, Intrinsic, Native, TypedArray, Value, query_method};
 
 use super::typed_construct::{self as construct, this_array};
 use super::{text_codec, typed_methods as methods, typed_sort};
@@ -70,9 +71,9 @@ static TYPED_ARRAY: Definition = Definition::class(
     getter("TypedArray.prototype.byteOffset", methods::byte_offset),
     getter("TypedArray.prototype.length", |vm, args| Ok(this_array(vm, args)?.len().into()))
         .known_as(BuiltinId::TypedArrayLength),
-    method("TypedArray.prototype.entries", 0, |vm, args| methods::iterate(vm, args, Yields::Entries)),
-    method("TypedArray.prototype.keys", 0, |vm, args| methods::iterate(vm, args, Yields::Keys)),
-    method("TypedArray.prototype.values", 0, |vm, args| methods::iterate(vm, args, Yields::Values)),
+    query_method!("TypedArray.prototype.entries", 0, always, |vm, args| methods::iterate(vm, args, Yields::Entries)),
+    query_method!("TypedArray.prototype.keys", 0, always, |vm, args| methods::iterate(vm, args, Yields::Keys)),
+    query_method!("TypedArray.prototype.values", 0, always, |vm, args| methods::iterate(vm, args, Yields::Values)),
     method("TypedArray.prototype.at", 1, methods::at),
     method("TypedArray.prototype.copyWithin", 2, methods::copy_within),
     method("TypedArray.prototype.every", 1, |vm, args| Ok((!methods::any_gives(vm, args, false)?).into())),

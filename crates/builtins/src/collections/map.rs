@@ -2,7 +2,9 @@
 
 use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
 use minijs_object::shortcut::always;
-use minijs_object::{Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, shortcut};
+use minijs_object::{
+    Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, quick_step, shortcut,
+};
 
 use super::ordered::{Mapped, Ordered, Table};
 use super::ordered_table::Key;
@@ -25,11 +27,11 @@ pub static MAP: Definition = Definition::class(
     query_method!("Map.prototype.has", 1, always, Map::has_method),
     method("Map.prototype.delete", 1, Map::delete_method).with_command(shortcut!(always, Map::delete_method)),
     method("Map.prototype.clear", 0, Map::clear_method),
-    method("Map.prototype.entries", 0, |vm, args| Map::iterate(vm, args, Yields::Entries)),
+    query_method!("Map.prototype.entries", 0, always, |vm, args| Map::iterate(vm, args, Yields::Entries)),
     method("Map.prototype.forEach", 1, Map::for_each_method),
-    method("Map.prototype.keys", 0, |vm, args| Map::iterate(vm, args, Yields::Keys)),
+    query_method!("Map.prototype.keys", 0, always, |vm, args| Map::iterate(vm, args, Yields::Keys)),
     getter("Map.prototype.size", Map::size_getter).with_query(shortcut!(always, Map::size_getter)),
-    method("Map.prototype.values", 0, |vm, args| Map::iterate(vm, args, Yields::Values)),
+    query_method!("Map.prototype.values", 0, always, |vm, args| Map::iterate(vm, args, Yields::Values)),
     method("Map.prototype.getOrInsert", 2, get_or_insert),
     method("Map.prototype.getOrInsertComputed", 2, get_or_insert_computed),
     to_string_tag("Map"),
@@ -38,7 +40,9 @@ pub static MAP: Definition = Definition::class(
 
 pub static MAP_ITERATOR: Definition =
     Definition::object(Intrinsic::MapIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
-        next_method(Value::NEXT, Map::next_method, Map::step).with_quick_step(Map::quick_step).known_as(Value::NEXT_ID),
+        next_method(Value::NEXT, Map::next_method, Map::step)
+            .with_quick_step(quick_step!(Map::quick_step))
+            .known_as(Value::NEXT_ID),
         to_string_tag("Map Iterator"),
     ]);
 

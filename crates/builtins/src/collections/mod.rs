@@ -54,8 +54,18 @@ fn add_all(vm: &mut Vm, collection: Gc<Object>, iterable: Value, items: Items) -
         .get(vm, if items == Items::Entries { vm.names.set } else { vm.names.add })?
         .require_callable(vm)?
         .value();
-    let source = IteratorRecord::from_iterable(vm, iterable)?;
     let adder_id = adder.as_object().and_then(|adder| adder.builtin_id());
+    if let (Some(BuiltinId::SetAdd), Some(set)) = (adder_id, set::Set::from_value(collection.into()))
+        && let Some(array) =
+            iterable.as_array().filter(|array| array.iterates_as_array(vm) && array.inherits_no_elements(vm))
+        && let Some(length) = array.flat_length()
+    {
+        return (0..length).try_for_each(|index| {
+            vm.poll_interrupts()?;
+            set.insert(vm, array.fast_element(index).unwrap_or_default(), ())
+        });
+    }
+    let source = IteratorRecord::from_iterable(vm, iterable)?;
     match (adder_id, set::Set::from_value(collection.into()), map::Map::from_value(collection.into())) {
         (Some(BuiltinId::SetAdd), Some(set), _) if set.take_all(vm, source)? => return Ok(()),
         (Some(BuiltinId::SetAdd), Some(set), _) => return source.for_each(vm, |vm, item| set.insert(vm, item, ())),

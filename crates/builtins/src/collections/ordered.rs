@@ -194,6 +194,7 @@ where
         Ok(Self::next_entry(iterator).map(|(key, value)| iterator.yields.select(vm, key, value)))
     }
 
+    #[inline(always)]
     pub fn quick_step(_: &mut Vm, iterator: Value, only_pairs: bool) -> Stepped {
         match iterator.payload::<OrderedIterator<V>>() {
             Some(iterator) if !only_pairs || iterator.yields == Yields::Entries => {

@@ -2,7 +2,9 @@
 
 use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
 use minijs_object::shortcut::always;
-use minijs_object::{Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, shortcut};
+use minijs_object::{
+    Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, quick_step, shortcut,
+};
 
 use super::ordered::{Mapped, Ordered, Table};
 use super::{Items, construct, set_algebra};
@@ -21,10 +23,10 @@ pub static SET: Definition = Definition::class(
     method("Set.prototype.add", 1, add).with_command(shortcut!(always, add)).known_as(BuiltinId::SetAdd),
     method("Set.prototype.delete", 1, Set::delete_method).with_command(shortcut!(always, Set::delete_method)),
     method("Set.prototype.clear", 0, Set::clear_method),
-    method("Set.prototype.entries", 0, |vm, args| Set::iterate(vm, args, Yields::Entries)),
+    query_method!("Set.prototype.entries", 0, always, |vm, args| Set::iterate(vm, args, Yields::Entries)),
     method("Set.prototype.forEach", 1, Set::for_each_method),
     getter("Set.prototype.size", Set::size_getter).with_query(shortcut!(always, Set::size_getter)),
-    method("Set.prototype.values", 0, |vm, args| Set::iterate(vm, args, Yields::Values)),
+    query_method!("Set.prototype.values", 0, always, |vm, args| Set::iterate(vm, args, Yields::Values)),
     alias("keys", "values"),
     method("Set.prototype.union", 1, set_algebra::union),
     method("Set.prototype.intersection", 1, set_algebra::intersection),
@@ -39,7 +41,9 @@ pub static SET: Definition = Definition::class(
 
 pub static SET_ITERATOR: Definition =
     Definition::object(Intrinsic::SetIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
-        next_method(<()>::NEXT, Set::next_method, Set::step).with_quick_step(Set::quick_step).known_as(<()>::NEXT_ID),
+        next_method(<()>::NEXT, Set::next_method, Set::step)
+            .with_quick_step(quick_step!(Set::quick_step))
+            .known_as(<()>::NEXT_ID),
         to_string_tag("Set Iterator"),
     ]);
 

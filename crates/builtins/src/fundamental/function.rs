@@ -17,7 +17,7 @@ pub static FUNCTION: Definition = Definition::class(
 .made_by(|vm, parent| vm.new_native_with_prototype(&PROTOTYPE, parent.expect("it inherits from Object.prototype")))
 .members(&[
     method("Function.prototype.apply", 2, apply).known_as(BuiltinId::FunctionApply),
-    method("Function.prototype.bind", 1, bind),
+    method("Function.prototype.bind", 1, bind).known_as(BuiltinId::FunctionBind),
     method("Function.prototype.call", 1, call).known_as(BuiltinId::FunctionCall),
     method("Function.prototype.toString", 0, to_string),
     intrinsic("[Symbol.hasInstance]", Intrinsic::FunctionHasInstance).with(Attributes::NONE),

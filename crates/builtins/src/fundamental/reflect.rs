@@ -35,7 +35,8 @@ pub static REFLECT: Definition = Definition::object(Intrinsic::Reflect).members(
     method("Reflect.has", 2, |vm, args| {
         let (target, key) = target_and_key(vm, args)?;
         target.has_property(vm, key).map(Value::from)
-    }),
+    })
+    .with_query(has_query),
     method("Reflect.isExtensible", 1, |vm, args| target(vm, args)?.is_extensible(vm).map(Value::from)),
     method("Reflect.ownKeys", 1, |vm, args| {
         let keys = target(vm, args)?.own_keys(vm)?;
@@ -64,6 +65,11 @@ fn target_and_key(vm: &mut Vm, args: Args) -> JsResult<(Gc<Object>, PropertyKey)
 fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let constructor = args.get(0).require_constructor(vm)?;
     let new_target = args.optional(2).map_or(Ok(constructor), |new_target| new_target.require_constructor(vm))?;
-    let arguments = args.get(1).to_argument_list(vm)?;
-    vm.construct_with_target(constructor, &arguments, new_target).map(Value::from)
+    vm.with_argument_list(args.get(1), |vm, arguments| vm.construct_with_target(constructor, arguments, new_target))
+        .map(Value::from)
+}
+
+extern "C" fn has_query(vm: &mut Vm, _: Value, target: Value, key: Value) -> Value {
+    let operands = target.as_object().zip(PropertyKey::from_name_or_index(vm, key));
+    operands.and_then(|(object, key)| object.find_quietly(vm, key)).map_or(Value::HOLE, |found| found.is_some().into())
 }

@@ -3,7 +3,8 @@
 use minijs_object::definition::{method, to_string_tag};
 use minijs_object::shortcut::on_primitive_arguments;
 use minijs_object::{
-    Args, BigInt, Definition, Gc, Intrinsic, JsResult, Native, PreferredType, Value, Vm, query_method, shortcut,
+    Args, BigInt, BuiltinId, Definition, Gc, Intrinsic, JsResult, Native, PreferredType, Value, Vm, query_method,
+    shortcut,
 };
 
 use super::number::to_radix;
@@ -11,11 +12,15 @@ use super::number::to_radix;
 pub(super) static BIGINT: Definition = Definition::class(
     Intrinsic::BigInt,
     Intrinsic::BigIntPrototype,
-    &Native::constructor("BigInt", 1, convert).with_query(shortcut!(on_primitive_arguments, convert)),
+    &Native::constructor("BigInt", 1, convert)
+        .with_query(shortcut!(on_primitive_arguments, convert))
+        .known_as(BuiltinId::BigInt),
 )
 .statics(&[
-    query_method!("BigInt.asUintN", 2, on_primitive_arguments, |vm, args| wrap(vm, args, false)),
-    query_method!("BigInt.asIntN", 2, on_primitive_arguments, |vm, args| wrap(vm, args, true)),
+    query_method!("BigInt.asUintN", 2, on_primitive_arguments, |vm, args| wrap(vm, args, false))
+        .known_as(BuiltinId::BigIntAsUintN),
+    query_method!("BigInt.asIntN", 2, on_primitive_arguments, |vm, args| wrap(vm, args, true))
+        .known_as(BuiltinId::BigIntAsIntN),
 ])
 .members(&[
     method("BigInt.prototype.toLocaleString", 0, to_locale_string),

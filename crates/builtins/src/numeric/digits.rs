@@ -72,10 +72,38 @@ fn with_sign(number: f64, magnitude: String) -> String {
 /// `number`, whose magnitude is below 10^21, with `places` digits after the point.
 pub(super) fn fixed(number: f64, places: usize) -> String {
     let magnitude = number.abs();
+    if let Some(scaled) = scaled_and_rounded(magnitude, places) {
+        return with_point_and_sign(scaled, places, number < 0.0);
+    }
     if !is_tie(magnitude, places as i32) {
         return with_sign(number, format!("{magnitude:.places$}"));
     }
     with_sign(number, with_point(&round_tie_up(format!("{magnitude:.*}", places + 1).replace('.', "")), places))
+}
+
+/// `magnitude` times 10^`places`, with a tie rounded up, if integers are wide enough to work that out exactly.
+fn scaled_and_rounded(magnitude: f64, places: usize) -> Option<u64> {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    // The magnitude is the mantissa divided by two to the power of the shift.
+    let mantissa = magnitude.to_bits() & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS;
+    let shift = 1075_u64.checked_sub(magnitude.to_bits() >> FRACTION_BITS).filter(|shift| (1..120).contains(shift))?;
+    let scaled = u128::from(mantissa) * u128::from(10_u64.checked_pow(places as u32)?);
+    u64::try_from((scaled + (1 << (shift - 1))) >> shift).ok()
+}
+
+/// `scaled` divided by 10^`places`.
+fn with_point_and_sign(mut scaled: u64, places: usize, is_negative: bool) -> String {
+    let mut text = Vec::with_capacity(24);
+    while scaled > 0 || text.len() <= places {
+        if text.len() == places && places > 0 {
+            text.push(b'.');
+        }
+        text.push(b'0' + (scaled % 10) as u8);
+        scaled /= 10;
+    }
+    text.extend(is_negative.then_some(b'-'));
+    text.reverse();
+    String::from_utf8(text).expect("it is ASCII")
 }
 
 /// `number` in scientific notation with `places` digits after the point, or else as few as identify it.

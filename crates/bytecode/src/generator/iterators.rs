@@ -87,7 +87,8 @@ impl Generator<'_> {
                 this.either(
                     |target| JumpIfTest { when: false, src: next, test: ValueTest::NativeStep, target },
                     |this| {
-                        this.emit(StepNative { dst: value, iterator, next });
+                        let site = this.tables.keyed_site();
+                        this.emit(StepNative { dst: value, iterator, next, site });
                         this.emit(JumpIfHole { when: true, src: value, target: exhausted });
                     },
                     |this| this.step_by_protocol(record, dst, exhausted),

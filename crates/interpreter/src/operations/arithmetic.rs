@@ -93,7 +93,9 @@ pub(crate) fn unary<O: Operator>(vm: &mut Vm, at: Site, operand: Value) -> JsRes
 fn general<O: Operator>(vm: &mut Vm, origin: Origin, left: Value, right: Value) -> JsResult<Value> {
     let (Some(left_number), Some(right_number)) = (left.as_number(), right.as_number()) else {
         origin.record_operands(left, right);
-        return O::on_values(vm, left, right);
+        let result = O::on_values(vm, left, right)?;
+        result.as_bigint().inspect(|result| origin.feedback.add_hint(origin.pc, Hint::of_bigint(result)));
+        return Ok(result);
     };
     let result = O::on_doubles(left_number, right_number);
     let operands = if left.is_int32() && right.is_int32() { Hint::empty() } else { Hint::NUMBER };

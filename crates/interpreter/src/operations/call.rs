@@ -1,7 +1,10 @@
 //! Calls that do not stay in the dispatch loop.
 
-use minijs_heap::Gc;
-use minijs_object::{CallSite, Closure, Hint, JsResult, MAX_ARGUMENTS, NativeFunction, Object, Stepped, Value, Vm};
+use minijs_heap::{Gc, HeapCell};
+use minijs_object::{
+    ArrayIterator, CallSite, Closure, Hint, JsResult, KeyedSite, MAX_ARGUMENTS, NativeFunction, Object, Stepped,
+    StringIterator, Value, Vm, Yields,
+};
 
 use super::Origin;
 
@@ -39,7 +42,17 @@ pub(crate) fn call(vm: &mut Vm, origin: Origin, site: &CallSite, argv: &[Value])
     if argv[2..].iter().any(|argument| argument.is_double()) {
         origin.feedback.add_hint(origin.pc, Hint::NUMBER);
     }
+    // And it takes the list of an `apply` for an array without holes, unless that has been another object.
+    if let [_, _, _, list] = *argv
+        && list.as_object().is_some_and(|list| !is_packed_array(list))
+    {
+        origin.feedback.add_hint(origin.pc, Hint::OBJECT);
+    }
     vm.call_argv(argv)
+}
+
+fn is_packed_array(object: Gc<Object>) -> bool {
+    object.is_array() && object.elements_kind().is_dense() && !object.elements_kind().is_holey()
 }
 
 /// `window` is the callee, `new.target` and the arguments.
@@ -91,13 +104,13 @@ pub(crate) fn with_spread(
 /// The elements of an array that iterating would just read, where a hole is `undefined`.
 #[inline]
 pub(super) fn pristine_elements(vm: &mut Vm, iterable: Value) -> Option<&[Value]> {
-    iterable.as_array().filter(|array| array.is_pristine_array(vm) && array.inherits_no_elements(vm))?.flat_elements(vm)
+    iterable.as_array().filter(|array| array.iterates_as_array(vm) && array.inherits_no_elements(vm))?.flat_elements(vm)
 }
 
 /// The iterator's next value, or the hole.
-pub(crate) fn step_native(vm: &mut Vm, origin: Origin, iterator: Value, next: Value) -> JsResult<Value> {
+pub(crate) fn step_native(vm: &mut Vm, origin: Origin, site: u32, iterator: Value, next: Value) -> JsResult<Value> {
     let next = next.downcast::<NativeFunction>().expect("the bytecode tested it").native;
-    let (hint, value) = match next.quick_step.map_or(Stepped::Refused, |step| step(vm, iterator, false)) {
+    let (hint, value) = match next.quick_step.map_or(Stepped::Refused, |step| (step.run)(vm, iterator, false)) {
         Stepped::Value(value) => (Hint::STEPPED_VALUE, value),
         Stepped::Pair(key, value) => (Hint::STEPPED_PAIR, vm.array_from(&[key, value]).into()),
         Stepped::End => (Hint::empty(), Value::HOLE),
@@ -107,6 +120,18 @@ pub(crate) fn step_native(vm: &mut Vm, origin: Origin, iterator: Value, next: Va
             return Ok(next.step.expect("the bytecode tested it")(vm, iterator)?.unwrap_or(Value::HOLE));
         }
     };
-    origin.feedback.add_hint(origin.pc, hint);
+    origin.feedback.add_hint(origin.pc, hint | record_iterator(&origin.feedback.keyed[site as usize], iterator));
     Ok(value)
+}
+
+/// The hint for the kind of an iterator. The site is told what an array's iterator goes over.
+fn record_iterator(site: &KeyedSite, iterator: Value) -> Hint {
+    match iterator.payload::<ArrayIterator>() {
+        Some(iterator) if iterator.yields != Yields::Keys => {
+            iterator.target.get().inspect(|target| site.record_receiver(target.header()));
+            Hint::STEPPED_ARRAY
+        }
+        _ if iterator.payload::<StringIterator>().is_some() => Hint::STEPPED_STRING,
+        _ => Hint::STEPPED_OTHER,
+    }
 }

@@ -26,12 +26,21 @@ fn get_by_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, target: Value, key
     if site.flags().contains(KeyedFlags::MANY_NAMES)
         && let Some(name) = PropertyKey::from_name_or_index(vm, key).filter(|key| !key.is_index())
     {
+        record_table(site, target, key, name);
         match target.as_object().and_then(|object| object.get_quietly(vm, name)) {
             Some(value) => return Ok(value),
             None => site.record(KeyedFlags::INDIRECT),
         }
     }
     get_slowly(vm, origin, site, target, key)
+}
+
+/// Records whether the shared caches could serve an access by one of many names.
+#[inline]
+fn record_table(site: &KeyedSite, target: Value, key: Value, name: PropertyKey) {
+    if key != name.to_raw_value() || !target.as_object().is_some_and(load::is_record) {
+        site.record(KeyedFlags::UNCACHED);
+    }
 }
 
 /// Records what kind of key this is, and gives it if it is an array index.
@@ -132,14 +141,18 @@ pub(crate) fn set(vm: &mut Vm, at: Site, site: u32, [target, key, value]: [Value
     set_by_name(vm, at.miss(), site, [target, key, value], strict)
 }
 
-/// Overwrites an own field at a site that uses objects as tables, and passes anything else on.
+/// Assigns to an ordinary object at a site that uses objects as tables, and passes anything else on.
 #[inline(never)]
 fn set_by_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, operands: [Value; 3], strict: bool) -> JsResult<()> {
     let [target, key, value] = operands;
     if site.flags().contains(KeyedFlags::MANY_NAMES)
         && let Some(object) = target.as_object().filter(|object| object.kind() == Kind::Ordinary)
-        && let Some(name) = PropertyKey::from_value_quickly(key).filter(|key| !key.is_index())
+        && let Some(name) = PropertyKey::from_name_or_index(vm, key).filter(|key| !key.is_index())
     {
+        record_table(site, target, key, name);
+        if load::is_record(object) {
+            return store::assign_computed(vm, object, name, value, strict);
+        }
         if let Some(own) = object.shape().lookup(name).filter(|own| own.attributes.is_writable()) {
             object.write_own(vm, own, value);
             return Ok(());
@@ -191,7 +204,9 @@ fn try_write_element(
         site.record(bounds | element_flags(value));
         return array.set_element(vm, index as usize, value).map(|()| true);
     }
-    let (Some(length), kind) = (object.dense_length(), object.elements_kind()) else { return Ok(false) };
+    let (Some(length), kind) = (object.dense_length(), object.elements_kind()) else {
+        return Ok(write.is_assignment() && object.overwrite_sparse(index, value));
+    };
     if !object.overwrite_dense(vm, index, value) {
         site.record(match index.cmp(&length) {
             std::cmp::Ordering::Less => KeyedFlags::HOLE,

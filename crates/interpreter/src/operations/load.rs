@@ -2,8 +2,8 @@
 
 use minijs_heap::{Gc, HeapCell};
 use minijs_object::{
-    Accessor, Action, Handler, JsResult, LoadPlan, Object, Primitive, PropertyCell, PropertyKey, PropertySite, Slot,
-    Value, Vm,
+    Accessor, Action, Handler, JsResult, Kind, LoadPlan, Object, Primitive, PropertyCell, PropertyKey, PropertySite,
+    Slot, Value, Vm,
 };
 
 use super::{Origin, Site};
@@ -218,4 +218,17 @@ pub(super) fn peek_shared(vm: &mut Vm, object: Gc<Object>, key: PropertyKey) -> 
     });
     // SAFETY: the handler is for the object's shape.
     unsafe { try_handler(&handler, object) }
+}
+
+/// Whether accesses to an object by computed names are worth caching. A dictionary would change its shape for it.
+#[inline(always)]
+pub(super) fn is_record(object: Gc<Object>) -> bool {
+    object.kind() == Kind::Ordinary && !object.shape().is_dictionary()
+}
+
+/// [`Object::get_quietly`] for optimized code that has missed the shared cache, and should find the property there next time.
+pub fn get_and_cache(vm: &mut Vm, object: Gc<Object>, key: PropertyKey) -> Option<Value> {
+    let is_cached = |vm: &Vm| vm.caches.load.find(object.shape_id(), key).is_some_and(|handler| handler.is_valid());
+    let uses_cache = !key.is_index() && is_record(object) && (is_cached(vm) || object.may_plan_for_computed(key));
+    uses_cache.then(|| peek_shared(vm, object, key)).flatten().or_else(|| object.get_quietly(vm, key))
 }

@@ -94,7 +94,7 @@ macro_rules! with_operations {
             CreateRegExp { site } () => create::regexp(vm, at.publish(), site);
             ForInPrepare {} (object) => at.outline(vm, move |vm, _| for_in::prepare(vm, object));
             ForInNext {} (enumerator) => at.outline(vm, move |vm, _| for_in::next(vm, enumerator));
-            StepNative {} (iterator, next) => at.outline(vm, move |vm, origin| call::step_native(vm, origin, iterator, next));
+            StepNative { site } (iterator, next) => at.outline(vm, move |vm, origin| call::step_native(vm, origin, site, iterator, next));
             ResumeMode {} (coroutine) => Ok(crate::coroutine::resume_mode(coroutine));
         }
         // These give nothing.

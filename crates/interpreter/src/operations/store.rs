@@ -112,6 +112,27 @@ pub(crate) fn store(
     write.perform(vm, target, key, value)
 }
 
+/// Assigns to a [record](super::load::is_record) by one of many names, through the cache that megamorphic sites share.
+pub(super) fn assign_computed(
+    vm: &mut Vm,
+    object: Gc<Object>,
+    key: PropertyKey,
+    value: Value,
+    strict: bool,
+) -> JsResult<()> {
+    let write = Write::assign(strict);
+    match vm.caches.store.find(object.shape_id(), key).filter(Handler::is_valid) {
+        // SAFETY: the handler was found under the object's shape.
+        Some(handler) if let Some(result) = unsafe { apply(vm, &handler, object, value) } => return result,
+        None if object.may_plan_for_computed(key) => {
+            let handler = make_handler(vm, object, key, write);
+            vm.caches.store.insert(key, handler);
+        }
+        _ => {}
+    }
+    write.perform(vm, object.into(), key, value)
+}
+
 /// Runs a valid handler, unless it turns out not to apply.
 ///
 /// # Safety

@@ -1,5 +1,6 @@
 //! Compares strings by the settings of a collator.
 
+use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
 
 use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
@@ -12,7 +13,7 @@ use icu_provider::prelude::*;
 use minijs_object::{Chars, JsResult, Vm};
 
 use super::latin::{self, Weights};
-use super::{CaseFirst, Sensitivity, Settings, Usage};
+use super::{CaseFirst, Sensitivity, Settings, Usage, tailored};
 
 /// The orders that some locale has besides its usual one.
 pub(crate) const COLLATIONS: &[&str] =
@@ -24,22 +25,39 @@ pub(super) const MAX_AT_ONCE: usize = 1 << 16;
 pub(crate) struct Comparer {
     pub(super) settings: Settings,
     collator: CollatorBorrowed<'static>,
-    /// Set where Latin letters have their root order.
-    latin_weights: Option<&'static Weights>,
+    latin_order: LatinOrder,
 }
 
-fn has_data<M: DataMarker>(locale: &LanguageIdentifier, collation: &str) -> bool
+/// How Latin text can be compared without ICU4X.
+enum LatinOrder {
+    Root(&'static Weights),
+    /// Finding the weights takes as long as some thousand comparisons, so that many are made without them.
+    Tailored {
+        preferences: CollatorPreferences,
+        tailoring: Option<Tailoring>,
+        comparisons: Cell<u32>,
+        weights: OnceCell<Box<Weights>>,
+    },
+    /// Punctuation is ignored.
+    Unknown,
+}
+
+type Tailoring = DataPayload<CollationTailoringV1>;
+
+const COMPARISONS_WITHOUT_WEIGHTS: u32 = 2000;
+
+fn load<M: DataMarker>(locale: &LanguageIdentifier, collation: &str) -> Option<DataPayload<M>>
 where
     Baked: DataProvider<M>,
 {
-    let Ok(attributes) = DataMarkerAttributes::try_from_str(collation) else { return false };
+    let attributes = DataMarkerAttributes::try_from_str(collation).ok()?;
     let locale = DataLocale::from(locale);
     let id = DataIdentifierBorrowed::for_marker_attributes_and_locale(attributes, &locale);
-    DataProvider::<M>::load(&Baked, DataRequest { id, ..Default::default() }).is_ok()
+    DataProvider::<M>::load(&Baked, DataRequest { id, ..Default::default() }).ok().map(|response| response.payload)
 }
 
 pub(crate) fn has_collation(locale: &LanguageIdentifier, name: &str) -> bool {
-    COLLATIONS.contains(&name) && has_data::<CollationMetadataV1>(locale, name)
+    COLLATIONS.contains(&name) && load::<CollationMetadataV1>(locale, name).is_some()
 }
 
 impl Comparer {
@@ -76,13 +94,15 @@ impl Comparer {
             .map(|ignores| if ignores { AlternateHandling::Shifted } else { AlternateHandling::NonIgnorable });
         let collator = CollatorBorrowed::try_new(preferences, options).expect("every locale has the root collation");
 
-        let is_tailored = collation.is_some() || has_data::<CollationTailoringV1>(&locale.id, "");
-        let mut comparer = Self { settings, collator, latin_weights: None };
-        if !is_tailored && !comparer.ignores_punctuation() {
-            let is_numeric = comparer.settings.is_numeric;
-            comparer.latin_weights = Some(if is_numeric { &latin::WEIGHTS_WITHOUT_DIGITS } else { &latin::WEIGHTS });
-        }
-        comparer
+        let tailoring = collation.and_then(|name| load(&locale.id, name)).or_else(|| load(&locale.id, ""));
+        let latin_order = if collator.resolved_options().alternate_handling == AlternateHandling::Shifted {
+            LatinOrder::Unknown
+        } else if collation.is_some() || tailoring.is_some() {
+            LatinOrder::Tailored { preferences, tailoring, comparisons: Cell::new(0), weights: OnceCell::new() }
+        } else {
+            LatinOrder::Root(latin::root_weights(settings.is_numeric))
+        };
+        Self { settings, collator, latin_order }
     }
 
     pub(super) fn ignores_punctuation(&self) -> bool {
@@ -107,13 +127,30 @@ impl Comparer {
 
     #[inline]
     pub(super) fn compare_at_once(&self, left: Chars, right: Chars) -> Ordering {
-        let quick = self.latin_weights.and_then(|weights| match (left, right) {
-            (Chars::Latin1(left), Chars::Latin1(right)) => latin::compare(weights, left, right),
-            (Chars::Latin1(left), Chars::Utf16(right)) => latin::compare(weights, left, right),
-            (Chars::Utf16(left), Chars::Latin1(right)) => latin::compare(weights, left, right),
-            (Chars::Utf16(left), Chars::Utf16(right)) => latin::compare(weights, left, right),
-        });
+        let quick = match &self.latin_order {
+            LatinOrder::Root(weights) => compare_latin::<false>(weights, left, right),
+            _ => self.tailored_weights().and_then(|weights| compare_latin::<true>(weights, left, right)),
+        };
         quick.unwrap_or_else(|| self.compare_fully(left, right))
+    }
+
+    fn tailored_weights(&self) -> Option<&Weights> {
+        let LatinOrder::Tailored { preferences, tailoring, comparisons, weights } = &self.latin_order else {
+            return None;
+        };
+        if comparisons.get() < COMPARISONS_WITHOUT_WEIGHTS {
+            comparisons.update(|count| count + 1);
+            return None;
+        }
+        Some(weights.get_or_init(|| {
+            let mut options = CollatorOptions::default();
+            options.strength = Some(Strength::Primary);
+            options.alternate_handling = Some(AlternateHandling::NonIgnorable);
+            let primary =
+                CollatorBorrowed::try_new(*preferences, options).expect("every locale has the root collation");
+            let root = latin::root_weights(self.settings.is_numeric);
+            Box::new(tailored::weights(&primary, tailoring.as_ref().map(DataPayload::get), root))
+        }))
     }
 
     #[inline(never)]
@@ -124,6 +161,16 @@ impl Comparer {
             (Chars::Utf16(left), Chars::Latin1(right)) => self.collator.compare_latin1_utf16(right, left).reverse(),
             (Chars::Utf16(left), Chars::Utf16(right)) => self.collator.compare_utf16(left, right),
         }
+    }
+}
+
+#[inline(always)]
+fn compare_latin<const IS_TAILORED: bool>(weights: &Weights, left: Chars, right: Chars) -> Option<Ordering> {
+    match (left, right) {
+        (Chars::Latin1(left), Chars::Latin1(right)) => latin::compare::<IS_TAILORED, _, _>(weights, left, right),
+        (Chars::Latin1(left), Chars::Utf16(right)) => latin::compare::<IS_TAILORED, _, _>(weights, left, right),
+        (Chars::Utf16(left), Chars::Latin1(right)) => latin::compare::<IS_TAILORED, _, _>(weights, left, right),
+        (Chars::Utf16(left), Chars::Utf16(right)) => latin::compare::<IS_TAILORED, _, _>(weights, left, right),
     }
 }
 

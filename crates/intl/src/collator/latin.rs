@@ -1,6 +1,6 @@
-//! A quick answer for the most common comparisons: of Latin text, in a locale that keeps the root order.
+//! A quick answer for the most common comparisons: of Latin text.
 //!
-//! In that order each of these characters has one primary weight, whatever follows it, and the first difference in
+//! In the root order each of these characters has one primary weight, whatever follows it, and the first difference in
 //! those weights decides. All else is left to ICU4X.
 
 use std::cmp::Ordering;
@@ -14,14 +14,18 @@ const BASES: &[u8; 0xC0] = b"aaaaaa ceeeeiiiidnooooo ouuuuy  aaaaaa ceeeeiiiidno
     uuuuuuuuuuuuwwyyyzzzzzzs";
 
 const FIRST_ACCENTED: usize = 0xC0;
+const FIRST_COMBINING_MARK: u16 = 0x300;
 
 /// The weight of each character up to the end of Latin Extended-A, or 0 for one that takes more than a weight.
 pub(super) type Weights = [u8; FIRST_ACCENTED + BASES.len()];
 
-pub(super) static WEIGHTS: Weights = weights(true);
+static WEIGHTS: Weights = weights(true);
+static WEIGHTS_WITHOUT_DIGITS: Weights = weights(false);
 
-/// For a collator that takes runs of digits as numbers.
-pub(super) static WEIGHTS_WITHOUT_DIGITS: Weights = weights(false);
+/// A numeric collator takes runs of digits as numbers.
+pub(super) fn root_weights(is_numeric: bool) -> &'static Weights {
+    if is_numeric { &WEIGHTS_WITHOUT_DIGITS } else { &WEIGHTS }
+}
 
 const fn weights(has_digits: bool) -> Weights {
     let mut weights = [0; _];
@@ -43,19 +47,30 @@ const fn weights(has_digits: bool) -> Weights {
     weights
 }
 
-/// The order of two texts, if they are the same or their letters tell them apart.
+/// The letter that a character is a form of, in both cases, or else the character itself.
+pub(super) fn bases(unit: u16) -> [u16; 2] {
+    let base = usize::from(unit).checked_sub(FIRST_ACCENTED).map(|index| BASES[index]);
+    base.map_or([unit; 2], |base| [base, base.to_ascii_uppercase()].map(u16::from))
+}
+
+/// The order of two texts, if they are the same or their letters tell them apart. With `IS_TAILORED`, a combining mark
+/// may change the weight of the letter before it.
 #[inline]
-pub(super) fn compare<A: Copy + Into<u16>, B: Copy + Into<u16>>(
+pub(super) fn compare<const IS_TAILORED: bool, A: Copy + Into<u16>, B: Copy + Into<u16>>(
     weights: &Weights,
     left: &[A],
     right: &[B],
 ) -> Option<Ordering> {
     let weight = |unit: u16| weights.get(usize::from(unit)).copied().filter(|&weight| weight != 0);
     let mut are_identical = true;
-    for (&a, &b) in left.iter().zip(right) {
+    for (index, (&a, &b)) in left.iter().zip(right).enumerate() {
         let order = weight(a.into())?.cmp(&weight(b.into())?);
         if order.is_ne() {
-            return Some(order);
+            let following =
+                [left.get(index + 1).map(|&unit| unit.into()), right.get(index + 1).map(|&unit| unit.into())];
+            let may_be_marked =
+                IS_TAILORED && following.into_iter().flatten().any(|unit: u16| unit >= FIRST_COMBINING_MARK);
+            return (!may_be_marked).then_some(order);
         }
         are_identical &= a.into() == b.into();
     }
@@ -81,7 +96,7 @@ mod tests {
             // The second letters would decide if the first ones wrongly had one weight.
             let left = [a, u16::from(b'a')];
             let right = [b, u16::from(b'z')];
-            if let Some(order) = compare(&WEIGHTS, &left, &right) {
+            if let Some(order) = compare::<false, _, _>(&WEIGHTS, &left, &right) {
                 assert_eq!(order, collator.compare_utf16(&left, &right), "U+{a:04X} and U+{b:04X}");
             }
         }

@@ -2,6 +2,7 @@
 
 mod comparer;
 mod latin;
+mod tailored;
 
 use std::rc::Rc;
 

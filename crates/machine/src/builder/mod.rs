@@ -101,6 +101,11 @@ impl Builder {
         self.block.is_cold = true;
     }
 
+    /// Says that the last instruction is a [poll](Instruction::is_poll).
+    pub fn mark_poll(&mut self) {
+        self.function.instructions.last_mut().expect("it was just added").is_poll = true;
+    }
+
     /// Adds a parameter to the current block.
     pub fn block_parameter(&mut self, ty: Type) -> Register {
         let register = self.register(ty);
@@ -238,6 +243,7 @@ impl Builder {
             source: self.source,
             exit: None,
             is_required: false,
+            is_poll: false,
             epoch: self.epoch,
         };
         let mut has_store = false;

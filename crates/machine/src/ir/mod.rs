@@ -77,6 +77,8 @@ pub struct Instruction {
     pub exit: Option<ExitId>,
     /// It stays even if nothing uses its result.
     pub(crate) is_required: bool,
+    /// It only looks for interrupts, which an unrolled loop need not do in every copy.
+    pub is_poll: bool,
     /// A new epoch starts at each block, and after each instruction that may write memory.
     pub(crate) epoch: u32,
 }
@@ -182,7 +184,15 @@ impl Function {
     pub(crate) fn detached_instruction(&mut self, op: Op, neighbour: &Instruction) -> Instruction {
         let start = self.ops.len() as u32;
         self.ops.push(op);
-        Instruction { start, out_of_line: start + 1, end: start + 1, exit: None, is_required: false, ..*neighbour }
+        Instruction {
+            start,
+            out_of_line: start + 1,
+            end: start + 1,
+            exit: None,
+            is_required: false,
+            is_poll: false,
+            ..*neighbour
+        }
     }
 
     /// The registers that the runtime reads at an exit, in the order in which it is told their places.

@@ -41,7 +41,7 @@ pub enum Unary {
 }
 
 /// Integers wrap, and shift counts are taken modulo the width. `And`, `Rem` and `LessMask` take no `F32`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binary {
     Add,
     Sub,
@@ -75,7 +75,7 @@ impl Binary {
 }
 
 /// A division of integers, which rounds toward zero. It never faults: a divisor of 0 gives 0, and a quotient wraps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Division {
     pub is_signed: bool,
     pub gives_remainder: bool,

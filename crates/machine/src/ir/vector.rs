@@ -2,7 +2,7 @@
 
 use super::{Register, Rounding, Type};
 
-/// How the lanes of an integer vector are read.
+/// How an integer, or each lane of a vector of them, is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sign {
     Signed,

@@ -12,10 +12,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use minijs_bytecode::Runtime;
+use minijs_bytecode::{Bytecode, Runtime};
 use minijs_heap::Gc;
 use minijs_machine::Backend;
-use minijs_object::{Closure, Code, Feedback, JsResult, Thresholds, Value, Vm};
+use minijs_object::{Closure, Code, Feedback, JsResult, Template, Thresholds, Value, Vm};
 use minijs_os::CodeArena;
 use minijs_runtime::{Deoptimization, LiveFrame, Tiering};
 use minijs_turbo::codegen::{self, JsRuntime};
@@ -82,8 +82,8 @@ impl Tiering for Optimizer {
 }
 
 impl minijs_object::Optimizer for Optimizer {
-    fn thresholds(&self) -> Thresholds {
-        self.thresholds
+    fn thresholds(&self, template: Gc<Template>, bytecode: &Bytecode) -> Thresholds {
+        self.first_thresholds(template, bytecode)
     }
 
     fn invalidate(&self, vm: &mut Vm, code: Gc<Code>) {

@@ -77,25 +77,50 @@ impl BigIntOperator {
         let are_natural = !left.is_negative && !right.is_negative;
         let is_short = a.len().min(b.len()) <= MAX_SCHOOLBOOK_DIGITS;
         let count = right.to_i128().and_then(|count| u64::try_from(count).ok()).filter(|&n| n <= BigInt::MAX_BITS);
-        let (is_negative, digits) = match (self, count) {
+        let longer = a.len().max(b.len());
+        match (self, count) {
             (Self::Add | Self::Subtract, _) if signs_differ == (self == Self::Subtract) => {
-                (left.is_negative, magnitude::add(a, b))
+                BigInt::compute(vm, left.is_negative, longer + 1, |sum| magnitude::add(sum, a, b))
             }
-            (Self::Add | Self::Subtract, _) if magnitude::compare(a, b).is_ge() => {
-                (left.is_negative, magnitude::subtract(a, b))
+            (Self::Add | Self::Subtract, _) => {
+                let is_smaller = magnitude::compare(a, b).is_lt();
+                let (a, b) = if is_smaller { (b, a) } else { (a, b) };
+                BigInt::compute(vm, left.is_negative != is_smaller, longer, |difference| {
+                    magnitude::subtract(difference, a, b)
+                })
             }
-            (Self::Add | Self::Subtract, _) => (!left.is_negative, magnitude::subtract(b, a)),
-            (Self::Multiply, _) if is_short => (signs_differ, magnitude::multiply(a, b)),
-            (Self::Divide, _) if is_short && !right.is_zero() => (signs_differ, magnitude::divide(a, b).0),
-            (Self::Remainder, _) if is_short && !right.is_zero() => (left.is_negative, magnitude::divide(a, b).1),
-            (Self::And, _) if are_natural => (false, magnitude::combine(a, b, a.len().min(b.len()), |a, b| a & b)),
-            (Self::Or, _) if are_natural => (false, magnitude::combine(a, b, a.len().max(b.len()), |a, b| a | b)),
-            (Self::Xor, _) if are_natural => (false, magnitude::combine(a, b, a.len().max(b.len()), |a, b| a ^ b)),
-            (Self::ShiftLeft, Some(count)) => (left.is_negative, magnitude::shift_left(a, count)),
-            (Self::ShiftRight, Some(count)) if are_natural => (false, magnitude::shift_right(a, count)),
-            _ => return self.apply_large(vm, left, right),
-        };
-        BigInt::from_digits(vm, is_negative, &digits)
+            (Self::Multiply, _) if is_short => {
+                BigInt::compute(vm, signs_differ, a.len() + b.len(), |product| magnitude::multiply(product, a, b))
+            }
+            (Self::Divide, _) if a.len() < b.len() => Ok(BigInt::from_i64(vm, 0)),
+            (Self::Remainder, _) if a.len() < b.len() => Ok(Gc::from_ref(left)),
+            (Self::Divide, _) if is_short && !right.is_zero() => {
+                BigInt::compute(vm, signs_differ, a.len() - b.len() + 1, |quotient| {
+                    magnitude::divide(quotient, &mut [], a, b)
+                })
+            }
+            (Self::Remainder, _) if is_short && !right.is_zero() => {
+                BigInt::compute(vm, left.is_negative, b.len(), |remainder| magnitude::divide(&mut [], remainder, a, b))
+            }
+            (Self::And, _) if are_natural => {
+                BigInt::compute(vm, false, a.len().min(b.len()), |bits| magnitude::combine(bits, a, b, |a, b| a & b))
+            }
+            (Self::Or, _) if are_natural => {
+                BigInt::compute(vm, false, longer, |bits| magnitude::combine(bits, a, b, |a, b| a | b))
+            }
+            (Self::Xor, _) if are_natural => {
+                BigInt::compute(vm, false, longer, |bits| magnitude::combine(bits, a, b, |a, b| a ^ b))
+            }
+            (Self::ShiftLeft, Some(count)) if !left.is_zero() => {
+                let room = a.len() + count as usize / 64 + 1;
+                BigInt::compute(vm, left.is_negative, room, |shifted| magnitude::shift_left(shifted, a, count))
+            }
+            (Self::ShiftRight, Some(count)) if are_natural => {
+                let room = a.len().saturating_sub(count as usize / 64);
+                BigInt::compute(vm, false, room, |shifted| magnitude::shift_right(shifted, a, count))
+            }
+            _ => self.apply_large(vm, left, right),
+        }
     }
 
     #[inline(never)]
@@ -163,9 +188,10 @@ impl BigInt {
         }
         Self::check_size(vm, bits)?;
         if !is_signed && !self.is_negative {
-            let mut low = magnitude::Digits::from_slice(&self.digits()[..bits.div_ceil(64) as usize]);
-            low[(bits as usize - 1) / 64] &= u64::MAX >> (bits.wrapping_neg() % 64);
-            return Self::from_digits(vm, false, &low);
+            return Self::compute(vm, false, bits.div_ceil(64) as usize, |low| {
+                low.copy_from_slice(&self.digits()[..low.len()]);
+                low[(bits as usize - 1) / 64] &= u64::MAX >> (bits.wrapping_neg() % 64);
+            });
         }
         let modulus = Num::one() << bits;
         let low = self.to_num() & (&modulus - 1u8);

@@ -1,14 +1,11 @@
 //! Schoolbook arithmetic on unsigned numbers, as slices of 64-bit digits with the least significant first.
 //!
-//! An operand's last digit is not zero. A result may end in zeros.
+//! An operand's last digit is not zero. A result is written over zeros, which the caller provides, and may end in some.
 
 use std::cmp::Ordering;
 
-use smallvec::SmallVec;
-
-/// The product of two numbers of 512 bits needs no allocation.
-pub(super) type Digits = SmallVec<[u64; 18]>;
-
+/// Dividing a number of 1,024 bits by one of 512 needs no allocation.
+const STACK_DIGITS: usize = 26;
 const DIGIT_BITS: u64 = u64::BITS as u64;
 
 #[inline]
@@ -27,22 +24,8 @@ pub(super) fn compare(a: &[u64], b: &[u64]) -> Ordering {
 }
 
 #[inline(always)]
-fn zeros(length: usize) -> Digits {
-    let mut digits = Digits::from_buf([0; _]);
-    if length <= digits.len() {
-        digits.truncate(length);
-    } else {
-        digits.resize(length, 0);
-    }
-    digits
-}
-
-/// A copy with room for `length` digits.
-#[inline(always)]
-fn widened(digits: &[u64], length: usize) -> Digits {
-    let mut copy = zeros(length);
-    copy[..digits.len()].copy_from_slice(digits);
-    copy
+fn digit_at(digits: &[u64], index: usize) -> u64 {
+    digits.get(index).copied().unwrap_or(0)
 }
 
 /// Adds `b` to `a`, which is at least as long. A carry out of `a` is dropped.
@@ -50,99 +33,94 @@ fn widened(digits: &[u64], length: usize) -> Digits {
 fn add_to(a: &mut [u64], b: &[u64]) {
     let mut carry = false;
     for (index, digit) in a.iter_mut().enumerate() {
-        (*digit, carry) = digit.carrying_add(b.get(index).copied().unwrap_or(0), carry);
+        (*digit, carry) = digit.carrying_add(digit_at(b, index), carry);
     }
 }
 
+/// The sum has one digit more than the longer operand.
 #[inline]
-pub(super) fn add(a: &[u64], b: &[u64]) -> Digits {
-    let mut sum = widened(a, a.len().max(b.len()) + 1);
-    add_to(&mut sum, b);
-    sum
+pub(super) fn add(sum: &mut [u64], a: &[u64], b: &[u64]) {
+    let mut carry = false;
+    for (index, place) in sum.iter_mut().enumerate() {
+        (*place, carry) = digit_at(a, index).carrying_add(digit_at(b, index), carry);
+    }
 }
 
-/// `a` is at least `b`.
+/// `a` is at least `b`, and as long as the difference.
 #[inline]
-pub(super) fn subtract(a: &[u64], b: &[u64]) -> Digits {
-    let mut difference = widened(a, a.len());
+pub(super) fn subtract(difference: &mut [u64], a: &[u64], b: &[u64]) {
     let mut borrow = false;
-    for (index, digit) in difference.iter_mut().enumerate() {
-        (*digit, borrow) = digit.borrowing_sub(b.get(index).copied().unwrap_or(0), borrow);
+    for (index, (place, digit)) in difference.iter_mut().zip(a).enumerate() {
+        (*place, borrow) = digit.borrowing_sub(digit_at(b, index), borrow);
     }
-    difference
 }
 
+/// The product is as long as both operands together.
 #[inline]
-pub(super) fn multiply(a: &[u64], b: &[u64]) -> Digits {
+pub(super) fn multiply(product: &mut [u64], a: &[u64], b: &[u64]) {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    let mut product = zeros(a.len() + b.len());
-    let digits = product.as_mut_slice();
     for (position, &factor) in short.iter().enumerate() {
         let mut carry = 0;
-        for (place, &digit) in digits[position..].iter_mut().zip(long) {
+        for (place, &digit) in product[position..].iter_mut().zip(long) {
             (*place, carry) = digit.carrying_mul_add(factor, *place, carry);
         }
-        digits[position + long.len()] = carry;
+        product[position + long.len()] = carry;
     }
-    product
 }
 
-/// The result has one more digit than `count` alone calls for.
+/// The digits for which there is no room are dropped.
 #[inline]
-pub(super) fn shift_left(a: &[u64], count: u64) -> Digits {
+pub(super) fn shift_left(shifted: &mut [u64], a: &[u64], count: u64) {
     let (whole, part) = ((count / DIGIT_BITS) as usize, (count % DIGIT_BITS) as u32);
-    let mut shifted = zeros(whole + a.len() + 1);
     let mut carried = 0;
-    for (place, &digit) in shifted[whole..].iter_mut().zip(a.iter().chain(&[0])) {
+    for (index, place) in shifted[whole..].iter_mut().enumerate() {
+        let digit = digit_at(a, index);
         *place = digit << part | carried;
         carried = digit.unbounded_shr(u64::BITS - part);
     }
-    shifted
 }
 
+/// The result has a digit for each of `a` that is not shifted out whole.
 #[inline]
-pub(super) fn shift_right(a: &[u64], count: u64) -> Digits {
+pub(super) fn shift_right(shifted: &mut [u64], a: &[u64], count: u64) {
     let kept = a.get((count / DIGIT_BITS) as usize..).unwrap_or_default();
     let part = (count % DIGIT_BITS) as u32;
-    let mut shifted = zeros(kept.len());
     let mut carried = 0;
     for (place, &digit) in shifted.iter_mut().zip(kept).rev() {
         *place = digit >> part | carried;
         carried = digit.unbounded_shl(u64::BITS - part);
     }
-    shifted
 }
 
-/// Applies a bitwise operator to the first `length` digits.
+/// Applies a bitwise operator to as many digits as the result has.
 #[inline]
-pub(super) fn combine(a: &[u64], b: &[u64], length: usize, operator: impl Fn(u64, u64) -> u64) -> Digits {
-    let mut result = zeros(length);
+pub(super) fn combine(result: &mut [u64], a: &[u64], b: &[u64], operator: impl Fn(u64, u64) -> u64) {
     for (index, place) in result.iter_mut().enumerate() {
-        *place = operator(a.get(index).copied().unwrap_or(0), b.get(index).copied().unwrap_or(0));
+        *place = operator(digit_at(a, index), digit_at(b, index));
     }
-    result
 }
 
-/// The quotient and the remainder, by Knuth's algorithm D. `b` is not zero.
-pub(super) fn divide(a: &[u64], b: &[u64]) -> (Digits, Digits) {
-    if a.len() < b.len() {
-        return (Digits::new(), widened(a, a.len()));
-    }
+/// Knuth's algorithm D. `b` is not zero, and not longer than `a`. A result that is not wanted is given no digits.
+pub(super) fn divide(quotient: &mut [u64], remainder: &mut [u64], a: &[u64], b: &[u64]) {
+    let needed = a.len() + 1 + b.len();
+    let space = if needed <= STACK_DIGITS { &mut [0; STACK_DIGITS][..needed] } else { &mut vec![0; needed][..] };
+    let (divisor, rest) = space.split_at_mut(b.len());
     // With the divisor's top bit set, an estimate from the leading digits is at most two too large.
     let shift = u64::from(b[b.len() - 1].leading_zeros());
-    let shifted_divisor = shift_left(b, shift);
-    let divisor = &shifted_divisor[..b.len()];
-    let mut rest = shift_left(a, shift);
-    let mut quotient = zeros(a.len() - b.len() + 1);
-    for (position, digit) in quotient.iter_mut().enumerate().rev() {
+    shift_left(divisor, b, shift);
+    shift_left(rest, a, shift);
+    for position in (0..=a.len() - b.len()).rev() {
         let window = &mut rest[position..=position + divisor.len()];
-        *digit = estimate_digit(window, divisor);
-        if subtract_multiple(window, divisor, *digit) {
-            *digit -= 1;
+        let mut digit = estimate_digit(window, divisor);
+        if digit != 0 && subtract_multiple(window, divisor, digit) {
+            digit -= 1;
             add_to(window, divisor);
         }
+        if let Some(place) = quotient.get_mut(position) {
+            *place = digit;
+        }
     }
-    (quotient, shift_right(&rest[..b.len()], shift))
+    shift_right(remainder, &rest[..b.len()], shift);
 }
 
 /// The quotient of `window` by `divisor`, which is one digit shorter, or one more than that.

@@ -24,8 +24,8 @@ use crate::{JsResult, JsString, Kind, Vm, cell_type, number};
 #[repr(C, align(8))]
 pub struct BigInt {
     header: Header,
-    length: u32,
-    is_negative: bool,
+    pub(crate) length: u32,
+    pub(crate) is_negative: bool,
 }
 
 cell_type!(BigInt, Kind::BigInt);
@@ -53,13 +53,21 @@ impl BigInt {
         cell
     }
 
-    /// The number with these digits, of which the last may be zeros, or a RangeError if it is too large.
-    #[inline]
-    fn from_digits(vm: &mut Vm, is_negative: bool, digits: &[u64]) -> JsResult<Gc<Self>> {
-        let digits = magnitude::trimmed(digits);
-        Self::check_size(vm, magnitude::bits(digits))?;
-        let fill = |room: &mut [u64]| room[..digits.len()].copy_from_slice(digits);
-        Ok(Self::allocate(vm, is_negative && !digits.is_empty(), digits.len(), fill))
+    /// The number whose digits `fill` writes over `room` zeros, or a RangeError if it is too large.
+    #[inline(always)]
+    fn compute(vm: &mut Vm, is_negative: bool, room: usize, fill: impl FnOnce(&mut [u64])) -> JsResult<Gc<Self>> {
+        let mut length = 0;
+        let number = Self::allocate(vm, is_negative, room, |digits| {
+            digits.fill(0);
+            fill(&mut digits[..room]);
+            length = magnitude::trimmed(digits).len();
+        });
+        // SAFETY: nothing else refers to the cell yet, and it only gets shorter.
+        unsafe {
+            (*number.as_ptr()).length = length as u32;
+            (*number.as_ptr()).is_negative &= length > 0;
+        }
+        Self::check_size(vm, number.bits()).map(|()| number)
     }
 
     /// The low 128 bits of the magnitude.

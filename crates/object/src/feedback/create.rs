@@ -18,6 +18,7 @@ impl Feedback {
         let key = |&index: &u32| PropertyKey::from_value_quickly(constants[index as usize]).expect("an interned name");
         let sites = bytecode.property_sites.len() + (bytecode.keyed_site_count + bytecode.call_site_count) as usize;
         let bytes = sites * size_of::<PropertySite>() + size_of_val(&*bytecode.instructions);
+        let thresholds = vm.thresholds(template, bytecode);
         let feedback = Self {
             header: Kind::Feedback.header(),
             template,
@@ -27,8 +28,14 @@ impl Feedback {
             parameter_count: bytecode.parameter_count,
             locals_end: bytecode.locals_end,
             register_count: bytecode.register_count,
-            calls: Counter::new(vm.thresholds().calls),
-            back_edges: Counter::new(vm.thresholds().back_edges),
+            saved_register_count: bytecode
+                .suspend_points
+                .iter()
+                .map(|point| point.live.len() as u16)
+                .max()
+                .unwrap_or(0),
+            calls: Counter::new(thresholds.calls),
+            back_edges: Counter::new(thresholds.back_edges),
             constants: constants.as_slice().into(),
             properties: bytecode.property_sites.iter().map(key).map(PropertySite::new).collect(),
             keyed: table(bytecode.keyed_site_count as usize, KeyedSite::new),

@@ -1,6 +1,6 @@
 //! What an instruction's operands and results have been, beyond int32.
 
-use crate::{Kind, Value};
+use crate::{BigInt, Kind, Value};
 
 bitflags::bitflags! {
     /// Empty means that the instruction saw only int32s, or never ran: the int32 path records nothing.
@@ -31,6 +31,13 @@ impl Hint {
     pub const STEPPED_VALUE: Self = Self::from_bits_retain(1);
     pub const STEPPED_PAIR: Self = Self::from_bits_retain(2);
     pub const STEPPED_SLOWLY: Self = Self::from_bits_retain(4);
+    /// The iterator gave an array's values or entries, or a string's characters, or was of any other kind.
+    pub const STEPPED_ARRAY: Self = Self::from_bits_retain(8);
+    pub const STEPPED_STRING: Self = Self::from_bits_retain(16);
+    pub const STEPPED_OTHER: Self = Self::from_bits_retain(32);
+    /// These come with `BIGINT`: an operand or a result did not fit in 64 bits with a sign, or without one.
+    pub const NOT_INT64: Self = Self::OVERFLOW;
+    pub const NOT_UINT64: Self = Self::UNINTERNED;
 
     /// The kind of one operand.
     #[inline]
@@ -38,11 +45,19 @@ impl Hint {
         match (value.as_string(), value.kind()) {
             (Some(string), _) if string.is_interned() => Self::STRING,
             (Some(_), _) => Self::STRING | Self::UNINTERNED,
-            (_, Some(Kind::BigInt)) => Self::BIGINT,
+            _ if let Some(bigint) = value.as_bigint() => Self::of_bigint(&bigint),
             (_, Some(Kind::Symbol)) => Self::SYMBOL,
             (_, Some(_)) => Self::OBJECT,
             _ if value.is_number() => Self::NUMBER,
             _ => Self::ODDBALL,
         }
+    }
+
+    pub fn of_bigint(bigint: &BigInt) -> Self {
+        let value = bigint.to_i128().unwrap_or(i128::MAX);
+        let mut hint = Self::BIGINT;
+        hint.set(Self::NOT_INT64, i64::try_from(value).is_err());
+        hint.set(Self::NOT_UINT64, u64::try_from(value).is_err());
+        hint
     }
 }

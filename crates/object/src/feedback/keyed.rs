@@ -36,6 +36,9 @@ bitflags::bitflags! {
         const NON_NUMBER_VALUE = 1 << 11;
         /// A lookup among many names met a getter, an exotic object or a primitive receiver.
         const INDIRECT = 1 << 12;
+        /// A lookup among many names was in a dictionary, or by a string that is not interned. The caches that
+        /// megamorphic sites share know neither.
+        const UNCACHED = 1 << 13;
     }
 }
 

@@ -91,6 +91,8 @@ pub struct Feedback {
     pub parameter_count: u16,
     pub locals_end: u16,
     pub register_count: u16,
+    /// The most registers that are live at any suspend point.
+    pub saved_register_count: u16,
     /// Interpreted entries.
     pub calls: Counter,
     /// Interpreted back edges and resumptions.

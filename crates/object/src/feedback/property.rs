@@ -230,12 +230,11 @@ pub(crate) struct CacheEntry {
 
 type CacheEntries = [Cell<CacheEntry>; 1 << CACHE_BITS];
 
-/// What machine code needs to look up one key in a [`MegamorphicCache`].
+/// What machine code needs to look in a [`MegamorphicCache`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CacheProbe {
     /// The address of the first entry.
     pub entries: u64,
-    pub key: u64,
 }
 
 impl CacheProbe {
@@ -243,9 +242,11 @@ impl CacheProbe {
     pub const MULTIPLIER: u32 = 0x9e37_79b1;
     pub const SHIFT: u32 = 32 - CACHE_BITS;
 
+    pub const KEY_ROTATION: u32 = 11;
+
     #[inline(always)]
     pub fn key_hash(key: u64) -> u32 {
-        (key as u32).rotate_left(11)
+        (key as u32).rotate_left(Self::KEY_ROTATION)
     }
 }
 
@@ -283,7 +284,12 @@ impl MegamorphicCache {
         debug_assert!(site.is_megamorphic());
         let holds_shape = |place: &&Cell<Handler>| place.get().shape_near(site.key()).is_some();
         site.places().filter(holds_shape).for_each(|place| place.set(Handler::EMPTY));
-        CacheProbe { entries: self.entries(site.key()).as_ptr() as u64, key: site.key().bits() }
+        self.probe(site.key())
+    }
+
+    /// `any_key` is a string or a symbol of this engine.
+    pub fn probe(&self, any_key: PropertyKey) -> CacheProbe {
+        CacheProbe { entries: self.entries(any_key).as_ptr() as u64 }
     }
 
     pub fn insert(&mut self, key: PropertyKey, handler: Handler) {

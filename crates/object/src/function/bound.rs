@@ -19,6 +19,8 @@ cell_type!(BoundFunction, Kind::BoundFunction);
 trace_fields!(BoundFunction { object, target, this, arguments });
 
 impl BoundFunction {
+    pub const ENTRY: Entry = entry_for!(call_bound);
+
     /// What `bind` gives, if `target` is a plain function whose `length` and `name` nothing has touched. Those of the
     /// result are then made when they are first asked for.
     pub fn new_lazy(vm: &mut Vm, target: Gc<Object>, this: Value, arguments: &[Value]) -> Option<Gc<Self>> {
@@ -28,8 +30,8 @@ impl BoundFunction {
             return None;
         }
         let arguments = ValueArray::new(vm, arguments);
-        let base = Object::base(shape, ElementsKind::HOLEY_ANY, flags_for(target));
-        let build = |object| Self { object, entry: entry_for!(call_bound), target, this, arguments };
+        let base = Object::base(shape, ElementsKind::HOLEY_ANY, Self::flags(target.is_constructor()));
+        let build = |object| Self { object, entry: Self::ENTRY, target, this, arguments };
         Some(vm.allocate_object_sized(base, 0, build))
     }
 
@@ -37,13 +39,20 @@ impl BoundFunction {
     pub fn new(vm: &mut Vm, target: Gc<Object>, this: Value, arguments: &[Value]) -> JsResult<Gc<Self>> {
         let prototype = target.get_prototype_of(vm)?;
         let arguments = ValueArray::new(vm, arguments);
-        let build = |object| Self { object, entry: entry_for!(call_bound), target, this, arguments };
-        Ok(vm.allocate_object(prototype, Kind::BoundFunction, ElementsKind::HOLEY_ANY, flags_for(target), build))
+        let build = |object| Self { object, entry: Self::ENTRY, target, this, arguments };
+        Ok(vm.allocate_object(
+            prototype,
+            Kind::BoundFunction,
+            ElementsKind::HOLEY_ANY,
+            Self::flags(target.is_constructor()),
+            build,
+        ))
     }
-}
 
-fn flags_for(target: Gc<Object>) -> u8 {
-    Object::CALLABLE | if target.is_constructor() { Object::CONSTRUCTOR } else { 0 }
+    /// Its header's flags.
+    pub fn flags(is_constructor: bool) -> u8 {
+        Object::CALLABLE | if is_constructor { Object::CONSTRUCTOR } else { 0 }
+    }
 }
 
 fn call_bound(vm: &mut Vm, args: Args) -> JsResult<Value> {

@@ -12,14 +12,19 @@ pub enum BuiltinId {
     ArrayIsArray,
     ArrayPop,
     ArrayPush,
+    ArraySlice,
     /// A method that calls back for each element.
     ArrayVisit(VisitMethod),
+    BigInt,
+    BigIntAsIntN,
+    BigIntAsUintN,
     Boolean,
     DataViewGet(ElementType),
     DataViewSet(ElementType),
     /// The function with which the optimizer's own versions of `map` and `filter` fill their results.
     DefineElement,
     FunctionApply,
+    FunctionBind,
     FunctionCall,
     FunctionHasInstance,
     MapIteratorNext,
@@ -28,6 +33,7 @@ pub enum BuiltinId {
     Number,
     /// Both the global function and that of `Number`, which agree on numbers.
     NumberTest(NumberTest),
+    ObjectCreate,
     ObjectHasOwn,
     ObjectHasOwnProperty,
     ObjectIs,
@@ -35,6 +41,8 @@ pub enum BuiltinId {
     ReflectConstruct,
     SetAdd,
     SetIteratorNext,
+    /// The getter of any `[Symbol.species]`, which gives its receiver.
+    Species,
     String,
     StringCharAt,
     StringCharCodeAt,

@@ -8,7 +8,7 @@ use crate::{Args, Entry, Frame, JsResult, NativeFunction, Object, Throw, Value, 
 pub const MAX_ARGUMENTS: usize = 500_000;
 
 /// Calls with up to this many arguments lay them out on the stack.
-const STACK_ARGUMENTS: usize = 6;
+const STACK_ARGUMENTS: usize = 10;
 
 /// Runs Rust code as the body of an entry, in a frame of its own.
 ///
@@ -146,20 +146,29 @@ impl Vm {
 
     /// Calls with the elements of an array-like object as the arguments.
     pub fn apply(&mut self, callee: Value, this: Value, list: Value) -> JsResult<Value> {
+        self.with_argument_list(list, |vm, arguments| vm.call(callee, this, arguments))
+    }
+
+    /// Gives `run` the elements of an array-like object.
+    #[inline]
+    pub fn with_argument_list<T>(
+        &mut self,
+        list: Value,
+        run: impl FnOnce(&mut Self, &[Value]) -> JsResult<T>,
+    ) -> JsResult<T> {
         /// Lists up to this long are copied to the stack, which keeps them alive.
         const SHORT: u64 = 16;
         let object = list.require_object(self, "CreateListFromArrayLike")?;
         let length = object.length_of_array_like(self)?;
         if length > SHORT {
             let arguments = object.leading_elements(self, length)?;
-            return self.call(callee, this, &arguments);
+            return run(self, &arguments);
         }
-        let mut argv = [this; SHORT as usize + 2];
-        argv[0] = callee;
+        let mut arguments = [Value::UNDEFINED; SHORT as usize];
         for index in 0..length {
-            argv[index as usize + 2] = object.get_index(self, index)?;
+            arguments[index as usize] = object.get_index(self, index)?;
         }
-        self.call_argv(&argv[..length as usize + 2])
+        run(self, &arguments[..length as usize])
     }
 
     /// Invoke: calls a method of any value.

@@ -68,6 +68,20 @@ impl Closure {
         known.and_then(|data| data.initial_shape.get()).or_else(|| self.track_construction(vm))
     }
 
+    /// The first shape of the objects that this generator function gives, if [`Closure::keep_generator_shape`] was told
+    /// it, and its `prototype` has not changed since.
+    #[inline]
+    pub fn generator_shape(&self) -> Option<Gc<Shape>> {
+        self.constructor_data.get()?.initial_shape.get()
+    }
+
+    /// A generator function is no constructor, so it has no other use for an initial shape.
+    pub fn keep_generator_shape(&self, vm: &mut Vm, shape: Gc<Shape>) {
+        debug_assert!(!self.object.is_constructor());
+        let data = self.ensure_constructor_data(vm);
+        data.initial_shape.set(data, Some(shape));
+    }
+
     /// The initial shape with its final size, for code that allocates instances itself.
     pub fn settled_initial_shape(&self, vm: &mut Vm) -> Option<Gc<Shape>> {
         let shape = self.initial_shape(vm)?;

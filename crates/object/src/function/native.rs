@@ -24,6 +24,44 @@ pub enum Stepped {
     Refused,
 }
 
+/// A [`QuickStepFn`], with the forms in which optimized code calls it. Those give the hole at the end, and the running
+/// realm, a cell that no program can hold, for a refusal. Make one with [`quick_step!`](crate::quick_step).
+#[derive(Clone, Copy)]
+pub struct QuickStep {
+    pub run: QuickStepFn,
+    pub item: extern "C" fn(&mut Vm, Value) -> Value,
+    /// Gives the second half of a pair, and leaves the first in [`Vm::stepped_key`].
+    pub half_of_pair: extern "C" fn(&mut Vm, Value) -> Value,
+}
+
+#[macro_export]
+macro_rules! quick_step {
+    ($run:expr) => {{
+        use $crate::{Value, Vm};
+        extern "C" fn step<const ONLY_PAIRS: bool>(vm: &mut Vm, iterator: Value) -> Value {
+            $run(vm, iterator, ONLY_PAIRS).for_optimized_code(vm, ONLY_PAIRS)
+        }
+        $crate::QuickStep { run: $run, item: step::<false>, half_of_pair: step::<true> }
+    }};
+}
+
+impl Stepped {
+    /// See [`QuickStep`].
+    #[inline(always)]
+    pub fn for_optimized_code(self, vm: &mut Vm, splits_pairs: bool) -> Value {
+        match self {
+            Self::Value(value) => value,
+            Self::Pair(key, value) if splits_pairs => {
+                vm.stepped_key = key;
+                value
+            }
+            Self::Pair(key, value) => vm.array_from(&[key, value]).into(),
+            Self::End => Value::HOLE,
+            Self::Refused => vm.realm().into(),
+        }
+    }
+}
+
 /// How a built-in function is used, which decides its `name` and whether `new` works on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NativeRole {
@@ -42,7 +80,7 @@ pub struct Native {
     pub role: NativeRole,
     pub id: Option<BuiltinId>,
     pub step: Option<StepFn>,
-    pub quick_step: Option<QuickStepFn>,
+    pub quick_step: Option<QuickStep>,
     pub shortcut: Option<Shortcut>,
 }
 

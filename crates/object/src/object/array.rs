@@ -134,6 +134,17 @@ impl Object {
         self.is_plain_array(vm) && vm.is_pristine(Pristine::ArrayIteration)
     }
 
+    /// As [`Object::is_pristine_array`], but an array that is frozen or has other properties passes too.
+    #[inline]
+    pub fn iterates_as_array(&self, vm: &mut Vm) -> bool {
+        let inherits_iterator = |vm: &Vm| {
+            self.is_array()
+                && vm.is_intrinsic(self.prototype().into(), crate::Intrinsic::ArrayPrototype)
+                && self.shape().lookup(vm.symbols.iterator).is_none()
+        };
+        (self.is_plain_array(vm) || inherits_iterator(vm)) && vm.is_pristine(Pristine::ArrayIteration)
+    }
+
     pub(super) fn length_property(&self) -> Property {
         let attributes = if self.has_flag(Self::READ_ONLY_LENGTH) { Attributes::NONE } else { Attributes::WRITABLE };
         Property::data(self.array_length().into(), attributes)

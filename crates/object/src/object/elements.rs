@@ -37,7 +37,7 @@ impl ElementsKind {
     pub const FROZEN: Self = Self(2);
     /// Laid out as `HOLEY_ANY`, but some elements of this arguments object really live in a context.
     pub const MAPPED: Self = Self(3);
-    /// In an ordered table, each with its attributes.
+    /// In a table, each with its attributes.
     pub const SPARSE: Self = Self(4);
     /// The object's own internal methods decide. Any ordinary elements that it has are kept as `SPARSE` ones are.
     pub const EXOTIC: Self = Self(5);

@@ -1,20 +1,25 @@
-//! Elements that are far apart or have unusual attributes. The object's store holds a length and an ordered table.
+//! Elements that are far apart or have unusual attributes. The object's store holds a length and a table.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::cell::{Cell, RefCell, RefMut};
+use std::collections::BTreeSet;
 
 use minijs_heap::{ExternalBytes, Gc, Header, Trace, Tracer};
+use rustc_hash::FxHashMap;
 
 use super::{ElementsHeader, ElementsKind, Object};
 use crate::{Attributes, JsResult, Kind, Property, Value, Vm, cell_type};
 
 /// Roughly what an entry costs.
 const ENTRY_BYTES: usize = 40;
+/// A table of this size keeps its order from then on, since sorting a larger one would hold up an interrupt.
+const MAX_UNORDERED: usize = 1 << 18;
 
 #[repr(C)]
 pub(crate) struct SparseElements {
     header: Header,
-    entries: RefCell<BTreeMap<u32, Property>>,
+    entries: RefCell<FxHashMap<u32, Property>>,
+    /// The indices in order, once something has searched them. A table that is only looked up in does without.
+    order: RefCell<Option<BTreeSet<u32>>>,
     /// Whether an entry has ever had attributes that a dense element cannot have.
     is_unusual: Cell<bool>,
     memory: ExternalBytes,
@@ -25,7 +30,13 @@ cell_type!(SparseElements, Kind::SparseElements);
 impl SparseElements {
     fn new(vm: &mut Vm) -> Gc<Self> {
         let (header, memory) = (Kind::SparseElements.header(), vm.heap.external_bytes(0));
-        vm.allocate(Self { header, entries: RefCell::default(), is_unusual: Cell::new(false), memory })
+        vm.allocate(Self {
+            header,
+            entries: RefCell::default(),
+            order: RefCell::default(),
+            is_unusual: Cell::new(false),
+            memory,
+        })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -38,29 +49,48 @@ impl SparseElements {
 
     fn insert(&self, index: u32, property: Property) {
         let mut entries = self.entries.borrow_mut();
-        entries.insert(index, property);
+        if entries.insert(index, property).is_none()
+            && let Some(order) = &mut *self.order.borrow_mut()
+        {
+            order.insert(index);
+        }
         self.memory.set(entries.len() * ENTRY_BYTES);
+        if entries.len() == MAX_UNORDERED {
+            self.order.borrow_mut().get_or_insert_with(|| entries.keys().copied().collect());
+        }
         self.is_unusual.set(self.is_unusual.get() || property.attributes != Attributes::DEFAULT);
         self.header.barrier();
     }
 
     pub(super) fn remove(&self, index: u32) {
         self.entries.borrow_mut().remove(&index);
+        if let Some(order) = &mut *self.order.borrow_mut() {
+            order.remove(&index);
+        }
+    }
+
+    fn order(&self) -> RefMut<'_, BTreeSet<u32>> {
+        RefMut::map(self.order.borrow_mut(), |order| {
+            order.get_or_insert_with(|| self.entries.borrow().keys().copied().collect())
+        })
     }
 
     pub(super) fn for_each(&self, vm: &mut Vm, mut visit: impl FnMut(u32, Property)) -> JsResult<()> {
-        self.entries.borrow().iter().try_for_each(|(&index, &property)| {
-            visit(index, property);
+        self.order().iter().try_for_each(|&index| {
+            visit(index, self.entries.borrow()[&index]);
             vm.poll_interrupts()
         })
     }
 
     /// Deletes from the end down to `length`, stopping at an entry that is not configurable. Gives the length reached.
     pub(super) fn truncate(&self, length: u32) -> u32 {
+        let mut order = self.order();
         let mut entries = self.entries.borrow_mut();
-        let fixed = entries.range(length..).rev().find(|(_, property)| !property.attributes.is_configurable());
-        let length = fixed.map_or(length, |(&index, _)| index + 1);
-        entries.split_off(&length);
+        let fixed = order.range(length..).rev().find(|index| !entries[index].attributes.is_configurable());
+        let length = fixed.map_or(length, |&index| index + 1);
+        for index in order.split_off(&length) {
+            entries.remove(&index);
+        }
         length
     }
 
@@ -99,9 +129,22 @@ impl Object {
             return Some(start);
         }
         let table = self.sparse()?;
-        let entries = table.entries.borrow();
-        if backwards { entries.range(..=start).next_back() } else { entries.range(start..).next() }
-            .map(|(&index, _)| index)
+        let order = table.order();
+        if backwards { order.range(..=start).next_back() } else { order.range(start..).next() }.copied()
+    }
+
+    /// Overwrites a writable element of a sparse object, and tells whether there was one.
+    #[inline]
+    pub fn overwrite_sparse(&self, index: u32, value: Value) -> bool {
+        let is_sparse = self.elements_kind() == ElementsKind::SPARSE && !self.kind().is_exotic();
+        let Some(table) = is_sparse.then(|| self.sparse()).flatten() else { return false };
+        let mut entries = table.entries.borrow_mut();
+        let Some(element) = entries.get_mut(&index).filter(|element| element.attributes.is_writable()) else {
+            return false;
+        };
+        element.value = value;
+        table.header.barrier();
+        true
     }
 
     /// Changes the kind to a table. If it throws, the object is as it was.

@@ -122,7 +122,7 @@ impl Value {
 
     /// All the values of this iterable.
     pub fn iterate_to_list(self, vm: &mut Vm) -> JsResult<ValueList> {
-        let array = self.as_array().filter(|array| array.is_pristine_array(vm) && array.inherits_no_elements(vm));
+        let array = self.as_array().filter(|array| array.iterates_as_array(vm) && array.inherits_no_elements(vm));
         let Some((array, length)) = array.and_then(|array| Some((array, array.flat_length()? as usize))) else {
             return IteratorRecord::from_iterable(vm, self)?.to_list(vm);
         };

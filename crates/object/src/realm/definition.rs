@@ -10,9 +10,7 @@
 
 use minijs_heap::Gc;
 
-use crate::{
-    Attributes, BuiltinId, Intrinsic, Native, NativeFn, Object, QuickStepFn, Shortcut, ShortcutFn, StepFn, Vm,
-};
+use crate::{Attributes, BuiltinId, Intrinsic, Native, NativeFn, Object, QuickStep, Shortcut, ShortcutFn, StepFn, Vm};
 
 /// One property of a built-in object.
 pub struct Member {
@@ -61,8 +59,8 @@ impl Member {
         self
     }
 
-    /// Gives a [`next_method`] a [`QuickStepFn`].
-    pub const fn with_quick_step(mut self, quick_step: QuickStepFn) -> Self {
+    /// Gives a [`next_method`] a [`QuickStep`].
+    pub const fn with_quick_step(mut self, quick_step: QuickStep) -> Self {
         self.native().quick_step = Some(quick_step);
         self
     }
@@ -103,7 +101,7 @@ pub const fn accessor(path: &'static str, get: NativeFn, set: NativeFn) -> Membe
 
 /// The `Symbol.species` getter, which returns `this`. The path is like `"Map[Symbol.species]"`.
 pub const fn species(path: &'static str) -> Member {
-    getter(path, |_, args| Ok(args.this()))
+    getter(path, |_, args| Ok(args.this())).known_as(BuiltinId::Species)
 }
 
 /// A number that cannot be changed.

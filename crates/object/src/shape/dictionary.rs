@@ -126,6 +126,11 @@ impl Shape {
         self.prototype_info.borrow().as_ref()?.lookups.get(&key).copied().filter(|watchpoint| watchpoint.is_valid())
     }
 
+    /// How many keys have watchpoints.
+    pub(super) fn watched_count(&self) -> usize {
+        self.prototype_info.borrow().as_ref().map_or(0, |info| info.lookups.len())
+    }
+
     pub(super) fn add_lookup_watchpoint(&self, key: PropertyKey, watchpoint: Gc<Watchpoint>) {
         self.with_prototype_info(|info| info.lookups.insert(key, watchpoint));
     }

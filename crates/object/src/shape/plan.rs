@@ -255,6 +255,14 @@ impl Object {
         Some((found, self.shape().lookup_watchpoint(key)?))
     }
 
+    /// Whether a plan for a computed key may be made. One that looks at the prototypes leaves a watchpoint in each, and
+    /// a program can compute any number of keys.
+    pub fn may_plan_for_computed(&self, key: PropertyKey) -> bool {
+        const MAX_WATCHED_KEYS: usize = 8192;
+        let has_room = |prototype: Gc<Self>| prototype.shape().watched_count() < MAX_WATCHED_KEYS;
+        self.shape().lookup(key).is_some() || self.prototype_chain().skip(1).all(has_room)
+    }
+
     /// Holds while no object from this prototype to the end of its chain gets another prototype.
     pub fn watch_prototype_chain(&self, vm: &mut Vm) -> Option<Gc<Watchpoint>> {
         let is_plain = self.prototype_chain().all(|object| object.kind() != Kind::Proxy);

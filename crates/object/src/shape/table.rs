@@ -6,8 +6,12 @@ use minijs_heap::{ExternalBytes, Gc, Heap};
 use super::Shape;
 use crate::{Attributes, PropertyKey};
 
-/// Up to this many entries are searched one by one.
-const MAX_UNINDEXED: usize = 8;
+/// Up to this many entries are found by their tags.
+const MAX_UNINDEXED: usize = size_of::<u128>();
+/// A one in each byte.
+const LOW_BITS: u128 = u128::MAX / 0xFF;
+/// This many gaps are never worth closing.
+const FEW_GAPS: usize = 8;
 
 /// How often a dictionary's property has been overwritten, which decides whether its value may be folded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,6 +36,8 @@ pub(crate) struct Entry {
 #[derive(Default)]
 pub(crate) struct PropertyTable {
     pub entries: Vec<Entry>,
+    /// The [`tag`] of each of the first keys, so that a short table is searched with no branch for each entry.
+    tags: [u8; MAX_UNINDEXED],
     index: HashTable<u32>,
     pub deleted: usize,
     memory: Option<ExternalBytes>,
@@ -41,6 +47,12 @@ pub(crate) struct PropertyTable {
 fn hash(key: PropertyKey) -> u64 {
     let product = (key.bits() >> 3).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     product ^ (product >> 32)
+}
+
+/// Seven bits of a key's hash. The eighth is set, so that no tag matches an unused place.
+#[inline(always)]
+fn tag(key: PropertyKey) -> u8 {
+    (hash(key) >> 57) as u8 | 0x80
 }
 
 impl PropertyTable {
@@ -61,9 +73,24 @@ impl PropertyTable {
     #[inline]
     pub fn find(&self, key: PropertyKey) -> Option<usize> {
         if self.entries.len() <= MAX_UNINDEXED {
-            return self.entries.iter().position(|entry| entry.key == key);
+            return self.find_by_tag(key);
         }
         self.index.find(hash(key), |&slot| self.entries[slot as usize].key == key).map(|&slot| slot as usize)
+    }
+
+    #[inline(always)]
+    fn find_by_tag(&self, key: PropertyKey) -> Option<usize> {
+        let differences = u128::from_le_bytes(self.tags) ^ (LOW_BITS * u128::from(tag(key)));
+        // The top bit of each byte that is zero, and perhaps of some others.
+        let mut candidates = differences.wrapping_sub(LOW_BITS) & !differences & (LOW_BITS << 7);
+        while candidates != 0 {
+            let slot = candidates.trailing_zeros() as usize / 8;
+            if self.entries[slot].key == key {
+                return Some(slot);
+            }
+            candidates &= candidates - 1;
+        }
+        None
     }
 
     pub fn push(&mut self, heap: &Heap, key: PropertyKey, attributes: Attributes, field: Option<Gc<Shape>>) {
@@ -73,8 +100,11 @@ impl PropertyTable {
     }
 
     fn index_from(&mut self, first: usize) {
-        let Self { entries, index, .. } = self;
+        let Self { entries, index, tags, .. } = self;
         if entries.len() <= MAX_UNINDEXED {
+            for slot in first..entries.len() {
+                tags[slot] = tag(entries[slot].key);
+            }
             return;
         }
         let rehash = |&slot: &u32| hash(entries[slot as usize].key);
@@ -94,7 +124,7 @@ impl PropertyTable {
     }
 
     pub fn is_mostly_gaps(&self) -> bool {
-        self.deleted > MAX_UNINDEXED && self.deleted * 2 > self.entries.len()
+        self.deleted > FEW_GAPS && self.deleted * 2 > self.entries.len()
     }
 
     /// Closes the gaps, telling `moved` the old and new slot of each entry, in order.

@@ -3,11 +3,13 @@
 use std::any::{Any, TypeId};
 use std::rc::Rc;
 
-use minijs_bytecode::FunctionInfo;
+use minijs_bytecode::{Bytecode, FunctionInfo};
 use minijs_heap::{CollectionEvent, Gc, Header, Tracer};
 
 use crate::function::entry_for;
-use crate::{Code, Definitions, Entry, ForeignPlace, Frame, JsResult, JsString, Object, Trampoline, Value, Vm};
+use crate::{
+    Code, Definitions, Entry, ForeignPlace, Frame, JsResult, JsString, Object, Template, Trampoline, Value, Vm,
+};
 
 /// Scripts, modules, promises and coroutines. It is kept in the engine: see [`Vm::runtime`].
 pub trait Runtime: Any {
@@ -42,7 +44,8 @@ pub trait Library {
 
 /// The maker of optimized code.
 pub trait Optimizer {
-    fn thresholds(&self) -> Thresholds;
+    /// Called when a function is first run.
+    fn thresholds(&self, template: Gc<Template>, bytecode: &Bytecode) -> Thresholds;
 
     /// Called when a piece of code's watchpoint fires. It must not allocate or run JavaScript.
     fn invalidate(&self, vm: &mut Vm, code: Gc<Code>);
@@ -164,8 +167,8 @@ impl Vm {
         self.layers.trampoline
     }
 
-    pub(crate) fn thresholds(&self) -> Thresholds {
-        self.layers.optimizer.as_ref().map_or(Thresholds::NEVER, |optimizer| optimizer.thresholds())
+    pub(crate) fn thresholds(&self, template: Gc<Template>, bytecode: &Bytecode) -> Thresholds {
+        self.layers.optimizer.as_ref().map_or(Thresholds::NEVER, |optimizer| optimizer.thresholds(template, bytecode))
     }
 
     pub(crate) fn invalidate_code(&mut self, code: Gc<Code>) {

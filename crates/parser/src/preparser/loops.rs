@@ -115,6 +115,9 @@ impl PreParser<'_> {
         if !matches!(self.token.kind, Kind::In | Kind::Of) {
             self.settle_as_expression(first_target)?;
             self.rest_of_sequence(target, first.start, false)?;
+            if matches!(self.token.kind, Kind::In | Kind::Of) {
+                return self.fail_at(first.start, "Invalid left-hand side in for-loop");
+            }
         } else if target.is_bare(Shape::Literal) {
             self.settle_as_pattern(target, first.start, first_target)?;
             self.drop_targets(first_target);

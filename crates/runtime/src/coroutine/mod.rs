@@ -70,19 +70,28 @@ pub enum GeneratorStep {
     Return(Value),
 }
 
+#[inline]
+fn generator_shape(vm: &mut Vm, function: Gc<Closure>, default: Intrinsic) -> JsResult<Gc<Shape>> {
+    if let Some(shape) = function.generator_shape() {
+        return Ok(shape);
+    }
+    let prototype = vm.prototype_from_constructor(function.object.gc(), default)?;
+    let shape = Shape::root(vm, Some(prototype), Kind::Coroutine, 0);
+    function.keep_generator_shape(vm, shape);
+    Ok(shape)
+}
+
 impl Coroutine {
     /// The coroutine of a call of `callee` that is running now. It is the generator object, if there is one.
     pub fn new(vm: &mut Vm, callee: Gc<Closure>, kind: CoroutineKind) -> JsResult<Gc<Self>> {
-        let (prototype, first) = match kind {
-            CoroutineKind::AsyncFunction => (None, Promise::new(vm).into()),
-            CoroutineKind::Generator => (Some(Intrinsic::GeneratorPrototype), Value::UNDEFINED),
-            CoroutineKind::AsyncGenerator => (Some(Intrinsic::AsyncGeneratorPrototype), Value::UNDEFINED),
+        let (shape, first) = match kind {
+            CoroutineKind::AsyncFunction => (Shape::root(vm, None, Kind::Coroutine, 0), Promise::new(vm).into()),
+            CoroutineKind::Generator => (generator_shape(vm, callee, Intrinsic::GeneratorPrototype)?, Value::UNDEFINED),
+            CoroutineKind::AsyncGenerator => {
+                (generator_shape(vm, callee, Intrinsic::AsyncGeneratorPrototype)?, Value::UNDEFINED)
+            }
         };
-        let prototype =
-            prototype.map(|default| vm.prototype_from_constructor(callee.object.gc(), default)).transpose()?;
-        let points = callee.template.info().bytecode().map_or(&[][..], |bytecode| &bytecode.suspend_points);
-        let register_count = points.iter().map(|point| point.live.len()).max().unwrap_or(0);
-        let shape = Shape::root(vm, prototype, Kind::Coroutine, 0);
+        let register_count = callee.template.feedback.get().expect("it is running").saved_register_count.into();
         Ok(vm.allocate_object_with_values(shape, register_count, |object| Self {
             object,
             callee,

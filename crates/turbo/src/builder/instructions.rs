@@ -76,7 +76,9 @@ impl Builder<'_, '_, '_> {
                 self.checkpoint();
                 lowering::creation(self.asm, instruction, inputs).unwrap_or_else(|| self.generic(instruction, inputs))
             }
-            StepNative { dst, .. } => self.step(dst, inputs).unwrap_or_else(|| self.generic(instruction, inputs)),
+            StepNative { dst, site, .. } => {
+                self.step(dst, site, inputs).unwrap_or_else(|| self.generic(instruction, inputs))
+            }
             ResumeMode { .. } => lowering::resume_mode(self.asm, first),
             Jump { .. } | Switch { .. } | Return { .. } | Suspend { .. } | Throw { .. } | Rethrow { .. } => {
                 self.leave(instruction, inputs);
@@ -87,17 +89,19 @@ impl Builder<'_, '_, '_> {
     }
 
     /// Advances a built-in iterator, and takes the jump that follows if it has ended.
-    fn step(&mut self, result: Reg, inputs: &[NodeId]) -> Option<NodeId> {
+    fn step(&mut self, result: Reg, site: u32, inputs: &[NodeId]) -> Option<NodeId> {
         let following = self.bytecode.instructions[self.pc as usize + 1];
         let Instruction::JumpIfHole { when: true, src, target } = following else { return None };
         debug_assert_eq!(src, result);
         self.checkpoint();
-        let step = lowering::Step::take(self.asm, inputs[0], inputs[1])?;
+        let feedback = self.feedback;
+        let step = lowering::Step::take(self.asm, inputs[0], inputs[1], &feedback.keyed[site as usize])?;
         self.checkpoint = NodeId::NONE;
         self.registers[result.index()] = self.asm.hole();
-        let has_ended = self.asm.identical(step.value, Value::HOLE);
-        self.jump_if(has_ended, true, target);
-        Some(step.item(self.asm))
+        let goes_on = std::mem::replace(&mut self.asm.flow, step.end);
+        self.jump(target);
+        self.asm.flow = goes_on;
+        Some(step.item)
     }
 
     fn leave(&mut self, instruction: Instruction, inputs: &[NodeId]) {
@@ -143,6 +147,12 @@ impl Builder<'_, '_, '_> {
     fn arithmetic(&mut self, instruction: Instruction, inputs: &[NodeId]) -> Option<NodeId> {
         let (operation, immediate) = Operation::of(instruction)?;
         let right = immediate.map_or(inputs[inputs.len() - 1], |immediate| self.asm.int32(immediate));
+        if matches!(operation, Operation::Equal | Operation::StrictEqual)
+            && let Some(answer) = lowering::typeof_test(self.asm, inputs[0], right)
+                .or_else(|| lowering::typeof_test(self.asm, right, inputs[0]))
+        {
+            return Some(answer);
+        }
         let demand = self.demand(operation);
         self.checkpoint();
         lowering::arithmetic(self.asm, operation, [inputs[0], right], demand)

@@ -1,10 +1,10 @@
-//! Does without an arguments object or a rest array that is only read, applied or spread.
+//! Does without an arguments object or a rest array that is only read, sliced, applied or spread.
 //!
 //! The decision needs all of its uses, so until it is taken the other reducers leave those uses alone. Frame states keep
 //! a recipe, from which the deoptimizer makes the object.
 
 use minijs_bytecode::{Instruction, Runtime, ValueTest};
-use minijs_object::{BuiltinId, Intrinsic, KeyedFlags, NativeFunction, Pristine, Value};
+use minijs_object::{BuiltinId, ElementsKind, Intrinsic, KeyedFlags, NativeFunction, Pristine, Value};
 
 use super::construct::construct;
 use super::targets;
@@ -14,7 +14,7 @@ use crate::graph::{
     ContextAccess, Element, Helper, Likely, MinusZero, NodeId, Operator, Parameter, Relation, Rep, Traits, Types,
     UnitId, Uses,
 };
-use crate::lowering::slow_path_of;
+use crate::lowering::{allocate_array, slow_path_of};
 use crate::reducer::{Reducer, Reduction};
 
 /// The most inlined arguments among which a variable index chooses.
@@ -111,6 +111,12 @@ fn rewrite_use(asm: &mut Assembler, user: NodeId, object: NodeId, list: &List) -
     let inputs: Vec<NodeId> = asm.inputs(user).collect();
     let feedback = asm.feedback(asm.current_origin);
     let (&last, before) = inputs.split_last()?;
+    if asm.operator(user) == Operator::Call && inputs[1] == object {
+        let method = asm.cell_of::<NativeFunction>(inputs[0])?;
+        let is_plain_slice = method.native.id == Some(BuiltinId::ArraySlice) && method.realm == feedback.realm;
+        // A rest array would be asked for its species.
+        return (is_plain_slice && !asm.ty(object).may_be(Types::ARRAY)).then(|| slice(asm, list, &inputs[2..]))?;
+    }
     if asm.operator(user) == Operator::Call {
         return match (asm.cell_of::<NativeFunction>(inputs[0])?.native.id?, &before[1..]) {
             (BuiltinId::FunctionApply, target @ [_, _]) | (BuiltinId::ReflectApply, [_, target @ ..])
@@ -216,6 +222,22 @@ fn element(asm: &mut Assembler, list: &List, key: NodeId, flags: KeyedFlags) -> 
     asm.binary(Operator::CheckBounds, index, i32::MAX);
     let is_inside = asm.binary(Operator::Int32Compare(Relation::Less), index, length);
     Some(asm.if_else(is_inside, Likely::Either, read, |asm| asm.undefined()))
+}
+
+/// `Array.prototype.slice`, from a constant index to the end.
+fn slice(asm: &mut Assembler, list: &List, arguments: &[NodeId]) -> Option<NodeId> {
+    let skipped = match *arguments {
+        [] => 0,
+        [start] => u16::try_from(asm.as_int32(start)?).ok()?,
+        _ => return None,
+    };
+    if let List::Frame(start) = *list {
+        let start = start + u32::from(skipped);
+        let inputs = [frame_arguments(asm, start), length(asm, &List::Frame(start))];
+        return Some(asm.call_helper(Helper::ArrayOf, &inputs));
+    }
+    let values = values(asm, list).filter(|values| values.len() <= MAX_CHOICES)?;
+    Some(allocate_array(asm, ElementsKind::ANY, values.get(skipped.into()..).unwrap_or_default()))
 }
 
 /// Calls `before`, which is a callee, a receiver and any arguments, with the list's values after them.

@@ -1,7 +1,7 @@
-//! Builtins that ask a simple question about a value.
+//! `Object.create`, and the builtins that ask a simple question about a value.
 
 use minijs_heap::Gc;
-use minijs_object::{ElementsKind, Kind, NativeFunction};
+use minijs_object::{ElementsKind, Kind, NativeFunction, Object};
 
 use super::Call;
 use super::shortcut::call_in_full;
@@ -9,6 +9,15 @@ use crate::assembler::Assembler;
 use crate::fields;
 use crate::graph::{Class, Likely, NodeId, Operator, Reason, Relation, Types};
 use crate::specialization::{has_own_enumerated, typed_array_storage};
+
+/// `Object.create` of `null`, or of a constant that is a prototype already.
+pub(super) fn create(asm: &mut Assembler, call: Call) -> Option<NodeId> {
+    let &[prototype] = call.arguments else { return None };
+    let prototype = asm.value_of(prototype)?;
+    let is_ready = prototype.as_object().map_or(prototype.is_null(), |object| object.has_flag(Object::PROTOTYPE));
+    let shape = is_ready.then(|| asm.vm.new_object_with_prototype(prototype.as_object()).shape())?;
+    Some(crate::lowering::allocate_object(asm, shape, &[]))
+}
 
 pub(super) fn has_own(
     asm: &mut Assembler,

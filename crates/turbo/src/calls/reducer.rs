@@ -3,10 +3,11 @@
 use minijs_heap::Gc;
 use minijs_object::{BoundFunction, BuiltinId, NativeFunction};
 
-use super::{Call, array, convert, data_view, function, iteration, math, object, shortcut, string};
+use super::{Call, array, convert, data_view, function, iteration, math, object, shortcut, string, targets};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
-use crate::graph::{NodeId, Operator, Types};
+use crate::graph::{NodeId, Operator, Sign, Types};
+use crate::lowering::{self, bigint};
 use crate::reducer::{Reducer, Reduction};
 
 pub struct CallReducer;
@@ -21,6 +22,10 @@ impl Reducer<Editor<'_>> for CallReducer {
             return Reduction::Unchanged;
         }
         let callee = editor.input(node, 0);
+        if let Some(mut inputs) = lowering::allocated_bound_function(editor, callee) {
+            inputs.extend(editor.inputs(node).skip(2));
+            return Assembler::rewrite(editor, node, |asm| targets::call(asm, &inputs));
+        }
         let (bound, builtin) = (editor.cell_of::<BoundFunction>(callee), editor.cell_of::<NativeFunction>(callee));
         if bound.is_none() && builtin.is_none() {
             return Reduction::Unchanged;
@@ -46,20 +51,29 @@ fn compute_in_line(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call)
         BuiltinId::ArrayPop => array::pop(asm, call),
         BuiltinId::ArrayPush => array::push(asm, call),
         BuiltinId::ArrayVisit(visit) => iteration::reduce(asm, builtin, visit, call),
+        BuiltinId::BigInt => bigint::from_int32(asm, *call.arguments.first()?),
+        BuiltinId::BigIntAsIntN => bigint::wrap(asm, *call.arguments.first()?, *call.arguments.get(1)?, Sign::Signed),
+        BuiltinId::BigIntAsUintN => {
+            bigint::wrap(asm, *call.arguments.first()?, *call.arguments.get(1)?, Sign::Unsigned)
+        }
         BuiltinId::Boolean => Some(convert::to_boolean(asm, call)),
         BuiltinId::DataViewGet(element) => data_view::get(asm, element, call),
         BuiltinId::DataViewSet(element) => data_view::set(asm, element, call),
         BuiltinId::DefineElement => iteration::define_element(asm, call),
         BuiltinId::FunctionApply => function::apply(asm, call),
+        BuiltinId::FunctionBind => function::bind(asm, builtin, call),
         BuiltinId::FunctionCall => function::call(asm, call),
         BuiltinId::Math(function) => math::reduce(asm, function, call),
-        BuiltinId::Number => convert::unless_needed(asm, call, Types::NUMBER),
+        BuiltinId::Number => convert::unless_needed(asm, call, Types::NUMBER)
+            .or_else(|| bigint::to_number(asm, *call.arguments.first()?)),
         BuiltinId::NumberTest(test) => convert::test_number(asm, test, call),
+        BuiltinId::ObjectCreate => object::create(asm, call),
         BuiltinId::ObjectHasOwn => object::has_own(asm, builtin, call, call.arguments.first_chunk().copied()?),
         BuiltinId::ObjectHasOwnProperty => {
             object::has_own(asm, builtin, call, [call.receiver, *call.arguments.first()?])
         }
         BuiltinId::ObjectIs => object::same_value(asm, call),
+        BuiltinId::ReflectApply => function::apply_array(asm, *call.arguments.first_chunk()?),
         BuiltinId::String => convert::unless_needed(asm, call, Types::STRING),
         BuiltinId::StringCharAt => string::char_at(asm, call),
         BuiltinId::StringCharCodeAt => string::char_code_at(asm, call),

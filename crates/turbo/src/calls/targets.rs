@@ -7,8 +7,8 @@ use super::construct::construct;
 use crate::assembler::{Arm, Assembler};
 use crate::editor::Editor;
 use crate::fields;
-use crate::graph::{Class, Likely, NodeId, Operator, Reason, Types};
-use crate::lowering::{allocated_closure, allocated_elements};
+use crate::graph::{Class, Likely, NodeId, Operator, Origin, Reason, Traits, Types};
+use crate::lowering::{allocated_bound_function, allocated_closure, allocated_elements};
 use crate::reducer::{Reducer, Reduction};
 
 pub struct CallTargets;
@@ -41,27 +41,40 @@ impl Reducer<Editor<'_>> for CallTargets {
 fn with_new_array_spread(editor: &mut Editor, call: NodeId) -> Option<Vec<NodeId>> {
     let mut inputs: Vec<NodeId> = editor.inputs(call).collect();
     let array = inputs.pop()?;
-    let mut previous = editor.flow(call).effect;
-    while editor.operator(previous) == Operator::Checkpoint {
-        previous = editor.flow(previous).effect;
-    }
-    let is_new = previous == array && editor.origin(array).unit == editor.origin(call).unit;
-    if !is_new || !editor.options.call_reducer {
-        return None;
-    }
-    let elements = allocated_elements(editor, array)?;
-    if elements.iter().any(|&element| editor.is(element, Value::HOLE))
-        || !editor.depend_on_pristine(Pristine::ArrayIteration)
-    {
+    let elements = new_array_elements(editor, array, editor.flow(call).effect, editor.origin(call))?;
+    if !editor.options.call_reducer || !editor.depend_on_pristine(Pristine::ArrayIteration) {
         return None;
     }
     inputs.extend(elements);
     Some(inputs)
 }
 
+/// The elements of an array without holes that the function at `origin` has made, if nothing has been written between
+/// that and `effect`.
+pub(super) fn new_array_elements(
+    editor: &Editor,
+    array: NodeId,
+    effect: NodeId,
+    origin: Origin,
+) -> Option<Vec<NodeId>> {
+    const MAX_STEPS: usize = 16;
+    let elements = allocated_elements(editor, array).filter(|_| editor.origin(array).unit == origin.unit)?;
+    let is_harmless = |node: NodeId| !editor.operator(node).has(Traits::WRITES) && editor.effect(node).is_some();
+    let chain = std::iter::successors(Some(effect), |&node| is_harmless(node).then(|| editor.effect(node)));
+    let is_unchanged = chain.take(MAX_STEPS).any(|node| node == array);
+    (is_unchanged && elements.iter().all(|&element| !editor.is(element, Value::HOLE))).then_some(elements)
+}
+
+/// Whether the graph itself says which function a node is.
+fn is_known(editor: &Editor, callee: NodeId) -> bool {
+    editor.value_of(callee).is_some()
+        || allocated_closure(editor, callee).is_some()
+        || allocated_bound_function(editor, callee).is_some()
+}
+
 /// The callee as a constant, after a check if only the feedback says what it is.
 pub(super) fn pin_callee(asm: &mut Assembler, site: &CallSite, callee: NodeId) -> NodeId {
-    let is_known = asm.value_of(callee).is_some() || allocated_closure(asm, callee).is_some();
+    let is_known = is_known(asm, callee);
     match site.targets().as_deref() {
         Some(&[CallTarget::Function(function)]) if !is_known && asm.may_speculate(asm.current_origin) => {
             asm.check_identical(callee, Value::from(function), Reason::WrongTarget);
@@ -74,7 +87,7 @@ pub(super) fn pin_callee(asm: &mut Assembler, site: &CallSite, callee: NodeId) -
 fn call_by_feedback(asm: &mut Assembler, site: &CallSite, mut inputs: Vec<NodeId>) -> Option<NodeId> {
     inputs[0] = pin_callee(asm, site, inputs[0]);
     let callee = inputs[0];
-    let is_known = asm.value_of(callee).is_some() || allocated_closure(asm, callee).is_some();
+    let is_known = is_known(asm, callee);
     let targets = site.targets().filter(|_| !is_known && asm.may_speculate(asm.current_origin)).unwrap_or_default();
     if let [CallTarget::Template(template)] = targets[..] {
         asm.check_class(Class::Closure, callee);

@@ -65,6 +65,7 @@ pub fn generate(graph: &Graph, cfg: &Cfg, options: &Options, journal: &mut Journ
     let vectorized_loops = loops.iter().filter(|decision| decision.outcome.is_ok()).count();
     journal.loops = loops;
     minijs_machine::prune(&mut function);
+    minijs_machine::hoist_constants(&mut function, &*options.backend);
     if (options.verify || cfg!(debug_assertions))
         && let Err(fault) = function.attachments.iter().chain([&function]).try_for_each(minijs_machine::verify)
     {

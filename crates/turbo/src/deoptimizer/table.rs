@@ -3,13 +3,15 @@
 
 use minijs_machine::{ExitMap, ExitSite, Place};
 
-use crate::graph::{FrameState, Origin, Reason, Rep, SlowPath};
+use crate::graph::{FrameState, Origin, Reason, Rep, Sign, SlowPath};
 
 /// Where one value of a record comes from.
 #[derive(Clone, Copy, Debug)]
 pub enum Source {
     /// The exit's next place.
     Live(Rep),
+    /// The BigInt whose 64 bits are in the exit's next place.
+    BigInt(Sign),
     /// An index into [`States::constants`].
     Constant(u32),
     /// This word of the frame's `argv`, or `undefined` if it is shorter.
@@ -24,6 +26,12 @@ pub enum Source {
     },
     /// The object of an earlier record.
     Deferred(u32),
+}
+
+impl Source {
+    pub fn has_place(&self) -> bool {
+        matches!(self, Self::Live(_) | Self::BigInt(_))
+    }
 }
 
 #[derive(Debug)]

@@ -4,11 +4,11 @@
 //! when they are filled.
 
 use minijs_machine::{Place, SavedRegisters};
-use minijs_object::{Closure, Code, Frame, Value, Vm};
+use minijs_object::{BigInt, Closure, Code, Frame, Value, Vm};
 use rustc_hash::FxHashMap;
 
 use super::table::{ExitEntry, Record, Role, Source, Table};
-use crate::graph::{FrameState, Origin, Rep, SlowPath};
+use crate::graph::{FrameState, Origin, Rep, Sign, SlowPath};
 
 /// An optimized frame that has stopped at an exit.
 pub struct Machine<'a> {
@@ -49,6 +49,7 @@ pub struct StateValues<'a> {
     records: Vec<(u32, &'a Record, &'a [Place])>,
     cells: FxHashMap<u32, u64>,
     deferred: FxHashMap<u32, Value>,
+    bigints: FxHashMap<(u64, Sign), Value>,
 }
 
 impl<'a> StateValues<'a> {
@@ -60,11 +61,19 @@ impl<'a> StateValues<'a> {
         let mut places = &table.places[exit.places as usize..];
         let mut with_places = |&number: &u32| {
             let record = &table.states.records[number as usize];
-            let count = record.sources.iter().filter(|source| matches!(source, Source::Live(_))).count();
+            let count = record.sources.iter().filter(|source| source.has_place()).count();
             (number, record, places.split_off(..count).expect("each live value has a place"))
         };
         let records = table.states.states[exit.state as usize].iter().map(&mut with_places).collect();
-        let mut values = Self { table, machine, records, cells: FxHashMap::default(), deferred: FxHashMap::default() };
+        let mut values = Self {
+            table,
+            machine,
+            records,
+            cells: FxHashMap::default(),
+            deferred: FxHashMap::default(),
+            bigints: FxHashMap::default(),
+        };
+        values.make_bigints(vm);
         for &(_, record, _) in &values.records {
             if let Role::Fields { object, size } = record.role {
                 values.cells.entry(object).or_insert_with(|| vm.allocate_slowly(size as usize).as_ptr() as u64);
@@ -83,6 +92,18 @@ impl<'a> StateValues<'a> {
         values
     }
 
+    fn make_bigints(&mut self, vm: &mut Vm) {
+        for &(_, record, places) in &self.records {
+            for (&source, &place) in record.sources.iter().filter(|source| source.has_place()).zip(places) {
+                let Source::BigInt(sign) = source else { continue };
+                let bits = self.machine.read(place, Rep::Word);
+                let bigint =
+                    if sign == Sign::Signed { BigInt::from_i64(vm, bits as i64) } else { BigInt::from_u64(vm, bits) };
+                self.bigints.insert((bits, sign), bigint.into());
+            }
+        }
+    }
+
     fn words(&self, record: &'a Record, places: &'a [Place]) -> impl Iterator<Item = u64> {
         let machine = self.machine;
         let mut places = places.iter();
@@ -90,6 +111,9 @@ impl<'a> StateValues<'a> {
             |index: u32| machine.header().arguments().get(index as usize).copied().unwrap_or(Value::UNDEFINED);
         record.sources.iter().map(move |&source| match source {
             Source::Live(rep) => machine.read(*places.next().expect("they were counted"), rep),
+            Source::BigInt(sign) => {
+                self.bigints[&(machine.read(*places.next().expect("they were counted"), Rep::Word), sign)].bits()
+            }
             Source::Constant(index) => self.table.states.constants[index as usize],
             Source::Incoming(index) => incoming(index).bits(),
             Source::CalleeContext => {

@@ -24,7 +24,9 @@ impl AliasClass {
     pub const OTHER: Self = Self(7);
     /// The position of a `for...in` loop or of a built-in iterator.
     pub const POSITION: Self = Self(8);
-    const FIRST_HASHED: u64 = 9;
+    /// What a built-in iterator goes over, which it lets go of at the end.
+    pub const ITERATED: Self = Self(9);
+    const FIRST_HASHED: u64 = 10;
     /// All that a call may write.
     pub const MUTABLE: AliasSet = !1;
 
@@ -115,6 +117,7 @@ pub enum Element {
     Uint32,
     Float32,
     Float64,
+    Int64,
 }
 
 impl Element {
@@ -122,6 +125,7 @@ impl Element {
         match self {
             Self::Tagged(_) | Self::Property => Rep::Tagged,
             Self::Float32 | Self::Float64 => Rep::Float64,
+            Self::Int64 => Rep::Word,
             _ => Rep::Int32,
         }
     }

@@ -27,7 +27,9 @@ use smallvec::SmallVec;
 pub use crate::helpers::{Helper, HelperKind, Signature};
 pub use access::{AliasClass, AliasSet, Class, ContextAccess, Element, Field, Role, ShapeSet, TagTest, Width};
 pub use cfg::{Block, BlockId, Cfg};
-pub use operator::{Likely, MinusZero, Operator, Parameter, Relation, Rep, Rounding, SlowPath, Traits};
+pub use operator::{
+    Binary, Division, Likely, MinusZero, Operator, Parameter, Relation, Rep, Rounding, Sign, SlowPath, Traits,
+};
 pub use printer::Listing;
 pub use state::{FrameState, FrameStateId, Origin, Reason, Unit, UnitId};
 pub use types::{Range, Type, Types};

@@ -3,7 +3,7 @@
 
 use bitflags::bitflags;
 use minijs_bytecode::Opcode;
-pub use minijs_machine::Rounding;
+pub use minijs_machine::{Binary, Division, Rounding, Sign};
 use minijs_object::CacheProbe;
 
 use super::{Class, ContextAccess, Element, Field, FrameStateId, Helper, Reason, ShapeSet, TagTest};
@@ -181,6 +181,8 @@ operators! {
     /// An object that the deoptimizer makes, once for each such node, by giving the inputs to the slow path. With
     /// the flag, the callee and arguments of the optimized frame follow them.
     Deferred(SlowPath, bool): [Any] -> Tagged, STATE;
+    /// A `BoxBigInt` that is left to the deoptimizer.
+    VirtualBigInt(Sign): [Word] -> Tagged, STATE;
 
     // Leaves.
     Parameter(Parameter): [] -> Any, PURE;
@@ -205,7 +207,7 @@ operators! {
     /// Calls Rust, as the helper's signature says.
     CallHelper(Helper): [Any] -> Any, EFFECT;
 
-    // Checks. Only those on numbers give a value. None is dropped for being unused: its type may have been relied on.
+    // Checks. Only those on numbers give a value. None of these is dropped for being unused: its type may have been relied on.
     /// Deoptimizes unless the input is this.
     Check(Reason, bool): [Bit] -> None, CHECK;
     CheckClass(Class): [Tagged] -> None, CHECK;
@@ -250,9 +252,9 @@ operators! {
     WriteBarrier: [Tagged, Tagged] -> None, EFFECT;
     /// Yields no code. It follows a helper that has changed what a script can see, and the check that it could.
     Commit: [] -> None, STORE;
-    /// A property of the input, if the megamorphic cache knows how to read it without a call; else the hole.
+    /// `[object, key]`: the property, if the megamorphic cache knows how to read it without a call; else the hole.
     ProbeLoadCache(CacheProbe): [Tagged] -> Tagged, LOAD;
-    /// `[object, value]`: as that, for an assignment and its barrier. Tells whether it could.
+    /// `[object, key, value]`: as that, for an assignment and its barrier. Tells whether it could.
     ProbeStoreCache(CacheProbe): [Tagged, Tagged] -> Bit, STORE;
     /// The code unit of a string at an index in bounds. Flattens a rope.
     StringCharCode: [Tagged, Int32] -> Int32, ALLOCATE;
@@ -287,6 +289,21 @@ operators! {
     Int32Sar: [Int32, Int32] -> Int32, PURE;
     Int32Shr: [Int32, Int32] -> Int32, PURE;
     Int32Clz: [Int32] -> Int32, PURE;
+
+    // BigInts, and the 64-bit integers that stand for the small ones.
+    /// Takes a BigInt that fits 64 bits. This and the next are gone before scheduling.
+    CheckBigInt64(Sign): [Tagged] -> Word, CHECK;
+    /// A BigInt modulo 2^64.
+    BigIntLowBits: [Tagged] -> Word, LOAD;
+    BoxBigInt(Sign): [Word] -> Tagged, ALLOCATE;
+    /// Of BigInts of any size. It fails only if the result is too large, which does not matter if nothing needs that.
+    BigIntArithmetic(Binary): [Tagged, Tagged] -> Tagged, ALLOCATE.union(CHECK);
+    Int64(Binary): [Word, Word] -> Word, PURE;
+    Int64Divide(Division): [Word, Word] -> Word, PURE;
+    Int64Clz: [Word] -> Word, PURE;
+    Int64Compare(Relation, Sign): [Word, Word] -> Bit, PURE;
+    Int32ToInt64: [Int32] -> Word, PURE;
+    Int64ToFloat64: [Word] -> Float64, PURE;
 
     // Double arithmetic, with JavaScript's results.
     Float64Add: [Float64, Float64] -> Float64, PURE;
@@ -393,7 +410,8 @@ impl Operator {
     pub fn reason(&self) -> Option<Reason> {
         Some(match *self {
             Self::Deoptimize(reason) | Self::Check(reason, _) => reason,
-            Self::CheckClass(_) => Reason::WrongType,
+            Self::CheckClass(_) | Self::CheckBigInt64(_) => Reason::WrongType,
+            Self::BigIntArithmetic(_) => Reason::TooLong,
             Self::CheckShape(_) => Reason::WrongShape,
             Self::CheckTag(_) => Reason::WrongElements,
             Self::CheckBounds => Reason::OutOfBounds,

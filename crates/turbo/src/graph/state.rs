@@ -73,7 +73,7 @@ reasons! {
     Hole: "hole",
     NotAnInt32: "not an int32",
     NotANumber: "not a number",
-    Overflow: "the result is not an int32",
+    Overflow: "the result does not fit",
     TooLong: "too long",
     Refused: "a builtin needs a full call",
     Invalidated: "an assumption was broken",

@@ -56,7 +56,12 @@ fn verify_edges(graph: &Graph, node: NodeId, stage: Stage) -> Result<(), &'stati
     require(!needs_state || has_state, "has no frame state")?;
     let is_high = matches!(
         operator,
-        Operator::Generic(_) | Operator::Checkpoint | Operator::LoadContext(_) | Operator::StoreContext(_)
+        Operator::Generic(_)
+            | Operator::Checkpoint
+            | Operator::LoadContext(_)
+            | Operator::StoreContext(_)
+            | Operator::CheckBigInt64(_)
+            | Operator::BigIntLowBits
     );
     require(stage < Stage::Low || !is_high, "is not lowered")?;
     for (index, input) in graph.inputs(node).enumerate() {

@@ -7,7 +7,7 @@ use minijs_object::number::math::LibraryFunction;
 use minijs_object::{JsString, Kind, Object, Realm, Template, Value, Vm, number};
 use smallvec::SmallVec;
 
-use crate::graph::{AliasClass, AliasSet, Rep, Traits, Types};
+use crate::graph::{AliasClass, AliasSet, Binary, Rep, Traits, Types};
 
 /// What a helper may do, and so how it is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +108,8 @@ helpers! {
     LooseEqual: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::loose_equals;
     /// `object[key]`.
     GetKeyed: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::get_keyed;
+    /// As that, and it tells the megamorphic cache.
+    GetKeyedAndCache: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::get_keyed_and_cache;
     /// `[object, key]`: `key in object`.
     HasKeyed: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::has_keyed;
     /// `[iterator, next]`: the next value, the hole at the end, or the running realm if the step is not a quick one.
@@ -126,6 +128,8 @@ helpers! {
     PutDense: Cold [Tagged, Int32, Tagged] -> Bit BOOLEAN = put_dense;
     /// `[realm, length]`: an array of holes, whose length is at most [`MAX_NEW_ARRAY_LENGTH`].
     NewArray: Leaf [Tagged, Int32] -> Tagged ARRAY = new_array;
+    /// `[address, count]`: an array of the values at the address.
+    ArrayOf: Leaf [Word, Int32] -> Tagged ARRAY = array_of;
     /// A RegExp object for the compiled pattern of a literal.
     NewRegExp: Leaf [Tagged] -> Tagged OTHER_OBJECT = new_regexp;
     /// `[callee, this, address, count]`: calls with the values at the address.
@@ -138,6 +142,20 @@ helpers! {
 pub const MAX_NEW_ARRAY_LENGTH: i32 = 1 << 12;
 
 impl Helper {
+    /// The helper behind [`Operator::BigIntArithmetic`](crate::graph::Operator::BigIntArithmetic).
+    pub fn for_bigints(op: Binary) -> Self {
+        match op {
+            Binary::Add => Self::Add,
+            Binary::Sub => Self::Sub,
+            Binary::Mul => Self::Mul,
+            Binary::And => Self::BitAnd,
+            Binary::Or => Self::BitOr,
+            Binary::Xor => Self::BitXor,
+            Binary::ShiftLeft => Self::Shl,
+            _ => unreachable!("the low bits of {op:?} depend on the high ones"),
+        }
+    }
+
     pub fn traits(self) -> Traits {
         match self.signature().kind {
             HelperKind::Math => Traits::EFFECT | Traits::REMOVABLE,
@@ -152,7 +170,7 @@ impl Helper {
         match self {
             Self::GrowElements | Self::ReserveElements => AliasClass::STORE.set(),
             Self::PutDense => AliasClass::STORE.set() | AliasClass::TAG.set() | AliasClass::DENSE_ELEMENTS.set(),
-            Self::Step | Self::StepPair => AliasClass::POSITION.set(),
+            Self::Step | Self::StepPair => AliasClass::POSITION.set() | AliasClass::ITERATED.set(),
             _ => 0,
         }
     }
@@ -241,12 +259,19 @@ extern "C" fn new_array(vm: &mut Vm, realm: Gc<Realm>, length: u32) -> Gc<Object
     vm.new_small_array(length)
 }
 
+/// # Safety
+/// `count` values lie at `values`, in a frame that outlives the call.
+unsafe extern "C" fn array_of(vm: &mut Vm, values: *const Value, count: u32) -> Gc<Object> {
+    // SAFETY: by the caller's promise.
+    vm.array_from(unsafe { std::slice::from_raw_parts(values, count as usize) })
+}
+
 extern "C" fn new_regexp(vm: &mut Vm, compiled: Value) -> Value {
     vm.library().new_regexp(vm, compiled)
 }
 
 /// # Safety
-/// `count` values lie at `arguments`, in a frame that outlives the call.
+/// `count` values lie at `arguments`, in a frame or in an array's elements. They are copied before anything runs.
 unsafe extern "C" fn call_with_arguments(
     vm: &mut Vm,
     callee: Value,

@@ -49,37 +49,30 @@ pub(super) extern "C" fn get_keyed(vm: &mut Vm, target: Value, key: Value) -> Va
     }
 }
 
+pub(super) extern "C" fn get_keyed_and_cache(vm: &mut Vm, target: Value, key: Value) -> Value {
+    match target.as_object().zip(PropertyKey::from_name_or_index(vm, key)) {
+        Some((object, name)) if !name.is_index() => {
+            minijs_interpreter::get_and_cache(vm, object, name).unwrap_or(Value::HOLE)
+        }
+        _ => get_keyed(vm, target, key),
+    }
+}
+
 pub(super) extern "C" fn has_keyed(vm: &mut Vm, target: Value, key: Value) -> Value {
     let operands = target.as_object().zip(PropertyKey::from_name_or_index(vm, key));
     operands.and_then(|(object, key)| object.find_quietly(vm, key)).map_or(Value::HOLE, |found| found.is_some().into())
 }
 
-/// What a step gives when it has left the iterator as it was: the running realm, a cell that no program can hold.
-fn refusal(vm: &Vm) -> Value {
-    vm.realm().into()
-}
-
-#[inline(always)]
-fn quick_step(vm: &mut Vm, iterator: Value, next: Gc<NativeFunction>, only_pairs: bool) -> Stepped {
-    next.native.quick_step.map_or(Stepped::Refused, |step| step(vm, iterator, only_pairs))
-}
-
 pub(super) extern "C" fn step(vm: &mut Vm, iterator: Value, next: Gc<NativeFunction>) -> Value {
-    match quick_step(vm, iterator, next, false) {
-        Stepped::Value(value) => value,
-        Stepped::Pair(key, value) => vm.array_from(&[key, value]).into(),
-        Stepped::End => Value::HOLE,
-        Stepped::Refused => refusal(vm),
+    match &next.native.quick_step {
+        Some(step) => (step.item)(vm, iterator),
+        None => Stepped::Refused.for_optimized_code(vm, false),
     }
 }
 
 pub(super) extern "C" fn step_pair(vm: &mut Vm, iterator: Value, next: Gc<NativeFunction>) -> Value {
-    match quick_step(vm, iterator, next, true) {
-        Stepped::Pair(key, value) => {
-            vm.stepped_key = key;
-            value
-        }
-        Stepped::End => Value::HOLE,
-        Stepped::Value(_) | Stepped::Refused => refusal(vm),
+    match &next.native.quick_step {
+        Some(step) => (step.half_of_pair)(vm, iterator),
+        None => Stepped::Refused.for_optimized_code(vm, true),
     }
 }

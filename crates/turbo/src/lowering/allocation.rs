@@ -2,7 +2,7 @@
 
 use minijs_bytecode::Instruction;
 use minijs_heap::Gc;
-use minijs_object::{ElementsKind, Kind, RealmShape, Shape, Slot, Template, Value, layout};
+use minijs_object::{BoundFunction, ElementsKind, Kind, RealmShape, Shape, Slot, Template, Value, layout};
 
 use crate::assembler::Assembler;
 use crate::editor::Editor;
@@ -95,6 +95,22 @@ fn allocate_closure(asm: &mut Assembler, template: Gc<Template>, context: NodeId
     allocate_with_shape(asm, shape, (ElementsKind::HOLEY_ANY, template.closure_flags()), None, &words)
 }
 
+/// What `bind` gives for a function that has its first shape, of the running realm.
+pub fn allocate_bound_function(
+    asm: &mut Assembler,
+    target: NodeId,
+    is_constructor: bool,
+    this: NodeId,
+    arguments: &[NodeId],
+) -> NodeId {
+    const _: () = assert!(layout::BOUND_TARGET == 32 && layout::BOUND_THIS == 40 && layout::BOUND_ARGUMENTS == 48);
+    let header = layout::header_bits(arguments.len() as u32, Kind::ValueArray, 0, 0);
+    let arguments = allocate(asm, header, arguments, 2 * WORD, Types::INTERNAL);
+    let shape = asm.feedback(asm.current_origin).realm.shape(asm.vm, RealmShape::BoundFunction);
+    let words = [asm.word(BoundFunction::ENTRY as usize as u64), target, this, arguments];
+    allocate_with_shape(asm, shape, (ElementsKind::HOLEY_ANY, BoundFunction::flags(is_constructor)), None, &words)
+}
+
 /// Gives the array the widest kind that the literal has started with.
 fn array_literal(asm: &mut Assembler, seen: Option<i32>, values: &[NodeId]) -> NodeId {
     let unchecked = if values.is_empty() { ElementsKind::INT32 } else { ElementsKind::ANY };
@@ -178,6 +194,13 @@ pub fn allocated_context_parent(graph: &Graph, node: NodeId) -> Option<NodeId> {
 pub fn allocated_closure(editor: &Editor, node: NodeId) -> Option<(Gc<Template>, NodeId)> {
     let word = |offset| allocated_word(editor, node, Kind::Closure, offset);
     Some((editor.cell_of(word(layout::CLOSURE_TEMPLATE)?)?, word(layout::CLOSURE_CONTEXT)?))
+}
+
+/// The target, the receiver and the arguments of a bound function that the node allocates.
+pub fn allocated_bound_function(graph: &Graph, node: NodeId) -> Option<Vec<NodeId>> {
+    let word = |offset| allocated_word(graph, node, Kind::BoundFunction, offset);
+    let fixed = [word(layout::BOUND_TARGET)?, word(layout::BOUND_THIS)?];
+    Some(fixed.into_iter().chain(graph.inputs(word(layout::BOUND_ARGUMENTS)?).skip(1)).collect())
 }
 
 /// The elements of an array that the node allocates, as they are at first.

@@ -103,7 +103,10 @@ pub(super) enum Operands {
 /// The site's hint, if it may be used. An empty one may only mean that the site never ran.
 pub(super) fn usable_hint(asm: &Assembler) -> Option<Hint> {
     let origin = asm.current_origin;
-    Some(asm.hint(origin)).filter(|hint| asm.may_speculate(origin) && (asm.has_run(origin) || !hint.is_empty()))
+    let hint =
+        Some(asm.hint(origin)).filter(|hint| asm.may_speculate(origin) && (asm.has_run(origin) || !hint.is_empty()))?;
+    // Two int32s leave no hint, so a site that keeps failing is likely to see them too.
+    Some(if hint.is_empty() || asm.may_guess(origin) { hint } else { hint | Hint::NUMBER })
 }
 
 pub(super) fn classify(asm: &Assembler, operands: [NodeId; 2]) -> Operands {
@@ -126,6 +129,9 @@ pub(super) fn classify(asm: &Assembler, operands: [NodeId; 2]) -> Operands {
 
 /// The result of an operation, unless it needs its slow path. A unary one has its operand on both sides.
 pub fn arithmetic(asm: &mut Assembler, operation: Operation, operands: [NodeId; 2], demand: Demand) -> Option<NodeId> {
+    if let Some(result) = super::bigint::arithmetic(asm, operation, operands) {
+        return Some(result);
+    }
     let (class, is_truncated) = (classify(asm, operands), demand == Demand::LowBits);
     match (operation, class) {
         (Operation::StrictEqual, _) => Some(equality::strict(asm, class, operands)),

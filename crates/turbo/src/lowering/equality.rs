@@ -1,6 +1,6 @@
 //! `===`, `==` and the tests of `typeof`.
 
-use minijs_bytecode::ValueTest;
+use minijs_bytecode::{Instruction, ValueTest};
 use minijs_object::{Hint, Value};
 
 use super::arithmetic::{Operands, compare, unbox_to_compare, usable_hint};
@@ -59,6 +59,24 @@ pub(super) fn loose(asm: &mut Assembler, class: Operands, operands @ [left, righ
     };
     let [left_is_nullish, right_is_nullish] = operands.map(|operand| asm.is_in(Class::Nullish, operand));
     Some(asm.select(Rep::Bit, left_is_nullish, right_is_nullish, otherwise))
+}
+
+/// `name === text`, if the one is the result of a `typeof` and the other a constant that it can give.
+pub fn typeof_test(asm: &mut Assembler, name: NodeId, text: NodeId) -> Option<NodeId> {
+    let (Instruction::TypeOf { .. }, text) = (asm.generic(name)?, asm.value_of(text)?) else { return None };
+    let names = &asm.vm.names;
+    let tests = [
+        (names.undefined, ValueTest::TypeofUndefined),
+        (names.object, ValueTest::TypeofObject),
+        (names.boolean, ValueTest::TypeofBoolean),
+        (names.number, ValueTest::TypeofNumber),
+        (names.string, ValueTest::TypeofString),
+        (names.symbol, ValueTest::TypeofSymbol),
+        (names.bigint, ValueTest::TypeofBigInt),
+        (names.function, ValueTest::TypeofFunction),
+    ];
+    let (_, test) = tests.into_iter().find(|(key, _)| key.to_raw_value() == text)?;
+    type_test(asm, test, asm.input(name, 0))
 }
 
 /// The answer to a question about a value's type; `None` for one that depends on the realm.

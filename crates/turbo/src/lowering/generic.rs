@@ -1,7 +1,7 @@
 //! Turns each instruction that no reducer has replaced into a call of the interpreter's slow path for it.
 
 use minijs_bytecode::Instruction;
-use minijs_object::{KeyedFlags, Value};
+use minijs_object::{CacheProbe, KeyedFlags, KeyedSite, Value};
 
 use crate::assembler::Assembler;
 use crate::builder::reads_arguments;
@@ -54,6 +54,12 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
         Instruction::GetKeyed { site, .. } => {
             feedback.keyed[site as usize].constant_name().filter(|seen| editor.is(inputs[1], seen.key().to_raw_value()))
         }
+        Instruction::SetKeyed { site, .. } if uses_records(&feedback.keyed[site as usize]) => {
+            return Assembler::rewrite(editor, node, |asm| {
+                let probe = asm.vm.caches.store.probe(asm.vm.names.length);
+                Some(store_or_call(asm, probe, [inputs[0], inputs[1], inputs[2]], instruction, &inputs))
+            });
+        }
         _ => None,
     };
     let Some(site) = site else { return Reduction::Unchanged };
@@ -61,16 +67,33 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
         return Reduction::Unchanged;
     }
     Assembler::rewrite(editor, node, |asm| {
-        let (value, missed) = if !matches!(instruction, Instruction::SetNamed { .. }) {
-            let value = asm.unary(Operator::ProbeLoadCache(asm.vm.caches.load.probe_for(site)), inputs[0]);
-            (value, asm.identical(value, Value::HOLE))
-        } else {
-            let stored = asm.emit(Operator::ProbeStoreCache(asm.vm.caches.store.probe_for(site)), &inputs);
-            (asm.undefined(), asm.not(stored))
-        };
-        let slow_path = |asm: &mut Assembler| asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &inputs);
-        Some(asm.if_else(missed, Likely::False, slow_path, |_| value))
+        let key = asm.constant(site.key().to_raw_value());
+        if matches!(instruction, Instruction::SetNamed { .. }) {
+            let probe = asm.vm.caches.store.probe_for(site);
+            return Some(store_or_call(asm, probe, [inputs[0], key, inputs[1]], instruction, &inputs));
+        }
+        let value = asm.binary(Operator::ProbeLoadCache(asm.vm.caches.load.probe_for(site)), inputs[0], key);
+        Some(asm.branch_on_answer(value, |asm| asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &inputs)))
     })
+}
+
+/// Stores through the cache, or else by the instruction's slow path.
+fn store_or_call(
+    asm: &mut Assembler,
+    probe: CacheProbe,
+    store: [NodeId; 3],
+    instruction: Instruction,
+    inputs: &[NodeId],
+) -> NodeId {
+    let stored = asm.emit(Operator::ProbeStoreCache(probe), &store);
+    let missed = asm.not(stored);
+    asm.if_then(missed, Likely::False, |asm| _ = asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), inputs));
+    asm.undefined()
+}
+
+/// Whether a site has only used many names, on objects that the shared caches know.
+fn uses_records(site: &KeyedSite) -> bool {
+    site.flags() == KeyedFlags::NAME | KeyedFlags::MANY_NAMES && site.elements_kinds().next().is_none()
 }
 
 /// A keyed read that no feedback has settled, such as one with varying names, mostly finds a data property or nothing.
@@ -91,6 +114,9 @@ fn look_up_in_rust(editor: &mut Editor, node: NodeId, instruction: Instruction) 
         let is_test = matches!(instruction, Instruction::In { .. });
         let answer = if is_test {
             asm.call_helper(Helper::HasKeyed, &[inputs[1], inputs[0]])
+        } else if uses_records(site) {
+            let cached = asm.emit(Operator::ProbeLoadCache(asm.vm.caches.load.probe(asm.vm.names.length)), &inputs);
+            asm.branch_on_answer(cached, |asm| asm.call_helper(Helper::GetKeyedAndCache, &inputs))
         } else {
             asm.call_helper(Helper::GetKeyed, &inputs)
         };

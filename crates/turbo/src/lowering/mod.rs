@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arithmetic;
+pub mod bigint;
 mod coroutine;
 mod equality;
 mod generic;
@@ -9,12 +10,12 @@ mod iterator;
 mod typed;
 
 pub use allocation::{
-    allocate_array, allocate_object, allocated_closure, allocated_context_parent, allocated_elements, allocated_header,
-    creation, elements_bits, grow_slots,
+    allocate_array, allocate_bound_function, allocate_object, allocated_bound_function, allocated_closure,
+    allocated_context_parent, allocated_elements, allocated_header, creation, elements_bits, grow_slots,
 };
 pub use arithmetic::{Demand, Operation, arithmetic, power};
 pub use coroutine::{resume_mode, suspend};
-pub use equality::type_test;
+pub use equality::{type_test, typeof_test};
 pub use generic::{GenericLowering, slow_path_of};
 pub use iterator::{Step, check_native_step};
 pub use typed::{TypedLowering, string_of_unit};

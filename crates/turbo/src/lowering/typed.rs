@@ -3,6 +3,7 @@
 use minijs_bytecode::Instruction;
 use minijs_object::{ElementsKind, Hint, Vm, layout};
 
+use super::bigint;
 use super::{Demand, Operation, allocate_array, arithmetic};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
@@ -29,6 +30,12 @@ impl Reducer<Editor<'_>> for TypedLowering {
                 asm.store(fields::context_slot(access.slot), context, context, value);
                 Some(NodeId::NONE)
             }),
+            Operator::CheckBigInt64(sign) => {
+                Assembler::rewrite(editor, node, |asm| Some(bigint::check_and_load(asm, asm.input(node, 0), sign)))
+            }
+            Operator::BigIntLowBits => {
+                Assembler::rewrite(editor, node, |asm| Some(bigint::load_low_bits(asm, asm.input(node, 0))))
+            }
             Operator::Generic(_) => Assembler::rewrite(editor, node, |asm| lower_by_types(asm, node)),
             _ => Reduction::Unchanged,
         }

@@ -89,7 +89,7 @@ fn note_guards(graph: &Graph, node: NodeId, guarded: &mut FxHashSet<NodeId>) {
         let operands = graph.inputs(test).filter(|&input| !graph.operator(input).is_constant());
         match operator {
             _ if !seen.insert(test) => {}
-            Operator::Is(_) | Operator::Identical => {
+            Operator::Is(_) | Operator::Identical | Operator::Int64Compare(..) => {
                 guarded.extend(operands.inspect(|&operand| tested.push(operand)));
             }
             Operator::LoadField(field) if matches!(field.role, Role::Shape | Role::Tag | Role::Internal) => {

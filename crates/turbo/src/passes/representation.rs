@@ -15,6 +15,11 @@ pub fn select_representations(graph: &mut Graph, live: &[NodeId]) {
             _ => {}
         }
     }
+    for &node in live {
+        if graph.operator(node).has(Traits::STATE) {
+            leave_bigints_unboxed(graph, node);
+        }
+    }
     let mut changes = Changes::default();
     for &node in live.iter().filter(|&&node| !graph.operator(node).has(Traits::STATE)).collect::<Vec<_>>() {
         graph.current_origin = graph.origin(node);
@@ -25,6 +30,20 @@ pub fn select_representations(graph: &mut Graph, live: &[NodeId]) {
                 let converted = changes.convert(graph, input, wanted);
                 graph.set_input(node, index, converted);
             }
+        }
+    }
+}
+
+/// A BigInt has no identity, so a state can always name its bits, and the deoptimizer make another.
+fn leave_bigints_unboxed(graph: &mut Graph, state: NodeId) {
+    for index in 0..graph.input_count(state) {
+        let boxed = graph.input(state, index);
+        if let Operator::BoxBigInt(sign) = graph.operator(boxed)
+            && !graph.operator(graph.input(boxed, 0)).is_constant()
+        {
+            let bits = graph.input(boxed, 0);
+            let unboxed = graph.pure(Operator::VirtualBigInt(sign), &[bits]);
+            graph.set_input(state, index, unboxed);
         }
     }
 }

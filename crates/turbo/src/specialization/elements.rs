@@ -6,7 +6,7 @@ use super::inherited;
 use crate::assembler::{Arm, Assembler};
 use crate::fields;
 use crate::graph::{
-    Class, Element, Helper, Likely, MinusZero, NodeId, Operator, Reason, Relation, Rep, TagTest, Types,
+    Class, Element, Helper, Likely, MinusZero, NodeId, Operator, Reason, Relation, Rep, Sign, TagTest, Types,
 };
 
 const HOLEY: u8 = ElementsKind::HOLEY_BIT;
@@ -245,10 +245,7 @@ impl Site {
                     asm.emit(Operator::StoreElement(element), &[data, self.index, self.object, stored]);
                     asm.undefined()
                 }
-                ElementAccess::Load => {
-                    let value = asm.emit(Operator::LoadElement(element), &[data, self.index, self.object]);
-                    if element == Element::Uint32 { asm.unary(Operator::Uint32ToFloat64, value) } else { value }
-                }
+                ElementAccess::Load => load_typed(asm, element_type, [data, self.index, self.object]),
             })
         })
     }
@@ -257,6 +254,7 @@ impl Site {
         let oddballs = self.flags.contains(KeyedFlags::NON_NUMBER_VALUE);
         match element_type {
             ElementType::Float32 | ElementType::Float64 => asm.check_number(value, oddballs),
+            ElementType::BigInt64 | ElementType::BigUint64 => crate::lowering::bigint::checked_low_bits(asm, value),
             ElementType::Uint8Clamped
                 if !self.flags.contains(KeyedFlags::NON_INT32_VALUE) || asm.ty(value).is(Types::INT32) =>
             {
@@ -286,8 +284,20 @@ fn element_of(element_type: ElementType) -> Option<Element> {
         ElementType::Uint32 => Element::Uint32,
         ElementType::Float32 => Element::Float32,
         ElementType::Float64 => Element::Float64,
-        ElementType::Float16 | ElementType::BigInt64 | ElementType::BigUint64 => return None,
+        ElementType::BigInt64 | ElementType::BigUint64 => Element::Int64,
+        ElementType::Float16 => return None,
     })
+}
+
+/// The value of an element that is no `Float16`. The inputs are those of a `LoadElement`.
+pub fn load_typed(asm: &mut Assembler, element_type: ElementType, inputs: [NodeId; 3]) -> NodeId {
+    let bits = asm.emit(Operator::LoadElement(element_of(element_type).expect("the machine has the type")), &inputs);
+    match element_type {
+        ElementType::Uint32 => asm.unary(Operator::Uint32ToFloat64, bits),
+        ElementType::BigInt64 => asm.unary(Operator::BoxBigInt(Sign::Signed), bits),
+        ElementType::BigUint64 => asm.unary(Operator::BoxBigInt(Sign::Unsigned), bits),
+        _ => bits,
+    }
 }
 
 /// The address and length of a typed array of fixed length. Those of a constant are constant until it is detached.

@@ -13,7 +13,7 @@ pub(crate) mod queries;
 mod receivers;
 
 pub use context::ContextSpecialization;
-pub use elements::{DenseStore, dense_test, string_element, typed_array_storage};
+pub use elements::{DenseStore, dense_test, load_typed, string_element, typed_array_storage};
 pub use for_in::has_own_enumerated;
 pub use frame::FrameSpecialization;
 pub use global_object::GlobalObjectSpecialization;

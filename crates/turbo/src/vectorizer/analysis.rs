@@ -362,6 +362,9 @@ impl<'a> Analysis<'a> {
         if element.rep() == Rep::Tagged || !is_typed_array || self.is_inside(base) || self.is_inside(array) {
             return Err(Obstacle::Operation("an access to something other than a fixed typed array"));
         }
+        if element == Element::Int64 {
+            return Err(Obstacle::Operation("an access to an array of BigInts"));
+        }
         let index = self.linear(index).ok_or(Obstacle::IrregularIndex)?;
         let (offset, stride) = (index.constant, index.step(&self.counters));
         let stream = Stream { base, index: index.offset_by(-offset), element, stride, phase: offset };

@@ -53,7 +53,7 @@ impl Emitter<'_> {
             Callee::EqualBytes => unreachable!("that routine is preserving"),
         }
         if let Some(exit) = call.lazy_exit {
-            self.exit_labels[exit.index()] = Some(self.asm.mark());
+            self.labels.of_exits[exit.index()] = Some(self.asm.mark());
             self.asm.start_patchable();
         }
         place(registers::result(call.result.map_or(Type::I64, |(ty, _)| ty)))

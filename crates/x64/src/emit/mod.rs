@@ -11,7 +11,7 @@ mod operations;
 mod vector;
 
 use dynasmrt::dynasm;
-use minijs_machine::{Assembled, BlockId, Landmarks, Location, Op, Plan, Register, Step, Target, Type};
+use minijs_machine::{Assembled, BlockId, Labels, Landmarks, Location, Op, Plan, Register, Step, Target, Type};
 
 use crate::X64;
 use crate::asm::Size::Qword;
@@ -29,6 +29,8 @@ const PAGE_SIZE: i32 = 4096;
 struct Deferred<'a> {
     /// The index of the instruction to which it belongs.
     owner: Option<usize>,
+    /// See [`Labels::position`].
+    position: usize,
     assemble: Box<dyn FnOnce(&mut Emitter<'a>) + 'a>,
 }
 
@@ -42,11 +44,8 @@ struct Emitter<'a> {
     current: Option<usize>,
     /// Where each register of the IR is. Only the entries of the current instruction's registers are up to date.
     places: Vec<Operand>,
-    block_labels: Vec<Label>,
-    /// The labels of the IR, and those of its exits, each made when it is first needed. That of a lazy exit marks where
-    /// its call returns.
-    labels: Vec<Option<Label>>,
-    exit_labels: Vec<Option<Label>>,
+    /// That of a lazy exit marks where its call returns.
+    labels: Labels<'a, Label>,
     /// The block that would be fallen into after the current operation.
     next_block: Option<Label>,
     /// Returns what is in `rax`.
@@ -69,7 +68,7 @@ pub fn assemble(backend: &X64, plan: &Plan) -> Assembled {
     let data = emitter.asm.mark();
     emitter.jump_tables();
     emitter.attachments();
-    let Emitter { asm, exit_labels, sources, identity_end, fallback, attachments, frame_size, .. } = emitter;
+    let Emitter { asm, labels, sources, identity_end, fallback, attachments, frame_size, .. } = emitter;
     let linked = asm.finish();
     let offset = |label| linked.offset_of(label);
     Assembled {
@@ -81,7 +80,7 @@ pub fn assemble(backend: &X64, plan: &Plan) -> Assembled {
             frame_size: frame_size as usize + 8,
         },
         attachments: attachments.into_iter().map(offset).collect(),
-        exit_offsets: exit_labels.into_iter().map(|label| label.map_or(0, offset) as u32).collect(),
+        exit_offsets: labels.of_exits.into_iter().map(|label| label.map_or(0, offset) as u32).collect(),
         sources: sources.into_iter().map(|(start, source)| (offset(start), source)).collect(),
         code: linked.code,
     }
@@ -99,7 +98,7 @@ impl<'a> Emitter<'a> {
     fn new(backend: &'a X64, plan: &'a Plan<'a>) -> Self {
         let function = plan.function;
         let mut asm = Assembler::new(backend.features, backend.pinned, function.instructions.len());
-        let own_labels: Vec<Label> = function.blocks.iter().map(|_| asm.label()).collect();
+
         let mut places = vec![Operand::Imm(0); function.register_count()];
         places[Register::SCRATCH.index()] = SCRATCH.into();
         places[Register::FLOAT_SCRATCH.index()] = FLOAT_SCRATCH.into();
@@ -114,9 +113,7 @@ impl<'a> Emitter<'a> {
             frame_size: plan.allocation.frame_size() as i32 | 8,
             current: None,
             places,
-            block_labels: plan.order.targets.iter().map(|target| own_labels[target.index()]).collect(),
-            labels: vec![None; function.label_count],
-            exit_labels: vec![None; function.exits.len()],
+            labels: Labels::new(plan, || asm.label()),
             next_block: None,
             epilogue: asm.label(),
             deferred: Vec::new(),
@@ -173,17 +170,19 @@ impl<'a> Emitter<'a> {
 
     fn blocks(&mut self) {
         let plan = self.plan;
-        for (position, &id) in plan.order.blocks.iter().enumerate() {
-            if plan.order.starts_inner_loop[id.index()] {
+        for (position, placement) in plan.order.placements.iter().enumerate() {
+            self.labels.position = position;
+            if placement.starts_inner_loop {
                 self.asm.align(LOOP_ALIGNMENT);
             }
             // Nothing jumps to the entry.
             if position > 0 {
-                self.asm.bind(self.block_labels[id.index()]);
+                self.asm.bind(self.labels.here());
             }
-            let next_block = plan.order.blocks.get(position + 1).map(|next| self.block_labels[next.index()]);
-            for step in plan.allocation.steps(id) {
+            let next_block = self.labels.next();
+            for step in plan.allocation.steps(placement.block) {
                 match step {
+                    Step::Instruction(index) if plan.function.instructions[index].is_poll && !placement.polls() => {}
                     Step::Instruction(index) => self.instruction(index, next_block),
                     Step::Move { from, to } => self.allocators_move(from, to),
                 }
@@ -241,7 +240,8 @@ impl<'a> Emitter<'a> {
 
     fn deferred_code(&mut self) {
         while !self.deferred.is_empty() {
-            for Deferred { owner, assemble } in std::mem::take(&mut self.deferred) {
+            for Deferred { owner, position, assemble } in std::mem::take(&mut self.deferred) {
+                self.labels.position = position;
                 self.start(owner);
                 assemble(self);
             }
@@ -258,7 +258,7 @@ impl<'a> Emitter<'a> {
         self.asm.alu(Alu::Add, Qword, RSP, 8);
         self.asm.bind(self.epilogue);
         self.leave();
-        for (exit, &label) in self.plan.function.exits.iter().zip(&self.exit_labels) {
+        for (exit, &label) in self.plan.function.exits.iter().zip(&self.labels.of_exits) {
             if let Some(label) = label.filter(|_| !exit.is_lazy) {
                 self.asm.bind(label);
                 self.asm.call_label(handler);
@@ -287,7 +287,11 @@ impl<'a> Emitter<'a> {
     }
 
     fn defer(&mut self, assemble: impl FnOnce(&mut Self) + 'a) {
-        self.deferred.push(Deferred { owner: self.current, assemble: Box::new(assemble) });
+        self.deferred.push(Deferred {
+            owner: self.current,
+            position: self.labels.position,
+            assemble: Box::new(assemble),
+        });
     }
 
     /// The label of code that lies after all the blocks, and does not fall through. By the time that it is assembled
@@ -313,16 +317,11 @@ impl<'a> Emitter<'a> {
     }
 
     fn block_label(&self, block: BlockId) -> Label {
-        self.block_labels[block.index()]
+        self.labels.of_block(block)
     }
 
     fn label_of(&mut self, target: Target) -> Label {
-        let known = match target {
-            Target::Block(block) => return self.block_label(block),
-            Target::Label(label) => &mut self.labels[label.index()],
-            Target::Exit(exit) => &mut self.exit_labels[exit.index()],
-        };
-        *known.get_or_insert_with(|| self.asm.label())
+        self.labels.of(target, || self.asm.label())
     }
 
     fn leave(&mut self) {

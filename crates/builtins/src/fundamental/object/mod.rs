@@ -26,7 +26,7 @@ pub static OBJECT: Definition =
                 .known_as(BuiltinId::ObjectIs),
             method("Object.preventExtensions", 1, prevent_extensions),
             method("Object.seal", 1, |vm, args| set_integrity_level(vm, args.get(0), IntegrityLevel::Sealed)),
-            method("Object.create", 2, create),
+            method("Object.create", 2, create).known_as(BuiltinId::ObjectCreate),
             method("Object.defineProperties", 2, |vm, args| {
                 let object = args.get(0).require_object(vm, "Object.defineProperties")?;
                 define_properties(vm, object, args.get(1))

@@ -95,21 +95,22 @@ fn set_proto(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn builtin_text(vm: &mut Vm, value: Value) -> JsResult<Gc<JsString>> {
     let primitive = value.unwrapped();
     let class = value.as_object().and_then(|object| object.payload_class()).map(|class| class.name);
-    let text = match (value.kind(), class) {
-        _ if value.is_array(vm)? => return Ok(vm.names.object_array.name()),
-        _ if value.is_callable() => return Ok(vm.names.object_function.name()),
-        (Some(Kind::Arguments | Kind::MappedArguments), _) => "[object Arguments]",
-        (Some(Kind::Error), _) => "[object Error]",
-        (_, Some("Date")) => "[object Date]",
-        (_, Some("RegExp")) => "[object RegExp]",
-        _ if primitive.is_string() => "[object String]",
-        _ if primitive.is_boolean() => "[object Boolean]",
-        _ if primitive.is_number() => "[object Number]",
-        _ if value.is_null() => "[object Null]",
-        _ if value.is_undefined() => "[object Undefined]",
-        _ => return Ok(vm.names.object_object.name()),
+    let key = match (value.kind(), class) {
+        _ if value.is_array(vm)? => vm.names.object_array,
+        _ if value.is_callable() => vm.names.object_function,
+        (Some(Kind::Ordinary), _) => vm.names.object_object,
+        (Some(Kind::Arguments | Kind::MappedArguments), _) => vm.key("[object Arguments]"),
+        (Some(Kind::Error), _) => vm.key("[object Error]"),
+        (_, Some("Date")) => vm.key("[object Date]"),
+        (_, Some("RegExp")) => vm.key("[object RegExp]"),
+        _ if primitive.is_string() => vm.names.object_string,
+        _ if primitive.is_boolean() => vm.names.object_boolean,
+        _ if primitive.is_number() => vm.names.object_number,
+        _ if value.is_null() => vm.names.object_null,
+        _ if value.is_undefined() => vm.names.object_undefined,
+        _ => vm.names.object_object,
     };
-    Ok(vm.intern(text))
+    Ok(key.name())
 }
 
 fn tagged_text(vm: &mut Vm, tag: Gc<JsString>) -> JsResult<Gc<JsString>> {

@@ -3,22 +3,17 @@
 use std::cell::Cell;
 
 use minijs_object::definition::{next_method, to_string_tag};
-use minijs_object::{Args, Definition, Gc, Intrinsic, JsResult, JsString, Stepped, Value, Vm, payload};
+use minijs_object::{Args, Definition, Intrinsic, JsResult, Stepped, StringIterator, Value, Vm, quick_step};
 
 use super::receiver;
 
 const NEXT: &str = "String Iterator.prototype.next";
 
-pub(super) static PROTOTYPE: Definition = Definition::object(Intrinsic::StringIteratorPrototype)
-    .inherits(Intrinsic::IteratorPrototype)
-    .members(&[next_method(NEXT, next, step).with_quick_step(quick_step), to_string_tag("String Iterator")]);
-
-struct StringIterator {
-    string: Gc<JsString>,
-    position: Cell<usize>,
-}
-
-payload!(StringIterator, "String Iterator", { string });
+pub(super) static PROTOTYPE: Definition =
+    Definition::object(Intrinsic::StringIteratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
+        next_method(NEXT, next, step).with_quick_step(quick_step!(quick_step)),
+        to_string_tag("String Iterator"),
+    ]);
 
 pub(super) fn create(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let string = receiver(vm, args)?;
@@ -34,28 +29,24 @@ fn next(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     let iterator = this.this_payload::<StringIterator>(vm, NEXT)?;
     iterator.string.try_flat(vm)?;
-    Ok(iterator.advance(vm))
+    Ok(advance(vm, &iterator))
 }
 
+#[inline(always)]
 fn quick_step(vm: &mut Vm, this: Value, only_pairs: bool) -> Stepped {
     match this.payload::<StringIterator>() {
-        Some(iterator) if !only_pairs => iterator.advance(vm).map_or(Stepped::End, Stepped::Value),
+        Some(iterator) if !only_pairs => advance(vm, &iterator).map_or(Stepped::End, Stepped::Value),
         _ => Stepped::Refused,
     }
 }
 
-impl StringIterator {
-    #[inline(always)]
-    fn advance(&self, vm: &mut Vm) -> Option<Value> {
-        let start = self.position.get();
-        if start == self.string.len() {
-            return None;
-        }
-        let (code_point, length) = self.string.flat(vm).chars().code_point_at(start);
-        self.position.set(start + length);
-        Some(
-            if length == 1 { vm.char_string(code_point as u16) } else { self.string.substring(vm, start, start + 2) }
-                .into(),
-        )
+#[inline(always)]
+fn advance(vm: &mut Vm, StringIterator { string, position }: &StringIterator) -> Option<Value> {
+    let start = position.get();
+    if start == string.len() {
+        return None;
     }
+    let (code_point, length) = string.flat(vm).chars().code_point_at(start);
+    position.set(start + length);
+    Some(if length == 1 { vm.char_string(code_point as u16) } else { string.substring(vm, start, start + 2) }.into())
 }

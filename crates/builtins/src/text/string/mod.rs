@@ -95,7 +95,7 @@ const METHODS: &[Member] = &[
     query_method!("String.prototype.toLowerCase", 0, on_primitives, case::to_lower_case),
     query_method!("String.prototype.toUpperCase", 0, on_primitives, case::to_upper_case),
     query_method!("String.prototype.valueOf", 0, on_primitives, value_of),
-    method("String.prototype[Symbol.iterator]", 0, iterator::create),
+    query_method!("String.prototype[Symbol.iterator]", 0, on_primitives, iterator::create),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -59,7 +59,7 @@ impl Optimizer {
 
     /// The budget, and 1% more for each instruction, since a large function takes longer to compile.
     fn turns_worth_a_compile(&self, feedback: Gc<Feedback>) -> u64 {
-        self.thresholds.back_edges * (100 + feedback.bytecode().instructions.len() as u64) / 100
+        self.back_edge_budget(feedback.template) * (100 + feedback.bytecode().instructions.len() as u64) / 100
     }
 
     /// Whether it has looped much in all, and has been called twice or more since it last had a frame specialized.
@@ -71,7 +71,7 @@ impl Optimizer {
 
     fn back_edges_until_next_look(&self, frame: &LiveFrame) -> u64 {
         let template = frame.callee.template;
-        let mut interval = self.delay(template, self.thresholds.back_edges);
+        let mut interval = self.delay(template, self.back_edge_budget(template));
         if template.tier.is_queued.get() || shared_osr_code(template, frame.pc).is_some() {
             interval = interval.min(POLL_INTERVAL);
         }

@@ -6,6 +6,7 @@
 //! - `loops` moves an activation that loops for long into optimized code (on-stack replacement, or OSR).
 //! - `frames` says whether that activation is worth code of its own.
 //! - `speculation` says how much the code may assume, after all that has gone wrong before.
+//! - `work` lowers the thresholds of a function whose calls or turns are long.
 //!
 //! This file has what they share: how long to wait, and what is never compiled.
 
@@ -13,6 +14,7 @@ mod calls;
 mod frames;
 mod loops;
 mod speculation;
+mod work;
 
 use minijs_bytecode::{Bytecode, Pc};
 use minijs_heap::Gc;
@@ -42,6 +44,19 @@ pub(super) fn thresholds(tuning: &Tuning) -> Thresholds {
 }
 
 impl Optimizer {
+    /// The counts at which a function that is about to run for the first time is first hot.
+    pub(super) fn first_thresholds(&self, template: Gc<Template>, bytecode: &Bytecode) -> Thresholds {
+        template.tier.shortest_turn.set(work::shortest_turn(bytecode));
+        Thresholds {
+            calls: work::scale_calls(self.thresholds.calls, bytecode),
+            back_edges: self.back_edge_budget(template),
+        }
+    }
+
+    fn back_edge_budget(&self, template: Gc<Template>) -> u64 {
+        work::scale_turns(self.thresholds.back_edges, template.tier.shortest_turn.get())
+    }
+
     /// How many events to wait for: more after each time that code was thrown away, so that feedback can catch up.
     fn delay(&self, template: Gc<Template>, threshold: u64) -> u64 {
         if template.tier.is_forbidden.get() {
@@ -56,8 +71,10 @@ impl Optimizer {
     /// Lets a function whose code was thrown away run in the interpreter for a while.
     pub(super) fn back_off(&self, template: Gc<Template>) {
         if let Some(feedback) = template.feedback.get() {
-            feedback.calls.fire_after(self.delay(template, self.thresholds.calls.div_ceil(2)));
-            feedback.back_edges.fire_after(self.delay(template, self.thresholds.back_edges));
+            feedback.calls.fire_after(
+                self.delay(template, work::scale_calls(self.thresholds.calls.div_ceil(2), feedback.bytecode())),
+            );
+            feedback.back_edges.fire_after(self.delay(template, self.back_edge_budget(template)));
         }
     }
 }

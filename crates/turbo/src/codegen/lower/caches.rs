@@ -7,7 +7,7 @@ use minijs_object::{Action, CacheProbe, Value, layout};
 use super::Lowering;
 use super::boxing::{boxed, is_cell};
 use super::memory::write_barrier;
-use crate::graph::NodeId;
+use crate::graph::{NodeId, Types};
 
 const SCRATCH: Register = Register::SCRATCH;
 
@@ -30,18 +30,27 @@ struct Lookup {
 
 impl Lookup {
     /// A string, symbol or BigInt has the shape 0, which is in no entry.
-    fn find(self, ir: &mut Builder, probe: CacheProbe) {
+    fn find(self, ir: &mut Builder, probe: CacheProbe, key: Operand) {
         const { assert!(layout::CACHE_ENTRY_SIZE.count_ones() == 1) };
         let Self { object, entry, miss, .. } = self;
         ir.load(I32, SCRATCH, object.at(layout::HEADER_WORD));
-        ir.binary(Binary::Xor, I32, entry, SCRATCH, CacheProbe::key_hash(probe.key) as i32);
+        if let Operand::Constant(key) = key {
+            ir.binary(Binary::Xor, I32, entry, SCRATCH, CacheProbe::key_hash(key as u64) as i32);
+        } else {
+            ir.binary(Binary::RotateLeft, I32, entry, key, CacheProbe::KEY_ROTATION as i32);
+            ir.binary(Binary::Xor, I32, entry, entry, SCRATCH);
+        }
         ir.binary(Binary::Mul, I32, entry, entry, CacheProbe::MULTIPLIER as i32);
         ir.binary(Binary::ShiftRight, I32, entry, entry, CacheProbe::SHIFT as i32);
         ir.binary(Binary::ShiftLeft, I32, entry, entry, layout::CACHE_ENTRY_SIZE.ilog2() as i32);
         ir.binary(Binary::Add, I64, entry, entry, Operand::bits(probe.entries));
         ir.jump_if(!Condition::equal(I32, SCRATCH, entry.at(layout::CACHE_SHAPE)), miss);
-        // A cell is named by the low half of its address.
-        ir.jump_if(!Condition::equal(I32, entry.at(layout::CACHE_KEY), probe.key as i32), miss);
+        let has_key = match key {
+            // A cell is named by the low half of its address.
+            Operand::Constant(key) => Condition::equal(I32, entry.at(layout::CACHE_KEY), key as i32),
+            _ => Condition::equal(I64, entry.at(layout::CACHE_KEY), key),
+        };
+        ir.jump_if(!has_key, miss);
     }
 
     fn has_action(self, action: Action) -> Condition {
@@ -95,7 +104,9 @@ impl Lookup {
 
 impl Lowering<'_> {
     /// Opens a sequence, and finds the entry for a value.
-    fn start_lookup(&mut self, value: NodeId, probe: CacheProbe) -> Lookup {
+    fn start_lookup(&mut self, [value, key]: [NodeId; 2], probe: CacheProbe) -> Lookup {
+        // A constant that is no cell could share its low half with one.
+        let key = if self.is(key, Types::CELL) { self.operand(key) } else { self.register(key).into() };
         let lookup = Lookup {
             object: self.register(value),
             entry: self.early_result(),
@@ -106,13 +117,12 @@ impl Lowering<'_> {
         if !self.is_known_cell(value) {
             self.ir.jump_if(!is_cell(lookup.object), lookup.miss);
         }
-        lookup.find(&mut self.ir, probe);
+        lookup.find(&mut self.ir, probe, key);
         lookup
     }
 
     pub(super) fn lower_load_probe(&mut self, probe: CacheProbe) {
-        let [object] = self.inputs();
-        let lookup = self.start_lookup(object, probe);
+        let lookup = self.start_lookup(self.inputs(), probe);
         let result = lookup.entry;
         let ir = &mut self.ir;
         let other = ir.out_of_line(|ir| {
@@ -132,9 +142,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn lower_store_probe(&mut self, probe: CacheProbe) {
-        let [object, value] = self.inputs();
+        let [object, key, value] = self.inputs();
         let value = self.register(value);
-        let lookup = self.start_lookup(object, probe);
+        let lookup = self.start_lookup([object, key], probe);
         let result = lookup.entry;
         let ir = &mut self.ir;
         let done = ir.label();

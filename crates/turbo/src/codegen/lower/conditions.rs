@@ -7,7 +7,7 @@ use minijs_machine::Type::{F64, I32, I64};
 use minijs_machine::{self as machine, Builder, Call, Condition, Op, Operand, Register, Target, Type};
 
 use super::Lowering;
-use crate::graph::{NodeId, Operator, Relation};
+use crate::graph::{NodeId, Operator, Relation, Sign};
 
 /// Where a test may go once it knows its answer early.
 #[derive(Clone, Copy)]
@@ -67,7 +67,11 @@ impl Lowering<'_> {
         let depth = |block| self.cfg[block].loop_depth;
         let was_hoisted = self.cfg.block_of(node).is_some_and(|block| depth(block) < depth(self.block));
         let repeats = match self.graph.operator(node) {
-            Operator::Not | Operator::Identical | Operator::Int32Compare(_) | Operator::Uint32Compare(_) => true,
+            Operator::Not
+            | Operator::Identical
+            | Operator::Int32Compare(_)
+            | Operator::Uint32Compare(_)
+            | Operator::Int64Compare(..) => true,
             Operator::Float64Compare(_) | Operator::Is(_) | Operator::ToBoolean => !was_hoisted,
             // It may collect, so it must not move past an allocation whose stores have no barrier.
             Operator::StrictEqual => self.use_counts[node] == 1 && self.last_allocation == node,
@@ -92,6 +96,12 @@ impl Lowering<'_> {
             }
             Operator::Uint32Compare(relation) => {
                 self.compare(ordered(relation, Below, BelowEqual), I32, graph.operands(node))
+            }
+            Operator::Int64Compare(relation, Sign::Signed) => {
+                self.compare(ordered(relation, Less, LessEqual), I64, graph.operands(node))
+            }
+            Operator::Int64Compare(relation, Sign::Unsigned) => {
+                self.compare(ordered(relation, Below, BelowEqual), I64, graph.operands(node))
             }
             Operator::Float64Compare(Relation::Equal) => self.compare(Equal, F64, self.commute(graph.operands(node))),
             Operator::Float64Compare(relation) => {

@@ -111,6 +111,14 @@ impl Lowering<'_> {
 
     /// The stores are instructions of their own, with no collection between them.
     pub(super) fn lower_allocate(&mut self, size: usize) {
+        let cell = self.allocate_result(size);
+        for (index, word) in self.graph.inputs(self.node).enumerate() {
+            self.ir.store(I64, cell.at(index as i32 * 8), self.operand(word));
+        }
+    }
+
+    /// Makes the current node's value a new cell, which is yet to be filled.
+    pub(super) fn allocate_result(&mut self, size: usize) -> Register {
         let cell = self.result();
         let refill = |ir: &mut Builder| {
             ir.call(routine(routines::allocate as _, [Argument::word(size as i32)]).giving(I64, cell));
@@ -128,9 +136,7 @@ impl Lowering<'_> {
         } else {
             refill(&mut self.ir);
         }
-        for (index, word) in self.graph.inputs(self.node).enumerate() {
-            self.ir.store(I64, cell.at(index as i32 * 8), self.operand(word));
-        }
+        cell
     }
 
     pub(super) fn lower_write_barrier(&mut self) {

@@ -5,6 +5,7 @@
 //! an address adds again. What is then left without a use is pruned afterwards, when loads are also folded into their
 //! users. The blocks are those of the graph, and a few more before each loop that has a kernel.
 
+mod bigint;
 mod boxing;
 mod caches;
 mod calls;
@@ -176,7 +177,10 @@ impl Lowering<'_> {
             Return => self.lower_return(),
             Deoptimize(_) => self.lower_deoptimize(),
             Unreachable => self.ir.push(machine::Op::Trap),
-            Poll => self.lower_poll(),
+            Poll => {
+                self.lower_poll();
+                self.ir.mark_poll();
+            }
             CallSlowPath(path) => self.lower_slow_path(path),
             Call => self.lower_call(false),
             CallConstructor => self.lower_call(true),
@@ -202,7 +206,14 @@ impl Lowering<'_> {
             ProbeStoreCache(probe) => self.lower_store_probe(probe),
             StringCharCode => self.lower_char_code(),
             StrictEqual | Is(_) | Identical | ToBoolean | Not | Int32Compare(_) | Uint32Compare(_)
-            | Float64Compare(_) => self.lower_test(),
+            | Float64Compare(_) | Int64Compare(..) => self.lower_test(),
+            Int64(op) => self.lower_binary(op),
+            Int64Divide(division) => self.lower_int64_division(division),
+            Int64Clz => self.lower_unary(machine::Unary::LeadingZeros, machine::Type::I64),
+            Int32ToInt64 => self.lower_unary(machine::Unary::SignExtend, machine::Type::I32),
+            Int64ToFloat64 => self.lower_unary(machine::Unary::IntToFloat, machine::Type::I64),
+            BoxBigInt(sign) => self.lower_box_bigint(sign),
+            BigIntArithmetic(op) => self.lower_bigint_arithmetic(op),
             Select(_) => self.lower_select(),
             Uint32ToFloat64 => self.lower_unary(machine::Unary::IntToFloat, machine::Type::I64),
             Change(from, to) => self.lower_change(from, to),

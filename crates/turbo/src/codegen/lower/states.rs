@@ -118,6 +118,10 @@ impl Lowering<'_> {
                 Source::Virtual { object, offset: offset.try_into().expect("a removed allocation is small") }
             }
             Operator::Deferred(..) => Source::Deferred(self.states.records[&node]),
+            Operator::VirtualBigInt(sign) => {
+                live_values.push(self.register(self.graph.input(node, 0)));
+                Source::BigInt(sign)
+            }
             Operator::Change(_, Rep::Tagged) | Operator::BoxCanonical => {
                 self.source(self.graph.input(node, 0), live_values)
             }
