@@ -168,6 +168,7 @@ impl Heap {
         Census {
             old_bytes: self.old_bytes(),
             cell_bytes: self.space.borrow().old_bytes,
+            block_bytes: self.space.borrow().used_blocks * BLOCK_SIZE,
             limit: self.limit().min(self.region_budget() + self.old_external.get()),
             is_marking: self.is_marking(),
         }

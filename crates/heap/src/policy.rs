@@ -60,6 +60,8 @@ pub(crate) struct Census {
     pub(crate) old_bytes: usize,
     /// The old cells alone.
     pub(crate) cell_bytes: usize,
+    /// The blocks that are in use.
+    pub(crate) block_bytes: usize,
     /// The most that `old_bytes` may be.
     pub(crate) limit: usize,
     pub(crate) is_marking: bool,
@@ -77,6 +79,11 @@ pub(crate) struct Policy {
     root_work: usize,
     /// Whether the last full collection found a moderate amount alive, and much garbage.
     is_steady: bool,
+    /// The size of the blocks in use that calls for a full collection, if they are mostly empty.
+    scatter_threshold: usize,
+    /// The last collection left that many. A few cells of each young collection survive only because a stack pointed at
+    /// them, and each spoils a block for quick allocation long before their size would call for a full one.
+    is_scattered: bool,
     /// All the bytes that were allocated before the last collection.
     allocated: usize,
 }
@@ -90,6 +97,8 @@ impl Policy {
             must_be_full: false,
             root_work: 0,
             is_steady: false,
+            scatter_threshold: MIN_OLD_GROWTH,
+            is_scattered: false,
             allocated: 0,
         }
     }
@@ -104,7 +113,7 @@ impl Policy {
             let is_even = (self.collections / STRESS_FULL_PERIOD).is_multiple_of(2);
             return if is_even { Collection::Incremental } else { Collection::Full };
         }
-        if census.old_bytes < self.full_threshold {
+        if census.old_bytes < self.full_threshold && !self.is_scattered {
             Collection::Young
         } else if self.marks_at_once(census) {
             Collection::Full
@@ -160,6 +169,7 @@ impl Policy {
             growth = growth.min((census.limit.saturating_sub(census.old_bytes) / 2).max(census.limit / 8));
         }
         self.full_threshold = (census.old_bytes + growth).min(census.limit);
+        self.scatter_threshold = census.block_bytes + census.block_bytes.max(MIN_OLD_GROWTH);
     }
 
     /// Sets the budget for the next collection, given what was `allocated` before this one.
@@ -167,6 +177,7 @@ impl Policy {
         self.allocated = self.allocated.saturating_add(allocated);
         self.collections += 1;
         self.must_be_full = false;
+        self.is_scattered = census.block_bytes > self.scatter_threshold.max(4 * census.cell_bytes);
         // Near the limit the nursery shrinks, but not so far that the program does nothing but collect.
         let room = census.limit.saturating_sub(census.old_bytes).max(census.limit / 16);
         let cap = self.nursery_cap(census).min(self.allocated / ALLOCATED_PER_NURSERY);

@@ -14,7 +14,7 @@ use crate::size_class::CLASS_COUNT;
 pub(crate) const POISON: u64 = 0xdea0;
 
 /// Free runs with fewer cells than this, on average, make allocation take its slow path too often.
-const MIN_CELLS_PER_RUN: usize = 12;
+const MIN_CELLS_PER_RUN: usize = 48;
 /// Blocks are set aside for their short runs only while those in use take less than this plus twice the old cells.
 const FRAGMENTATION_ALLOWANCE: usize = 24 << 20;
 
@@ -240,7 +240,7 @@ impl Space {
         if block.usage.get() == Usage::Small {
             let (capacity, room) = (block.capacity(), block.capacity() - earlier);
             // Short-lived cells would crawl through the same small gaps in every cycle, and never fill them.
-            let is_futile = runs > 4 && runs * MIN_CELLS_PER_RUN > room && (survivors - earlier) * 16 < room;
+            let is_futile = runs > 2 && runs * MIN_CELLS_PER_RUN > room && (survivors - earlier) * 16 < room;
             if survivors * 4 <= capacity * 3 && !(favours_speed && is_futile) {
                 self.classes[block.class.get().index()].recyclable.push(index);
             }

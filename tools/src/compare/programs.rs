@@ -43,6 +43,7 @@ pub enum Group {
     Packages,
     Modern,
     Idioms,
+    MoreIdioms,
     VectorKernels,
     VectorLoops,
     Wasm,
@@ -84,6 +85,7 @@ impl Group {
             Self::Libraries => "Libraries",
             Self::Packages => "Packages",
             Self::Idioms => "Idioms",
+            Self::MoreIdioms => "More idioms",
             Self::VectorKernels => "Vector kernels",
             Self::VectorLoops => "Loops as libraries write them",
             Self::Wasm => "WebAssembly",
@@ -101,6 +103,7 @@ impl Group {
                 Ok(bundles.into_iter().map(|bundle| job(bundle, sources)).collect())
             }
             Self::Idioms => programs_like_v8(&sources.benches.join("idioms"), "js"),
+            Self::MoreIdioms => programs_like_v8(&sources.benches.join("more-idioms"), "js"),
             Self::Wasm => programs_like_v8(&sources.packages.with_file_name("wasm").join("jobs"), "mjs"),
             Self::VectorKernels => programs_with_outputs(&sources.benches.join("vector-kernels")),
             Self::VectorLoops => programs_with_outputs(&sources.benches.join("vector-loops")),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use minijs_heap::Gc;
-use minijs_object::{Args, JsResult, Object, Value, Vm};
+use minijs_object::{Args, JsResult, Object, Pristine, Value, Vm};
 
 use super::access::{check_length, define_element};
 use super::construct::Output;
@@ -65,6 +65,27 @@ pub fn range_arguments(vm: &mut Vm, start: Value, end: Value, length: u64) -> Js
     let start = start.to_relative_index(vm, length, 0)?;
     let end = end.to_relative_index(vm, length, length)?;
     Ok(start..end.max(start))
+}
+
+/// `slice` of a plain, dense array between indices that are integers or missing.
+pub extern "C" fn slice_query(vm: &mut Vm, array: Value, start: Value, end: Value) -> Value {
+    let source = array.as_array().filter(|array| array.is_plain_array(vm) && array.inherits_no_elements(vm));
+    let Some((source, length)) = source.and_then(|source| Some((source, source.dense_length()?))) else {
+        return Value::HOLE;
+    };
+    let index = |value: Value, missing: u32| match value.as_int32() {
+        Some(index) if index < 0 => Some(length.saturating_add_signed(index)),
+        Some(index) => Some(length.min(index as u32)),
+        None => value.is_undefined().then_some(missing),
+    };
+    match (index(start, 0), index(end, length)) {
+        (Some(start), Some(end)) if vm.is_known_pristine(Pristine::ArraySpecies) => {
+            let copy = vm.new_array();
+            let copied = copy.extend_dense_from(vm, &source, start as usize..end.max(start) as usize);
+            vm.answer_or_hole(copied.map(|_| copy.into()))
+        }
+        _ => Value::HOLE,
+    }
 }
 
 pub fn slice(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -185,5 +206,11 @@ pub fn with(vm: &mut Vm, args: Args) -> JsResult<Value> {
     else {
         return Err(vm.range_error(format!("Invalid index : {}", args.get(0).describe())));
     };
+    if source.is_dense(vm) {
+        let copy = vm.new_array();
+        append_without_holes(vm, source, 0..source.length, copy)?;
+        copy.overwrite_dense(vm, index as u32, args.get(1));
+        return Ok(copy.into());
+    }
     replace_range(vm, source, index..index + 1, &[args.get(1)])
 }

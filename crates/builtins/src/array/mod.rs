@@ -61,7 +61,7 @@ static ARRAY: Definition = Definition::class(
     method("Array.prototype.reverse", 0, mutate::reverse),
     method("Array.prototype.shift", 0, mutate::shift),
     method("Array.prototype.unshift", 1, mutate::unshift),
-    method("Array.prototype.slice", 2, copy::slice).known_as(BuiltinId::ArraySlice),
+    method("Array.prototype.slice", 2, copy::slice).known_as(BuiltinId::ArraySlice).with_query(copy::slice_query),
     method("Array.prototype.sort", 1, sort::sort),
     method("Array.prototype.splice", 2, mutate::splice),
     method("Array.prototype.includes", 1, search::includes).with_query(search::includes_query),

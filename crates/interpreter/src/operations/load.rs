@@ -2,8 +2,8 @@
 
 use minijs_heap::{Gc, HeapCell};
 use minijs_object::{
-    Accessor, Action, Handler, JsResult, Kind, LoadPlan, Object, Primitive, PropertyCell, PropertyKey, PropertySite,
-    Slot, Value, Vm,
+    Accessor, Action, Handler, JsResult, Kind, Object, Primitive, PropertyCell, PropertyKey, PropertySite, Slot, Value,
+    Vm,
 };
 
 use super::{Origin, Site};
@@ -14,22 +14,7 @@ pub(crate) fn try_cached(site: &PropertySite, holder: Value) -> Option<Value> {
     let cell = holder.as_cell()?;
     let handler = site.find(cell.header().word.get())?.get();
     // SAFETY: only an object has a shape's id for its word, and the handler was made for that shape.
-    unsafe { try_handler(&handler, cell.cast()) }
-}
-
-/// # Safety
-/// The handler was made for the object's shape.
-#[inline(always)]
-unsafe fn try_handler(handler: &Handler, object: Gc<Object>) -> Option<Value> {
-    match handler.action {
-        // SAFETY: by the caller's promise.
-        Action::InlineField => Some(unsafe { object.load(Slot::Inline(handler.index.into())) }),
-        Action::Constant => handler.is_valid().then_some(handler.target),
-        // SAFETY: by the caller's promise.
-        Action::OuterField => Some(unsafe { object.load(Slot::OutOfLine(handler.index.into())) }),
-        Action::ArrayLength => object.dense_length().map(|length| Value::int32(length as i32)),
-        _ => None,
-    }
+    unsafe { handler.try_load(cell.cast()) }
 }
 
 #[inline(always)]
@@ -53,7 +38,7 @@ pub(crate) fn load(
     let quick = if let Some(object) = holder.as_object() {
         let shared = site.is_megamorphic().then(|| vm.caches.load.find(object.shape_id(), site.key())).flatten();
         // SAFETY: the handler was found under the object's shape.
-        shared.and_then(|handler| unsafe { try_handler(&handler, object) })
+        shared.and_then(|handler| unsafe { handler.try_load(object) })
     } else {
         holder.as_string().and_then(|string| match site.find(Primitive::String as u32)?.get() {
             Handler { action: Action::StringLength, .. } => Some(Value::int32(string.len() as i32)),
@@ -164,41 +149,7 @@ fn make_handler(vm: &mut Vm, key: PropertyKey, holder: Value) -> Handler {
     };
     // Planning may have changed the shape.
     let shape = cache_shape(holder).expect("the holder is not nullish");
-    plan.and_then(|plan| handler_for(shape, plan, key, holder)).unwrap_or(Handler::new(shape, Action::Generic))
-}
-
-fn handler_for(shape: u32, plan: LoadPlan, key: PropertyKey, holder: Value) -> Option<Handler> {
-    let with = |action, target, guard| Handler { target, guard, ..Handler::new(shape, action) };
-    Some(match plan {
-        LoadPlan::Field { slot, .. } => field_handler(shape, slot, Action::InlineField, Action::OuterField)?,
-        LoadPlan::OwnAccessor { .. } => own_accessor_handler(holder.as_object()?, key)?,
-        LoadPlan::ArrayLength => Handler::new(shape, Action::ArrayLength),
-        LoadPlan::Cell(cell) => with(Action::Cell, cell.into(), None),
-        LoadPlan::Constant { value, watchpoint } => with(Action::Constant, value, Some(watchpoint)),
-        LoadPlan::Absent { watchpoint } => with(Action::Constant, Value::UNDEFINED, watchpoint),
-        LoadPlan::Accessor { pair, watchpoint } => match pair.getter.defined() {
-            Some(getter) => with(Action::Accessor, getter, Some(watchpoint)),
-            None => with(Action::Constant, Value::UNDEFINED, Some(watchpoint)),
-        },
-        LoadPlan::HolderField { holder, watchpoint, .. } => {
-            let index = holder.shape().lookup(key)?.index.try_into().ok()?;
-            Handler { index, ..with(Action::HolderField, holder.into(), Some(watchpoint)) }
-        }
-    })
-}
-
-/// A handler for a slot, with the action that suits where that is.
-pub(super) fn field_handler(shape: u32, slot: Slot, inline: Action, outer: Action) -> Option<Handler> {
-    let (action, index) = match slot {
-        Slot::Inline(index) => (inline, index),
-        Slot::OutOfLine(index) => (outer, index),
-    };
-    Some(Handler { index: index.try_into().ok()?, ..Handler::new(shape, action) })
-}
-
-pub(super) fn own_accessor_handler(object: Gc<Object>, key: PropertyKey) -> Option<Handler> {
-    let index = object.shape().lookup(key)?.index.try_into().ok()?;
-    Some(Handler { index, ..Handler::new(object.shape_id(), Action::OwnAccessor) })
+    Handler::for_load(shape, plan, key, holder)
 }
 
 /// Remembers an object's shape for the optimizer, at a site that makes no use of handlers.
@@ -217,7 +168,7 @@ pub(super) fn peek_shared(vm: &mut Vm, object: Gc<Object>, key: PropertyKey) -> 
         handler
     });
     // SAFETY: the handler is for the object's shape.
-    unsafe { try_handler(&handler, object) }
+    unsafe { handler.try_load(object) }
 }
 
 /// Whether accesses to an object by computed names are worth caching. A dictionary would change its shape for it.

@@ -1,11 +1,8 @@
 //! Writing and defining a named property through an inline cache.
 
 use minijs_heap::{Gc, HeapCell};
-use minijs_object::{
-    Accessor, Action, Handler, JsResult, Object, PropertyCell, PropertyKey, PropertySite, Slot, StorePlan, Value, Vm,
-};
+use minijs_object::{Accessor, Action, Handler, JsResult, Object, PropertyCell, PropertyKey, PropertySite, Value, Vm};
 
-use super::load::{field_handler, own_accessor_handler};
 use super::{Origin, Site};
 
 /// Which of the language's ways of writing a property a site uses.
@@ -48,26 +45,7 @@ pub(crate) fn try_cached(site: &PropertySite, target: Value, value: Value) -> Op
     let cell = target.as_cell()?;
     let handler = site.find(cell.header().word.get())?.get();
     // SAFETY: only an object has a shape's id for its word, and the handler was made for that shape.
-    unsafe { try_field(&handler, cell.cast(), value) }
-}
-
-/// # Safety
-/// The handler was made for the object's shape.
-#[inline(always)]
-unsafe fn try_field(handler: &Handler, object: Gc<Object>, value: Value) -> Option<()> {
-    let index = handler.index.into();
-    // SAFETY: the shape lists the slot, or has room for it and has the target as the transition that lists it.
-    unsafe {
-        let add = |slot| object.store_and_transition(slot, value, Gc::from_address(handler.target.bits() as usize));
-        match handler.action {
-            Action::InlineField => object.store(Slot::Inline(index), value),
-            Action::OuterField => object.store(Slot::OutOfLine(index), value),
-            Action::AddInlineField if handler.is_valid() => add(Slot::Inline(index)),
-            Action::AddOuterField if handler.is_valid() => add(Slot::OutOfLine(index)),
-            _ => return None,
-        }
-    }
-    Some(())
+    unsafe { handler.try_store(cell.cast(), value) }
 }
 
 #[inline(always)]
@@ -151,7 +129,7 @@ unsafe fn apply(vm: &mut Vm, handler: &Handler, object: Gc<Object>, value: Value
         Action::Accessor => handler.target,
         Action::OwnAccessor => object.slot(handler.index.into()).downcast::<Accessor>()?.setter.defined()?,
         // SAFETY: by the caller's promise.
-        _ => return unsafe { try_field(handler, object, value) }.map(Ok),
+        _ => return unsafe { handler.try_store(object, value) }.map(Ok),
     };
     Some(vm.call(setter, object.into(), &[value]).map(drop))
 }
@@ -162,25 +140,5 @@ fn make_handler(vm: &mut Vm, object: Gc<Object>, key: PropertyKey, write: Write)
         Write::Sloppy | Write::Strict | Write::SetPrivate => object.plan_store(vm, key),
         Write::Define | Write::DefinePrivate => object.shape().plan_define(vm, key),
     };
-    plan.and_then(|plan| handler_for(object, key, plan)).unwrap_or(Handler::new(object.shape_id(), Action::Generic))
-}
-
-fn handler_for(object: Gc<Object>, key: PropertyKey, plan: StorePlan) -> Option<Handler> {
-    let id = object.shape_id();
-    Some(match plan {
-        StorePlan::Field { slot } => field_handler(id, slot, Action::InlineField, Action::OuterField)?,
-        StorePlan::OwnAccessor { .. } => own_accessor_handler(object, key)?,
-        StorePlan::Cell(cell) => Handler { target: cell.into(), ..Handler::new(id, Action::Cell) },
-        StorePlan::Setter { setter, watchpoint } => {
-            Handler { target: setter, guard: Some(watchpoint), ..Handler::new(id, Action::Accessor) }
-        }
-        StorePlan::Add { shape, slot, grows, watchpoint } => {
-            let outer = if grows { Action::GrowAndAddField } else { Action::AddOuterField };
-            Handler {
-                target: shape.into(),
-                guard: watchpoint,
-                ..field_handler(id, slot, Action::AddInlineField, outer)?
-            }
-        }
-    })
+    Handler::for_store(object, plan, key)
 }

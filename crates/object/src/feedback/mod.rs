@@ -5,6 +5,7 @@
 
 mod call;
 mod create;
+mod handlers;
 mod hint;
 mod keyed;
 mod property;

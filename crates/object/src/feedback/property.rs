@@ -256,6 +256,8 @@ pub struct MegamorphicCache {
     entries: OnceCell<Box<CacheEntries>>,
     /// Where entries were written since the last collection.
     young: RefCell<Vec<u16>>,
+    /// How often a built-in function has found nothing here, modulo 256.
+    misses: u8,
 }
 
 impl MegamorphicCache {
@@ -269,6 +271,14 @@ impl MegamorphicCache {
     pub fn find(&self, shape: u32, key: PropertyKey) -> Option<Handler> {
         let CacheEntry { key: found, handler } = self.entries.get()?[Self::position(shape, key)].get();
         (handler.shape == shape && found == key).then_some(handler)
+    }
+
+    /// Counts a miss by a built-in function, and tells whether to make a handler for it. Only a few get one, so that
+    /// an access that is made once costs no plan, and a short script no cache.
+    #[inline(always)]
+    pub(crate) fn samples_miss(&mut self) -> bool {
+        self.misses = self.misses.wrapping_add(1);
+        self.misses == 0
     }
 
     /// The entries are made when first needed, and `key` fills the empty ones.

@@ -26,6 +26,9 @@ pub fn split_radix_prefix(text: &str) -> Option<(u32, &str)> {
 pub fn from_string(vm: &mut Vm, string: Gc<JsString>) -> JsResult<f64> {
     let flat = string.try_flat(vm)?;
     Ok(match flat.chars() {
+        Chars::Latin1(digits) if digits.len() <= 9 && digits.iter().all(u8::is_ascii_digit) => {
+            digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')).into()
+        }
         Chars::Latin1(bytes) if bytes.len() <= SHORT_NUMERAL && bytes.is_ascii() => {
             str::from_utf8(bytes).map_or(f64::NAN, parse)
         }

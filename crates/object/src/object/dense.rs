@@ -13,6 +13,8 @@ use crate::{JsResult, Value, Vm};
 
 /// A store this far past the end keeps an object dense, however empty it is.
 const MAX_GAP: usize = 1024;
+/// Up to this many elements are quicker to copy one by one than by a call.
+const FEW_ELEMENTS: usize = 8;
 /// A store is trimmed once it has this many more values than twice what it uses.
 const MAX_SLACK: usize = 1024;
 
@@ -208,9 +210,17 @@ impl Object {
         if range.is_empty() {
             return Ok(true);
         }
-        self.reserve_elements(vm, length + range.len())?;
         let added = Some(source.elements_kind()).filter(|kind| kind.is_dense()).unwrap_or(ElementsKind::HOLEY_ANY);
         self.set_elements_kind(self.elements_kind().join(added));
+        if self.elements_header().capacity.get() == 0 {
+            // SAFETY: the range is within the source, whose store lives as long as it does. That is not this object.
+            let values =
+                unsafe { std::slice::from_raw_parts(source.elements.get().add(range.start).cast(), range.len()) };
+            self.try_install_elements(vm, values, range.len() as u32, range.len())?;
+            source.gc().keep_alive();
+            return Ok(true);
+        }
+        self.reserve_elements(vm, length + range.len())?;
         self.header.barrier();
         vm.in_pieces_from(range.len(), false, |_, Range { start, end }| {
             // SAFETY: the piece is within the source, and there is room for it past this store's length.
@@ -265,7 +275,11 @@ impl Object {
     #[inline]
     pub(super) fn install_elements(&self, vm: &mut Vm, values: &[Value], length: u32, capacity: usize) {
         let store = NewStore::allocate(vm, capacity);
-        store.fill(0..store.capacity, values);
+        if store.capacity <= FEW_ELEMENTS {
+            store.fill_few(values)
+        } else {
+            store.fill(0..store.capacity, values)
+        }
         self.adopt(store, length);
     }
 
@@ -334,6 +348,16 @@ impl NewStore {
         let capacity = (allocation_size(OVERHEAD + capacity * size_of::<Value>()) - OVERHEAD) / size_of::<Value>();
         let store = vm.allocate_store(size_of::<ElementsHeader>() + capacity * size_of::<Value>());
         Self { first: store.wrapping_add(size_of::<ElementsHeader>()).cast(), capacity }
+    }
+
+    /// Writes the whole store: `values`, and holes after them.
+    #[inline(always)]
+    fn fill_few(self, values: &[Value]) {
+        assert!(values.len() <= self.capacity);
+        for index in 0..self.capacity.min(FEW_ELEMENTS) {
+            // SAFETY: the index is within the store, which nothing else refers to.
+            unsafe { self.first.add(index).write(values.get(index).copied().unwrap_or(Value::HOLE)) };
+        }
     }
 
     /// Writes a range of the store: those of `values` that fall in it, and holes after them.

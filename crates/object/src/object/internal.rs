@@ -69,6 +69,9 @@ impl Object {
     /// [[Get]].
     #[inline]
     pub fn get_with_receiver(&self, vm: &mut Vm, key: PropertyKey, receiver: Value) -> JsResult<Value> {
+        if let Some(value) = self.get_from_cache(vm, key) {
+            return Ok(value);
+        }
         match self.find_along_chain(vm, key) {
             Found::Property(property) if !property.attributes.is_accessor() => Ok(property.value),
             Found::Property(property) => {
@@ -92,7 +95,7 @@ impl Object {
     /// [[Set]], which gives false where strict code throws.
     pub fn set_with_receiver(&self, vm: &mut Vm, key: PropertyKey, value: Value, receiver: Value) -> JsResult<bool> {
         if receiver == self.value() && !self.kind().is_exotic() {
-            return self.set_own_or_add(vm, key, value);
+            return Ok(self.set_from_cache(vm, key, value) || self.set_own_or_add(vm, key, value)?);
         }
         match self.find_along_chain(vm, key) {
             Found::Property(property) => set_given(vm, Some(property), key, value, receiver),

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod array;
+mod cached;
 mod dense;
 mod elements;
 mod exotic;

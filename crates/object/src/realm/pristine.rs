@@ -203,4 +203,10 @@ impl Vm {
         let realm = self.realm();
         realm.valid_watchpoint(which).is_some() || realm.reconsider(self, which)
     }
+
+    /// [`Vm::is_pristine`] for a shortcut, which may not look again, since that can give a prototype another shape.
+    #[inline]
+    pub fn is_known_pristine(&self, which: Pristine) -> bool {
+        self.realm().valid_watchpoint(which).is_some()
+    }
 }

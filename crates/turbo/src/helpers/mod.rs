@@ -214,7 +214,9 @@ extern "C" fn concatenate(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) 
 }
 
 extern "C" fn compare_strings(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) -> i32 {
-    left.flat(vm).chars().cmp(&right.flat(vm).chars()) as i32
+    let (left, right) = (left.flat(vm), right.flat(vm));
+    let (left, right) = (left.chars(), right.chars());
+    left.get(0).cmp(&right.get(0)).then_with(|| left.cmp(&right)) as i32
 }
 
 extern "C" fn string_of_unit(vm: &mut Vm, unit: u32) -> Gc<JsString> {

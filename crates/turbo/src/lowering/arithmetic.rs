@@ -6,7 +6,7 @@ use minijs_object::{Hint, Value};
 use super::equality;
 use crate::assembler::Assembler;
 use crate::fields;
-use crate::graph::{Class, Helper, MinusZero, NodeId, Operator, Reason, Relation, Types};
+use crate::graph::{Class, Helper, Likely, MinusZero, NodeId, Operator, Reason, Relation, Types};
 use crate::typer::product_may_be_minus_zero;
 
 /// What an instruction computes, whichever form it has.
@@ -299,10 +299,7 @@ fn on_strings(asm: &mut Assembler, operation: Operation, operands @ [left, right
     }
     operands.into_iter().for_each(|operand| asm.check_class(Class::String, operand));
     Some(match operation {
-        Operation::Order(relation, swap) => {
-            let order = asm.call_helper(Helper::CompareStrings, &if swap { [right, left] } else { operands });
-            asm.binary(Operator::Int32Compare(relation), order, 0)
-        }
+        Operation::Order(relation, swap) => order_strings(asm, relation, if swap { [right, left] } else { operands }),
         _ => {
             let lengths = operands.map(|operand| asm.load(fields::STRING_LENGTH, operand));
             let length = asm.emit(Operator::Int32Add, &lengths);
@@ -312,4 +309,32 @@ fn on_strings(asm: &mut Assembler, operation: Operation, operands @ [left, right
             asm.call_helper(Helper::Concatenate, &operands)
         }
     })
+}
+
+fn order_strings(asm: &mut Assembler, relation: Relation, operands @ [left, right]: [NodeId; 2]) -> NodeId {
+    let in_full = |asm: &mut Assembler| {
+        let order = asm.call_helper(Helper::CompareStrings, &operands);
+        asm.binary(Operator::Int32Compare(relation), order, 0)
+    };
+    let unit_of = |operand| match asm.value_of(operand)?.as_string().filter(|string| string.len() == 1)?.to_utf16()[..]
+    {
+        [unit] => Some(i32::from(unit)),
+        _ => None,
+    };
+    // A scanner asks `c >= "a"` of one character at a time.
+    let (other, units) = match [unit_of(left), unit_of(right)] {
+        [None, None] => return in_full(asm),
+        units @ [None, _] => (left, units),
+        units => (right, units),
+    };
+    let length = asm.load(fields::STRING_LENGTH, other);
+    let is_one_unit = asm.binary(Operator::Int32Compare(Relation::Equal), length, 1);
+    let by_units = |asm: &mut Assembler| {
+        let units = units.map(|unit| match unit {
+            Some(unit) => asm.int32(unit),
+            None => asm.binary(Operator::StringCharCode, other, 0),
+        });
+        asm.emit(Operator::Int32Compare(relation), &units)
+    };
+    asm.if_else(is_one_unit, Likely::True, by_units, in_full)
 }

@@ -133,7 +133,10 @@ fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 extern "C" fn to_string_query(vm: &mut Vm, this: Value, _: Value, _: Value) -> Value {
     let holder = this.as_object().or_else(|| this.primitive_prototype(vm));
-    let tag = holder.map_or(Some(Value::UNDEFINED), |holder| holder.get_quietly(vm, vm.symbols.to_string_tag));
+    let key = vm.symbols.to_string_tag;
+    let tag = holder.map_or(Some(Value::UNDEFINED), |holder| {
+        holder.get_from_cache(vm, key).or_else(|| holder.get_quietly(vm, key))
+    });
     let text = match tag.map(Value::as_string) {
         None => return Value::HOLE,
         Some(None) => builtin_text(vm, this),

@@ -53,7 +53,16 @@ impl<'a> Finder<'a> {
 
     /// The first occurrence at or after `start`.
     #[inline]
-    pub fn find(&self, vm: &mut Vm, mut start: usize) -> JsResult<Option<usize>> {
+    pub fn find(&self, vm: &mut Vm, start: usize) -> JsResult<Option<usize>> {
+        match (self.haystack, self.needle.as_deref()) {
+            (Chars::Latin1(bytes), Some(&[byte])) if bytes.len() <= WINDOW => {
+                Ok(bytes.get(start..).and_then(|rest| find_byte(rest, byte)).map(|offset| start + offset))
+            }
+            _ => self.find_by_windows(vm, start),
+        }
+    }
+
+    fn find_by_windows(&self, vm: &mut Vm, mut start: usize) -> JsResult<Option<usize>> {
         let Some(length) = self.needle_length() else { return Ok(None) };
         loop {
             let next = start + WINDOW.max(length);
@@ -92,7 +101,7 @@ impl<'a> Finder<'a> {
         }
         for _ in 0..MAX_FALSE_STARTS {
             start += match haystack {
-                Chars::Latin1(bytes) => memchr::memchr(needle[0], &bytes[start..]),
+                Chars::Latin1(bytes) => find_byte(&bytes[start..], needle[0]),
                 Chars::Utf16(units) => find_unit(&units[start..], u16::from_ne_bytes([needle[0], needle[1]])),
             }?;
             if needle.len() == 1 << shift || bytes(haystack)[start << shift..].starts_with(needle) {
@@ -157,6 +166,14 @@ fn find_by_units(mut haystack: impl Iterator<Item = u16>, needle: impl Iterator<
         matched == needle.len()
     })?;
     Some(last + 1 - needle.len())
+}
+
+/// A separator is mostly near, where `memchr` would cost more to call than it saves.
+#[inline(always)]
+fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
+    let (near, far) = bytes.split_at(bytes.len().min(8));
+    let search_far = || memchr::memchr(wanted, far).map(|offset| near.len() + offset);
+    near.iter().position(|&byte| byte == wanted).or_else(|| if far.is_empty() { None } else { search_far() })
 }
 
 /// Tests whole chunks without branching, which the compiler turns into vector code.
