@@ -303,6 +303,9 @@ operators! {
     Int64Clz: [Word] -> Word, PURE;
     Int64Compare(Relation, Sign): [Word, Word] -> Bit, PURE;
     Int32ToInt64: [Int32] -> Word, PURE;
+    Uint32ToInt64: [Int32] -> Word, PURE;
+    /// The low half.
+    Int64ToInt32: [Word] -> Int32, PURE;
     Int64ToFloat64: [Word] -> Float64, PURE;
 
     // Double arithmetic, with JavaScript's results.

@@ -1,5 +1,6 @@
 //! Replaces operators with cheaper ones that give the same result for the types of their inputs.
 
+use super::carry::carry_of;
 use crate::graph::{Graph, MinusZero, NodeId, Operator, Range, Relation, Rep, Rounding, Types};
 use crate::reducer::{Host, Reducer, Reduction};
 use crate::typer::{exact_result, product_may_be_minus_zero};
@@ -27,6 +28,8 @@ impl<H: Host> Reducer<H> for StrengthReduction {
             Operator::CheckInt32(_) | Operator::CheckNumber(_) | Operator::CheckTruncateToInt32(_) => {
                 reduce_number_check(graph, node)
             }
+            Operator::Uint32ToFloat64 => Some(graph.input(node, 0))
+                .filter(|&bits| graph.ty(bits).is(Types::INT32) && graph.ty(bits).range.within(Range::NATURAL)),
             Operator::TruncateToInt32 => reduce_truncation(graph, node),
             _ if operator.output() == Rep::Bit => reduce_test(graph, node),
             _ if operator.input(0) == Rep::Float64 && operator.output() == Rep::Float64 => reduce_float64(graph, node),
@@ -91,6 +94,7 @@ fn reduce_truncation(graph: &mut Graph, node: NodeId) -> Option<NodeId> {
         Operator::Float64Mul if exact() => Operator::Int32Mul,
         Operator::Float64Div if within(Range::INT32) => Operator::Int32Div,
         Operator::Float64Div if within(Range::UINT32) => Operator::Uint32Div,
+        Operator::Float64Div => return carry_of(graph, input),
         Operator::Float64Mod if within(Range::INT32) => Operator::Int32Mod,
         Operator::Float64Mod if within(Range::UINT32) => Operator::Uint32Mod,
         _ => return None,
@@ -120,13 +124,13 @@ fn reduce_float64(graph: &mut Graph, node: NodeId) -> Option<NodeId> {
         Operator::Float64Round(_) | Operator::Float64RoundHalfUp if !graph.ty(left).may_be(Types::FRACTION) => {
             return Some(left);
         }
-        Operator::Float64Round(Rounding::Down) => return reduce_floored_quotient(graph, left),
+        Operator::Float64Round(Rounding::Down) => {
+            return reduce_floored_quotient(graph, left).or_else(|| carry_of(graph, left));
+        }
         Operator::Float64Mul | Operator::Float64Div if graph.as_number(right) == Some(1.0) => return Some(left),
         Operator::Float64Div => {
-            // The reciprocal of a power of two is exact.
-            let divisor =
-                graph.as_number(right).filter(|divisor| divisor.to_bits() << 12 == 0 && divisor.is_normal())?;
-            let reciprocal = graph.number(1.0 / divisor);
+            let reciprocal = exact_reciprocal(graph.as_number(right)?)?;
+            let reciprocal = graph.number(reciprocal);
             let keeps_truncation = graph.ty(left).is(WHOLE);
             return (!keeps_truncation).then(|| graph.pure(Operator::Float64Mul, &[left, reciprocal]));
         }
@@ -144,6 +148,11 @@ fn reduce_float64(graph: &mut Graph, node: NodeId) -> Option<NodeId> {
         _ => return None,
     };
     Some(truncated_pair(graph, integer, left, right))
+}
+
+/// The reciprocal of a power of two.
+pub fn exact_reciprocal(divisor: f64) -> Option<f64> {
+    (divisor.to_bits() << 12 == 0 && divisor.is_normal()).then(|| 1.0 / divisor)
 }
 
 /// `Math.floor(a / b)`, for a natural `a` and a positive `b`.

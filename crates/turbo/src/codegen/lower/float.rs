@@ -5,6 +5,7 @@ use minijs_machine::{Binary, Unary};
 
 use super::Lowering;
 use crate::graph::{Operator, Rounding};
+use crate::reducers::exact_reciprocal;
 
 impl Lowering<'_> {
     pub(super) fn lower_float(&mut self, operator: Operator) {
@@ -12,7 +13,7 @@ impl Lowering<'_> {
             Operator::Float64Add => self.lower_binary(Binary::Add),
             Operator::Float64Sub => self.lower_binary(Binary::Sub),
             Operator::Float64Mul => self.lower_binary(Binary::Mul),
-            Operator::Float64Div => self.lower_binary(Binary::Div),
+            Operator::Float64Div => self.lower_quotient(),
             Operator::Float64Mod => self.lower_binary(Binary::Rem),
             Operator::Float64Min => self.lower_extreme(Binary::Min),
             Operator::Float64Max => self.lower_extreme(Binary::Max),
@@ -23,6 +24,14 @@ impl Lowering<'_> {
             Operator::Float64RoundHalfUp => self.round_half_up(),
             Operator::Float64RoundToFloat32 => self.round_to_float32(),
             _ => unreachable!("{} has no place in a scheduled graph", operator.name()),
+        }
+    }
+
+    fn lower_quotient(&mut self) {
+        let [left, right] = self.inputs();
+        match self.graph.as_number(right).and_then(exact_reciprocal) {
+            Some(reciprocal) => self.define_by_binary(Binary::Mul, left, reciprocal),
+            None => self.lower_binary(Binary::Div),
         }
     }
 

@@ -211,6 +211,7 @@ impl Lowering<'_> {
             Int64Divide(division) => self.lower_int64_division(division),
             Int64Clz => self.lower_unary(machine::Unary::LeadingZeros, machine::Type::I64),
             Int32ToInt64 => self.lower_unary(machine::Unary::SignExtend, machine::Type::I32),
+            Uint32ToInt64 | Int64ToInt32 => self.lower_unary(machine::Unary::ZeroExtend, machine::Type::I32),
             Int64ToFloat64 => self.lower_unary(machine::Unary::IntToFloat, machine::Type::I64),
             BoxBigInt(sign) => self.lower_box_bigint(sign),
             BigIntArithmetic(op) => self.lower_bigint_arithmetic(op),
