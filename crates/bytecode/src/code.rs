@@ -120,6 +120,8 @@ pub struct Bytecode {
     pub eval_sites: Box<[EvalSite]>,
     /// For `CreateMappedArguments`: each parameter's context slot, or `None` if a later one has the same name.
     pub mapped_parameters: Box<[Option<u32>]>,
+    /// Whether those may change by their names, and not only through the arguments object.
+    pub assigns_mapped_parameters: bool,
 
     /// Disjoint and in order: each range names only its innermost handler.
     pub handlers: Box<[Handler]>,

@@ -37,7 +37,7 @@ impl Tracer {
                 break;
             }
             if let Some(&later) = cells.get(index + PREFETCH_DISTANCE) {
-                prefetch(later);
+                prefetch(later.address());
             }
             self.visit(client, cell);
         }
@@ -54,7 +54,7 @@ impl Tracer {
             while length < PREFETCH_DISTANCE
                 && let Some(cell) = self.pending.pop()
             {
-                prefetch(cell);
+                prefetch(cell.address());
                 queue[(oldest + length) % PREFETCH_DISTANCE] = Some(cell);
                 length += 1;
             }
@@ -111,11 +111,12 @@ impl Tracer {
     }
 }
 
+/// Starts to bring the bytes at an address into the cache. Any address will do.
 #[inline(always)]
-fn prefetch(_cell: Gc<Header>) {
+pub fn prefetch(_address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no effect on the program, and SSE is part of x86-64.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_cell.as_ptr().cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address as *const i8);
     }
 }

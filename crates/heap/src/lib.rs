@@ -32,6 +32,7 @@ mod verify;
 
 pub use cell::{Field, Gc, Header, HeapCell, Owner, Weak};
 pub use collect::{Client, Collection, CollectionEvent};
+pub use drain::prefetch;
 pub use external::ExternalBytes;
 pub use heap::{Heap, HeapOptions};
 pub use rooted::Rooted;

@@ -9,7 +9,7 @@ use minijs_object::{JsResult, Value, Vm};
 const MIN_RUN: usize = 32;
 
 /// How far ahead of a merge the items are fetched.
-const LOOK_AHEAD: usize = 3;
+const LOOK_AHEAD: usize = 4;
 
 pub trait Item: Copy {
     /// What a comparison will look at.
@@ -32,7 +32,11 @@ impl Item for (Value, Value) {
 /// Starts to bring an item into the cache. A merge cannot guess which it will need next, and would wait for each.
 #[inline(always)]
 fn fetch(item: Option<&impl Item>) {
-    std::hint::black_box(item.and_then(|item| item.key().kind()));
+    if let Some(cell) = item.and_then(|item| item.key().as_cell()) {
+        // A string's characters, and an object's first fields, may lie in the next line.
+        minijs_heap::prefetch(cell.address());
+        minijs_heap::prefetch(cell.address() + 40);
+    }
 }
 
 /// Sorts by `less(later, earlier)`. Unless that fails, the result is a permutation whatever it answers.

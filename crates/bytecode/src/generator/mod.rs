@@ -124,6 +124,7 @@ impl<'a> Generator<'a> {
             locals_end: self.first_temporary as u16,
             register_count: self.register_count as u16,
             mapped_parameters: self.function.mapped_parameters.clone().unwrap_or_default(),
+            assigns_mapped_parameters: self.function.assigns_mapped_parameters,
             ..self.tables.into_bytecode()
         };
         self.code.finish(&mut bytecode);

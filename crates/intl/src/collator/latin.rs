@@ -55,7 +55,7 @@ pub(super) fn bases(unit: u16) -> [u16; 2] {
 
 /// The order of two texts, if they are the same or their letters tell them apart. With `IS_TAILORED`, a combining mark
 /// may change the weight of the letter before it.
-#[inline]
+#[inline(always)]
 pub(super) fn compare<const IS_TAILORED: bool, A: Copy + Into<u16>, B: Copy + Into<u16>>(
     weights: &Weights,
     left: &[A],
@@ -63,7 +63,8 @@ pub(super) fn compare<const IS_TAILORED: bool, A: Copy + Into<u16>, B: Copy + In
 ) -> Option<Ordering> {
     let weight = |unit: u16| weights.get(usize::from(unit)).copied().filter(|&weight| weight != 0);
     let mut are_identical = true;
-    for (index, (&a, &b)) in left.iter().zip(right).enumerate() {
+    for index in 0..left.len().min(right.len()) {
+        let (a, b) = (left[index], right[index]);
         let order = weight(a.into())?.cmp(&weight(b.into())?);
         if order.is_ne() {
             let following =

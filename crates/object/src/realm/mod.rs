@@ -96,8 +96,16 @@ impl Realm {
     /// This realm's one `T`, which `make` gives on first use.
     #[inline]
     pub fn extension_with<T: crate::Payload>(&self, vm: &mut Vm, make: fn(&mut Vm) -> T) -> Gc<crate::Boxed<T>> {
-        let known = self.extensions.borrow().iter().find_map(|extension| extension.boxed());
-        known.unwrap_or_else(|| self.add_extension(vm, make))
+        let latest = self.extensions.borrow().first().and_then(|extension| extension.boxed());
+        latest.or_else(|| self.find_extension()).unwrap_or_else(|| self.add_extension(vm, make))
+    }
+
+    /// Moves what it finds to the front, since a loop mostly asks for the same one again.
+    fn find_extension<T: crate::Payload>(&self) -> Option<Gc<crate::Boxed<T>>> {
+        let mut extensions = self.extensions.borrow_mut();
+        let position = extensions.iter().position(|extension| extension.boxed::<T>().is_some())?;
+        extensions.swap(0, position);
+        extensions[0].boxed()
     }
 
     #[cold]

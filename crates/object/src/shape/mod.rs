@@ -224,9 +224,10 @@ impl Shape {
     }
 
     /// The property at a position, unless it was deleted or the position is past the end.
-    #[inline]
+    #[inline(always)]
     pub fn property(&self, index: u32) -> Option<ShapeProperty> {
-        let entry = *self.entries().get(index as usize).filter(|entry| entry.key != PropertyKey::NONE)?;
+        let entry = self.table.borrow().entries.get(index as usize).copied();
+        let entry = entry.filter(|entry| index < self.count() && entry.key != PropertyKey::NONE)?;
         Some(ShapeProperty { key: entry.key, index, attributes: entry.attributes })
     }
 

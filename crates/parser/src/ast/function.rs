@@ -85,6 +85,8 @@ pub struct Function {
     /// `scope`, or `None` if a later one has the same name. When absent in a sloppy function with simple parameters,
     /// the aliasing cannot be observed, but `callee` still can.
     pub mapped_parameters: Option<Box<[Option<u32>]>>,
+    /// Whether mapped parameters may change by their names, and not only through the arguments object.
+    pub assigns_mapped_parameters: bool,
     /// In a constructor: the variable of the class scope that holds the instance initializer.
     pub initializer: Option<VarId>,
 

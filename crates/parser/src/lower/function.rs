@@ -32,6 +32,7 @@ impl Lowering<'_> {
             self_binding: None,
             arguments: None,
             mapped_parameters: None,
+            assigns_mapped_parameters: false,
             initializer: None,
             local_count: 0,
         })

@@ -59,12 +59,14 @@ impl Resolver<'_> {
         }
         let parameters = self.parameter_variables(id);
         let is_assigned = |parameter: &VarId| self.variables[parameter.index()].writes > 1;
-        if facts.arguments_escape || facts.visible_to_eval || parameters.iter().any(is_assigned) {
+        let assigns = facts.visible_to_eval || parameters.iter().any(is_assigned);
+        if facts.arguments_escape || assigns {
             for parameter in parameters {
                 self.facts(parameter).captured = true;
                 self.count_writes(parameter, u8::MAX);
             }
             self.arenas[id].mapped_parameters = Some(Box::default());
+            self.arenas[id].assigns_mapped_parameters = assigns;
         }
     }
 

@@ -99,7 +99,8 @@ fn list_of(editor: &Editor, object: NodeId) -> Option<List> {
         _ => (0, &[][..]),
     };
     if origin.unit == UnitId::OUTERMOST {
-        return mapped.is_empty().then_some(List::Frame(start));
+        // An object that is done away with is never written to, so only an assignment could leave the frame behind.
+        return (mapped.is_empty() || !feedback.bytecode().assigns_mapped_parameters).then_some(List::Frame(start));
     }
     let values = editor.inputs(object).skip(instruction.uses().len() + 1 + start as usize);
     let slots = mapped.iter().copied().chain(std::iter::repeat(None));

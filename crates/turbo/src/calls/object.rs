@@ -4,7 +4,7 @@ use minijs_heap::Gc;
 use minijs_object::{ElementsKind, Kind, NativeFunction, Object};
 
 use super::Call;
-use super::shortcut::call_in_full;
+use super::shortcut::{self, call_in_full};
 use crate::assembler::Assembler;
 use crate::fields;
 use crate::graph::{Class, Likely, NodeId, Operator, Reason, Relation, Types};
@@ -32,12 +32,18 @@ pub(super) fn has_own(
 }
 
 /// `Object.is`, where the types of its operands make it a comparison of bits.
-pub(super) fn same_value(asm: &mut Assembler, call: Call) -> Option<NodeId> {
+pub(super) fn same_value(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
     let &[left, right] = call.arguments else { return None };
     if asm.ty(left).is(Types::INT32) && asm.ty(right).is(Types::INT32) {
         return Some(asm.binary(Operator::Int32Compare(Relation::Equal), left, right));
     }
-    (asm.ty(left).is(Types::UNIQUE) || asm.ty(right).is(Types::UNIQUE)).then(|| asm.identical(left, right))
+    if asm.ty(left).is(Types::UNIQUE) || asm.ty(right).is(Types::UNIQUE) {
+        return Some(asm.identical(left, right));
+    }
+    let is_unique = asm.is_in(Class::Unique, left);
+    let by_contents =
+        |asm: &mut Assembler| shortcut::reduce(asm, builtin, call).unwrap_or_else(|| call_in_full(asm, builtin, call));
+    Some(asm.if_else(is_unique, Likely::Either, |asm| asm.identical(left, right), by_contents))
 }
 
 pub(super) fn has_kind(asm: &mut Assembler, object: NodeId, kind: Kind) -> NodeId {

@@ -72,7 +72,7 @@ fn compute_in_line(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call)
         BuiltinId::ObjectHasOwnProperty => {
             object::has_own(asm, builtin, call, [call.receiver, *call.arguments.first()?])
         }
-        BuiltinId::ObjectIs => object::same_value(asm, call),
+        BuiltinId::ObjectIs => object::same_value(asm, builtin, call),
         BuiltinId::ReflectApply => function::apply_array(asm, *call.arguments.first_chunk()?),
         BuiltinId::String => convert::unless_needed(asm, call, Types::STRING),
         BuiltinId::StringCharAt => string::char_at(asm, call),

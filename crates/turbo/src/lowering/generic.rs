@@ -114,7 +114,7 @@ fn look_up_in_rust(editor: &mut Editor, node: NodeId, instruction: Instruction) 
         let is_test = matches!(instruction, Instruction::In { .. });
         let answer = if is_test {
             asm.call_helper(Helper::HasKeyed, &[inputs[1], inputs[0]])
-        } else if uses_records(site) {
+        } else if site.flags() & (KeyedFlags::MANY_NAMES | KeyedFlags::UNCACHED) == KeyedFlags::MANY_NAMES {
             let cached = asm.emit(Operator::ProbeLoadCache(asm.vm.caches.load.probe(asm.vm.names.length)), &inputs);
             asm.branch_on_answer(cached, |asm| asm.call_helper(Helper::GetKeyedAndCache, &inputs))
         } else {

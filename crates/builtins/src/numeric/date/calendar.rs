@@ -31,6 +31,7 @@ pub(super) mod field {
 pub(super) type Fields<T = f64> = [T; 7];
 
 /// The fields of a finite time value.
+#[inline(always)]
 pub(super) fn to_fields(time: f64) -> Fields<i32> {
     let (days, ms) = ((time as i64).div_euclid(MS_PER_DAY), (time as i64).rem_euclid(MS_PER_DAY));
     let days = days + DAYS_BEFORE_EPOCH;
@@ -41,8 +42,8 @@ pub(super) fn to_fields(time: f64) -> Fields<i32> {
     let month_from_march = (5 * day_of_year + 2) / 153;
     let year = cycle * 400 + year_of_cycle + i64::from(month_from_march >= 10);
     let date = day_of_year - days_before_month(month_from_march) + 1;
-    [year, (month_from_march + 2) % 12, date, ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60, ms % 1000]
-        .map(|field| field as i32)
+    let (month, ms) = ((month_from_march + 2) % 12, ms as i32);
+    [year as i32, month as i32, date as i32, ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60, ms % 1000]
 }
 
 fn days_before_year(year_of_cycle: i64) -> i64 {

@@ -9,7 +9,7 @@ use std::cell::Cell;
 
 use minijs_object::definition::{alias, method};
 use minijs_object::{
-    Args, Attributes, Definition, Gc, Instance, Intrinsic, JsResult, Native, PreferredType, Value, Vm,
+    Args, Attributes, Definition, Gc, Instance, Intrinsic, JsResult, Native, PreferredType, Value, Vm, shortcut,
 };
 
 use self::calendar::field::{DATE, HOURS, MILLISECONDS, MINUTES, MONTH, SECONDS, YEAR};
@@ -70,15 +70,22 @@ impl Date {
     }
 }
 
+/// The guard of the getters' shortcuts.
+#[inline(always)]
+fn on_date([this, ..]: [Value; 3]) -> bool {
+    this.payload::<Date>().is_some()
+}
+
 macro_rules! get {
     ($name:literal, $zone:ident, [$field:ident]) => {
         get!($name, $zone, |time| to_fields(time)[$field])
     };
-    ($name:literal, $zone:ident, $read:expr) => {
-        method(concat!("Date.prototype.", $name), 0, |vm, args| {
+    ($name:literal, $zone:ident, $read:expr) => {{
+        fn get(vm: &mut Vm, args: Args) -> JsResult<Value> {
             Ok(this_date(vm, args)?.wall_time(Zone::$zone).map($read).map_or(Value::NAN, Value::from))
-        })
-    };
+        }
+        method(concat!("Date.prototype.", $name), 0, get).with_query(shortcut!(on_date, get))
+    }};
 }
 
 /// A setter takes the fields from its own to the day of the month, or else to the milliseconds.
@@ -142,7 +149,7 @@ pub(super) static DATE_CLASS: Definition =
             set!("setMonth", Local, MONTH..=DATE),
             get!("getSeconds", Local, [SECONDS]),
             set!("setSeconds", Local, SECONDS..=MILLISECONDS),
-            method("Date.prototype.getTime", 0, get_time),
+            method("Date.prototype.getTime", 0, get_time).with_query(shortcut!(on_date, get_time)),
             method("Date.prototype.setTime", 1, set_time),
             get!("getTimezoneOffset", Utc, |time| (time - zone::to_local(time)) / MS_PER_MINUTE),
             get!("getUTCDate", Utc, [DATE]),
@@ -160,7 +167,7 @@ pub(super) static DATE_CLASS: Definition =
             set!("setUTCMonth", Utc, MONTH..=DATE),
             get!("getUTCSeconds", Utc, [SECONDS]),
             set!("setUTCSeconds", Utc, SECONDS..=MILLISECONDS),
-            method("Date.prototype.valueOf", 0, get_time),
+            method("Date.prototype.valueOf", 0, get_time).with_query(shortcut!(on_date, get_time)),
             get!("getYear", Local, |time| to_fields(time)[YEAR] - 1900),
             method("Date.prototype.setYear", 1, set_year),
             method("Date.prototype.toJSON", 1, to_json),
