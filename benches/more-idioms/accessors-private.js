@@ -5,7 +5,7 @@ function run(n) {
     static #count = 0;
     #balance = 0;
     constructor() {
-      Account.#count++;
+      this.id = Account.#count++;
     }
     get balance() {
       return this.#balance;

@@ -31,6 +31,10 @@ struct Options {
     /// The shell to test
     #[arg(long, default_value = "target/release/minijs")]
     minijs: PathBuf,
+    /// The shell whose interpreter gives the expected answers, such as a native one beside an emulated one [default:
+    /// the shell to test]
+    #[arg(long)]
+    reference: Option<PathBuf>,
     /// Also compare with this node
     #[arg(long)]
     node: Option<PathBuf>,
@@ -116,7 +120,7 @@ impl Tester {
         let wanted =
             MODES.iter().filter(|(name, _)| options.modes.is_empty() || options.modes.iter().any(|m| m == name));
         Tester {
-            interpreter: Engine::minijs(&options.minijs, "no-opt", "--no-opt"),
+            interpreter: Engine::minijs(options.reference.as_ref().unwrap_or(&options.minijs), "no-opt", "--no-opt"),
             modes: wanted.map(|(name, flags)| Engine::minijs(&options.minijs, name, flags)).collect(),
             node: options.node.as_deref().map(Engine::node),
             next_batch: AtomicU64::new(0),

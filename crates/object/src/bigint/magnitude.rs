@@ -166,6 +166,13 @@ mod tests {
         digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << 64u8) + digit)
     }
 
+    /// The number that an operation writes to this many digits.
+    fn written(length: usize, operation: impl FnOnce(&mut [u64])) -> BigUint {
+        let mut digits = vec![0; length];
+        operation(&mut digits);
+        number(&digits)
+    }
+
     /// Mostly of the digits that carry and borrow, which are also those that make a division correct its estimate.
     fn operand(random: &mut fastrand::Rng) -> Vec<u64> {
         let extremes = [0, 1, 1 << 63, (1 << 63) - 1, u64::MAX - 1, u64::MAX];
@@ -181,16 +188,23 @@ mod tests {
             let (a, b, count) = (operand(&mut random), operand(&mut random), random.u64(..300));
             let (x, y) = (number(&a), number(&b));
             assert_eq!((bits(&a), compare(&a, &b)), (x.bits(), x.cmp(&y)), "{x}, {y}");
-            assert_eq!(number(&add(&a, &b)), &x + &y, "{x} + {y}");
-            assert_eq!(number(&multiply(&a, &b)), &x * &y, "{x} * {y}");
-            assert_eq!(number(&shift_left(&a, count)), &x << count, "{x} << {count}");
-            assert_eq!(number(&shift_right(&a, count)), &x >> count, "{x} >> {count}");
-            if x >= y {
-                assert_eq!(number(&subtract(&a, &b)), &x - &y, "{x} - {y}");
+            assert_eq!(written(a.len().max(b.len()) + 1, |sum| add(sum, &a, &b)), &x + &y, "{x} + {y}");
+            assert_eq!(written(a.len() + b.len(), |product| multiply(product, &a, &b)), &x * &y, "{x} * {y}");
+            let whole = (count / DIGIT_BITS) as usize;
+            assert_eq!(written(a.len() + whole + 1, |to| shift_left(to, &a, count)), &x << count, "{x} << {count}");
+            if whole < a.len() {
+                assert_eq!(written(a.len() - whole, |to| shift_right(to, &a, count)), &x >> count, "{x} >> {count}");
             }
-            if !b.is_empty() {
-                let (quotient, remainder) = divide(&a, &b);
-                assert_eq!((number(&quotient), number(&remainder)), (&x / &y, &x % &y), "{x} / {y}");
+            if x >= y {
+                assert_eq!(written(a.len(), |difference| subtract(difference, &a, &b)), &x - &y, "{x} - {y}");
+            }
+            if (1..=a.len()).contains(&b.len()) {
+                assert_eq!(
+                    written(a.len() - b.len() + 1, |quotient| divide(quotient, &mut [], &a, &b)),
+                    &x / &y,
+                    "{x} / {y}"
+                );
+                assert_eq!(written(b.len(), |remainder| divide(&mut [], remainder, &a, &b)), &x % &y, "{x} % {y}");
             }
         }
     }

@@ -192,7 +192,8 @@ fn a_loop_is_closed_by_its_test_and_can_be_interrupted() {
     let engine = &mut Engine::new();
     let compiled = engine.compile(counting_loop);
     assert_eq!(engine.call(&compiled, &[Value::int32(100)]), Value::int32(100));
-    assert_eq!((compiled.count("jl"), compiled.count("jge")), (1, 0), "{}", compiled.listing);
+    // Three more copies of the body each leave by their own test.
+    assert_eq!((compiled.count("jl"), compiled.count("jge")), (1, 3), "{}", compiled.listing);
     engine.vm.interrupt_handle().request_termination();
     assert!(engine.try_call(&compiled, &[Value::int32(i32::MAX)]).is_err());
 }

@@ -27,7 +27,11 @@ pub struct Engine {
 struct Invalidator;
 
 impl minijs_object::Optimizer for Invalidator {
-    fn thresholds(&self) -> minijs_object::Thresholds {
+    fn thresholds(
+        &self,
+        _: minijs_object::Gc<minijs_object::Template>,
+        _: &minijs_bytecode::Bytecode,
+    ) -> minijs_object::Thresholds {
         minijs_object::Thresholds::NEVER
     }
 
