@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use minijs_os::{saved_registers, stack_pointer, thread_stack};
 
@@ -262,32 +262,46 @@ fn find_conservative_roots(
     client: &impl Client,
 ) -> Vec<Gc<Header>> {
     let mut cells = Vec::new();
-    // Each with whether it is a stack, and not a store.
-    let mut ranges: Vec<(Range<usize>, bool)> = stacks.iter().map(|stack| (stack.clone(), true)).collect();
-    let mut stores = FxHashSet::default();
-    while let Some((range, is_stack)) = ranges.pop() {
-        tracer.count_work(range.len() / 8);
-        for place in (range.start.next_multiple_of(8)..range.end & !7).step_by(8).take_while(|_| !tracer.gives_up()) {
-            // SAFETY: the range is a cell or the used part of a stack, and so is mapped. The read is volatile because
-            // the word may never have been written.
-            let word = unsafe { (place as *const usize).read_volatile() };
-            // A loop over a store may hold only the address of its end. A store holds no such address, and taking its
-            // words for some would keep the neighbour of each cell alive, and that one's in turn.
-            let before_end = is_stack.then(|| (word.wrapping_sub(1), true));
-            for (address, stores_only) in std::iter::once((word, false)).chain(before_end) {
-                let Some(extent) = space.find_cell(address) else { continue };
-                // SAFETY: `find_cell` finds only initialized cells.
-                let cell = unsafe { Gc::<Header>::from_address(extent.start) };
+    let mut stores = FxHashMap::default();
+    for stack in stacks {
+        for_each_word(stack, tracer, |word| {
+            // A loop over a store may hold only the address of its end.
+            for (address, stores_only) in [(word, false), (word.wrapping_sub(1), true)] {
+                let Some((cell, extent)) = cell_around(space, address) else { continue };
                 if client.is_store(cell.kind) {
-                    if stores.insert(cell) {
-                        cells.push(cell);
-                        ranges.push((extent, false));
-                    }
+                    stores.insert(cell, extent);
                 } else if !stores_only {
                     cells.push(cell);
                 }
             }
-        }
+        });
+    }
+    // A store may have lost its owner. Most of what a long one holds is marked already, and is not worth finding.
+    let marks = tracer.marks;
+    for (store, extent) in stores {
+        cells.push(store);
+        for_each_word(&extent, tracer, |word| {
+            // SAFETY: the table has a bit for each address in a used block.
+            if space.contains(word) && !unsafe { marks.contains(word) } {
+                cells.extend(cell_around(space, word).map(|(cell, _)| cell));
+            }
+        });
     }
     cells
+}
+
+#[inline(always)]
+fn cell_around(space: &Space, address: usize) -> Option<(Gc<Header>, Range<usize>)> {
+    // SAFETY: `find_cell` finds only initialized cells.
+    space.find_cell(address).map(|extent| (unsafe { Gc::from_address(extent.start) }, extent))
+}
+
+/// Reads a cell or the used part of a stack, unless the collection is given up.
+#[inline(always)]
+fn for_each_word(range: &Range<usize>, tracer: &mut Tracer, mut visit: impl FnMut(usize)) {
+    tracer.count_work(range.len() / 8);
+    for place in (range.start.next_multiple_of(8)..range.end & !7).step_by(8).take_while(|_| !tracer.gives_up()) {
+        // SAFETY: such a range is mapped. The read is volatile because the word may never have been written.
+        visit(unsafe { (place as *const usize).read_volatile() });
+    }
 }

@@ -12,7 +12,7 @@ const MAX_NURSERY_WHILE_MARKING: usize = 4 << 20;
 const NURSERY_PER_WORD: usize = 128;
 /// The cap rises to this many bytes for each word of the roots and the remembered cells, since a smaller nursery would
 /// not shorten their scan. It stays within half the old generation.
-const CAP_PER_ROOT_WORD: usize = 16;
+const CAP_PER_ROOT_WORD: usize = 12;
 const CAP_PER_ROOT_WORD_WHILE_MARKING: usize = 2;
 /// A nursery is at most this fraction of all that was allocated so far. Fresh pages are slow to get, and a short run
 /// would not earn them back.

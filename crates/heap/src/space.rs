@@ -146,8 +146,7 @@ impl Space {
     /// The addresses of the cell around `address`, if that cell survived the last collection or was allocated since.
     #[inline]
     pub(crate) fn find_cell(&self, address: usize) -> Option<Range<usize>> {
-        let index_of = |address: usize| ((address & REGION_MASK) / BLOCK_SIZE) as u32;
-        if address & !REGION_MASK != self.region.base() || !self.is_touched(index_of(address)) {
+        if !self.contains(address) {
             return None;
         }
         let cell = self.region.block(index_of(address)).cell_around(address);
@@ -155,6 +154,12 @@ impl Space {
         let allocated = cell % BLOCK_SIZE < block.allocated_through.get().into();
         let is_old = || self.region.old_marks(index_of(cell)).contains(cell);
         (allocated || is_old()).then(|| cell..cell + block.cell_size.get() as usize)
+    }
+
+    /// Whether any word is an address in a block that has been used.
+    #[inline(always)]
+    pub(crate) fn contains(&self, address: usize) -> bool {
+        address & !REGION_MASK == self.region.base() && self.is_touched(index_of(address))
     }
 
     fn touched(&self) -> Range<u32> {
@@ -284,4 +289,10 @@ impl Space {
         let end = if is_full { BLOCK_SIZE } else { block.allocated_through.get().into() };
         block.free_runs(marks).take_while(|run| run.start < end).for_each(|run| fill(run.start..run.end.min(end)));
     }
+}
+
+/// The block in which an address of the region lies.
+#[inline(always)]
+fn index_of(address: usize) -> u32 {
+    ((address & REGION_MASK) / BLOCK_SIZE) as u32
 }
