@@ -105,6 +105,15 @@ impl Proxy {
     }
 }
 
+/// A proxy with no trap passes the operation on, and proxies and prototypes can form a circle. As tail calls, those steps
+/// would take no stack and never end. Work that is left for after the call keeps the compiler from making them so.
+impl Drop for Trap {
+    #[inline(always)]
+    fn drop(&mut self) {
+        std::hint::black_box(self.target);
+    }
+}
+
 impl Trap {
     /// Calls the handler's function, which must exist, with the target and then `rest`.
     #[inline(always)]
