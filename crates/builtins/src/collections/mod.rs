@@ -56,8 +56,7 @@ fn add_all(vm: &mut Vm, collection: Gc<Object>, iterable: Value, items: Items) -
         .value();
     let adder_id = adder.as_object().and_then(|adder| adder.builtin_id());
     if let (Some(BuiltinId::SetAdd), Some(set)) = (adder_id, set::Set::from_value(collection.into()))
-        && let Some(array) =
-            iterable.as_array().filter(|array| array.iterates_as_array(vm) && array.inherits_no_elements(vm))
+        && let Some(array) = iterable.as_indexable_array(vm)
         && let Some(length) = array.flat_length()
     {
         return (0..length).try_for_each(|index| {

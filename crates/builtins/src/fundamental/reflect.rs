@@ -70,6 +70,5 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 extern "C" fn has_query(vm: &mut Vm, _: Value, target: Value, key: Value) -> Value {
-    let operands = target.as_object().zip(PropertyKey::from_name_or_index(vm, key));
-    operands.and_then(|(object, key)| object.find_quietly(vm, key)).map_or(Value::HOLE, |found| found.is_some().into())
+    minijs_object::shortcut::has_key(vm, target, key)
 }

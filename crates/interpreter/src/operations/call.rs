@@ -104,7 +104,7 @@ pub(crate) fn with_spread(
 /// The elements of an array that iterating would just read, where a hole is `undefined`.
 #[inline]
 pub(super) fn pristine_elements(vm: &mut Vm, iterable: Value) -> Option<&[Value]> {
-    iterable.as_array().filter(|array| array.iterates_as_array(vm) && array.inherits_no_elements(vm))?.flat_elements(vm)
+    iterable.as_indexable_array(vm)?.flat_elements(vm)
 }
 
 /// The iterator's next value, or the hole.

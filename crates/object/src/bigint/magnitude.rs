@@ -192,9 +192,8 @@ mod tests {
             assert_eq!(written(a.len() + b.len(), |product| multiply(product, &a, &b)), &x * &y, "{x} * {y}");
             let whole = (count / DIGIT_BITS) as usize;
             assert_eq!(written(a.len() + whole + 1, |to| shift_left(to, &a, count)), &x << count, "{x} << {count}");
-            if whole < a.len() {
-                assert_eq!(written(a.len() - whole, |to| shift_right(to, &a, count)), &x >> count, "{x} >> {count}");
-            }
+            let kept = a.len().saturating_sub(whole);
+            assert_eq!(written(kept, |to| shift_right(to, &a, count)), &x >> count, "{x} >> {count}");
             if x >= y {
                 assert_eq!(written(a.len(), |difference| subtract(difference, &a, &b)), &x - &y, "{x} - {y}");
             }

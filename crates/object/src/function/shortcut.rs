@@ -3,7 +3,7 @@
 //! Optimized code calls one directly, with its operands in registers, and afterwards still knows all that it knew about
 //! shapes and fields. A shortcut gives the hole when the case is not its own, and the function is then called in full.
 
-use crate::{Args, JsResult, Kind, Value, Vm};
+use crate::{Args, JsResult, Kind, PropertyKey, Value, Vm};
 
 /// Is given the receiver and two arguments, with `undefined` for any that are missing. It may allocate, but it runs no
 /// JavaScript, does not throw, and gives no object another shape.
@@ -53,6 +53,13 @@ pub fn run(
     let no_callee = Value::UNDEFINED;
     let result = vm.contain_panic(|vm| body(vm, Args::new(&[no_callee, this, first, second], Value::UNDEFINED)));
     vm.answer_or_hole(result)
+}
+
+/// The shortcut of `key in target` and of `Reflect.has`.
+#[inline(always)]
+pub fn has_key(vm: &mut Vm, target: Value, key: Value) -> Value {
+    let operands = target.as_object().zip(PropertyKey::from_name_or_index(vm, key));
+    operands.and_then(|(object, key)| object.find_quietly(vm, key)).map_or(Value::HOLE, |found| found.is_some().into())
 }
 
 /// A guard for a function that does not convert its operands, as the methods of `Map` do not.

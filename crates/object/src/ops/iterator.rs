@@ -109,6 +109,12 @@ impl Object {
 }
 
 impl Value {
+    /// This value, if it is an array whose iterator would give its own elements in turn, and `undefined` for a hole.
+    #[inline]
+    pub fn as_indexable_array(self, vm: &mut Vm) -> Option<Gc<Object>> {
+        self.as_array().filter(|array| array.iterates_as_array(vm) && array.inherits_no_elements(vm))
+    }
+
     /// The function that can stand in for this `next` method: it is built in, has one, and is of the running realm.
     #[inline]
     pub fn native_step(self, vm: &Vm) -> Option<StepFn> {
@@ -122,7 +128,7 @@ impl Value {
 
     /// All the values of this iterable.
     pub fn iterate_to_list(self, vm: &mut Vm) -> JsResult<ValueList> {
-        let array = self.as_array().filter(|array| array.iterates_as_array(vm) && array.inherits_no_elements(vm));
+        let array = self.as_indexable_array(vm);
         let Some((array, length)) = array.and_then(|array| Some((array, array.flat_length()? as usize))) else {
             return IteratorRecord::from_iterable(vm, self)?.to_list(vm);
         };

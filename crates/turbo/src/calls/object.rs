@@ -31,7 +31,7 @@ pub(super) fn has_own(
     })
 }
 
-/// `Object.is`, where the types of its operands make it a comparison of bits.
+/// `Object.is`, which is a comparison of bits unless an operand is a number, a string or a BigInt.
 pub(super) fn same_value(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
     let &[left, right] = call.arguments else { return None };
     if asm.ty(left).is(Types::INT32) && asm.ty(right).is(Types::INT32) {

@@ -59,8 +59,7 @@ pub(super) extern "C" fn get_keyed_and_cache(vm: &mut Vm, target: Value, key: Va
 }
 
 pub(super) extern "C" fn has_keyed(vm: &mut Vm, target: Value, key: Value) -> Value {
-    let operands = target.as_object().zip(PropertyKey::from_name_or_index(vm, key));
-    operands.and_then(|(object, key)| object.find_quietly(vm, key)).map_or(Value::HOLE, |found| found.is_some().into())
+    minijs_object::shortcut::has_key(vm, target, key)
 }
 
 pub(super) extern "C" fn step(vm: &mut Vm, iterator: Value, next: Gc<NativeFunction>) -> Value {
