@@ -264,7 +264,7 @@ fn find_conservative_roots(
     let mut cells = Vec::new();
     let mut stores = FxHashMap::default();
     for stack in stacks {
-        for_each_word(stack, tracer, |word| {
+        for_each_word(stack, tracer, |word, _| {
             // A loop over a store may hold only the address of its end.
             for (address, stores_only) in [(word, false), (word.wrapping_sub(1), true)] {
                 let Some((cell, extent)) = cell_around(space, address) else { continue };
@@ -277,12 +277,19 @@ fn find_conservative_roots(
         });
     }
     // A store may have lost its owner. Most of what a long one holds is marked already, and is not worth finding.
-    let marks = tracer.marks;
+    let (marks, old) = (tracer.marks, space.region.old);
     for (store, extent) in stores {
         cells.push(store);
-        for_each_word(&extent, tracer, |word| {
-            // SAFETY: the table has a bit for each address in a used block.
-            if space.contains(word) && !unsafe { marks.contains(word) } {
+        for_each_word(&extent, tracer, |word, tracer| {
+            // SAFETY: both tables have a bit for each address in a used block.
+            if !space.contains(word) || unsafe { marks.contains(word) } {
+                return;
+            }
+            // SAFETY: as above.
+            if word.is_multiple_of(8) && unsafe { old.contains(word) } {
+                // A cell starts there.
+                tracer.mark_word(word as u64);
+            } else {
                 cells.extend(cell_around(space, word).map(|(cell, _)| cell));
             }
         });
@@ -298,10 +305,14 @@ fn cell_around(space: &Space, address: usize) -> Option<(Gc<Header>, Range<usize
 
 /// Reads a cell or the used part of a stack, unless the collection is given up.
 #[inline(always)]
-fn for_each_word(range: &Range<usize>, tracer: &mut Tracer, mut visit: impl FnMut(usize)) {
+fn for_each_word(range: &Range<usize>, tracer: &mut Tracer, mut visit: impl FnMut(usize, &mut Tracer)) {
     tracer.count_work(range.len() / 8);
-    for place in (range.start.next_multiple_of(8)..range.end & !7).step_by(8).take_while(|_| !tracer.gives_up()) {
+    for place in (range.start.next_multiple_of(8)..range.end & !7).step_by(8) {
+        if tracer.gives_up() {
+            return;
+        }
+
         // SAFETY: such a range is mapped. The read is volatile because the word may never have been written.
-        visit(unsafe { (place as *const usize).read_volatile() });
+        visit(unsafe { (place as *const usize).read_volatile() }, tracer);
     }
 }

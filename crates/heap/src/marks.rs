@@ -33,6 +33,15 @@ impl BlockMarks {
         self.0.iter().filter(|word| word.get() != 0).map(|word| word.get().count_ones() as usize).sum()
     }
 
+    /// About how many runs of marked cells of this size there are.
+    pub(crate) fn runs(&self, cell_size: usize) -> usize {
+        // A cell's neighbour starts one of these two distances below it.
+        let distances = [cell_size / GRANULE, cell_size.div_ceil(GRANULE)];
+        let starts =
+            |word: u64| distances.iter().fold(word, |starts, &distance| starts & !word.unbounded_shl(distance as u32));
+        self.0.iter().map(|word| starts(word.get()).count_ones() as usize).sum()
+    }
+
     /// The offset of the first marked granule at or after the one that holds `offset`.
     #[inline]
     pub(crate) fn next_from(&self, offset: usize) -> Option<usize> {
@@ -106,5 +115,22 @@ impl MarkTable {
             word.set(word.get() | bit);
         }
         was_clear
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neighbouring_cells_count_as_one_run() {
+        for cell_size in [GRANULE, GRANULE * 3 / 2, GRANULE * 2] {
+            let marks = BlockMarks(std::array::from_fn(|_| Cell::new(0)));
+            for cell in [0, 1, 2, 5, 6, 9] {
+                let (word, bit) = marks.bit(cell * cell_size);
+                word.set(word.get() | bit);
+            }
+            assert_eq!(marks.runs(cell_size), 3, "{cell_size}");
+        }
     }
 }

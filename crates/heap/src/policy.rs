@@ -20,7 +20,7 @@ const ALLOCATED_PER_NURSERY: usize = 4;
 /// The least growth of the old generation between full collections.
 const MIN_OLD_GROWTH: usize = 12 << 20;
 /// Nor is it less than the live bytes divided by this.
-const MIN_GROWTH_DIVISOR: usize = 10;
+const MIN_GROWTH_DIVISOR: usize = 20;
 /// Up to this many bytes of old cells are marked in one pause.
 const MAX_MARKED_AT_ONCE: usize = 48 << 20;
 /// So are this many, if the last full collection showed that most of them will be dead, and marked at most so many

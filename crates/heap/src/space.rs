@@ -15,6 +15,9 @@ pub(crate) const POISON: u64 = 0xdea0;
 
 /// Free runs with fewer cells than this, on average, make allocation take its slow path too often.
 const MIN_CELLS_PER_RUN: usize = 48;
+/// A block is not worth trying if it has more than this many runs, and they average fewer cells than the next number.
+const MAX_SHORT_RUNS: usize = 16;
+const SHORT_RUN_CELLS: usize = 12;
 /// Blocks are set aside for their short runs only while those in use take less than this plus twice the old cells.
 const FRAGMENTATION_ALLOWANCE: usize = 24 << 20;
 
@@ -246,7 +249,11 @@ impl Space {
             let (capacity, room) = (block.capacity(), block.capacity() - earlier);
             // Short-lived cells would crawl through the same small gaps in every cycle, and never fill them.
             let is_futile = runs > 2 && runs * MIN_CELLS_PER_RUN > room && (survivors - earlier) * 16 < room;
-            if survivors * 4 <= capacity * 3 && !(favours_speed && is_futile) {
+            let is_riddled = || {
+                let gaps = self.region.old_marks(index).runs(size);
+                gaps > MAX_SHORT_RUNS && gaps * SHORT_RUN_CELLS > capacity - survivors
+            };
+            if survivors * 4 <= capacity * 3 && !(favours_speed && (is_futile || is_riddled())) {
                 self.classes[block.class.get().index()].recyclable.push(index);
             }
         }
