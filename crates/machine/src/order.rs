@@ -3,6 +3,7 @@
 use crate::allocation::Allocation;
 use crate::flow::Flow;
 use crate::ir::{BlockId, Function, Op, Target};
+use crate::shortcuts;
 use crate::unroll;
 use std::ops::Range;
 
@@ -11,6 +12,8 @@ pub struct BlockOrder {
     pub placements: Vec<Placement>,
     /// For each block, the placement at which a jump from outside its loop's copies arrives.
     entries: Vec<usize>,
+    /// For each block that has one successor, where its jump goes if that is [further on](shortcuts). Empty in a draft.
+    shortcuts: Vec<Option<BlockId>>,
 }
 
 /// One copy of a block's code.
@@ -53,7 +56,11 @@ impl BlockOrder {
 
     pub(crate) fn new(function: &Function, flow: &Flow, allocation: &Allocation) -> Self {
         let layout = Layout::new(function, flow, allocation);
-        Self::place(&layout, |body, header| unroll::copies(function, flow, header, body, &layout.targets))
+        let order = Self::place(&layout, |body, header| unroll::copies(function, flow, header, body, &layout.targets));
+        Self {
+            shortcuts: function.block_ids().map(|id| shortcuts::find(function, flow, allocation, id)).collect(),
+            ..order
+        }
     }
 
     /// `copies_of` is given the blocks of an innermost loop and its header.
@@ -77,13 +84,18 @@ impl BlockOrder {
             }
             position += blocks.len();
         }
-        Self { placements, entries: layout.targets.iter().map(|target| own_places[target.index()]).collect() }
+        Self {
+            placements,
+            shortcuts: Vec::new(),
+            entries: layout.targets.iter().map(|target| own_places[target.index()]).collect(),
+        }
     }
 
     /// The placement at which a jump from the one at `from` to a block arrives. In an unrolled loop a jump ahead stays
     /// in its copy, and a jump back goes on to the next copy.
     pub fn destination(&self, from: usize, block: BlockId) -> usize {
-        let Placement { copy, copies, last_copy: (start, end), .. } = self.placements[from];
+        let Placement { block: source, copy, copies, last_copy: (start, end), .. } = self.placements[from];
+        let block = self.shortcuts.get(source.index()).copied().flatten().unwrap_or(block);
         let entry = self.entries[block.index()];
         if !(start..end).contains(&entry) {
             return entry;
