@@ -6,6 +6,7 @@ assertEquals("100", (99.5).toFixed(0));
 assertEquals("3e+1", (25).toExponential(0));
 assertEquals("1.0e+3", (995).toPrecision(2));
 assertEquals("0.063", (0.0625).toPrecision(2));
+assertEquals(["-12.3", "10.0", "100", "1.000"], [(-12.25).toPrecision(3), (9.999).toPrecision(3), (99.96).toPrecision(3), (1).toPrecision(4)]);
 
 // These only look like ties: the nearest double is a little below.
 assertEquals("1.00", (1.005).toFixed(2));

@@ -26,3 +26,8 @@ check(-0, (x, y) => { const product = x * y; return product < 9 ? product : 1; }
 check(-0, (x, y) => { const list = [1, 2, 3], product = x * y; list[product] = product; return list[0]; });
 check(-Infinity, (x, y) => { const product = x * y; return product === 7 ? 0 : 2 / product; });
 check(-0, (x, y) => (x * y)["valueOf" + ""]());
+
+// A product with several users.
+check(1, (x, y) => { const product = x * y; return (product | 1) + (product & 2); });
+check(-Infinity, (x, y) => { const product = x * y; return (product | 0) + 2 / product; });
+check(-0, (x, y) => { const product = x * y; return items[product] ? product : product | 0; });

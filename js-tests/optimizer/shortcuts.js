@@ -61,3 +61,9 @@ check("((bound) => [bound.name, bound.length, new bound().x])(function f(x, y) {
 check("[Object.getPrototypeOf(Object.create(Array.prototype)) === Array.prototype, a in Object.create(null)]", "a");
 check("(function () { 'use strict'; return [[].slice.call(arguments, 1), [].slice.call(arguments, 5)]; })(a, b)", 1, 2);
 check("[Reflect.has(a, b), [...new Set(a)], [...a]]", Object.freeze([1, 1]), "length");
+check("[a.slice(b), a.slice(b, c), a.substring(b), a.substring(b, c), a.substring(c, b)]", rope, 2, 30);
+check("[a.slice(b, c), a.slice(-c, -b), a.substring(b, b + 1), a.slice(0, a.length)]", "ab€def", 1, 3);
+check("[parseInt(a), parseInt(a, b), Number.parseInt(a, 10)]", 12, 10);
+check("[Math.max(...a), Math.min(...a), Array.of(...a), Math.max(b, 3, 1, 9), Math.min(4, b, 8)]", [3, 1, 2], 5);
+check("((object) => ((object[a + b] = c), [object, object[a + b], object[b + a]]))({})", "on", "Click", 1);
+check("((matches) => (matches(a) && !matches(b) ? 1 : matches(c) ? 2 : 3))((x) => x === 1 || x > 5)", 1, 2, 7);

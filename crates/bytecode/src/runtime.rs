@@ -111,7 +111,7 @@ runtime_functions! {
         /// `(callee)`: a generator object, which is its own coroutine. The bytecode then suspends with it as the value.
         /// A later `Suspend` is a `yield` of a bare value, and `Return` is the end.
         CreateGenerator,
-        /// `(coroutine)`: the next `Suspend` gives an iterator result to pass on as it is, for `yield*`.
+        /// `(coroutine, iterator, next)`: the next `Suspend` gives an iterator result to pass on as it is, for `yield*`.
         MarkDelegatedYield,
         /// `(callee)`: as `CreateGenerator`. A `Suspend` that follows no `Await` is a `yield`; the bytecode has
         /// already awaited what it yields or returns, and awaits what a `return` resumption sends.

@@ -74,6 +74,21 @@ fn a_function_with_many_short_activations_gets_entry_code() {
 }
 
 #[test]
+fn light_code_is_replaced_only_when_it_has_made_many_calls() {
+    let compiles = |calls: u32| {
+        let source = format!(
+            "function large(x) {{ {} return x; }}
+            function caller(x) {{ return large(x); }}
+            new Array({calls}).fill(1).forEach(caller);",
+            "x = (x * 3 + 1) & 255;".repeat(20)
+        );
+        let traces = traces(&[], &source);
+        (count(&traces, &["[opt] caller", "light"]), count(&traces, &["[opt] caller"]))
+    };
+    assert_eq!((compiles(1000), compiles(20_000)), ((1, 1), (1, 2)));
+}
+
+#[test]
 fn flags_turn_specializations_and_osr_off() {
     for flag in ["--no-frame-specialization", "--no-context-specialization"] {
         let traces = traces(&[flag], LOOP);

@@ -84,25 +84,25 @@ pub(crate) fn back_edge(vm: &mut Vm, frame: InterpretedFrame, header: Pc) -> Nex
         return unwind(vm, frame);
     }
     frame.set_pc(header);
-    match frame.feedback().back_edges.is_due().then(|| offer(vm, frame, false)).flatten() {
+    match frame.feedback().back_edges.is_due().then(|| offer(vm, frame)).flatten() {
         Some(code) => replace(vm, frame, code),
         None => Next::TopFrame,
     }
 }
 
 /// Shows the running frame to the optimizer, which may give code to finish it.
-pub(crate) fn offer(vm: &mut Vm, frame: InterpretedFrame, is_resumption: bool) -> Option<Gc<Code>> {
+fn offer(vm: &mut Vm, frame: InterpretedFrame) -> Option<Gc<Code>> {
     let (feedback, arguments) = (frame.feedback(), frame.argv());
     // SAFETY: the frame has this many registers, and does not run while the hook does.
     let registers = unsafe { std::slice::from_raw_parts(frame.registers(), feedback.register_count.into()) };
     let callee = arguments[0].downcast().expect("only closures are interpreted");
-    let frame = LiveFrame { feedback, callee, registers, arguments, pc: frame.pc(), is_resumption };
+    let frame = LiveFrame { feedback, callee, registers, arguments, pc: frame.pc() };
     minijs_runtime::tiering(vm)?.on_hot_loop(vm, &frame)
 }
 
 /// On-stack replacement: runs the rest of the frame's activation in `code`.
 #[inline]
-pub(crate) fn replace(vm: &mut Vm, frame: InterpretedFrame, code: Gc<Code>) -> Next {
+fn replace(vm: &mut Vm, frame: InterpretedFrame, code: Gc<Code>) -> Next {
     let argv = frame.argv();
     // The optimized frame takes this one's place in the chain.
     vm.top_frame = frame.caller();

@@ -48,10 +48,7 @@ pub(crate) fn resume(vm: &mut Vm, coroutine: Gc<Coroutine>, sent: Value) -> JsRe
     }
     frame.set_pc(point.pc + 1);
 
-    let cached = feedback.resume_code[coroutine.point() as usize].get().filter(|code| code.is_valid());
-    let code = cached.or_else(|| feedback.back_edges.tick().then(|| control::offer(vm, frame, true)).flatten());
-    let next = code.map_or(Next::TopFrame, |code| control::replace(vm, frame, code));
-    let result = control::finish(vm, next);
+    let result = control::finish(vm, Next::TopFrame);
     (vm.stack.top, vm.top_frame) = (top, caller);
     result.into_result()
 }

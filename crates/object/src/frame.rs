@@ -114,6 +114,30 @@ impl Frame {
 }
 
 impl Vm {
+    /// Does `work` as if a function were running: a built-in one, or a closure at the instruction given. `argv` is the
+    /// function and its receiver.
+    #[inline(always)]
+    pub fn with_frame<T>(
+        &mut self,
+        argv: &[Value; 2],
+        place: Option<(Gc<Template>, Pc)>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        /// Unlinks the frame however `work` ends.
+        struct Linked<'a>(&'a mut Vm, *const Frame);
+        impl Drop for Linked<'_> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                self.0.top_frame = self.1;
+            }
+        }
+        let (code, site) = place.map_or((None, 0), |(template, pc)| (Some(template.erase()), pc));
+        let frame = Frame { caller: self.top_frame, argv: argv.as_ptr(), argc: 0, site, code };
+        self.top_frame = &raw const frame;
+        let linked = Linked(self, frame.caller);
+        work(linked.0)
+    }
+
     /// The frames, innermost first.
     pub fn stack_frames(&self) -> impl Iterator<Item = &Frame> {
         // SAFETY: while Rust code runs, `top_frame` heads a chain of live frames.

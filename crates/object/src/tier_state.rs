@@ -30,6 +30,8 @@ pub struct TierState {
     pub shortest_turn: Cell<u32>,
     /// It is neither optimized nor inlined.
     pub is_forbidden: Cell<bool>,
+    /// Light code of it has spent its budget, so its compiles are now full ones.
+    pub has_outgrown_light_code: Cell<bool>,
     /// A compile of its entry is on the background thread.
     pub is_queued: Cell<bool>,
     /// A script has asked for it to be optimized at its next call, or at its next back edge.
@@ -43,7 +45,7 @@ pub struct TierState {
     pub specialized_frames: Cell<u16>,
     pub last_frame_compile: Cell<Option<FrameCompile>>,
     pub counts_at_last_call: Cell<CountsAtCall>,
-    /// The generic code for each OSR entry. The template is the owner, for the write barrier.
+    /// The generic code for each loop's header. The template is the owner, for the write barrier.
     pub osr_code: RefCell<Vec<(Pc, Gc<Code>)>>,
 }
 

@@ -80,8 +80,11 @@ impl Source {
 
     /// A part of the text, exactly.
     pub fn utf16(&self, range: Range<Position>) -> Vec<u16> {
-        let mut units = Vec::with_capacity(range.len());
         let mut rest = &self.bytes[range.start as usize..range.end as usize];
+        if rest.is_ascii() {
+            return rest.iter().map(|&byte| byte.into()).collect();
+        }
+        let mut units = Vec::with_capacity(range.len());
         while let Some((code_point, width)) = decode(rest) {
             push_utf16(&mut units, code_point);
             rest = &rest[width..];

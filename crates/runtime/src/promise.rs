@@ -15,6 +15,7 @@ use crate::jobs::push_job;
 use crate::{CapturedFrame, Coroutine, FrameKind, Job, Jobs, enqueue_job};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub enum PromiseState {
     Pending,
     Fulfilled,
@@ -70,6 +71,12 @@ struct Reaction {
 payload!(Reaction, "Reaction", { values, link });
 
 impl Promise {
+    /// The word after `slot` in a new promise, for machine code that makes one.
+    pub const FIRST_FLAGS: u64 = {
+        assert!(size_of::<Self>() == size_of::<Object>() + 16);
+        PromiseState::Pending as u64
+    };
+
     /// A pending promise of the running realm.
     #[inline]
     pub fn new(vm: &mut Vm) -> Gc<Self> {

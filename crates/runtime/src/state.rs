@@ -13,6 +13,7 @@ use crate::{CompilerSettings, ModuleLoader, Tiering};
 #[derive(Default)]
 pub struct State {
     pub(crate) jobs: Jobs,
+    pub(crate) generator_report: Option<crate::coroutine::Report>,
     /// Turns on `%Name(...)` calls, and tells which names exist.
     pub natives: Option<fn(&str) -> bool>,
     pub compiler: CompilerSettings,
@@ -36,6 +37,7 @@ impl State {
 impl Runtime for State {
     fn trace_roots(&self, tracer: &mut Tracer) {
         self.jobs.trace(tracer);
+        self.generator_report.trace(tracer);
     }
 
     fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer) {

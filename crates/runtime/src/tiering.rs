@@ -16,10 +16,8 @@ pub struct LiveFrame<'a> {
     pub registers: &'a [Value],
     /// The callee, `this`, then the actual arguments.
     pub arguments: &'a [Value],
-    /// A loop's header, or the instruction after a `Suspend`.
+    /// A loop's header.
     pub pc: Pc,
-    /// Whether `pc` is where a coroutine has just been resumed.
-    pub is_resumption: bool,
 }
 
 /// An activation's leaving its optimized code.
@@ -47,6 +45,18 @@ pub trait Tiering: Optimizer {
     fn on_hot_loop(&self, _vm: &mut Vm, _frame: &LiveFrame) -> Option<Gc<Code>> {
         None
     }
+
+    /// Called as a coroutine is about to go on at `pc` in the interpreter. It may set the feedback's `resume_code`.
+    fn on_hot_resumption(&self, _vm: &mut Vm, _feedback: Gc<Feedback>, _pc: Pc) {}
+
+    /// Called by light code that has spent its budget, as `closure`. It tells whether the activation is to leave the code.
+    /// It must not run JavaScript, change a shape or invalidate code.
+    fn on_spent_budget(&self, _vm: &mut Vm, _code: Gc<Code>, _closure: Gc<Closure>) -> bool {
+        false
+    }
+
+    /// Called when the activation has then stopped, and before the interpreter takes it over.
+    fn on_hot_exit(&self, _vm: &mut Vm, _code: Gc<Code>, _closure: Gc<Closure>) {}
 
     /// Called before the code is invalidated, if it is not yet. It must not allocate or run JavaScript.
     fn on_deoptimization(&self, _vm: &mut Vm, _exit: &Deoptimization) {}

@@ -44,6 +44,10 @@ pub const COROUTINE_POINT: Field = raw(Role::Internal, Coroutine::POINT_OFFSET, 
 pub const COROUTINE_STATE: Field = raw(Role::Internal, Coroutine::STATE_OFFSET, Width::Uint8, AliasClass::OTHER);
 pub const COROUTINE_MODE: Field = Field { offset: Coroutine::MODE_OFFSET, ..COROUTINE_STATE };
 
+pub const COROUTINE_DELEGATE: Field = tagged(Role::Internal, Coroutine::FIRST_OFFSET, AliasClass::OTHER, Types::VALUE);
+pub const COROUTINE_DELEGATE_NEXT: Field = Field { offset: Coroutine::LAST_OFFSET, ..COROUTINE_DELEGATE };
+pub const COROUTINE_IS_SPECIAL: Field = Field { offset: Coroutine::IS_SPECIAL_OFFSET, ..COROUTINE_STATE };
+
 pub fn coroutine_register(index: usize) -> Field {
     tagged(Role::Internal, Coroutine::REGISTERS_OFFSET + WORD * index as i32, AliasClass::OTHER, Types::ANY)
 }

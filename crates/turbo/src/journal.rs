@@ -17,6 +17,7 @@ pub enum Refusal {
     Recursive,
     TooRare,
     OverBudget,
+    Postponed,
 }
 
 impl Refusal {
@@ -24,13 +25,14 @@ impl Refusal {
         match self {
             Self::NeverRan => "it has never run",
             Self::Forbidden => "it is never to be optimized",
-            Self::Suspends => "it is a generator or an async function",
+            Self::Suspends => "it is an async function",
             Self::Inspected => "the program reads the `arguments` or `caller` of sloppy functions",
             Self::TooLarge => "it is too large",
             Self::TooDeep => "the calls are nested too deeply",
             Self::Recursive => "it is recursive",
             Self::TooRare => "the call is too rare",
             Self::OverBudget => "the budget is spent",
+            Self::Postponed => "the code is light",
         }
     }
 }

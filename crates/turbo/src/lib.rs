@@ -26,6 +26,6 @@ mod vectorizer;
 
 pub use compilation::Compilation;
 pub use journal::Journal;
-pub use options::{Options, Request, Specialization, Speculation};
+pub use options::{Effort, Options, Request, Specialization, Speculation, Start};
 pub use passes::schedule;
 pub use pipeline::{Assumptions, Schedule, specialize};

@@ -10,6 +10,7 @@ pub struct Options {
     pub native_context_specialization: bool,
     pub call_reducer: bool,
     pub inlining: bool,
+    pub effort: Effort,
     pub escape_analysis: bool,
     pub speculation: Speculation,
     /// Fold the properties of constant dictionaries, which a script may add and delete without end.
@@ -26,6 +27,7 @@ impl Default for Options {
             native_context_specialization: true,
             call_reducer: true,
             inlining: true,
+            effort: Effort::Full,
             escape_analysis: true,
             speculation: Speculation::Full,
             trusts_dictionaries: true,
@@ -33,6 +35,15 @@ impl Default for Options {
             record: false,
         }
     }
+}
+
+/// How much a compile may cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Only a few small callees are inlined. Each other call that is worth inlining spends from the code's
+    /// [budget](crate::codegen::set_budget) when it runs, so that the policy learns when a full compile would pay.
+    Light,
+    Full,
 }
 
 /// How far the code may bet on the future being like the past.
@@ -74,11 +85,35 @@ impl Specialization<'_> {
     }
 }
 
+/// Where a piece of code takes over an activation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Call,
+    /// OSR, at this loop header. The code is given the interpreter's registers in place of `new.target`.
+    Loop(Pc),
+    /// A coroutine goes on at this instruction, which follows a `Suspend`. The code's two arguments are the value that
+    /// is sent and the coroutine, from which it takes the registers.
+    Resumption(Pc),
+}
+
+impl Start {
+    /// The first instruction to run, unless that is at a call.
+    pub fn pc(self) -> Option<Pc> {
+        match self {
+            Self::Call => None,
+            Self::Loop(pc) | Self::Resumption(pc) => Some(pc),
+        }
+    }
+
+    pub fn is_osr(self) -> bool {
+        matches!(self, Self::Loop(_))
+    }
+}
+
 /// A function to compile.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub feedback: Gc<Feedback>,
-    /// For OSR: the loop header or resume point at which the code is entered.
-    pub osr_entry: Option<Pc>,
+    pub start: Start,
     pub specialization: Specialization<'a>,
 }

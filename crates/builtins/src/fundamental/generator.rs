@@ -1,7 +1,9 @@
 //! Generators, async functions and async generators: their constructors and prototypes.
 
 use minijs_object::definition::{intrinsic, method, next_method, to_string_tag};
-use minijs_object::{Args, Attributes, Definition, Gc, Intrinsic, JsResult, Native, Property, ResumeMode, Value, Vm};
+use minijs_object::{
+    Args, Attributes, BuiltinId, Definition, Gc, Intrinsic, JsResult, Native, Property, ResumeMode, Value, Vm,
+};
 use minijs_runtime::{
     AsyncFromSyncIterator, Capability, Coroutine, CoroutineKind, GeneratorStep, Handlers, Promise, await_with,
     create_dynamic_function,
@@ -44,7 +46,9 @@ fn fix_constructor(vm: &mut Vm, constructor: Intrinsic, prototype: Intrinsic) {
 pub static GENERATOR: Definition =
     Definition::object(Intrinsic::GeneratorPrototype).inherits(Intrinsic::IteratorPrototype).members(&[
         intrinsic("constructor", Intrinsic::GeneratorFunctionPrototype).with(Attributes::CONFIGURABLE),
-        next_method("Generator.prototype.next", |vm, args| resume(vm, args, ResumeMode::Next), step).with_length(1),
+        next_method("Generator.prototype.next", |vm, args| resume(vm, args, ResumeMode::Next), step)
+            .with_length(1)
+            .known_as(BuiltinId::GeneratorNext),
         method("Generator.prototype.return", 1, |vm, args| resume(vm, args, ResumeMode::Return)),
         method("Generator.prototype.throw", 1, |vm, args| resume(vm, args, ResumeMode::Throw)),
         to_string_tag("Generator"),
@@ -60,7 +64,8 @@ pub static ASYNC_GENERATOR: Definition =
     ]);
 
 pub static ASYNC_ITERATOR: Definition = Definition::object(Intrinsic::AsyncIteratorPrototype).members(&[
-    method("AsyncIterator.prototype[Symbol.asyncIterator]", 0, |_, args| Ok(args.this())),
+    method("AsyncIterator.prototype[Symbol.asyncIterator]", 0, |_, args| Ok(args.this()))
+        .known_as(BuiltinId::ReturnThis),
     method("AsyncIterator.prototype[Symbol.asyncDispose]", 0, async_dispose),
 ]);
 
@@ -77,6 +82,7 @@ fn coroutine(value: Value, kind: CoroutineKind) -> Option<Gc<Coroutine>> {
     value.downcast::<Coroutine>().filter(|coroutine| coroutine.kind() == kind)
 }
 
+#[inline(always)]
 fn resume(vm: &mut Vm, args: Args, mode: ResumeMode) -> JsResult<Value> {
     let generator = coroutine(args.this(), CoroutineKind::Generator).ok_or_else(|| args.incompatible_receiver(vm))?;
     Ok(match generator.resume_generator(vm, mode, args.get(0))? {

@@ -8,7 +8,7 @@ mod zip;
 
 use minijs_object::definition::{accessor, method};
 use minijs_object::{
-    Args, Definition, Intrinsic, IteratorRecord, JsResult, MAX_SAFE_INTEGER, Native, PropertyKey, Value, Vm,
+    Args, BuiltinId, Definition, Intrinsic, IteratorRecord, JsResult, MAX_SAFE_INTEGER, Native, PropertyKey, Value, Vm,
 };
 
 pub(crate) static DEFINITIONS: &[&Definition] = &[&ITERATOR, &helper::ITERATOR_HELPER, &from::WRAPPER];
@@ -44,7 +44,7 @@ static ITERATOR: Definition = Definition::class(
     method("Iterator.prototype.flatMap", 1, adapters::flat_map),
     method("Iterator.prototype.chunks", 1, adapters::chunks),
     method("Iterator.prototype.windows", 1, adapters::windows),
-    method("Iterator.prototype[Symbol.iterator]", 0, |_, args| Ok(args.this())),
+    method("Iterator.prototype[Symbol.iterator]", 0, |_, args| Ok(args.this())).known_as(BuiltinId::ReturnThis),
     method("Iterator.prototype[Symbol.dispose]", 0, dispose),
     accessor(
         "Iterator.prototype[Symbol.toStringTag]",

@@ -115,8 +115,21 @@ pub(super) fn exponential(number: f64, places: Option<usize>) -> String {
     with_sign(number, decimal.to_exponential())
 }
 
+/// The `count` digits of an everyday magnitude, and how many of them follow the point.
+fn significant_digits(magnitude: f64, count: usize) -> Option<(u64, usize)> {
+    let whole_digits = (magnitude as u64).checked_ilog10()? as usize + 1;
+    let places = count.checked_sub(whole_digits)?;
+    // Rounding may carry into one digit more.
+    scaled_and_rounded(magnitude, places)
+        .filter(|scaled| scaled.ilog10() as usize + 1 == count)
+        .map(|scaled| (scaled, places))
+}
+
 /// `number` with `count` significant digits.
 pub(super) fn precision(number: f64, count: usize) -> String {
+    if let Some((scaled, places)) = significant_digits(number.abs(), count) {
+        return with_point_and_sign(scaled, places, number < 0.0);
+    }
     let decimal = Decimal::rounded(number.abs(), count);
     match usize::try_from(count as i32 - 1 - decimal.exponent) {
         Ok(places) if decimal.exponent >= -6 => with_sign(number, with_point(&decimal.digits, places)),

@@ -24,7 +24,9 @@ pub(super) static PARSE_FLOAT: Definition = Definition::function(
 
 pub(super) static PARSE_INT: Definition = Definition::function(
     Intrinsic::ParseInt,
-    &Native::function("parseInt", 2, parse_int).with_query(shortcut!(on_primitive_arguments, parse_int)),
+    &Native::function("parseInt", 2, parse_int)
+        .known_as(BuiltinId::ParseInt)
+        .with_query(shortcut!(on_primitive_arguments, parse_int)),
 );
 
 fn parse_float(vm: &mut Vm, args: Args) -> JsResult<Value> {

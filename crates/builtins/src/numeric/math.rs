@@ -61,9 +61,9 @@ pub(super) static MATH: Definition = Definition::object(Intrinsic::Math).members
     library!("Math.log1p", Log1p),
     library!("Math.log2", Log2),
     library!("Math.log10", Log10),
-    method("Math.max", 2, |vm, args| fold(vm, args, f64::NEG_INFINITY, number::max))
+    method("Math.max", 2, |vm, args| extreme(vm, args, f64::NEG_INFINITY, i32::max, number::max))
         .known_as(BuiltinId::Math(MathFunction::Max)),
-    method("Math.min", 2, |vm, args| fold(vm, args, f64::INFINITY, number::min))
+    method("Math.min", 2, |vm, args| extreme(vm, args, f64::INFINITY, i32::min, number::min))
         .known_as(BuiltinId::Math(MathFunction::Min)),
     binary!("Math.pow", number::power).known_as(BuiltinId::Math(MathFunction::Pow)),
     method("Math.random", 0, |_, _| Ok(Value::double(math::random()))).known_as(BuiltinId::Math(MathFunction::Random)),
@@ -87,6 +87,21 @@ pub(super) static MATH: Definition = Definition::object(Intrinsic::Math).members
     constant("SQRT2", consts::SQRT_2),
     to_string_tag("Math"),
 ]);
+
+#[inline(always)]
+fn extreme(
+    vm: &mut Vm,
+    args: Args,
+    start: f64,
+    of_int32s: fn(i32, i32) -> i32,
+    of_doubles: fn(f64, f64) -> f64,
+) -> JsResult<Value> {
+    let of_all = |first: i32| args.rest(1).iter().try_fold(first, |best, next| Some(of_int32s(best, next.as_int32()?)));
+    match args.get(0).as_int32().and_then(of_all) {
+        Some(best) => Ok(Value::int32(best)),
+        None => fold(vm, args, start, of_doubles),
+    }
+}
 
 #[inline]
 fn fold(vm: &mut Vm, args: Args, initial: f64, combine: fn(f64, f64) -> f64) -> JsResult<Value> {

@@ -98,7 +98,7 @@ impl Generator<'_> {
                 this.unless(unless_mode(mode, Mode::Next), |this| this.emit(LoadInt { dst: mode, value }));
             });
         } else {
-            self.run(Runtime::MarkDelegatedYield, [self.coroutine().into()]);
+            self.run(Runtime::MarkDelegatedYield, [self.coroutine().into(), iterator.into(), record.next.into()]);
             self.suspend(received, mode, dst);
         }
         self.code.end_loop(header);

@@ -83,8 +83,12 @@ pub(crate) fn with_spread(
     finish: fn(&mut Vm, Origin, &CallSite, &[Value]) -> JsResult<Value>,
 ) -> JsResult<Value> {
     let (&iterable, leading) = window.split_last().expect("a spread call has an argument");
+    // The optimizer passes the elements of plain arrays without holes as they lie, unless there has been anything else.
+    if !iterable.as_object().is_some_and(|list| is_packed_array(list) && list.is_pristine_array(vm)) {
+        origin.feedback.add_hint(origin.pc, Hint::OBJECT);
+    }
     // The stack keeps a short list alive. A longer one must be a root.
-    let mut argv = [Value::UNDEFINED; 12];
+    let mut argv = [Value::UNDEFINED; 48];
     if let Some(values) = pristine_elements(vm, iterable)
         && let Some(argv) = argv.get_mut(..leading.len() + values.len())
     {
@@ -109,15 +113,14 @@ pub(super) fn pristine_elements(vm: &mut Vm, iterable: Value) -> Option<&[Value]
 
 /// The iterator's next value, or the hole.
 pub(crate) fn step_native(vm: &mut Vm, origin: Origin, site: u32, iterator: Value, next: Value) -> JsResult<Value> {
-    let next = next.downcast::<NativeFunction>().expect("the bytecode tested it").native;
-    let (hint, value) = match next.quick_step.map_or(Stepped::Refused, |step| (step.run)(vm, iterator, false)) {
+    let next = next.downcast::<NativeFunction>().expect("the bytecode tested it");
+    let (hint, value) = match next.native.quick_step.map_or(Stepped::Refused, |step| (step.run)(vm, iterator, false)) {
         Stepped::Value(value) => (Hint::STEPPED_VALUE, value),
         Stepped::Pair(key, value) => (Hint::STEPPED_PAIR, vm.array_from(&[key, value]).into()),
         Stepped::End => (Hint::empty(), Value::HOLE),
         Stepped::Refused => {
             origin.feedback.add_hint(origin.pc, Hint::STEPPED_SLOWLY);
-            vm.check_stack()?;
-            return Ok(next.step.expect("the bytecode tested it")(vm, iterator)?.unwrap_or(Value::HOLE));
+            return next.step_in_full(vm, iterator);
         }
     };
     origin.feedback.add_hint(origin.pc, hint | record_iterator(&origin.feedback.keyed[site as usize], iterator));

@@ -1,7 +1,9 @@
 //! Writing and defining a named property through an inline cache.
 
 use minijs_heap::{Gc, HeapCell};
-use minijs_object::{Accessor, Action, Handler, JsResult, Object, PropertyCell, PropertyKey, PropertySite, Value, Vm};
+use minijs_object::{
+    Accessor, Action, Handler, JsResult, Kind, Object, PropertyCell, PropertyKey, PropertySite, Value, Vm,
+};
 
 use super::{Origin, Site};
 
@@ -81,7 +83,9 @@ pub(crate) fn store(
     {
         return result;
     }
-    if !site.is_megamorphic() || (shares && !object.shape().is_dictionary()) {
+    // A plan for a proxy would come out the same again.
+    let needs_plan = cached.is_none() || object.kind() != Kind::Proxy;
+    if needs_plan && (!site.is_megamorphic() || (shares && !object.shape().is_dictionary())) {
         let handler = make_handler(vm, object, key, write);
         if !site.insert(origin.feedback, handler) && shares {
             vm.caches.store.insert(key, handler);

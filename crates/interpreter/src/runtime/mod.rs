@@ -106,14 +106,11 @@ pub fn call(vm: &mut Vm, template: Gc<Template>, pc: Pc, function: Runtime, oper
         }
         Runtime::CreateAsyncFunction => Coroutine::new(vm, call.cell(0), CoroutineKind::AsyncFunction).map(Value::from),
         Runtime::MarkDelegatedYield => {
-            call.cell::<Coroutine>(0).mark_delegated_yield();
+            call.cell::<Coroutine>(0).mark_delegated_yield(call.value(1), call.value(2));
             Ok(Value::UNDEFINED)
         }
         Runtime::Await => call.cell::<Coroutine>(0).await_value(vm, call.value(1)),
-        Runtime::AsyncResolve => {
-            let promise = call.cell::<Coroutine>(0).promise();
-            promise.resolve(vm, call.value(1)).map(|()| promise.into())
-        }
+        Runtime::AsyncResolve => call.cell::<Coroutine>(0).resolve_promise(vm, call.value(1)),
         Runtime::AsyncReject => {
             let promise = call.cell::<Coroutine>(0).promise();
             promise.reject(vm, call.value(1));

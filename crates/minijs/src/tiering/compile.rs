@@ -2,11 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use minijs_bytecode::Pc;
 use minijs_heap::{Gc, Owner, Rooted};
 use minijs_object::{Closure, Code, Template, Vm, Watchpoint};
 use minijs_turbo::codegen::{self, Installation, Refusal};
-use minijs_turbo::{Assumptions, Request, Specialization};
+use minijs_turbo::{Assumptions, Request, Specialization, Start};
 
 use super::Optimizer;
 use super::worker::{Output, Task, Worker};
@@ -23,12 +22,20 @@ pub(super) enum Urgency {
 #[derive(Clone, Copy)]
 pub(super) struct Label {
     pub kind: &'static str,
-    pub osr_entry: Option<Pc>,
+    pub start: Start,
+    /// Any closure of the function may run it.
+    pub is_shared: bool,
     pub urgency: Urgency,
     /// What the compile took in the phases that read the heap, and in the rest.
     pub times: [Duration; 2],
     /// The compile's number in the graph viewer, if it is shown there.
     pub viewed_as: Option<usize>,
+}
+
+impl Label {
+    pub fn of(code: Gc<Code>) -> Self {
+        *codegen::label(&code).expect("all code is installed with a label")
+    }
 }
 
 /// A compile between the optimizer and the installation of its code.
@@ -55,6 +62,7 @@ impl Optimizer {
             native_context_specialization: tuning.native_context_specialization,
             call_reducer: tuning.call_reducer,
             inlining: tuning.inlining,
+            effort: self.effort_for(template, urgency),
             escape_analysis: tuning.escape_analysis,
             speculation: self.speculation_for(&request),
             trusts_dictionaries: super::policy::trusts_dictionaries(template),
@@ -65,7 +73,8 @@ impl Optimizer {
         let times = [started.elapsed(), Duration::ZERO];
         let label = Label {
             kind: request.specialization.name(),
-            osr_entry: request.osr_entry,
+            start: request.start,
+            is_shared: request.specialization.closure().is_none(),
             urgency,
             times,
             viewed_as: None,
@@ -74,7 +83,7 @@ impl Optimizer {
             Job { template, closure: Rooted::new(&vm.heap, request.specialization.closure()), assumptions, label };
         let options = codegen::Options {
             backend,
-            is_osr: request.osr_entry.is_some(),
+            start: request.start,
             vectorize: tuning.vectorize,
             deopt_every_n_times: tuning.deoptimize_every,
             verify: tuning.verify_graph,
@@ -141,20 +150,28 @@ impl Optimizer {
             dependency.add_dependent(watchpoint);
         }
         self.add_to_perf_map(code, label);
-        match (label.osr_entry, *closure) {
-            (None, Some(closure)) => closure.install_code(vm, Some(code)),
-            (None, None) => {
+        codegen::set_budget(&code, self.light_code_budget());
+        match (label.start, *closure) {
+            (Start::Call, Some(closure)) => closure.install_code(vm, Some(code)),
+            (Start::Call, None) => {
                 template.share_code(vm, Some(code));
                 if let Some(feedback) = template.feedback.get() {
                     feedback.calls.fire_after(1);
                 }
             }
-            (Some(pc), None) => {
-                template.tier.osr_code.borrow_mut().push((pc, code));
+            (Start::Loop(header), None) => {
+                let mut shared = template.tier.osr_code.borrow_mut();
+                shared.retain(|&(other, _)| other != header);
+                shared.push((header, code));
                 template.barrier();
             }
+            (Start::Resumption(pc), _) => {
+                let feedback = template.feedback.get().expect("an optimized function has feedback");
+                feedback.resume_code_at(pc).set(feedback, Some(code));
+                self.trace_osr(code);
+            }
             // It ends with its activation.
-            (Some(_), Some(_)) => {}
+            (Start::Loop(_), Some(_)) => {}
         }
         Some(code)
     }

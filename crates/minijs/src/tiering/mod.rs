@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use minijs_bytecode::{Bytecode, Runtime};
+use minijs_bytecode::{Bytecode, Pc, Runtime};
 use minijs_heap::Gc;
 use minijs_machine::Backend;
 use minijs_object::{Closure, Code, Feedback, JsResult, Template, Thresholds, Value, Vm};
@@ -69,6 +69,18 @@ impl Tiering for Optimizer {
         self.handle_hot_loop(vm, frame)
     }
 
+    fn on_hot_resumption(&self, vm: &mut Vm, feedback: Gc<Feedback>, pc: Pc) {
+        self.handle_hot_resumption(vm, feedback, pc);
+    }
+
+    fn on_spent_budget(&self, vm: &mut Vm, code: Gc<Code>, closure: Gc<Closure>) -> bool {
+        self.review_light_code(vm, code, closure)
+    }
+
+    fn on_hot_exit(&self, vm: &mut Vm, code: Gc<Code>, closure: Gc<Closure>) {
+        self.replace_light_code(vm, code, closure);
+    }
+
     fn run_native(&self, vm: &mut Vm, native: Runtime, arguments: &[Value]) -> JsResult<Value> {
         self.handle_native(vm, native, arguments)
     }
@@ -93,6 +105,11 @@ impl minijs_object::Optimizer for Optimizer {
             template.share_code(vm, None);
         }
         template.tier.osr_code.borrow_mut().retain(|&(_, cached)| cached != code);
+        if let Some(feedback) = template.feedback.get() {
+            for place in feedback.resume_code.iter().filter(|place| place.get() == Some(code)) {
+                place.set_unbarriered(None);
+            }
+        }
         template.tier.invalidations.update(|count| count.saturating_add(1));
         self.back_off(template);
     }

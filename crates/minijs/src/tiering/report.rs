@@ -10,9 +10,9 @@ use std::time::Instant;
 use minijs_bytecode::Pc;
 use minijs_heap::Gc;
 use minijs_object::{Code, Template, Value};
-use minijs_runtime::{Deoptimization, LiveFrame};
-use minijs_turbo::Journal;
+use minijs_runtime::Deoptimization;
 use minijs_turbo::codegen::{self, Assembly};
+use minijs_turbo::{Journal, Start};
 
 use super::Optimizer;
 use super::compile::{Label, Urgency};
@@ -29,8 +29,12 @@ fn place(template: Gc<Template>, pc: Pc) -> String {
 }
 
 fn title(template: Gc<Template>, label: Label) -> String {
-    let osr = if label.osr_entry.is_some() { " for OSR" } else { "" };
-    format!("{}: {} code{osr}", place(template, label.osr_entry.unwrap_or(0)), label.kind)
+    let osr = match label.start {
+        Start::Call => "",
+        Start::Loop(_) => " for OSR",
+        Start::Resumption(_) => " for resuming",
+    };
+    format!("{}: {} code{osr}", place(template, label.start.pc().unwrap_or(0)), label.kind)
 }
 
 impl Optimizer {
@@ -51,6 +55,7 @@ impl Optimizer {
                 Urgency::Hot if self.tuning.always_optimize => "always",
                 Urgency::Hot => "hot",
             };
+            let light = if assembly.has_budget() { ", light" } else { "" };
             let [front, back] = label.times.map(|time| time.as_secs_f64() * 1e3);
             let vectorized = match assembly.vectorized_loops {
                 0 => String::new(),
@@ -58,7 +63,7 @@ impl Optimizer {
                 count => format!(", {count} loops vectorized"),
             };
             format!(
-                "{}, {reason}{vectorized}, {} bytes in {front:.2} + {back:.2} ms",
+                "{}, {reason}{light}{vectorized}, {} bytes in {front:.2} + {back:.2} ms",
                 title(template, label),
                 assembly.size()
             )
@@ -80,11 +85,12 @@ impl Optimizer {
         });
     }
 
-    pub(super) fn trace_osr(&self, frame: &LiveFrame, code: Gc<Code>) {
+    pub(super) fn trace_osr(&self, code: Gc<Code>) {
         self.trace(self.tuning.trace_osr, "osr", || {
-            let kind = codegen::label::<Label>(&code).map_or("optimized", |label| label.kind);
-            let reason = if frame.is_resumption { "on resuming" } else { "in a hot loop" };
-            format!("{}: entering {kind} code {reason}", place(code.template(), frame.pc))
+            let Label { kind, start, .. } = Label::of(code);
+            let reason = if start.is_osr() { "in a hot loop" } else { "on resuming" };
+
+            format!("{}: entering {kind} code {reason}", place(code.template(), start.pc().unwrap_or(0)))
         });
     }
 
@@ -101,7 +107,7 @@ impl Optimizer {
             Ok(assembly) => assembly.listing.clone().unwrap_or_default(),
             Err(refusal) => format!("No code, since {refusal}"),
         };
-        let Label { kind, osr_entry, .. } = label;
+        let (kind, osr_entry) = (label.kind, label.start.pc());
         let journal = &output.journal;
         Some(viewer.borrow_mut().add_compile(&Compile { template, kind, osr_entry, journal, cells, code }))
     }

@@ -106,7 +106,7 @@ pub struct Feedback {
     /// The hole until the site has run. Then an object literal's shape, an int32 with the union of the elements tags
     /// that an array literal started with, or a compiled regular expression.
     pub literals: Box<[Field<Value>]>,
-    /// For each suspend point, the optimized code that resumptions enter.
+    /// For each suspend point, the optimized code that resumptions enter. It is valid.
     pub resume_code: Box<[Field<Option<Gc<Code>>>]>,
     pub hints: Box<[Cell<Hint>]>,
     deoptimizations: OnceCell<Box<[Cell<u8>]>>,
@@ -158,11 +158,12 @@ impl Feedback {
         self.uninspected.fire(vm);
     }
 
-    /// Makes resumptions at `pc`, which follows a `Suspend`, enter `code` for as long as that is valid.
-    pub fn set_resume_code(&self, pc: Pc, code: Gc<Code>) {
-        if let Instruction::Suspend { point, .. } = self.bytecode().instructions[pc as usize - 1] {
-            self.resume_code[point as usize].set(self, Some(code));
-        }
+    /// Where the code is kept that resumptions at `pc`, which follows a `Suspend`, enter.
+    pub fn resume_code_at(&self, pc: Pc) -> &Field<Option<Gc<Code>>> {
+        let Instruction::Suspend { point, .. } = self.bytecode().instructions[pc as usize - 1] else {
+            unreachable!("a coroutine goes on after a `Suspend`")
+        };
+        &self.resume_code[point as usize]
     }
 
     /// Forgets all that was observed.

@@ -27,6 +27,7 @@ pub enum BuiltinId {
     FunctionBind,
     FunctionCall,
     FunctionHasInstance,
+    GeneratorNext,
     MapIteratorNext,
     MapSet,
     Math(MathFunction),
@@ -37,8 +38,11 @@ pub enum BuiltinId {
     ObjectHasOwn,
     ObjectHasOwnProperty,
     ObjectIs,
+    ParseInt,
     ReflectApply,
     ReflectConstruct,
+    /// A method that only gives its receiver, such as the `[Symbol.iterator]` of an iterator.
+    ReturnThis,
     SetAdd,
     SetIteratorNext,
     /// The getter of any `[Symbol.species]`, which gives its receiver.
@@ -50,7 +54,9 @@ pub enum BuiltinId {
     StringEndsWith,
     StringFromCharCode,
     StringFromCodePoint,
+    StringSlice,
     StringStartsWith,
+    StringSubstring,
     TypedArrayLength,
 }
 

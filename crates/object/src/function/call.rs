@@ -7,8 +7,9 @@ use crate::{Args, Entry, Frame, JsResult, NativeFunction, Object, Throw, Value, 
 /// The most arguments that `apply` or a spread may pass.
 pub const MAX_ARGUMENTS: usize = 500_000;
 
-/// Calls with up to this many arguments lay them out on the stack.
-const STACK_ARGUMENTS: usize = 10;
+/// A callee, a receiver and arguments are laid out in line up to the first size, and on the stack up to the second.
+const FEW_WORDS: usize = 12;
+const MAX_STACK_WORDS: usize = 128;
 
 /// Runs Rust code as the body of an entry, in a frame of its own.
 ///
@@ -112,10 +113,22 @@ impl Vm {
 
     #[inline(always)]
     fn invoke_with(&mut self, callee: Value, this: Value, arguments: &[Value], new_target: Value) -> JsResult<Value> {
-        if arguments.len() > STACK_ARGUMENTS {
+        if arguments.len() + 2 > FEW_WORDS {
             return self.invoke_with_many(callee, this, arguments, new_target);
         }
-        let mut argv = [std::mem::MaybeUninit::<Value>::uninit(); STACK_ARGUMENTS + 2];
+        self.invoke_on_stack::<FEW_WORDS>(callee, this, arguments, new_target)
+    }
+
+    #[inline(always)]
+    fn invoke_on_stack<const WORDS: usize>(
+        &mut self,
+        callee: Value,
+        this: Value,
+        arguments: &[Value],
+        new_target: Value,
+    ) -> JsResult<Value> {
+        assert!(arguments.len() + 2 <= WORDS);
+        let mut argv = [std::mem::MaybeUninit::<Value>::uninit(); WORDS];
         for (place, &value) in argv.iter_mut().zip([callee, this].iter().chain(arguments)) {
             place.write(value);
         }
@@ -131,6 +144,9 @@ impl Vm {
         arguments: &[Value],
         new_target: Value,
     ) -> JsResult<Value> {
+        if arguments.len() + 2 <= MAX_STACK_WORDS {
+            return self.invoke_on_stack::<MAX_STACK_WORDS>(callee, this, arguments, new_target);
+        }
         if arguments.len() > MAX_ARGUMENTS {
             return Err(self.stack_overflow());
         }

@@ -119,6 +119,13 @@ impl NativeFunction {
         unsafe { trailing_values(self, self.captured_count as usize) }
     }
 
+    /// The next value of an iterator whose `next` this is, or the hole. This function has a step.
+    #[inline]
+    pub fn step_in_full(&self, vm: &mut Vm, iterator: Value) -> JsResult<Value> {
+        vm.check_stack()?;
+        Ok(self.native.step.expect("the bytecode tested it")(vm, iterator)?.unwrap_or(Value::HOLE))
+    }
+
     #[inline]
     pub fn captured(&self, index: usize) -> Value {
         self.captures()[index].get()

@@ -381,7 +381,10 @@ impl Vm {
         let object = self.allocate_object_sized(base, shape.object_size() - size_of::<Object>(), |object| object);
         // SAFETY: both the object and the store were just made with room for their share.
         unsafe {
-            std::ptr::copy_nonoverlapping(inline.as_ptr(), object.as_ptr().add(1).cast(), inline.len());
+            // The writes are volatile because this loop is too short to gain by becoming a library call.
+            for (index, &value) in inline.iter().enumerate() {
+                object.as_ptr().add(1).cast::<Value>().add(index).write_volatile(value);
+            }
             if let Some(store) = store {
                 std::ptr::copy_nonoverlapping(out_of_line.as_ptr(), store, out_of_line.len());
                 object.slots.set(store.cast());

@@ -76,6 +76,9 @@ impl Object {
         let name = self
             .declared_name()
             .filter(|name| name.chars().all(|part| part.is_alphanumeric() || "_$ [].".contains(part)));
-        format!("function {}() {{ [native code] }}", name.unwrap_or_default()).encode_utf16().collect()
+        let text = ["function ", &name.unwrap_or_default(), "() { [native code] }"].concat();
+        let mut units = Vec::with_capacity(text.len());
+        units.extend(text.encode_utf16());
+        units
     }
 }

@@ -3,7 +3,7 @@
 use minijs_heap::Gc;
 
 use super::{Proxy, Trap};
-use crate::{Exotic, JsResult, KeyList, Object, Property, PropertyDescriptor, PropertyKey, Value, Vm};
+use crate::{Exotic, JsResult, KeyList, Kind, Object, Property, PropertyDescriptor, PropertyKey, Value, Vm};
 
 impl Exotic for Proxy {
     fn object(&self) -> &Object {
@@ -181,6 +181,9 @@ impl Trap {
 
     /// The target's own property, if it can never change.
     fn fixed_property(&self, vm: &mut Vm, key: PropertyKey) -> JsResult<Option<Property>> {
+        if self.target.kind() == Kind::Ordinary && self.target.shape().has_only_plain_fields() && !key.is_index() {
+            return Ok(None);
+        }
         let own = self.target.get_own_property(vm, key)?;
         Ok(own.filter(|own| !own.attributes.is_configurable() && !own.attributes.is_writable()))
     }

@@ -74,7 +74,7 @@ impl Proxy {
         vm.check_stack()?;
         let target = self.live_target(vm, name)?;
         let handler = self.handler().expect("a proxy with a target has a handler");
-        let value = handler.get_quietly(vm, name).map_or_else(|| handler.get(vm, name), Ok)?;
+        let value = handler.get_from_cache(vm, name).map_or_else(|| handler.get(vm, name), Ok)?;
         let function = value.as_callable();
         if function.is_none() && !value.is_nullish() {
             return Err(vm.type_error(format!("{} is not a function", value.describe())));

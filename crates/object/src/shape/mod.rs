@@ -211,9 +211,15 @@ impl Shape {
     }
 
     /// Finds a named property. It knows nothing of an array's `length` or of what a lazy function has yet to get.
-    #[inline]
+    #[inline(always)]
     pub fn lookup(&self, key: PropertyKey) -> Option<ShapeProperty> {
-        let table = self.table.borrow();
+        // SAFETY: nothing that could borrow the table mutably runs before this returns.
+        let table = unsafe { self.table.try_borrow_unguarded() }.expect("no table is searched while it changes");
+        if table.may_have(key) { self.lookup_in(table, key) } else { None }
+    }
+
+    #[inline]
+    fn lookup_in(&self, table: &PropertyTable, key: PropertyKey) -> Option<ShapeProperty> {
         let index = table.find(key).filter(|&index| index < self.count() as usize)?;
         Some(ShapeProperty { key, index: index as u32, attributes: table.entries[index].attributes })
     }

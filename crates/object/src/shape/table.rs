@@ -2,14 +2,15 @@
 
 use hashbrown::HashTable;
 use minijs_heap::{ExternalBytes, Gc, Heap};
+use std::cell::Cell;
 
 use super::Shape;
 use crate::{Attributes, PropertyKey};
 
 /// Up to this many entries are found by their tags.
-const MAX_UNINDEXED: usize = size_of::<u128>();
+const MAX_UNINDEXED: usize = 16;
 /// A one in each byte.
-const LOW_BITS: u128 = u128::MAX / 0xFF;
+const LOW_BITS: u64 = u64::MAX / 0xFF;
 /// This many gaps are never worth closing.
 const FEW_GAPS: usize = 8;
 
@@ -38,7 +39,12 @@ pub(crate) struct PropertyTable {
     pub entries: Vec<Entry>,
     /// The [`tag`] of each of the first keys, so that a short table is searched with no branch for each entry.
     tags: [u8; MAX_UNINDEXED],
+    /// A bit for each key that it has ever had, by a byte of its hash. Most searches along a chain of prototypes fail, and
+    /// this tells at once.
+    filter: [u64; 4],
     index: HashTable<u32>,
+    /// The entry that the index last gave. A table is often read and then written under one key.
+    last_found: Cell<u32>,
     pub deleted: usize,
     memory: Option<ExternalBytes>,
 }
@@ -53,6 +59,12 @@ fn hash(key: PropertyKey) -> u64 {
 #[inline(always)]
 fn tag(key: PropertyKey) -> u8 {
     (hash(key) >> 57) as u8 | 0x80
+}
+
+#[inline(always)]
+fn filter_bit(key: PropertyKey) -> (usize, u64) {
+    let byte = (hash(key) >> 48) as u8;
+    (usize::from(byte / 64), 1 << (byte % 64))
 }
 
 impl PropertyTable {
@@ -70,25 +82,37 @@ impl PropertyTable {
         self.memory.get_or_insert_with(|| heap.external_bytes(0)).set(bytes);
     }
 
+    #[inline(always)]
+    pub fn may_have(&self, key: PropertyKey) -> bool {
+        let (word, bit) = filter_bit(key);
+        self.filter[word] & bit != 0
+    }
+
     #[inline]
     pub fn find(&self, key: PropertyKey) -> Option<usize> {
         if self.entries.len() <= MAX_UNINDEXED {
             return self.find_by_tag(key);
         }
-        self.index.find(hash(key), |&slot| self.entries[slot as usize].key == key).map(|&slot| slot as usize)
+        if self.entries.get(self.last_found.get() as usize).is_none_or(|entry| entry.key != key) {
+            self.last_found.set(*self.index.find(hash(key), |&slot| self.entries[slot as usize].key == key)?);
+        }
+        Some(self.last_found.get() as usize)
     }
 
     #[inline(always)]
     fn find_by_tag(&self, key: PropertyKey) -> Option<usize> {
-        let differences = u128::from_le_bytes(self.tags) ^ (LOW_BITS * u128::from(tag(key)));
-        // The top bit of each byte that is zero, and perhaps of some others.
-        let mut candidates = differences.wrapping_sub(LOW_BITS) & !differences & (LOW_BITS << 7);
-        while candidates != 0 {
-            let slot = candidates.trailing_zeros() as usize / 8;
-            if self.entries[slot].key == key {
-                return Some(slot);
+        let wanted = LOW_BITS * u64::from(tag(key));
+        for (half, &tags) in self.tags.as_chunks().0.iter().enumerate() {
+            let differences = u64::from_le_bytes(tags) ^ wanted;
+            // The top bit of each byte that is zero, and perhaps of some others.
+            let mut candidates = differences.wrapping_sub(LOW_BITS) & !differences & (LOW_BITS << 7);
+            while candidates != 0 {
+                let slot = 8 * half + candidates.trailing_zeros() as usize / 8;
+                if self.entries[slot].key == key {
+                    return Some(slot);
+                }
+                candidates &= candidates - 1;
             }
-            candidates &= candidates - 1;
         }
         None
     }
@@ -100,7 +124,10 @@ impl PropertyTable {
     }
 
     fn index_from(&mut self, first: usize) {
-        let Self { entries, index, tags, .. } = self;
+        let Self { entries, index, tags, filter, .. } = self;
+        for (word, bit) in entries[first..].iter().map(|entry| filter_bit(entry.key)) {
+            filter[word] |= bit;
+        }
         if entries.len() <= MAX_UNINDEXED {
             for slot in first..entries.len() {
                 tags[slot] = tag(entries[slot].key);

@@ -8,18 +8,22 @@ use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::{Chars, JsString};
-use crate::Vm;
+use crate::{JsResult, Vm};
+
+const REMEMBERED_SUMS: usize = 256;
 
 /// All interned strings. It does not keep them alive.
 pub(crate) struct InternTable {
     strings: HashTable<Gc<JsString>>,
     /// Those added since the last collection, which are the only ones that a minor collection can free.
     young: Vec<Gc<JsString>>,
+    /// Names that were made of two others since the last collection, such as `"on" + event`, by a hash of those two.
+    sums: Vec<Option<[Gc<JsString>; 3]>>,
 }
 
 impl InternTable {
     pub(crate) fn new() -> Self {
-        Self { strings: HashTable::with_capacity(448), young: Vec::with_capacity(448) }
+        Self { strings: HashTable::with_capacity(448), young: Vec::with_capacity(448), sums: Vec::new() }
     }
 
     #[inline]
@@ -37,6 +41,7 @@ impl InternTable {
 
     /// Forgets the strings that a collection found dead.
     pub(crate) fn sweep(&mut self, survivors: &Survivors) {
+        self.sums.clear();
         if survivors.is_full() {
             self.young.clear();
             self.strings.retain(|string| survivors.contains(*string));
@@ -86,6 +91,7 @@ impl JsString {
             // SAFETY: the flag says that this is the id of a string, which this string keeps alive.
             id if self.has(Self::FORWARDED) => Lookup::Found(unsafe { Gc::from_id(id, self.gc().address()) }),
             0 => Lookup::NotHashed,
+            _ if self.is_rope() => Lookup::NotHashed,
             hash => Lookup::Hashed(hash),
         }
     }
@@ -162,6 +168,21 @@ impl Vm {
             self.tables.interned.get_mut().insert(string, hash);
             string
         })
+    }
+
+    /// The interned string for `left + right`.
+    pub fn intern_sum(&mut self, left: Gc<JsString>, right: Gc<JsString>) -> JsResult<Gc<JsString>> {
+        let place = (left.address() / 8 * 31 + right.address() / 8) % REMEMBERED_SUMS;
+        if let Some(&Some([first, second, sum])) = self.tables.interned.get_mut().sums.get(place)
+            && (first, second) == (left, right)
+        {
+            return Ok(sum);
+        }
+        let sum = self.concat(left, right)?.intern(self);
+        let sums = &mut self.tables.interned.get_mut().sums;
+        sums.resize(REMEMBERED_SUMS, None);
+        sums[place] = Some([left, right, sum]);
+        Ok(sum)
     }
 
     /// The interned string with this text.

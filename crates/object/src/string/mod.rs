@@ -24,7 +24,7 @@ use crate::{JsResult, Kind, Vm, cell_type};
 pub struct JsString {
     header: Header,
     pub(crate) length: u32,
-    /// What is known of where the text is in the table of interned strings. Only `intern.rs` reads it.
+    /// What is known of where the text is in the table of interned strings. A rope keeps a count of its own here.
     lookup: Cell<u32>,
     /// The address of the first character, or of a rope's left half.
     pub(crate) chars: Cell<usize>,
@@ -148,6 +148,7 @@ impl JsString {
     }
 
     /// The part from `start` up to `end`, which must be in range. Long parts share this string's characters.
+    #[inline]
     pub fn substring(&self, vm: &mut Vm, start: usize, end: usize) -> Gc<Self> {
         if start == 0 && end == self.len() {
             return self.gc();

@@ -2,6 +2,9 @@
 //!
 //! A loop that appends to a string and reads it each time would copy all of it each time. So a rope that starts with
 //! an earlier flattened one is written to a buffer with room to spare, and later ropes extend that buffer in place.
+//!
+//! A loop that only appends would leave a long chain of halves for the collector to trace and for flattening to walk. So
+//! once a short rope has been appended to a few times it moves to such a buffer, and short parts are then copied there.
 
 use std::convert::Infallible;
 
@@ -13,9 +16,18 @@ use crate::{JsResult, Vm};
 
 /// Header flag: the string is a buffer that no program sees, whose header word counts the characters in use.
 const BUFFER: u8 = 64;
+/// Header flag: the string was made by appending to a buffer.
+const GROWING: u8 = 128;
 
 /// Shorter ropes are cheap enough to copy again.
 const MIN_BUFFERED_LENGTH: usize = 256;
+/// A rope moves to a buffer when it has been appended to this often, unless it is long by then.
+const APPENDS_BEFORE_BUFFERING: u32 = 12;
+/// A longer part is cheaper to point at than to copy, and a longer rope is left as it is.
+const MAX_APPENDED_LENGTH: usize = 128;
+const MAX_MOVED_LENGTH: usize = 1024;
+/// Moving to a larger buffer serves no interrupts, so past this length ropes take over again.
+const MAX_GROWN_LENGTH: usize = 1 << 20;
 
 impl Vm {
     /// `left + right`.
@@ -35,7 +47,39 @@ impl Vm {
         if length > self.max_rope_length() {
             return Err(self.range_error("Invalid string length"));
         }
-        Ok(self.allocate(JsString::new(JsString::ROPE | width, length, left.address(), right.address())))
+        let appends = left.appends();
+        let is_growing = left.has(GROWING) || (appends >= APPENDS_BEFORE_BUFFERING && length <= MAX_MOVED_LENGTH);
+        if is_growing && right.len() <= MAX_APPENDED_LENGTH {
+            let appended = if width == 0 { self.append::<u8>(left, right) } else { self.append::<u16>(left, right) };
+            if let Some(string) = appended {
+                return Ok(string);
+            }
+        }
+        let rope = JsString::new(JsString::ROPE | width, length, left.address(), right.address());
+        rope.lookup.set(appends + 1);
+        Ok(self.allocate(rope))
+    }
+
+    /// `left + right` as a flat string at the end of a buffer, if that takes little copying for each append.
+    #[inline(never)]
+    fn append<U: Unit>(&mut self, left: Gc<JsString>, right: Gc<JsString>) -> Option<Gc<JsString>> {
+        let length = left.len() + right.len();
+        let mut buffer = if left.is_rope() { None } else { Some(left.buffer_that_it_ends::<U>()?) };
+        let mut first_char = left.chars.get();
+        if buffer.is_none_or(|buffer| buffer.used_length() + right.len() > buffer.len()) {
+            // Only the first to append to a string may pay for moving it.
+            left.header.flags.set(left.header.flags.get() & !GROWING);
+            if length > MAX_GROWN_LENGTH {
+                return None;
+            }
+            let larger = self.allocate_inline_string::<U>((2 * length).max(MAX_APPENDED_LENGTH));
+            larger.add_flags(BUFFER);
+            larger.append_all::<U>(&left);
+            (buffer, first_char) = (Some(larger), larger.chars.get());
+        }
+        let buffer = buffer?;
+        buffer.append_all::<U>(&right);
+        Some(self.allocate(JsString::new(JsString::BORROWED | GROWING | U::FLAG, length, first_char, buffer.address())))
     }
 
     #[inline]
@@ -54,6 +98,12 @@ impl JsString {
         // SAFETY: both fields of a rope are strings, which it keeps alive.
         self.is_rope()
             .then(|| unsafe { (Gc::<Self>::from_address(self.chars.get()), Gc::<Self>::from_address(self.link.get())) })
+    }
+
+    /// How many ropes lie on the way down the left side. A rope has no hash, so it keeps this in that place.
+    #[inline]
+    fn appends(&self) -> u32 {
+        if self.is_rope() { self.lookup.get() } else { 0 }
     }
 
     /// Writes the last `target.len()` characters, which must begin at the start of a leaf.
@@ -124,6 +174,7 @@ impl JsString {
         let (buffer, first_char) =
             if self.is_two_byte() { self.write_out::<u16, E>(vm, pause) } else { self.write_out::<u8, E>(vm, pause) }?;
         self.chars.set(first_char);
+        self.lookup.set(0);
         self.link.set(buffer.address());
         self.header.flags.set(self.header.flags.get() & !Self::ROPE | Self::BORROWED);
         self.header.barrier();
@@ -162,10 +213,16 @@ impl JsString {
             }
             leaf = left;
         }
-        let owner = leaf.owner();
+        leaf.buffer_that_it_ends::<U>().map(|_| leaf)
+    }
+
+    /// The buffer of this width whose used part ends where this flat string does.
+    #[inline]
+    fn buffer_that_it_ends<U: Unit>(&self) -> Option<Gc<Self>> {
+        let owner = self.owner();
         let used_end = || owner.chars.get() + owner.used_length() * size_of::<U>();
         let is_buffer = owner.header.flags.get() == BUFFER | U::FLAG;
-        (is_buffer && leaf.chars.get() + leaf.len() * size_of::<U>() == used_end()).then_some(leaf)
+        (is_buffer && self.chars.get() + self.len() * size_of::<U>() == used_end()).then_some(owner)
     }
 
     /// How many characters of this buffer have been written.
@@ -180,11 +237,28 @@ impl JsString {
         count: usize,
         pause: impl FnMut() -> Result<(), E>,
     ) -> Result<(), E> {
+        self.extend(count, |room: &mut [U]| rope.copy_leaves_to(room, pause))
+    }
+
+    #[inline]
+    fn append_all<U: Unit>(&self, string: &Self) {
+        let Ok(()) = self.extend(string.len(), |room: &mut [U]| {
+            match room {
+                [only] => *only = U::truncate(string.flat_chars().at(0)),
+                _ => string.copy_to(room),
+            }
+            Ok::<_, Infallible>(())
+        });
+    }
+
+    /// Adds `count` characters to this buffer, all of which `fill` writes unless it fails.
+    #[inline(always)]
+    fn extend<U: Unit, E>(&self, count: usize, fill: impl FnOnce(&mut [U]) -> Result<(), E>) -> Result<(), E> {
         let used = self.used_length();
         assert!(used + count <= self.len());
         let start = std::ptr::with_exposed_provenance_mut::<U>(self.chars.get());
         // SAFETY: the range is inside the buffer and past its used part, so no string refers to it.
-        rope.copy_leaves_to(unsafe { std::slice::from_raw_parts_mut(start.add(used), count) }, pause)?;
+        fill(unsafe { std::slice::from_raw_parts_mut(start.add(used), count) })?;
         self.header.word.set((used + count) as u32);
         Ok(())
     }

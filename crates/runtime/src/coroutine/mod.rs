@@ -1,22 +1,26 @@
 //! Coroutines: the suspended activations of generators, async functions and async generators.
 //!
-//! Whatever runs a `Suspend` saves the live registers here and calls [`Coroutine::suspend_at`]. So when the interpreter's
-//! `resume` returns, a coroutine that is still marked as running has come to its end.
+//! Whatever runs a `Suspend` saves the live registers here and calls [`Coroutine::suspend_at`]. So when a
+//! resumption returns, a coroutine that is still marked as running has come to its end.
 
 mod async_from_sync;
 mod async_generator;
+mod generator;
 
 use std::cell::Cell;
 use std::mem::offset_of;
 
-use minijs_bytecode::ResumeMode;
+use minijs_bytecode::{Reg, ResumeMode};
 use minijs_heap::{Field, Gc, Trace, Tracer};
-use minijs_object::{Closure, Intrinsic, JsResult, Kind, Object, Shape, Value, Vm, trailing_values};
+use minijs_object::{Closure, Code, Feedback, Intrinsic, JsResult, Kind, Object, Shape, Value, Vm, trailing_values};
 
 pub use self::async_from_sync::AsyncFromSyncIterator;
+pub use self::generator::GeneratorStep;
+pub(crate) use self::generator::Report;
 use crate::{CapturedFrame, FrameKind, Handlers, Jobs, Promise, await_with};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub enum CoroutineKind {
     Generator,
     /// An async function, or a module or REPL line that awaits.
@@ -31,6 +35,8 @@ pub enum CoroutineState {
     Running,
     /// An async generator that has ended or yielded, and is serving its queue.
     Draining,
+    /// A generator that was resumed in the place of the one that waits on it, and has yet to tell that one the outcome.
+    Reporting,
     Completed,
 }
 
@@ -39,9 +45,10 @@ pub enum CoroutineState {
 pub struct Coroutine {
     pub object: Object,
     pub callee: Gc<Closure>,
-    /// An async function's promise, or the oldest request in an async generator's queue.
+    /// An async function's promise, the oldest request in an async generator's queue, or the iterator of a generator's
+    /// `yield*`.
     first: Field<Value>,
-    /// The newest request.
+    /// The newest request, or that iterator's `next`.
     last: Field<Value>,
     register_count: u32,
     point: Cell<u32>,
@@ -59,15 +66,24 @@ impl Coroutine {
     pub const STATE_OFFSET: i32 = offset_of!(Self, state) as i32;
     pub const MODE_OFFSET: i32 = offset_of!(Self, mode) as i32;
     pub const REGISTERS_OFFSET: i32 = size_of::<Self>() as i32;
-}
+    pub const FIRST_OFFSET: i32 = offset_of!(Self, first) as i32;
+    pub const LAST_OFFSET: i32 = offset_of!(Self, last) as i32;
+    pub const IS_SPECIAL_OFFSET: i32 = offset_of!(Self, is_special_suspension) as i32;
 
-/// What a generator did when it was resumed.
-#[derive(Clone, Copy)]
-pub enum GeneratorStep {
-    Yield(Value),
-    /// A `yield*` passed on its iterator's result object.
-    Delegate(Value),
-    Return(Value),
+    /// The last word before the registers, as a new coroutine has it. The four words before that are the callee, `first`,
+    /// `last`, and the count of registers.
+    pub fn first_flags(kind: CoroutineKind) -> u64 {
+        const {
+            assert!(
+                Self::STATE_OFFSET as usize == size_of::<Object>() + 32
+                    && Self::REGISTERS_OFFSET == Self::STATE_OFFSET + 8
+            )
+        };
+        let byte = |offset: usize, value: u8| u64::from(value) << (offset % 8 * 8);
+        byte(offset_of!(Self, state), CoroutineState::Running as u8)
+            | byte(offset_of!(Self, mode), ResumeMode::Next as u8)
+            | byte(offset_of!(Self, kind), kind as u8)
+    }
 }
 
 #[inline]
@@ -153,6 +169,13 @@ impl Coroutine {
         self.first.get().downcast().expect("an async function has a promise")
     }
 
+    /// Resolves an async function's promise with its result, and gives the promise.
+    #[inline]
+    pub fn resolve_promise(&self, vm: &mut Vm, result: Value) -> JsResult<Value> {
+        let promise = self.promise();
+        promise.resolve(vm, result).map(|()| promise.into())
+    }
+
     /// The promise that its next return, or yield, will settle.
     pub(crate) fn next_promise(&self) -> Option<Gc<Promise>> {
         self.first.get().downcast().or_else(|| self.requested_promise())
@@ -170,11 +193,6 @@ impl Coroutine {
             kind: FrameKind::Await,
         };
         (self.state() == CoroutineState::Suspended).then_some(frame)
-    }
-
-    /// Says that the next suspension is a `yield*` that passes a result object on.
-    pub fn mark_delegated_yield(&self) {
-        self.is_special_suspension.set(true);
     }
 
     /// Arranges for resumption when `value` settles, and gives the value to suspend with.
@@ -206,46 +224,62 @@ impl Coroutine {
     }
 
     /// Runs it to its next suspension or its end.
-    #[inline]
+    #[inline(always)]
     fn run(&self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<Value> {
         self.state.set(CoroutineState::Running);
         self.mode.set(mode);
         self.has_started.set(true);
         self.is_special_suspension.set(false);
-        let caller = vm.top_frame;
-        let result =
-            vm.in_realm(self.callee.template.realm(), |vm| vm.interpreter().resume(vm, self.object.gc(), value));
-        vm.top_frame = caller;
+        let result = match self.feedback().resume_code[self.point() as usize].get() {
+            Some(code) => self.run_optimized(vm, code, value),
+            None => self.run_cold(vm, value),
+        };
         if result.is_err() || self.state() == CoroutineState::Running {
             self.finish();
         }
         result
     }
 
+    #[inline(always)]
+    fn feedback(&self) -> Gc<Feedback> {
+        self.callee.template.feedback.get().expect("the function has run")
+    }
+
+    #[inline(always)]
+    fn run_optimized(&self, vm: &mut Vm, code: Gc<Code>, sent: Value) -> JsResult<Value> {
+        let argv = [self.callee.into(), self.registers()[Reg::THIS.index()].get(), sent, self.gc().into()];
+        // Serving an interrupt runs no JavaScript, so the code is still valid afterwards.
+        vm.check_stack()?;
+        // SAFETY: these are the arguments that the code of a suspend point takes, and they are on the stack.
+        let result = unsafe { vm.enter(code.entry(), argv.as_ptr(), 2, Value::UNDEFINED) };
+        result.into_result()
+    }
+
+    /// Counts a resumption that has no code, and interprets it unless that makes it get some.
+    #[inline(never)]
+    fn run_cold(&self, vm: &mut Vm, sent: Value) -> JsResult<Value> {
+        let (feedback, point) = (self.feedback(), self.point() as usize);
+        let caller = vm.top_frame;
+        let result = vm.in_realm(feedback.realm, |vm| {
+            if feedback.back_edges.tick()
+                && let Some(tiering) = crate::tiering(vm)
+            {
+                tiering.on_hot_resumption(vm, feedback, feedback.bytecode().suspend_points[point].pc + 1);
+                if let Some(code) = feedback.resume_code[point].get() {
+                    return self.run_optimized(vm, code, sent);
+                }
+            }
+            vm.interpreter().resume(vm, self.object.gc(), sent)
+        });
+        vm.top_frame = caller;
+        result
+    }
+
     fn finish(&self) {
         self.state.set(CoroutineState::Completed);
         self.clear_registers();
-    }
-
-    /// GeneratorResume and GeneratorResumeAbrupt.
-    #[inline]
-    pub fn resume_generator(&self, vm: &mut Vm, mode: ResumeMode, value: Value) -> JsResult<GeneratorStep> {
-        match self.state() {
-            CoroutineState::Suspended if mode == ResumeMode::Next || self.has_started.get() => {
-                let value = self.run(vm, mode, value)?;
-                return Ok(match self.state() {
-                    CoroutineState::Completed => GeneratorStep::Return(value),
-                    _ if self.is_special_suspension.get() => GeneratorStep::Delegate(value),
-                    _ => GeneratorStep::Yield(value),
-                });
-            }
-            CoroutineState::Running => return Err(vm.type_error("Generator is already running")),
-            _ => self.finish(),
-        }
-        match mode {
-            ResumeMode::Next => Ok(GeneratorStep::Return(Value::UNDEFINED)),
-            ResumeMode::Return => Ok(GeneratorStep::Return(value)),
-            ResumeMode::Throw => Err(vm.throw(value)),
+        if self.kind == CoroutineKind::Generator {
+            self.first.set_unbarriered(Value::UNDEFINED);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What each instruction becomes. One with no rule of its own here stays a `Generic` node for the reducers.
 
-use minijs_bytecode::{Instruction, Opcode, Operand, Reg};
+use minijs_bytecode::{Instruction, Opcode, Operand, Reg, Runtime};
 use minijs_object::Value;
 use smallvec::SmallVec;
 
@@ -79,7 +79,8 @@ impl Builder<'_, '_, '_> {
             StepNative { dst, site, .. } => {
                 self.step(dst, site, inputs).unwrap_or_else(|| self.generic(instruction, inputs))
             }
-            ResumeMode { .. } => lowering::resume_mode(self.asm, first),
+            ResumeMode { .. } => self.asm.load(crate::fields::COROUTINE_MODE, first),
+            CallRuntime { function: Runtime::MarkDelegatedYield, .. } => self.mark_delegated_yield(inputs),
             Jump { .. } | Switch { .. } | Return { .. } | Suspend { .. } | Throw { .. } | Rethrow { .. } => {
                 self.leave(instruction, inputs);
                 NodeId::NONE
@@ -110,10 +111,7 @@ impl Builder<'_, '_, '_> {
             Instruction::Switch { table, .. } => self.switch(inputs[0], &self.bytecode.switch_tables[table as usize]),
             Instruction::Return { .. } => self.give_back(inputs[0]),
             Instruction::Suspend { point, .. } => {
-                self.registers[..self.fixed.len()].copy_from_slice(&self.fixed);
-                let live = self.bytecode.suspend_points[point as usize].live.iter();
-                let saved: Vec<(Reg, NodeId)> = live.map(|&register| (register, self.get(register))).collect();
-                lowering::suspend(self.asm, inputs[0], point, &saved);
+                self.suspend(inputs[0], point);
                 self.give_back(inputs[1]);
             }
             _ => {

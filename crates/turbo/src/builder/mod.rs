@@ -1,10 +1,11 @@
 //! Builds the graph of one function body from its bytecode, by running it on nodes in place of values.
 //!
 //! All jumps but a loop's back edge go forward, so one pass in order meets every path to an instruction before the
-//! instruction. OSR starts in the middle: on reaching the back edge of a loop that it never entered, the pass goes
+//! instruction. OSR and resumption start in the middle: on reaching the back edge of a loop that it never entered, the pass goes
 //! back and builds that loop in full. So what is left of each loop around the entry is peeled, and the graph is reducible.
 
 mod control;
+mod coroutines;
 mod demand;
 mod frame_states;
 mod instructions;
@@ -18,6 +19,7 @@ use minijs_object::Feedback;
 use crate::assembler::{Arm, Assembler};
 use crate::editor::{Body, Editor};
 use crate::graph::{Flow, NodeId, Operator, Origin, Parameter, Types, UnitId};
+use crate::options::{Request, Start};
 
 pub use frame_states::{reads_arguments, state_with_receiver};
 
@@ -54,6 +56,8 @@ struct Builder<'a, 'e, 'vm> {
     registers: Vec<NodeId>,
     /// The context, `new.target` and the callee, which never change.
     fixed: [NodeId; 3],
+    /// What the coroutine that this code resumes holds for each of its saved registers.
+    saved: Vec<NodeId>,
     checkpoint: NodeId,
     /// The paths that wait at instructions ahead.
     arrivals: BTreeMap<Pc, Vec<Environment>>,
@@ -63,15 +67,16 @@ struct Builder<'a, 'e, 'vm> {
 
 /// Builds the function that was asked for.
 pub fn build_outermost(editor: &mut Editor) {
-    let (feedback, osr_entry) = (editor.request.feedback, editor.request.osr_entry);
+    let Request { feedback, start, .. } = editor.request;
     let callee = editor.leaf(Operator::Parameter(Parameter::Callee));
     let unit = editor.add_body(Body { feedback, callee, frequency: 1.0, depth: 0 }, None);
     let mut asm = Assembler::at(editor, Flow::START);
     let mut builder = Builder::new(&mut asm, &feedback, unit, None);
     let context = builder.asm.leaf(Operator::Parameter(Parameter::Context));
-    match osr_entry {
-        Some(pc) => builder.enter_by_osr(pc, context, callee),
-        None => {
+    match start {
+        Start::Loop(pc) => builder.enter_by_osr(pc, context, callee),
+        Start::Resumption(pc) => builder.resume(pc, context, callee),
+        Start::Call => {
             let mut parameter = |parameter| builder.asm.leaf(Operator::Parameter(parameter));
             let arguments: Vec<NodeId> =
                 (0..feedback.parameter_count).map(|index| parameter(Parameter::Argument(index.into()))).collect();
@@ -117,6 +122,7 @@ impl<'a, 'e, 'vm> Builder<'a, 'e, 'vm> {
             pc: 0,
             registers: vec![NodeId::NONE; bytecode.register_count.into()],
             fixed: [NodeId::NONE; 3],
+            saved: Vec::new(),
             checkpoint: NodeId::NONE,
             arrivals: BTreeMap::new(),
             open_loops: Vec::new(),

@@ -58,6 +58,7 @@ impl Reducer<Editor<'_>> for ArgumentsElimination {
                 is_stale = eliminate(editor, object, uses.of(object)).is_some()
                     && editor.inputs(object).any(|value| editor.is_undecided_arguments(value));
                 editor.keep_as_it_is(object);
+                editor.unsettle(object);
             }
         }
         true

@@ -1,11 +1,12 @@
 //! `Boolean`, `Number` and `String` as conversions, and the tests of numbers.
 
-use minijs_object::NumberTest;
+use minijs_heap::Gc;
 use minijs_object::number::MAX_SAFE_INTEGER;
+use minijs_object::{NativeFunction, NumberTest};
 
-use super::Call;
+use super::{Call, shortcut};
 use crate::assembler::Assembler;
-use crate::graph::{NodeId, Operator, Relation, Rep, Rounding, Types};
+use crate::graph::{Class, Likely, NodeId, Operator, Relation, Rep, Rounding, Types};
 
 pub(super) fn to_boolean(asm: &mut Assembler, call: Call) -> NodeId {
     let value = call.argument(asm, 0);
@@ -15,6 +16,26 @@ pub(super) fn to_boolean(asm: &mut Assembler, call: Call) -> NodeId {
 /// The argument of a conversion, if it is known to have the wanted type already.
 pub(super) fn unless_needed(asm: &mut Assembler, call: Call, wanted: Types) -> Option<NodeId> {
     call.arguments.first().copied().filter(|&value| asm.ty(value).is(wanted))
+}
+
+/// `parseInt(x)` is often given a number, and one that is boxed as an int32 is its own answer.
+pub(super) fn parse_int(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
+    let value = match *call.arguments {
+        [value] => value,
+        [value, radix] if asm.as_int32(radix) == Some(10) => value,
+        _ => return None,
+    };
+    if asm.ty(value).is(Types::INT32) {
+        return Some(value);
+    }
+    if !asm.ty(value).may_be(Types::INT32) {
+        return None;
+    }
+    let is_int32 = asm.is_in(Class::BoxedInt32, value);
+    let in_rust = |asm: &mut Assembler| {
+        shortcut::reduce(asm, builtin, call).unwrap_or_else(|| shortcut::call_in_full(asm, builtin, call))
+    };
+    Some(asm.if_else(is_int32, Likely::Either, |_| value, in_rust))
 }
 
 pub(super) fn test_number(asm: &mut Assembler, test: NumberTest, call: Call) -> Option<NodeId> {

@@ -3,7 +3,10 @@
 //! An `apply` of an arguments object or a rest parameter is left to [`super::arguments`].
 
 use minijs_heap::Gc;
-use minijs_object::{BoundFunction, Closure, ElementsKind, Hint, NativeFunction, Object, RealmShape};
+
+use minijs_object::{
+    BoundFunction, CallSite, Closure, ElementsKind, Hint, NativeFunction, Object, Pristine, RealmShape,
+};
 
 use super::{Call, targets};
 use crate::assembler::Assembler;
@@ -26,7 +29,23 @@ pub(super) fn apply_array(asm: &mut Assembler, [callee, receiver, list]: [NodeId
         return targets::call(asm, &[&[callee, receiver], &elements[..]].concat());
     }
     let expects_array = asm.ty(list).may_be(Types::ARRAY) && !asm.hint(origin).contains(Hint::OBJECT);
-    if !expects_array || !asm.has_never_failed(origin) || asm.is_undecided_arguments(list) {
+    if expects_array { call_with_packed(asm, [callee, receiver, list]) } else { None }
+}
+
+/// `callee(...list)`, if the site has only spread plain arrays without holes.
+pub fn spread_array(asm: &mut Assembler, site: &CallSite, inputs @ [_, _, list]: [NodeId; 3]) -> Option<NodeId> {
+    let expects_array = site.count() > 0 && !asm.hint(asm.current_origin).contains(Hint::OBJECT);
+    if !expects_array || !asm.depend_on_pristine(Pristine::ArrayIteration) {
+        return None;
+    }
+    let shape = asm.feedback(asm.current_origin).realm.shape(asm.vm, RealmShape::Array);
+    let shapes = ShapeSet::new(&[asm.shape_id(shape)]);
+    asm.unary(Operator::CheckShape(shapes), list);
+    call_with_packed(asm, inputs)
+}
+
+fn call_with_packed(asm: &mut Assembler, [callee, receiver, list]: [NodeId; 3]) -> Option<NodeId> {
+    if !asm.has_never_failed(asm.current_origin) || asm.is_undecided_arguments(list) {
         return None;
     }
     targets::require_callable(asm, callee)?;

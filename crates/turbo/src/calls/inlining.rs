@@ -1,7 +1,7 @@
 //! Decides which calls to replace with their callees' bodies, and replaces them.
 //!
 //! A small callee is inlined at once. The others wait until nothing else is left to do, and then share a budget, the
-//! most frequent first.
+//! most frequent first. Light code inlines only a few small callees, and counts the runs of the other calls.
 
 use minijs_bytecode::Instruction;
 use minijs_heap::Gc;
@@ -15,6 +15,7 @@ use crate::fields;
 use crate::graph::{Class, Likely, NodeId, Operator, Origin};
 use crate::journal::Refusal;
 use crate::lowering::allocated_closure;
+use crate::options::Effort;
 use crate::reducer::{Reducer, Reduction};
 
 /// Sizes are in bytecode instructions.
@@ -23,6 +24,8 @@ const MAX_SIZE: usize = 220;
 const BUDGET: usize = 500;
 /// What all that is inlined, small callees included, may come to.
 const MAX_TOTAL: usize = 1800;
+/// The same for light code.
+const MAX_LIGHT_TOTAL: usize = 48;
 const MAX_DEPTH: u32 = 24;
 /// How many activations of one closure may lie in one frame.
 const MAX_RECURSION: usize = 2;
@@ -63,6 +66,9 @@ impl Reducer<Editor<'_>> for Inlining {
                     && !candidate.is_recursive
                     && frequency(editor, editor.origin(node)) >= MIN_SMALL_FREQUENCY =>
             {
+                if editor.options.effort == Effort::Light && inlined_size(editor) + candidate.size > MAX_LIGHT_TOTAL {
+                    return self.postpone(editor, node);
+                }
                 return inline(editor, node, candidate.feedback);
             }
             Some(Err(refusal)) => note(editor, node, template, Err(refusal)),
@@ -94,6 +100,10 @@ impl Inlining {
     fn try_to_inline(&mut self, editor: &mut Editor, node: NodeId, frequency: f64) -> bool {
         let Some(template) = template_of(editor, node) else { return self.split(editor, node, frequency) };
         match assess(editor, node, template).and_then(|candidate| self.afford(candidate, frequency)) {
+            Ok(_) if editor.options.effort == Effort::Light => {
+                self.postpone(editor, node);
+                true
+            }
             Ok(candidate) => {
                 self.spent += candidate.size;
                 inline(editor, node, candidate.feedback);
@@ -104,6 +114,19 @@ impl Inlining {
                 false
             }
         }
+    }
+
+    /// Leaves a call as it is, but for counting its runs.
+    fn postpone(&mut self, editor: &mut Editor, call: NodeId) -> Reduction {
+        note(editor, call, template_of(editor, call), Err(Refusal::Postponed));
+        let (operator, types) = (editor.operator(call), editor.ty(call).types);
+        let inputs: Vec<NodeId> = editor.inputs(call).collect();
+        let mut asm = Assembler::replacing(editor, call);
+        asm.emit(Operator::SpendBudget, &[]);
+        let counted = asm.emit(operator, &inputs);
+        asm.typed(counted, types);
+        self.seen.insert(counted);
+        asm.finish(call, counted)
     }
 
     fn afford(&self, candidate: Candidate, frequency: f64) -> Result<Candidate, Refusal> {
@@ -117,7 +140,7 @@ impl Inlining {
     }
 
     /// Gives each of a polymorphic call's targets that is worth inlining a call of its own.
-    fn split(&self, editor: &mut Editor, node: NodeId, frequency: f64) -> bool {
+    fn split(&mut self, editor: &mut Editor, node: NodeId, frequency: f64) -> bool {
         let expected = editor.expected_targets(node).to_vec();
         let share = frequency / expected.len() as f64;
         let is_worth_it = |target: &CallTarget| {
@@ -128,6 +151,10 @@ impl Inlining {
         let targets: Vec<CallTarget> = expected.iter().copied().filter(is_worth_it).collect();
         if targets.is_empty() {
             return false;
+        }
+        if editor.options.effort == Effort::Light {
+            self.postpone(editor, node);
+            return true;
         }
         let inputs: Vec<NodeId> = editor.inputs(node).collect();
         let mut asm = Assembler::replacing(editor, node);
@@ -198,10 +225,22 @@ fn frequency(editor: &Editor, origin: Origin) -> f64 {
     }
 }
 
+/// How many instructions a call may run. That of a generator function ends at its first suspension.
+fn body_size(feedback: Gc<Feedback>) -> usize {
+    let bytecode = feedback.bytecode();
+    match bytecode.suspend_points.first() {
+        Some(first) if feedback.template.info().is_generator() => first.pc as usize + 1,
+        _ => bytecode.instructions.len(),
+    }
+}
+
+fn inlined_size(editor: &Editor) -> usize {
+    editor.bodies()[1..].iter().map(|body| body_size(body.feedback)).sum()
+}
+
 fn assess(editor: &Editor, call: NodeId, template: Gc<Template>) -> Result<Candidate, Refusal> {
     let feedback = template.feedback.get().ok_or(Refusal::NeverRan)?;
-    let size_of = |feedback: Gc<Feedback>| feedback.bytecode().instructions.len();
-    let (size, origin, callee) = (size_of(feedback), editor.origin(call), callee_of(editor, call));
+    let (size, origin, callee) = (body_size(feedback), editor.origin(call), callee_of(editor, call));
     let callers = std::iter::successors(Some(origin), |origin| editor.unit(origin.unit).caller)
         .map(|origin| editor.body(origin.unit));
     let may_be_same_closure = |body: &Body| {
@@ -210,17 +249,16 @@ fn assess(editor: &Editor, call: NodeId, template: Gc<Template>) -> Result<Candi
         body.feedback == feedback && !are_distinct
     };
     let activations = callers.filter(may_be_same_closure).count();
-    let total: usize = editor.bodies()[1..].iter().map(|body| size_of(body.feedback)).sum();
     let is_inspected =
         template.is_inspectable() && (feedback.is_inspected() || !editor.vm.holds(Protector::NoCallInspection));
     let refusals = [
         (template.tier.is_forbidden.get(), Refusal::Forbidden),
-        (template.info().is_generator() || template.info().is_async(), Refusal::Suspends),
+        (template.info().is_async() && !template.info().is_generator(), Refusal::Suspends),
         (is_inspected, Refusal::Inspected),
         (size > MAX_SIZE, Refusal::TooLarge),
         (editor.body(origin.unit).depth >= MAX_DEPTH, Refusal::TooDeep),
         (activations >= MAX_RECURSION, Refusal::Recursive),
-        (total + size > MAX_TOTAL, Refusal::OverBudget),
+        (inlined_size(editor) + size > MAX_TOTAL, Refusal::OverBudget),
     ];
     match refusals.into_iter().find(|&(applies, _)| applies) {
         Some((_, refusal)) => Err(refusal),

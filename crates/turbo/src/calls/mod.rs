@@ -16,8 +16,10 @@ mod string;
 mod targets;
 
 pub use arguments::ArgumentsElimination;
+pub(crate) use function::spread_array;
 pub use inlining::Inlining;
 pub use reducer::CallReducer;
+pub(crate) use string::is_surrogate;
 pub use targets::CallTargets;
 
 use crate::assembler::Assembler;

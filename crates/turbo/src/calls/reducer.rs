@@ -73,7 +73,9 @@ fn compute_in_line(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call)
             object::has_own(asm, builtin, call, [call.receiver, *call.arguments.first()?])
         }
         BuiltinId::ObjectIs => object::same_value(asm, builtin, call),
+        BuiltinId::ParseInt => convert::parse_int(asm, builtin, call),
         BuiltinId::ReflectApply => function::apply_array(asm, *call.arguments.first_chunk()?),
+        BuiltinId::ReturnThis => Some(call.receiver),
         BuiltinId::String => convert::unless_needed(asm, call, Types::STRING),
         BuiltinId::StringCharAt => string::char_at(asm, call),
         BuiltinId::StringCharCodeAt => string::char_code_at(asm, call),
@@ -81,7 +83,9 @@ fn compute_in_line(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call)
         BuiltinId::StringEndsWith => string::ends_with(asm, call),
         BuiltinId::StringFromCharCode => string::from_char_code(asm, call),
         BuiltinId::StringFromCodePoint => string::from_code_point(asm, call),
+        BuiltinId::StringSlice => string::slice(asm, call),
         BuiltinId::StringStartsWith => string::starts_with(asm, call),
+        BuiltinId::StringSubstring => string::substring(asm, call),
         BuiltinId::TypedArrayLength => object::typed_array_length(asm, call),
         _ => None,
     }

@@ -2,9 +2,8 @@
 //!
 //! That case is a plain call into Rust, with no frame, after which all that was known about memory still holds.
 
-use minijs_bytecode::Instruction;
 use minijs_heap::Gc;
-use minijs_object::{BuiltinId, NativeFunction, NativeRole, Shortcut, Value};
+use minijs_object::{NativeFunction, NativeRole, Shortcut, Value};
 
 use super::Call;
 use crate::assembler::Assembler;
@@ -17,12 +16,8 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Cal
     if !(fewest_arguments..=2).contains(&call.arguments.len()) || builtin.realm != asm.feedback(origin).realm {
         return None;
     }
-    // A slice of `arguments` is left for the pass that does away with that object.
-    let is_arguments = matches!(
-        asm.generic(call.receiver),
-        Some(Instruction::CreateArguments { .. } | Instruction::CreateMappedArguments { .. })
-    );
-    if builtin.native.id == Some(BuiltinId::ArraySlice) && is_arguments {
+    // The pass that does away with an arguments object has to see its uses as they are.
+    if asm.is_undecided_arguments(call.receiver) {
         return None;
     }
     let inputs = [call.receiver, call.argument(asm, 0), call.argument(asm, 1)];

@@ -1,10 +1,10 @@
-//! Character access on strings.
+//! The characters and slices of strings.
 
 use minijs_object::Value;
 
 use super::Call;
 use crate::assembler::Assembler;
-use crate::graph::{Class, Likely, MinusZero, NodeId, Operator, Relation, Types};
+use crate::graph::{Class, Helper, Likely, MinusZero, NodeId, Operator, Relation, Rep, Types};
 use crate::specialization::string_element;
 use crate::{fields, lowering};
 
@@ -41,7 +41,7 @@ pub(super) fn code_point_at(asm: &mut Assembler, call: Call) -> Option<NodeId> {
 }
 
 /// Whether a code unit is one of the 1,024 from `first` on.
-fn is_surrogate(asm: &mut Assembler, unit: NodeId, first: i32) -> NodeId {
+pub fn is_surrogate(asm: &mut Assembler, unit: NodeId, first: i32) -> NodeId {
     let high_bits = asm.binary(Operator::Int32And, unit, 0xFC00);
     asm.binary(Operator::Int32Compare(Relation::Equal), high_bits, first)
 }
@@ -61,6 +61,47 @@ pub(super) fn from_code_point(asm: &mut Assembler, call: Call) -> Option<NodeId>
     let unit = asm.check_int32(code, MinusZero::IsZero);
     asm.binary(Operator::CheckBounds, unit, 0x10000);
     Some(lowering::string_of_unit(asm, unit))
+}
+
+pub(super) fn slice(asm: &mut Assembler, call: Call) -> Option<NodeId> {
+    let (length, indices) = two_indices(asm, call)?;
+    let [start, end] = indices.map(|index| {
+        let is_negative = asm.binary(Operator::Int32Compare(Relation::Less), index, 0);
+        let from_end = asm.binary(Operator::Int32Add, length, index);
+        let index = asm.select(Rep::Int32, is_negative, from_end, index);
+        clamp(asm, index, length)
+    });
+    let end = asm.binary(Operator::Float64Max, start, end);
+    Some(asm.call_helper(Helper::Substring, &[call.receiver, start, end]))
+}
+
+pub(super) fn substring(asm: &mut Assembler, call: Call) -> Option<NodeId> {
+    let (length, indices) = two_indices(asm, call)?;
+    let [first, second] = indices.map(|index| clamp(asm, index, length));
+    let [start, end] = [Operator::Float64Min, Operator::Float64Max].map(|extreme| asm.binary(extreme, first, second));
+    Some(asm.call_helper(Helper::Substring, &[call.receiver, start, end]))
+}
+
+/// Checks for a string and one or two int32s. It gives the length, and those two, of which the second defaults to it.
+fn two_indices(asm: &mut Assembler, call: Call) -> Option<(NodeId, [NodeId; 2])> {
+    let origin = asm.current_origin;
+    let may_be_int32s = call.arguments.iter().all(|&index| asm.ty(index).may_be(Types::INT32));
+    if !(1..=2).contains(&call.arguments.len())
+        || !may_be_int32s
+        || !asm.has_never_failed(origin)
+        || !asm.hint(origin).is_empty()
+    {
+        return None;
+    }
+    asm.check_class(Class::String, call.receiver);
+    let length = asm.load(fields::STRING_LENGTH, call.receiver);
+    let indices = [call.arguments[0], call.arguments.get(1).copied().unwrap_or(length)];
+    Some((length, indices.map(|index| asm.check_int32(index, MinusZero::IsZero))))
+}
+
+fn clamp(asm: &mut Assembler, index: NodeId, length: NodeId) -> NodeId {
+    let natural = asm.binary(Operator::Float64Max, index, 0);
+    asm.binary(Operator::Float64Min, natural, length)
 }
 
 pub(super) fn starts_with(asm: &mut Assembler, call: Call) -> Option<NodeId> {

@@ -1,6 +1,7 @@
 //! The main thread's part: making machine code a cell, and patching it once it is invalid.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -29,6 +30,8 @@ pub(crate) struct Installed {
     pub memory: ExecutableMemory,
     pub table: Table,
     pub is_osr: bool,
+    /// The code counts it down, through its address.
+    budget: Option<Box<Cell<i32>>>,
     backend: Arc<dyn Backend>,
     landmarks: Landmarks,
     label: Box<dyn Any>,
@@ -43,7 +46,7 @@ impl Installed {
 /// # Safety
 /// The assembly was compiled from a graph of this engine, whose cells have been kept alive since.
 pub unsafe fn install(vm: &mut Vm, assembly: Assembly, installation: Installation) -> Result<Gc<Code>, Refusal> {
-    let Assembly { backend, mut code, landmarks, table, units, call_sites, is_osr, .. } = assembly;
+    let Assembly { backend, mut code, landmarks, table, units, call_sites, is_osr, budget, .. } = assembly;
     let Installation { arena, watchpoint, constants, label } = installation;
     let memory = arena.reserve(code.len()).ok_or(Refusal::NoExecutableMemory)?;
     // SAFETY: a back end's trampoline passes five integer arguments on, which is what an entry takes.
@@ -62,7 +65,7 @@ pub unsafe fn install(vm: &mut Vm, assembly: Assembly, installation: Installatio
         call_sites: call_sites.into_iter().map(position).collect(),
         constants,
         external_bytes: code.len() + table.size(),
-        payload: Box::new(Installed { memory, table, is_osr, backend, landmarks, label }),
+        payload: Box::new(Installed { memory, table, is_osr, budget, backend, landmarks, label }),
     };
     let cell = Code::new(vm, parts);
     let identity = landmarks.identity.expect("the entry stores the code's cell in the frame");
@@ -77,6 +80,13 @@ pub fn invalidate(code: &Code) {
     let returns: Vec<u32> = table.exits.iter().filter(|exit| exit.is_lazy).map(|exit| exit.offset).collect();
     let patches = backend.invalidate(landmarks, &returns);
     memory.patch(patches.iter().map(|patch| (patch.offset, &patch.bytes[..])));
+}
+
+/// Lets light code make this many more of the calls that it counts before it asks the policy what to do.
+pub fn set_budget(code: &Code, calls: u64) {
+    if let Some(budget) = &Installed::of(code).budget {
+        budget.set(calls.try_into().unwrap_or(i32::MAX));
+    }
 }
 
 /// What the code was labelled with when it was installed, if that is a `T`.

@@ -9,6 +9,7 @@ mod listing;
 mod lower;
 mod routines;
 
+use std::cell::Cell;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -17,19 +18,19 @@ use minijs_machine::{Backend, Compiled, Landmarks};
 
 pub(crate) use frame::OSR_REGISTERS;
 pub(crate) use install::Installed;
-pub use install::{Installation, addresses, install, invalidate, label};
+pub use install::{Installation, addresses, install, invalidate, label, set_budget};
 pub use routines::JsRuntime;
 
 use crate::deoptimizer::Table;
 use crate::graph::{Cfg, Graph, Origin, Unit};
 use crate::journal::Journal;
+use crate::options::Start;
 
 #[derive(Clone)]
 pub struct Options {
     /// It was made for [`JsRuntime`].
     pub backend: Arc<dyn Backend>,
-    /// The code is entered in the middle of an activation, with the interpreter's registers.
-    pub is_osr: bool,
+    pub start: Start,
     pub vectorize: bool,
     /// Every so many checks, one exits although it would pass.
     pub deopt_every_n_times: Option<NonZeroU32>,
@@ -47,6 +48,7 @@ pub struct Assembly {
     units: Vec<Unit>,
     call_sites: Vec<Origin>,
     is_osr: bool,
+    budget: Option<Box<Cell<i32>>>,
     /// The disassembly, if it was asked for.
     pub listing: Option<String>,
     pub vectorized_loops: usize,
@@ -57,11 +59,16 @@ impl Assembly {
     pub fn size(&self) -> usize {
         self.code.len()
     }
+
+    /// Whether it counts calls that a full compile would inline. Light code that has none is as good as full code.
+    pub fn has_budget(&self) -> bool {
+        self.budget.is_some()
+    }
 }
 
 /// The graph has been scheduled, and its representations selected. A journal that has phases gets the machine IR too.
 pub fn generate(graph: &Graph, cfg: &Cfg, options: &Options, journal: &mut Journal) -> Result<Assembly, Refusal> {
-    let lower::Lowered { mut function, states, exits, call_sites, loops } = lower::lower(graph, cfg, options);
+    let lower::Lowered { mut function, states, exits, call_sites, loops, budget } = lower::lower(graph, cfg, options);
     let vectorized_loops = loops.iter().filter(|decision| decision.outcome.is_ok()).count();
     journal.loops = loops;
     minijs_machine::prune(&mut function);
@@ -90,7 +97,8 @@ pub fn generate(graph: &Graph, cfg: &Cfg, options: &Options, journal: &mut Journ
         table,
         units: graph.units.clone(),
         call_sites,
-        is_osr: options.is_osr,
+        is_osr: options.start.is_osr(),
+        budget,
         listing,
         vectorized_loops,
     })

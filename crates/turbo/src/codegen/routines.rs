@@ -65,6 +65,16 @@ pub extern "C" fn poll(vm: &mut Vm) -> Value {
     Value::from_result(vm.contain_panic(Vm::poll_interrupts).map(|()| Value::UNDEFINED))
 }
 
+/// Tells light code that has spent its budget whether to exit.
+pub extern "C" fn review_budget(vm: &mut Vm) -> u32 {
+    let frame = vm.stack_frames().next().expect("the call has linked its frame");
+    let code = frame.optimized_code().expect("the frame is optimized");
+    let closure = frame.arguments()[0].downcast().expect("only closures are optimized");
+    let exits =
+        vm.contain_panic(|vm| Ok(minijs_runtime::tiering(vm).is_some_and(|it| it.on_spent_budget(vm, code, closure))));
+    exits.unwrap_or(true).into()
+}
+
 pub extern "C" fn catch(vm: &mut Vm) -> Value {
     Value::from_result(vm.take_exception())
 }

@@ -78,7 +78,12 @@ pub unsafe fn deoptimize(vm: &mut Vm, registers: &SavedRegisters, address: usize
         osr_registers = Some(first);
     }
     vm.top_frame = frame;
-    record_exit(vm, code, exit);
+    if exit.reason != Reason::Hot {
+        record_exit(vm, code, exit);
+    } else if let Some(tiering) = minijs_runtime::tiering(vm) {
+        // Nothing has gone wrong, so the code stays valid. The saved registers are on the stack, which the collector scans.
+        tiering.on_hot_exit(vm, code, header.arguments()[0].downcast().expect("only closures are optimized"));
+    }
     let frames = vm.without_collection(|vm| {
         // SAFETY: collection is paused, and the exit is the machine's.
         let values = unsafe { StateValues::new(vm, &code, &installed.table, exit, &machine) };

@@ -415,6 +415,11 @@ impl Graph {
         node
     }
 
+    /// Has the node and its users offered to the reducers again.
+    pub fn unsettle(&mut self, node: NodeId) {
+        self.change(node);
+    }
+
     /// Records that the reducers have nothing to do to a node for as long as it and its inputs stay as they are.
     pub fn settle(&mut self, node: NodeId) {
         // The ways out of a branch look through it, at its condition.

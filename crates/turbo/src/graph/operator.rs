@@ -167,6 +167,9 @@ operators! {
     /// Handles a pending interrupt, which runs no JavaScript but may leave the function with the sentinel.
     Poll: [] -> None, EFFECT.union(Traits::ALLOCATES);
 
+    /// Counts a call that [light](crate::Effort::Light) code has not inlined, and exits if the policy then says so.
+    SpendBudget: [] -> None, CHECK.union(Traits::ALLOCATES);
+
     // State for the deoptimizer.
     /// Where the checks after it resume. Gone before scheduling, when each check has been given its state.
     Checkpoint: [] -> None, EFFECT;
@@ -415,6 +418,7 @@ impl Operator {
             Self::Deoptimize(reason) | Self::Check(reason, _) => reason,
             Self::CheckClass(_) | Self::CheckBigInt64(_) => Reason::WrongType,
             Self::BigIntArithmetic(_) => Reason::TooLong,
+            Self::SpendBudget => Reason::Hot,
             Self::CheckShape(_) => Reason::WrongShape,
             Self::CheckTag(_) => Reason::WrongElements,
             Self::CheckBounds => Reason::OutOfBounds,

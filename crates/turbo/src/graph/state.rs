@@ -76,7 +76,8 @@ reasons! {
     Overflow: "the result does not fit",
     TooLong: "too long",
     Refused: "a builtin needs a full call",
-    Invalidated: "an assumption was broken",
+    Hot: "light code has spent its budget",
+Invalidated: "an assumption was broken",
     Forced: "forced by --deopt-every-n-times",
 }
 

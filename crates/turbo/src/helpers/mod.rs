@@ -4,7 +4,8 @@ mod shortcuts;
 
 use minijs_heap::Gc;
 use minijs_object::number::math::LibraryFunction;
-use minijs_object::{JsString, Kind, Object, Realm, Template, Value, Vm, number};
+use minijs_object::{JsString, Kind, NativeFunction, Object, Realm, Template, Value, Vm, number};
+use minijs_runtime::Coroutine;
 use smallvec::SmallVec;
 
 use crate::graph::{AliasClass, AliasSet, Binary, Rep, Traits, Types};
@@ -87,6 +88,10 @@ helpers! {
     Int32Or: Math [Tagged, Int32] -> Int32 INT32 = int32_or;
     /// Of two strings that are not too long together.
     Concatenate: Leaf [Tagged, Tagged] -> Tagged STRING = concatenate;
+    /// As that, for a sum that is used as a key. It gives the interned string.
+    ConcatenateName: Leaf [Tagged, Tagged] -> Tagged INTERNED_STRING = concatenate_name;
+    /// `[string, start, end]`, which are in order and in bounds.
+    Substring: Leaf [Tagged, Int32, Int32] -> Tagged STRING = substring;
     /// -1, 0 or 1.
     CompareStrings: Leaf [Tagged, Tagged] -> Int32 INT32 = compare_strings;
     StringOfUnit: Cold [Int32] -> Tagged STRING = string_of_unit;
@@ -116,6 +121,11 @@ helpers! {
     Step: Leaf [Tagged, Tagged] -> Tagged ANY = shortcuts::step;
     /// As that, but gives the second half of a pair, and leaves the first in [`Vm::stepped_key`].
     StepPair: Leaf [Tagged, Tagged] -> Tagged ANY = shortcuts::step_pair;
+    /// As `Step`, for any step at all, such as a generator's.
+    StepInFull: Runtime [Tagged, Tagged] -> Tagged ANSWER = step_in_full;
+    /// `[coroutine, value]`, as the runtime functions of these names take them.
+    Await: Runtime [Tagged, Tagged] -> Tagged VALUE = await_value;
+    AsyncResolve: Runtime [Tagged, Tagged] -> Tagged VALUE = async_resolve;
     ArrayLength: Leaf [Tagged] -> Float64 INTEGER = array_length;
     /// Whether the second object is on the first's prototype chain, as 0 or 1; 2 if that takes a proxy's trap.
     InheritsFrom: Leaf [Tagged, Tagged] -> Int32 INT32 = inherits_from;
@@ -213,6 +223,14 @@ extern "C" fn concatenate(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) 
     vm.concat(left, right).expect("the length was checked")
 }
 
+extern "C" fn concatenate_name(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) -> Gc<JsString> {
+    vm.intern_sum(left, right).expect("the length was checked")
+}
+
+extern "C" fn substring(vm: &mut Vm, string: Gc<JsString>, start: u32, end: u32) -> Gc<JsString> {
+    if start == end { vm.empty_string() } else { string.substring(vm, start as usize, end as usize) }
+}
+
 extern "C" fn compare_strings(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) -> i32 {
     let (left, right) = (left.flat(vm), right.flat(vm));
     let (left, right) = (left.chars(), right.chars());
@@ -221,6 +239,18 @@ extern "C" fn compare_strings(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsStrin
 
 extern "C" fn string_of_unit(vm: &mut Vm, unit: u32) -> Gc<JsString> {
     vm.char_string(unit as u16)
+}
+
+extern "C" fn step_in_full(vm: &mut Vm, iterator: Value, next: Gc<NativeFunction>) -> Value {
+    Value::from_result(vm.contain_panic(|vm| next.step_in_full(vm, iterator)))
+}
+
+extern "C" fn await_value(vm: &mut Vm, coroutine: Gc<Coroutine>, value: Value) -> Value {
+    Value::from_result(vm.contain_panic(|vm| coroutine.await_value(vm, value)))
+}
+
+extern "C" fn async_resolve(vm: &mut Vm, coroutine: Gc<Coroutine>, value: Value) -> Value {
+    Value::from_result(vm.contain_panic(|vm| coroutine.resolve_promise(vm, value)))
 }
 
 extern "C" fn array_length(_: &mut Vm, array: Gc<Object>) -> f64 {

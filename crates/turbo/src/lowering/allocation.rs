@@ -11,7 +11,7 @@ use crate::graph::{Class, Graph, MinusZero, NodeId, Operator, Reason, Rep, Role,
 
 const WORD: usize = crate::fields::WORD as usize;
 /// A cell with more values than this is left to the slow path.
-const MAX_VALUES: usize = 64;
+pub(super) const MAX_VALUES: usize = 64;
 /// An empty array is mostly made to be added to.
 const FIRST_CAPACITY: usize = 4;
 
@@ -57,7 +57,7 @@ fn allocate(asm: &mut Assembler, header: u64, words: &[NodeId], size: usize, typ
 }
 
 /// `fields` follow the part that all objects have.
-fn allocate_with_shape(
+pub(super) fn allocate_with_shape(
     asm: &mut Assembler,
     shape: Gc<Shape>,
     (tag, flags): (ElementsKind, u8),

@@ -1,22 +1,43 @@
-//! Suspending a generator or an async function. Resuming one is an OSR entry.
+//! Makes the coroutine of a generator or an async function in line.
 
-use minijs_bytecode::Reg;
-use minijs_runtime::CoroutineState;
+use minijs_bytecode::Runtime;
+use minijs_object::{Closure, ElementsKind, Kind, RealmShape, Shape};
+use minijs_runtime::{Coroutine, CoroutineKind, Promise};
 
+use super::allocation::{MAX_VALUES, allocate_with_shape};
 use crate::assembler::Assembler;
-use crate::fields;
 use crate::graph::NodeId;
 
-pub fn suspend(asm: &mut Assembler, coroutine: NodeId, point: u32, saved: &[(Reg, NodeId)]) {
-    for (index, &(_, value)) in saved.iter().enumerate() {
-        // `this` is listed even where it is dead.
-        let value = if value.is_some() { value } else { asm.undefined() };
-        asm.store(fields::coroutine_register(index), coroutine, coroutine, value);
+/// What a helper that makes a coroutine for a call of `callee` gives, if its shape is known.
+pub fn create(asm: &mut Assembler, helper: Runtime, callee: NodeId) -> Option<NodeId> {
+    let kind = match helper {
+        Runtime::CreateGenerator => CoroutineKind::Generator,
+        Runtime::CreateAsyncGenerator => CoroutineKind::AsyncGenerator,
+        Runtime::CreateAsyncFunction => CoroutineKind::AsyncFunction,
+        _ => return None,
+    };
+    let feedback = asm.feedback(asm.current_origin);
+    let register_count = feedback.saved_register_count;
+    if usize::from(register_count) > MAX_VALUES {
+        return None;
     }
-    asm.store(fields::COROUTINE_POINT, coroutine, coroutine, point as i32);
-    asm.store(fields::COROUTINE_STATE, coroutine, coroutine, CoroutineState::Suspended as i32);
-}
-
-pub fn resume_mode(asm: &mut Assembler, coroutine: NodeId) -> NodeId {
-    asm.load(fields::COROUTINE_MODE, coroutine)
+    let undefined = asm.undefined();
+    let (shape, first) = if kind == CoroutineKind::AsyncFunction {
+        let promise_shape = feedback.realm.shape(asm.vm, RealmShape::Promise);
+        let words = [undefined, asm.word(Promise::FIRST_FLAGS)];
+        let promise = allocate_with_shape(asm, promise_shape, (ElementsKind::HOLEY_ANY, 0), None, &words);
+        (Shape::root(asm.vm, None, Kind::Coroutine, 0), promise)
+    } else {
+        let function = asm.cell_of::<Closure>(callee)?;
+        let shape = function.generator_shape()?;
+        let watchpoint = function.watch_prototype_property(asm.vm);
+        if !asm.depend_on(watchpoint) {
+            return None;
+        }
+        (shape, undefined)
+    };
+    let mut words =
+        vec![callee, first, undefined, asm.word(register_count.into()), asm.word(Coroutine::first_flags(kind))];
+    words.extend(std::iter::repeat_n(undefined, register_count.into()));
+    Some(allocate_with_shape(asm, shape, (ElementsKind::HOLEY_ANY, 0), None, &words))
 }

@@ -19,6 +19,9 @@ impl Reducer<Editor<'_>> for GenericLowering {
     fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
         let Some(instruction) = editor.generic(node) else { return Reduction::Unchanged };
         let origin = editor.origin(node);
+        if let Instruction::GetKeyed { .. } | Instruction::SetKeyed { .. } = instruction {
+            intern_if_sum(editor, editor.input(node, 1));
+        }
         if let reduction @ Reduction::Replaced = probe_shared_cache(editor, node, instruction) {
             return reduction;
         }
@@ -40,6 +43,13 @@ impl Reducer<Editor<'_>> for GenericLowering {
             ];
             Some(asm.call_helper(Helper::CollectArguments, &inputs))
         })
+    }
+}
+
+/// A key such as `"visit" + node.type` would be made, hashed and looked up each time.
+fn intern_if_sum(editor: &mut Editor, key: NodeId) {
+    if editor.operator(key) == Operator::CallHelper(Helper::Concatenate) {
+        editor.set_operator(key, Operator::CallHelper(Helper::ConcatenateName));
     }
 }
 

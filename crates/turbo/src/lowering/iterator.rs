@@ -113,8 +113,7 @@ impl Step {
         let is_inside = asm.binary(Operator::Uint32Compare(Relation::Less), position, length);
         let end = asm.branch(is_inside, Likely::Either);
         let unit = asm.binary(Operator::StringCharCode, string, position);
-        let high_bits = asm.binary(Operator::Int32And, unit, 0xFC00);
-        let may_start_pair = asm.binary(Operator::Int32Compare(Relation::Equal), high_bits, 0xD800);
+        let may_start_pair = crate::calls::is_surrogate(asm, unit, 0xD800);
         let code_point = |asm: &mut Assembler| {
             let item = call_step(asm, Helper::Step, iterator, next);
             asm.typed(item, Types::STRING | Types::INTERNAL)

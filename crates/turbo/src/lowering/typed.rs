@@ -1,6 +1,6 @@
 //! Lowers what the inlining phase has left, now that types are known.
 
-use minijs_bytecode::Instruction;
+use minijs_bytecode::{Instruction, Runtime};
 use minijs_object::{ElementsKind, Hint, Vm, layout};
 
 use super::bigint;
@@ -56,6 +56,18 @@ fn lower_by_types(asm: &mut Assembler, node: NodeId) -> Option<NodeId> {
             let compiled = asm.feedback(asm.current_origin).literals[site as usize].get().present()?;
             let compiled = asm.constant(compiled);
             Some(asm.call_helper(Helper::NewRegExp, &[compiled]))
+        }
+        Instruction::CallSpread { site, .. } if asm.options.call_reducer => {
+            let feedback = asm.feedback(asm.current_origin);
+            crate::calls::spread_array(asm, &feedback.call_sites[site as usize], inputs.try_into().ok()?)
+        }
+        Instruction::CallRuntime { function: Runtime::Await, .. } => Some(asm.call_helper(Helper::Await, &inputs)),
+        Instruction::CallRuntime { function: Runtime::AsyncResolve, .. } => {
+            Some(asm.call_helper(Helper::AsyncResolve, &inputs))
+        }
+        Instruction::CallRuntime { function, .. } => super::coroutine::create(asm, function, *inputs.first()?),
+        Instruction::StepNative { .. } if asm.hint(asm.current_origin).contains(Hint::STEPPED_SLOWLY) => {
+            Some(asm.call_helper(Helper::StepInFull, &inputs))
         }
         Instruction::TypeOf { .. } => Some(asm.call_helper(Helper::TypeOf, &inputs)),
         Instruction::CreateRest { start, .. } if asm.current_origin.unit != UnitId::OUTERMOST && inputs.len() < 32 => {

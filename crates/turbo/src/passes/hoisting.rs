@@ -70,6 +70,7 @@ fn reads(operator: Operator) -> Option<AliasClass> {
         Operator::LoadField(field) => Some(field.class),
         Operator::CheckShape(_) => Some(AliasClass::SHAPE),
         Operator::CheckTag(test) => Some(fields::tag_class(test)),
+        Operator::SpendBudget => None,
         _ => (operator.has(Traits::CHECKS) && !operator.is_exit()).then_some(AliasClass::IMMUTABLE),
     }
 }

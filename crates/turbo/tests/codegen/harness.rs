@@ -89,7 +89,7 @@ impl Engine {
         let backend = std::sync::Arc::new(X64::new::<JsRuntime>(self.features));
         let options = Options {
             backend,
-            is_osr: false,
+            start: minijs_turbo::Start::Call,
             vectorize: true,
             deopt_every_n_times: None,
             verify: is_first,

@@ -6,7 +6,7 @@ use minijs_heap::HeapOptions;
 use minijs_object::{Closure, Realm, Vm};
 use minijs_parser::{ProgramKind, Source};
 use minijs_runtime::{LiveFrame, LoopWatcher, install_tiering, parse, run_program};
-use minijs_turbo::{Journal, Options, Request, Specialization};
+use minijs_turbo::{Journal, Options, Request, Specialization, Start};
 
 pub struct Compile(pub Journal);
 
@@ -32,7 +32,7 @@ pub fn compile_in(vm: &mut Vm, script: &str, for_one_closure: bool, options: Opt
     let feedback = closure.template.ensure_feedback(vm).unwrap();
     let specialization = if for_one_closure { Specialization::Context(closure) } else { Specialization::Generic };
     Compile(
-        minijs_turbo::specialize(vm, Request { feedback, osr_entry: None, specialization }, options)
+        minijs_turbo::specialize(vm, Request { feedback, start: Start::Call, specialization }, options)
             .0
             .schedule()
             .journal,
@@ -73,7 +73,7 @@ pub fn osr(script: &str, for_the_frame: bool) -> Compile {
             } else {
                 Specialization::Generic
             };
-            let request = Request { feedback: frame.feedback, osr_entry: Some(frame.pc), specialization };
+            let request = Request { feedback: frame.feedback, start: Start::Loop(frame.pc), specialization };
             journal.get_or_insert_with(|| minijs_turbo::specialize(vm, request, options()).0.schedule().journal);
         });
     };

@@ -1,8 +1,9 @@
 //! What the heuristic inlines, and what it says when it does not.
 
 use minijs_turbo::journal::Refusal;
+use minijs_turbo::{Effort, Options};
 
-use crate::check::specialized;
+use crate::check::{compile_in, engine, options, specialized};
 
 fn outcomes(script: &str) -> Vec<Result<(), Refusal>> {
     specialized(script).0.inlining.iter().map(|decision| decision.outcome).collect()
@@ -22,6 +23,18 @@ fn small_functions_inline_deeply_even_from_one_template() {
 #[test]
 fn a_closure_is_inlined_into_itself_only_once() {
     assert_eq!(outcomes("function f(n) { return n && f(n - 1); } f(3); f"), [Ok(()), Err(Refusal::Recursive)]);
+}
+
+#[test]
+fn light_code_inlines_small_callees_and_counts_the_other_calls() {
+    let script = format!(
+        "const small = x => x, large = x => {}; function f(x) {{ return large(small(x)); }} f(1); f",
+        sum_of(100)
+    );
+    let compile = compile_in(&mut engine(), &script, true, Options { effort: Effort::Light, ..options() });
+    let outcomes: Vec<_> = compile.0.inlining.iter().map(|decision| decision.outcome).collect();
+    assert_eq!(outcomes, [Ok(()), Err(Refusal::Postponed)]);
+    compile.scheduled().has_times("SpendBudget", 1);
 }
 
 #[test]
@@ -61,7 +74,9 @@ fn large_rare_and_suspending_callees_are_refused() {
     assert_eq!(outcomes(&call(&format!("x => {}", sum_of(60)), "true")), [Ok(())]);
     assert_eq!(outcomes(&call(&format!("x => {}", sum_of(60)), "i == 0")), [Err(Refusal::TooRare)]);
     assert_eq!(outcomes(&call(&format!("x => {}", sum_of(2000)), "true")), [Err(Refusal::TooLarge)]);
-    assert_eq!(outcomes(&call("function* () {}", "true")), [Err(Refusal::Suspends)]);
+    assert_eq!(outcomes(&call("async function () {}", "true")), [Err(Refusal::Suspends)]);
+    // Only what comes before a generator's first suspension counts.
+    assert_eq!(outcomes(&call(&format!("function* (x) {{ yield {}; }}", sum_of(2000)), "true")), [Ok(())]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use minijs_heap::Gc;
 use minijs_object::{Origin, Template, Value, Vm};
 use minijs_parser::{ProgramKind, Source};
 use minijs_runtime::parse;
-use minijs_turbo::{Options, Request, Specialization, Speculation};
+use minijs_turbo::{Options, Request, Specialization, Speculation, Start};
 
 use crate::check::{engine, options};
 
@@ -40,9 +40,15 @@ fn optimize_all(vm: &mut Vm, template: Gc<Template>, seen: &mut HashSet<Opcode>)
     let feedback = template.ensure_feedback(vm).unwrap();
     let bytecode = feedback.bytecode();
     let resumptions = bytecode.suspend_points.iter().map(|point| point.pc + 1);
-    for osr_entry in bytecode.loops.iter().map(|range| range.header).chain(resumptions).map(Some).chain([None]) {
+    for start in bytecode
+        .loops
+        .iter()
+        .map(|range| Start::Loop(range.header))
+        .chain(resumptions.map(Start::Resumption))
+        .chain([Start::Call])
+    {
         for speculation in [Speculation::None, Speculation::WhereSeen, Speculation::Full] {
-            let request = Request { feedback, osr_entry, specialization: Specialization::Generic };
+            let request = Request { feedback, start, specialization: Specialization::Generic };
             minijs_turbo::specialize(vm, request, Options { speculation, ..options() }).0.schedule();
         }
     }

@@ -73,13 +73,13 @@ const METHODS: &[Member] = &[
     method("String.prototype.replace", 2, patterns::replace),
     method("String.prototype.replaceAll", 2, patterns::replace_all),
     method("String.prototype.search", 1, patterns::search),
-    query_method!("String.prototype.slice", 2, on_primitives, slice),
+    query_method!("String.prototype.slice", 2, on_primitives, slice).known_as(BuiltinId::StringSlice),
     method("String.prototype.small", 0, |vm, args| html::wrap(vm, args, "small", None)),
     method("String.prototype.split", 2, patterns::split),
     method("String.prototype.strike", 0, |vm, args| html::wrap(vm, args, "strike", None)),
     method("String.prototype.sub", 0, |vm, args| html::wrap(vm, args, "sub", None)),
     query_method!("String.prototype.substr", 2, on_primitives, substr),
-    query_method!("String.prototype.substring", 2, on_primitives, substring),
+    query_method!("String.prototype.substring", 2, on_primitives, substring).known_as(BuiltinId::StringSubstring),
     method("String.prototype.sup", 0, |vm, args| html::wrap(vm, args, "sup", None)),
     query_method!("String.prototype.startsWith", 1, on_primitives, search::starts_with)
         .known_as(BuiltinId::StringStartsWith),
@@ -169,6 +169,12 @@ fn from_char_code(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if let [code] = *args.all() {
         let unit = code.to_int32(vm)? as u16;
         return Ok(vm.char_string(unit).into());
+    }
+    if args.len() <= Vm::PIECE_LENGTH
+        && args.all().iter().all(|code| code.as_int32().is_some_and(|code| code as u32 <= 0xFF))
+    {
+        let bytes: smallvec::SmallVec<[u8; 64]> = args.all().iter().map(|code| code.bits() as u8).collect();
+        return Ok(vm.string_from_latin1(&bytes).into());
     }
     let mut text = StringBuilder::with_capacity(args.len());
     for code in args.all() {

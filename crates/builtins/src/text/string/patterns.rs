@@ -96,6 +96,9 @@ fn replace_up_to(vm: &mut Vm, args: Args, count: usize) -> JsResult<Value> {
     replacer.finish(vm)
 }
 
+/// A shorter text is more likely a path or a name.
+const WORD_LIST_LENGTHS: std::ops::Range<usize> = 24..1024;
+
 /// The most pieces that a `split` may give.
 pub(crate) fn split_limit(vm: &mut Vm, limit: Value) -> JsResult<u32> {
     limit.defined().map_or(Ok(u32::MAX), |limit| limit.to_uint32(vm))
@@ -116,11 +119,18 @@ pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
         return split_units(vm, subject.chars().slice(..string.len().min(limit as usize)));
     }
     let finder = args.get(0).defined().map(|_| Finder::new(subject.chars(), separator.chars()));
+    // The pieces of a literal such as "add sub mul" are as likely to be compared, or used as keys, as literals are.
+    let is_word_list = string.is_interned() && WORD_LIST_LENGTHS.contains(&string.len());
     let pieces = vm.new_array();
     let mut start = 0;
     for _ in 0..limit {
         let end = finder.as_ref().map_or(Ok(None), |finder| finder.find(vm, start))?;
-        let piece = string.substring(vm, start, end.unwrap_or(string.len()));
+        let stop = end.unwrap_or(string.len());
+        let piece = if is_word_list {
+            vm.intern_chars(subject.chars().slice(start..stop))
+        } else {
+            string.substring(vm, start, stop)
+        };
         pieces.push(vm, piece.into())?;
         let Some(end) = end else { break };
         start = end + length;
@@ -130,6 +140,13 @@ pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 fn split_units(vm: &mut Vm, chars: Chars) -> JsResult<Value> {
+    // The engine keeps the strings of Latin-1 characters alive.
+    if let Chars::Latin1(bytes) = chars
+        && bytes.len() <= Vm::PIECE_LENGTH
+    {
+        let pieces: Vec<Value> = bytes.iter().map(|&byte| vm.char_string(byte.into()).into()).collect();
+        return vm.try_array_from(&pieces).map(Value::from);
+    }
     let pieces = vm.new_array_with_capacity(chars.len())?;
     for unit in chars.iter() {
         let piece = vm.char_string(unit);

@@ -2,7 +2,7 @@
 
 use minijs_heap::Gc;
 use minijs_object::{Closure, Feedback, Template, Vm};
-use minijs_turbo::{Request, Specialization};
+use minijs_turbo::{Request, Specialization, Start};
 
 use super::{Optimizer, POLL_INTERVAL, has_code, may_compile};
 use crate::tiering::compile::Urgency;
@@ -50,7 +50,7 @@ impl Optimizer {
         } else {
             Specialization::Generic
         };
-        self.compile(vm, Request { feedback, osr_entry: None, specialization }, urgency);
+        self.compile(vm, Request { feedback, start: Start::Call, specialization }, urgency);
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use minijs_heap::Gc;
 use minijs_object::{Code, FrameCompile, Vm};
 use minijs_runtime::LiveFrame;
-use minijs_turbo::{Request, Specialization};
+use minijs_turbo::{Request, Specialization, Start};
 
 use super::Optimizer;
 use super::loops::suspends_in;
@@ -52,7 +52,7 @@ impl Optimizer {
         let feedback = frame.feedback;
         let specialization = Specialization::Frame(frame.callee, frame.registers);
         let started = Instant::now();
-        let code = self.compile(vm, Request { feedback, osr_entry: Some(frame.pc), specialization }, urgency);
+        let code = self.compile(vm, Request { feedback, start: Start::Loop(frame.pc), specialization }, urgency);
         let finished = Instant::now();
         let duration = finished - started;
         let tier = &feedback.template.tier;

@@ -5,12 +5,14 @@
 //! - `calls` gives a function that is called often its entry code.
 //! - `loops` moves an activation that loops for long into optimized code (on-stack replacement, or OSR).
 //! - `frames` says whether that activation is worth code of its own.
+//! - `effort` starts a function in light code, and says when that is to be replaced by full code.
 //! - `speculation` says how much the code may assume, after all that has gone wrong before.
 //! - `work` lowers the thresholds of a function whose calls or turns are long.
 //!
 //! This file has what they share: how long to wait, and what is never compiled.
 
 mod calls;
+mod effort;
 mod frames;
 mod loops;
 mod speculation;
@@ -37,10 +39,10 @@ const MAX_REGISTER_STATES: usize = 6_000_000;
 /// What a compile may need of the native stack.
 const STACK_ROOM: usize = 192 << 10;
 
-/// A function is hot after half the budget in calls, or the whole budget in back edges.
+/// A function is hot after a sixth of the budget in calls, or the whole budget in back edges.
 pub(super) fn thresholds(tuning: &Tuning) -> Thresholds {
     let budget = if tuning.always_optimize { 1 } else { tuning.interrupt_budget.unwrap_or(DEFAULT_BUDGET).max(1) };
-    Thresholds { calls: budget.div_ceil(2).into(), back_edges: budget.into() }
+    Thresholds { calls: budget.div_ceil(6).into(), back_edges: budget.into() }
 }
 
 impl Optimizer {

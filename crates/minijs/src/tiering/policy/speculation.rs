@@ -21,7 +21,7 @@ const MAX_FAILURES: u16 = 60;
 impl Optimizer {
     pub(in crate::tiering) fn speculation_for(&self, request: &Request) -> Speculation {
         let template = request.feedback.template;
-        let max_soft_exits = if request.osr_entry.is_some() { MAX_SOFT_EXITS_FOR_OSR } else { MAX_SOFT_EXITS };
+        let max_soft_exits = if request.start.pc().is_some() { MAX_SOFT_EXITS_FOR_OSR } else { MAX_SOFT_EXITS };
         if failed_assumptions(template) >= MAX_FAILURES {
             Speculation::None
         } else if self.tuning.always_optimize || template.tier.soft_exits.get() >= max_soft_exits {

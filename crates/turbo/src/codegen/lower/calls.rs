@@ -48,7 +48,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn outgoing(&self, index: usize) -> i32 {
-        frame::outgoing(self.options.is_osr, index)
+        frame::outgoing(self.options.start.is_osr(), index)
     }
 
     /// Each word is stored by an instruction of its own, so that no call needs many registers at once.

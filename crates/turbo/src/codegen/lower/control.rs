@@ -1,7 +1,7 @@
 //! The entry, and the ends of blocks.
 
 use minijs_machine::Type::{I32, I64};
-use minijs_machine::{self as machine, Builder, Condition, Op, Register, Target};
+use minijs_machine::{self as machine, Binary, Builder, Condition, Op, Operand, Register, Target};
 use minijs_object::{Value, layout};
 
 use super::Lowering;
@@ -9,6 +9,7 @@ use super::boxing::{boxed, is_value, routine};
 use super::conditions::Answers;
 use crate::codegen::{frame, routines};
 use crate::graph::{BlockId, NodeId, Operator, Parameter};
+use crate::options::Start;
 
 /// The arguments of an [`Entry`](minijs_object::Entry) that the function's own values come from.
 #[derive(Clone, Copy)]
@@ -41,9 +42,9 @@ impl Lowering<'_> {
     }
 
     fn fill_frame_header(&mut self) -> Incoming {
-        let is_osr = self.options.is_osr;
+        let start = self.options.start;
         let ir = &mut self.ir;
-        ir.reserve_frame(frame::outgoing(is_osr, 0) as usize);
+        ir.reserve_frame(frame::outgoing(start.is_osr(), 0) as usize);
         ir.open_sequence();
         let mut parameter = |index, ty| {
             let result = ir.register(ty);
@@ -52,11 +53,11 @@ impl Lowering<'_> {
         };
         let incoming = Incoming { argv: parameter(1, I64), argc: parameter(2, I32), new_target: parameter(3, I64) };
         let caller = parameter(4, I64);
-        if is_osr {
-            ir.store(I64, frame::OSR_REGISTERS, incoming.new_target);
-        } else {
+        match start {
             // The interpreter's entry knows what to do about a full stack or an interrupt.
-            ir.set_fallback(routines::interpret as *const () as u64);
+            Start::Call => ir.set_fallback(routines::interpret as *const () as u64),
+            Start::Loop(_) => ir.store(I64, frame::OSR_REGISTERS, incoming.new_target),
+            Start::Resumption(_) => {}
         }
         ir.store(I64, frame::CALLER, caller);
         ir.store(I64, frame::ARGV, incoming.argv);
@@ -152,6 +153,24 @@ impl Lowering<'_> {
         self.ir.sequence(|ir| {
             ir.call(routine(routines::catch as _, []).giving(I64, result));
             return_if_exception(ir, result);
+        });
+    }
+
+    pub(super) fn lower_spend_budget(&mut self) {
+        let address = self.budget.get_or_insert_default().as_ptr() as u64;
+        let site = self.call_site();
+        let exit = self.exit();
+        let left = self.ir.early_register(I32);
+        self.ir.sequence(|ir| {
+            ir.mov(I64, Register::SCRATCH, Operand::bits(address));
+            ir.load(I32, left, Register::SCRATCH.at(0));
+            ir.binary(Binary::Sub, I32, left, left, 1);
+            ir.store(I32, Register::SCRATCH.at(0), left);
+            ir.rarely(Condition::less(I32, left, 0), |ir| {
+                site.record(ir);
+                ir.call(routine(routines::review_budget as _, []).giving(I64, Register::SCRATCH));
+                ir.jump_if(!Condition::equal(I32, Register::SCRATCH, 0), exit);
+            });
         });
     }
 

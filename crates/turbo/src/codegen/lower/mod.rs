@@ -27,6 +27,7 @@ mod states;
 use minijs_machine::{self as machine, Builder, Function, Register};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 use super::Options;
 use crate::deoptimizer::{ExitCause, States};
@@ -44,6 +45,7 @@ pub struct Lowered {
     /// What each value of the frame's site stands for.
     pub call_sites: Vec<Origin>,
     pub loops: Vec<LoopDecision>,
+    pub budget: Option<Box<Cell<i32>>>,
 }
 
 struct Lowering<'a> {
@@ -63,6 +65,7 @@ struct Lowering<'a> {
     states: StateBuilder,
     exits: Vec<ExitCause>,
     call_sites: Vec<Origin>,
+    budget: Option<Box<Cell<i32>>>,
     /// By the headers of the loops that are yet to be entered.
     kernels: FxHashMap<BlockId, Plan>,
     /// The blocks that lead into loops with kernels.
@@ -92,13 +95,14 @@ pub fn lower(graph: &Graph, cfg: &Cfg, options: &Options) -> Lowered {
         states: StateBuilder::default(),
         exits: Vec::new(),
         call_sites: vec![Origin::default()],
+        budget: None,
     };
     lowering.ir.reserve(cfg.live.len());
     for id in cfg.ids() {
         lowering.lower_block(id);
     }
-    let Lowering { ir, states, exits, call_sites, .. } = lowering;
-    Lowered { function: ir.finish(), states: states.finish(), exits, call_sites, loops }
+    let Lowering { ir, states, exits, call_sites, budget, .. } = lowering;
+    Lowered { function: ir.finish(), states: states.finish(), exits, call_sites, loops, budget }
 }
 
 /// The plans for the loops that can be vectorized, by their headers, and what became of each counted loop.
@@ -181,6 +185,7 @@ impl Lowering<'_> {
                 self.lower_poll();
                 self.ir.mark_poll();
             }
+            SpendBudget => self.lower_spend_budget(),
             CallSlowPath(path) => self.lower_slow_path(path),
             Call => self.lower_call(false),
             CallConstructor => self.lower_call(true),
