@@ -17,6 +17,7 @@ pub const PRELUDE: &str = include_str!("prelude.js");
 pub const MODES: &[(&str, &str)] = &[
     ("default", ""),
     ("always-opt", "--always-opt --turbo-verify"),
+    ("hasty", "--interrupt-budget=4 --no-concurrent-recompilation --turbo-verify"),
     ("eager", "--interrupt-budget=20 --no-concurrent-recompilation --turbo-verify"),
     ("warm", "--interrupt-budget=200 --no-concurrent-recompilation --turbo-verify"),
     ("old-processor", "--interrupt-budget=20 --no-concurrent-recompilation --no-cpu-extensions"),
