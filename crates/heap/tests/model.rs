@@ -449,18 +449,18 @@ fn external_bytes_count_toward_the_limit_until_dropped() {
 
 #[test]
 fn short_lived_cells_stop_using_the_gaps_between_old_ones() {
-    // How many runs 1,000 cells take after each of two collections, when one earlier cell in `spacing` is kept.
+    // How many runs 2,000 cells take after each of two collections, when one earlier cell in `spacing` is kept.
     let runs = |spacing: usize| {
         let mut world = World::exact();
         let cells: Vec<_> = (0..2000).map(|_| world.allocate(0)).collect();
         world.roots.extend(cells.iter().step_by(spacing).copied().map(Some));
         [(); 2].map(|()| {
             world.heap.collect(Collection::Young, &world, None);
-            let addresses: Vec<_> = (0..1000).map(|_| world.allocate(0).address()).collect();
+            let addresses: Vec<_> = (0..2000).map(|_| world.allocate(0).address()).collect();
             addresses.windows(2).filter(|pair| pair[1] != pair[0] + size_of::<Node>()).count()
         })
     };
     let [first, second] = runs(20);
-    assert!(first > 40 && second < 20, "the gaps get one chance to be filled: {first}, {second}");
+    assert!(first > 80 && second < 40, "the gaps get one chance to be filled: {first}, {second}");
     assert!(runs(2)[0] < 100, "the shortest gaps get none");
 }
