@@ -6,6 +6,8 @@ for (const bits of [31n, 32n, 63n, 64n, 126n, 127n, 128n, 200n]) {
   assertEquals(power * power - 1n, (power - 1n) * (power + 1n));
   assertEquals(power, -power / -1n);
   assertEquals(-1n, (-power - 1n) % power);
+  // The dividend has fewer words than the divisor.
+  assertEquals([0n, -power], [-power / (power << 64n), -power % (power << 64n)]);
   assertEquals(-2n, (-power - 1n) >> bits);
   assertEquals(power, 1n >> -bits);
   assertEquals(power - 1n, ~-power);

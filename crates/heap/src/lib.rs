@@ -20,6 +20,7 @@ mod heap;
 mod incremental;
 mod marks;
 mod policy;
+mod prefault;
 mod region;
 mod release;
 mod rooted;

@@ -8,13 +8,14 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use minijs_os::{Mapping, address_space_limit};
 use rustc_hash::FxHashSet;
 
 use crate::block::{BLOCK_SIZE, Block};
 use crate::marks::{BlockMarks, MarkTable};
-use crate::{Gc, Header};
+use crate::{Gc, Header, prefault};
 
 pub(crate) const REGION_MASK: usize = u32::MAX as usize;
 const MAX_REGION_SIZE: usize = REGION_MASK + 1;
@@ -25,6 +26,8 @@ const BLOCK_TABLE_OFFSET: usize = 64;
 const HUGE_PAGE_THRESHOLD: usize = 2 << 20;
 /// From this size of the heap, marking misses the address cache often enough for the bitmaps to get huge pages too.
 const HUGE_BITMAP_THRESHOLD: usize = 192 << 20;
+/// From this size of the heap, the huge page after the one in use is got in advance.
+const PREFAULT_THRESHOLD: usize = 3 << 20;
 const HUGE_PAGE_SIZE: usize = 2 << 20;
 
 pub(crate) type RememberedSet = RefCell<Vec<Gc<Header>>>;
@@ -49,7 +52,7 @@ pub(crate) unsafe fn block_of<'a>(address: usize) -> &'a Block {
 
 /// The address space of one heap.
 pub(crate) struct Region {
-    pub(crate) mapping: Mapping,
+    pub(crate) mapping: Arc<Mapping>,
     /// The indices of the blocks that can hold cells. Those before them hold the tables.
     pub(crate) blocks: Range<u32>,
     /// The cells that survived the last collection.
@@ -82,7 +85,7 @@ impl Region {
             old: MarkTable::at(mapping.start() + old),
             reached: MarkTable::at(mapping.start() + old + table_size),
             split_pages: FxHashSet::default(),
-            mapping,
+            mapping: Arc::new(mapping),
         })
     }
 
@@ -128,6 +131,11 @@ impl Region {
         }
         if grown.contains(&(start + HUGE_BITMAP_THRESHOLD)) {
             self.mapping.prefer_huge_pages(self.base()..start);
+        }
+        let next = grown.end.next_multiple_of(HUGE_PAGE_SIZE);
+        let has_begun_page = next != grown.start.next_multiple_of(HUGE_PAGE_SIZE);
+        if has_begun_page && grown.end >= start + PREFAULT_THRESHOLD && next < self.address_of(self.blocks.end) {
+            prefault::request(&self.mapping, next..next + HUGE_PAGE_SIZE);
         }
     }
 

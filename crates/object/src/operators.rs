@@ -79,6 +79,9 @@ pub fn add(vm: &mut Vm, left: Value, right: Value) -> JsResult<Value> {
         vm.concat(left, right).map(Value::from)
     } else if let (Some(left), Some(right)) = (left.as_bigint(), right.as_bigint()) {
         BigIntOperator::Add.apply(vm, left, right).map(Value::from)
+    } else if let (Some(left), Some(right)) = (left.as_string(), right.as_int32()) {
+        let right = vm.integer_string(right);
+        vm.concat(left, right).map(Value::from)
     } else {
         convert_and_add(vm, left, right)
     }

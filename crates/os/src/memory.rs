@@ -81,6 +81,16 @@ impl Mapping {
         }
     }
 
+    /// Has the system give memory to whole pages now, and not when they are first written, if it takes such advice.
+    pub fn populate(&self, addresses: Range<usize>) {
+        assert!(self.start <= addresses.start && addresses.end <= self.start + self.size);
+        #[cfg(target_os = "linux")]
+        // SAFETY: the advice changes no contents. Before Linux 5.14 it is refused.
+        unsafe {
+            libc::madvise(addresses.start as *mut _, addresses.len(), libc::MADV_POPULATE_WRITE);
+        }
+    }
+
     /// Asks for no huge pages for `addresses`, on systems that take such advice.
     pub fn avoid_huge_pages(&self, addresses: Range<usize>) {
         assert!(self.start <= addresses.start && addresses.end <= self.start + self.size);

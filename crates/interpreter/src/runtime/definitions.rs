@@ -35,12 +35,20 @@ pub(super) fn set_literal_prototype(vm: &mut Vm, call: Call) -> JsResult<()> {
 }
 
 pub(super) fn copy_data_properties(vm: &mut Vm, call: Call) -> JsResult<Value> {
-    let mut excluded = (call.operands.len() > 2).then(|| vm.new_list());
-    for index in 2..call.operands.len() {
-        let key = call.key(vm, index)?;
-        excluded.iter_mut().for_each(|keys| keys.push(key));
+    let (target, source, count) = (call.object(0), call.value(1), call.operands.len() - 2);
+    // The collector sees a few keys on the stack.
+    if let Some(excluded) = [vm.names.length; 8].get_mut(..count) {
+        for (index, key) in excluded.iter_mut().enumerate() {
+            *key = call.key(vm, index + 2)?;
+        }
+        target.copy_data_properties(vm, source, excluded)?;
+    } else {
+        let mut excluded = vm.new_list();
+        for index in 0..count {
+            excluded.push(call.key(vm, index + 2)?);
+        }
+        target.copy_data_properties(vm, source, &excluded)?;
     }
-    call.object(0).copy_data_properties(vm, call.value(1), excluded.as_ref().map_or(&[], |keys| keys))?;
     Ok(call.value(0))
 }
 

@@ -132,6 +132,9 @@ impl Value {
     }
 
     fn convert_to_string(self, vm: &mut Vm) -> JsResult<Gc<JsString>> {
+        if let Some(integer) = self.as_int32() {
+            return Ok(vm.integer_string(integer));
+        }
         match self.unpack() {
             Unpacked::Undefined => Ok(vm.names.undefined.name()),
             Unpacked::Null => Ok(vm.names.null.name()),
