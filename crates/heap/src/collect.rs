@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use minijs_os::{saved_registers, stack_pointer, thread_stack};
 
 use crate::incremental::Marking;
-use crate::policy::{Findings, Policy, Work};
+use crate::policy::{Findings, Policy, Survival, Work};
 use crate::space::Space;
 use crate::tracer::{Pass, Stop};
 use crate::trim::SHORT_PAUSE_BUDGET;
@@ -179,8 +179,10 @@ impl Heap {
         if pass == Pass::Full {
             self.sweep_all(&tracer, client, self.used_bytes(), 0);
         } else {
+            let (allocated, old_bytes) = (self.ledger.allocated.get(), self.old_bytes());
             self.sweep(&tracer, client);
-            self.policy.borrow_mut().note_young(Work { roots: root_work, total: tracer.work });
+            let survival = Survival { allocated, kept: self.old_bytes().saturating_sub(old_bytes) };
+            self.policy.borrow_mut().note_young(Work { roots: root_work, total: tracer.work }, survival);
         }
         if pass == Pass::YoungWhileMarking {
             self.marking.replace(Some(tracer.marking));
@@ -247,7 +249,7 @@ impl Heap {
         let mut policy = self.policy.borrow_mut();
         policy.plan(self.census(), self.ledger.allocated.take());
         policy.nursery = policy.nursery.min(self.space.borrow().region.reserve_size() / 8 * 3);
-        let keep = policy.nursery + policy.full_threshold.saturating_sub(self.old_bytes());
+        let keep = policy.spare_bytes(self.old_bytes());
         let budget = if collection == Collection::Full { usize::MAX } else { SHORT_PAUSE_BUDGET };
         self.space.borrow_mut().trim(keep, budget);
         policy.nursery
