@@ -12,6 +12,7 @@ use minijs_os::{saved_registers, stack_pointer, thread_stack};
 
 use crate::incremental::Marking;
 use crate::policy::{Findings, Policy, Survival, Work};
+use crate::region::block_of;
 use crate::space::Space;
 use crate::tracer::{Pass, Stop};
 use crate::trim::SHORT_PAUSE_BUDGET;
@@ -287,9 +288,9 @@ fn find_conservative_roots(
             if !space.contains(word) || unsafe { marks.contains(word) } {
                 return;
             }
-            // SAFETY: as above.
-            if word.is_multiple_of(8) && unsafe { old.contains(word) } {
-                // A cell starts there.
+            // A bit stands for a whole granule, so it alone does not say that the cell starts at this very word.
+            // SAFETY: as above, and the word lies in the region.
+            if unsafe { old.contains(word) && block_of(word).cell_around(word) == word } {
                 tracer.mark_word(word as u64);
             } else {
                 cells.extend(cell_around(space, word).map(|(cell, _)| cell));
@@ -313,7 +314,6 @@ fn for_each_word(range: &Range<usize>, tracer: &mut Tracer, mut visit: impl FnMu
         if tracer.gives_up() {
             return;
         }
-
         // SAFETY: such a range is mapped. The read is volatile because the word may never have been written.
         visit(unsafe { (place as *const usize).read_volatile() }, tracer);
     }
