@@ -37,11 +37,10 @@ impl Object {
         unsafe { handler.try_store(self.gc(), value) }.is_some()
     }
 
-    /// A dictionary would change its shape for the cache, and a lazy function might for the plan. Builtins look for
-    /// symbols so often, also on the prototypes of primitives, that those are worth it.
+    /// A dictionary would change its shape for the cache, and a lazy function might for the plan.
     fn is_worth_caching(&self, key: PropertyKey) -> bool {
         let shape = self.shape();
-        let is_settled = key.is_symbol() || !(shape.is_dictionary() || shape.is_lazy());
+        let is_settled = !shape.is_dictionary() && (!shape.is_lazy() || key.is_symbol());
         is_settled && !key.is_index() && !self.kind().is_exotic() && self.may_plan_for_computed(key)
     }
 
@@ -55,7 +54,7 @@ impl Object {
 
     #[cold]
     fn cache_store(&self, vm: &mut Vm, key: PropertyKey) {
-        if self.is_worth_caching(key) && !self.shape().is_dictionary() {
+        if self.is_worth_caching(key) {
             let plan = self.plan_store(vm, key);
             vm.caches.store.insert(key, Handler::for_store(self.gc(), plan, key));
         }

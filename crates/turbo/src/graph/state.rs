@@ -77,7 +77,7 @@ reasons! {
     TooLong: "too long",
     Refused: "a builtin needs a full call",
     Hot: "light code has spent its budget",
-Invalidated: "an assumption was broken",
+    Invalidated: "an assumption was broken",
     Forced: "forced by --deopt-every-n-times",
 }
 

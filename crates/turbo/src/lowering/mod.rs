@@ -14,7 +14,6 @@ pub use allocation::{
     allocated_context_parent, allocated_elements, allocated_header, creation, elements_bits, grow_slots,
 };
 pub use arithmetic::{Demand, Operation, arithmetic, power};
-
 pub use equality::{type_test, typeof_test};
 pub use generic::{GenericLowering, slow_path_of};
 pub use iterator::{Step, check_native_step};
