@@ -79,11 +79,11 @@ impl ExitMap {
         let mut sites = Vec::with_capacity(function.exits.len());
         let mut places = Vec::new();
         let mut previous = 0;
-        for (index, instruction) in function.instructions.iter().enumerate() {
+        for instruction in &function.instructions {
             let Some(id) = instruction.exit else { continue };
             let start = places.len();
-            let place = |&register| Place::new(allocation.location_at_exit(index, register));
-            places.extend(function.state_at(id).iter().map(place));
+            let place = |position| Place::new(allocation.location_at_exit(id, position));
+            places.extend((0..function.state_at(id).len()).map(place));
             // Exits that follow each other mostly find their values in the same places, and then share the list.
             if places[previous..start].starts_with(&places[start..]) {
                 places.truncate(start);

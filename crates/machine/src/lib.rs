@@ -49,7 +49,7 @@ const MAX_UNCHECKED_FRAME_SIZE: usize = 1 << 10;
 pub enum Refusal {
     OldProcessor,
     TooLarge,
-    RegisterAllocation,
+
     NoExecutableMemory,
 }
 
@@ -58,7 +58,7 @@ impl fmt::Display for Refusal {
         f.write_str(match self {
             Self::OldProcessor => "the processor lacks instructions that the back end needs",
             Self::TooLarge => "its frame would be too large",
-            Self::RegisterAllocation => "its registers could not be allocated",
+
             Self::NoExecutableMemory => "no executable memory is to be had",
         })
     }

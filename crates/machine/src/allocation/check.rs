@@ -1,14 +1,14 @@
 //! Proves that each exit finds each value of its state where the exit map says.
 //!
 //! It runs the allocated code on symbols: each location holds the set of virtual registers whose value it is sure to
-//! have. That uses only the moves and the instructions' results, and not the ranges from which the map is made.
+//! have. That uses only the moves and the instructions' results, and not what the allocator believes.
 
 use regalloc2::{Function as _, Inst, OperandKind, OperandPos};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Allocation, ExitTime, Location, RegisterFile, Step};
-use crate::ir::{Block, BlockId, Function, Register};
+use crate::ir::{Block, BlockId, ExitId, Function, Register};
 
 #[derive(Clone, Default)]
 struct Contents(FxHashMap<Location, SmallVec<[Register; 2]>>);
@@ -50,12 +50,12 @@ struct Checker<'a> {
     function: &'a Function,
     allocation: &'a Allocation,
     file: RegisterFile,
-    /// Where the map says that a register is at the exit of an instruction.
-    claim: &'a dyn Fn(usize, Register) -> Location,
+    /// Where the map says that the register with this position in an exit's state is.
+    claim: &'a dyn Fn(ExitId, usize) -> Location,
 }
 
 pub(super) fn check_exits(function: &Function, allocation: &Allocation, file: RegisterFile) -> Result<(), String> {
-    let claim = |instruction, register| allocation.location_at_exit(instruction, register);
+    let claim = |exit, position| allocation.location_at_exit(exit, position);
     Checker { function, allocation, file, claim: &claim }.run()
 }
 
@@ -128,9 +128,9 @@ impl Checker<'_> {
         is_read_now: impl Fn(Register) -> bool,
     ) -> Result<(), String> {
         let Some(exit) = self.function.instructions[index].exit else { return Ok(()) };
-        for &register in self.function.state_at(exit).iter().filter(|&&register| is_read_now(register)) {
-            let location = (self.claim)(index, register);
-            if !contents.holds(location, register) {
+        for (position, &register) in self.function.state_at(exit).iter().enumerate() {
+            let location = (self.claim)(exit, position);
+            if is_read_now(register) && !contents.holds(location, register) {
                 return Err(format!(
                     "exit{} would look for {register} in {location:?}, which does not hold it",
                     exit.0

@@ -1,26 +1,24 @@
-//! Register allocation, by regalloc2 or for a draft by `quick`. No other module names that crate.
+//! Register allocation: by `greedy`, or for a draft by `quick`.
 //!
-//! The places of a state's values are read from what regalloc2 calls its debugging data, which its own checker does not
-//! look at. So its version is pinned, and `check` proves those places right.
+//! Both speak in the terms of regalloc2, whose checker proves their work. It does not know of exits, so `check` proves
+//! the places of their values. No other module names that crate.
 
 mod check;
 mod demands;
+mod greedy;
+mod masks;
 mod problem;
 mod quick;
 
-use std::cell::RefCell;
-
 use regalloc2::checker::Checker;
-use regalloc2::{
-    Block, Ctx, Edit, Inst, InstOrEdit, MachineEnv, OperandKind, Output, PReg, PRegSet, ProgPoint, RegAllocError,
-    RegClass, RegallocOptions,
-};
+use regalloc2::{Block, Edit, Inst, InstOrEdit, MachineEnv, Output, PReg, PRegSet, RegClass, VReg};
 
 pub use demands::{Demands, ExitTime};
+use greedy::Details;
 use problem::Problem;
 
 use crate::flow::Flow;
-use crate::ir::{BlockId, Function, Register};
+use crate::ir::{BlockId, ExitId, Function, Register};
 use crate::{Backend, Refusal};
 
 /// Where a value is. Registers have the numbers that the back end gives them.
@@ -103,10 +101,8 @@ pub struct Allocation {
     problem: Problem,
     output: Output,
     first_spill_slot: usize,
-    /// Where each virtual register's ranges start in the output's sorted list of them.
-    first_ranges: Vec<u32>,
-    /// For each instruction, how many ranges of floats reach into it. Empty if that is not worked out.
-    live_floats: Vec<i32>,
+    /// Empty for a draft.
+    details: Details,
 }
 
 impl Allocation {
@@ -116,34 +112,17 @@ impl Allocation {
         backend: &dyn Backend,
         check: bool,
     ) -> Result<Self, Refusal> {
-        thread_local!(static CONTEXT: RefCell<Ctx> = RefCell::default());
+        if function.register_count() > VReg::MAX {
+            return Err(Refusal::TooLarge);
+        }
         let problem = Problem::new(function, flow, backend);
         let file = backend.register_file();
         let environment = file.environment();
-        let options = RegallocOptions { validate_ssa: check, ..RegallocOptions::default() };
-        let result = CONTEXT.with_borrow_mut(|context| {
-            if function.is_draft {
-                return Ok(quick::allocate(&problem, &environment));
-            }
-            regalloc2::run_with_ctx(&problem, &environment, &options, context)?;
-            Ok(std::mem::take(&mut context.output))
-        });
-        let output = match result {
-            Ok(output) => output,
-            Err(RegAllocError::TooManyOperands) => return Err(Refusal::TooLarge),
-            Err(error) if check => panic!("instruction selection broke a rule of the allocator: {error}\n{function}"),
-            Err(_) => return Err(Refusal::RegisterAllocation),
+        let (output, details) = match flow {
+            Some(flow) => greedy::allocate(function, flow, &problem, &environment),
+            None => (quick::allocate(&problem, &environment), Details::default()),
         };
-        let mut first_ranges = vec![0; function.register_count() + 1];
-        for &(register, ..) in &output.debug_locations {
-            first_ranges[register as usize + 1] += 1;
-        }
-        accumulate(&mut first_ranges);
-        let first_spill_slot = function.reserved_bytes;
-        let mut allocation = Self { problem, output, first_spill_slot, first_ranges, live_floats: Vec::new() };
-        if !function.has_loose_loops {
-            allocation.count_live_floats(function);
-        }
+        let allocation = Self { problem, output, first_spill_slot: function.reserved_bytes, details };
         if check {
             let mut checker = Checker::new(&allocation.problem, &environment);
             checker.prepare(&allocation.output);
@@ -191,42 +170,12 @@ impl Allocation {
 
     /// Whether a register for floats may hold anything that matters during an instruction.
     pub fn has_live_floats(&self, instruction: usize) -> bool {
-        self.live_floats.get(instruction).is_none_or(|&count| count != 0)
+        self.details.has_live_floats.get(instruction).copied().unwrap_or(true)
     }
 
-    fn ranges(&self, register: usize) -> &[(u32, ProgPoint, ProgPoint, regalloc2::Allocation)] {
-        &self.output.debug_locations[self.first_ranges[register] as usize..self.first_ranges[register + 1] as usize]
-    }
-
-    /// Spilled floats count too, since the allocator drops a reload into a register that it believes unchanged.
-    fn count_live_floats(&mut self, function: &Function) {
-        let mut counts = vec![0; function.instructions.len() + 1];
-        for &(register, from, to, _) in &self.output.debug_locations {
-            if function.registers[register as usize].ty.is_float() {
-                counts[from.inst().index()] += 1;
-                counts[to.prev().inst().index() + 1] -= 1;
-            }
-        }
-        accumulate(&mut counts);
-        self.live_floats = counts;
-    }
-
-    /// Where a register of its state is when an instruction takes its exit.
-    pub(crate) fn location_at_exit(&self, instruction: usize, register: Register) -> Location {
-        let inst = Inst::new(instruction);
-        let point = match self.problem.instructions[instruction].exit_time {
-            ExitTime::Early => ProgPoint::before(inst),
-            ExitTime::Undone(input) if input == register => {
-                let operands = self.problem.demanded_operands(instruction);
-                let result = operands.iter().position(|operand| operand.kind() == OperandKind::Def);
-                return self.location(self.output.inst_allocs(inst)[result.expect("what is undone has a result")]);
-            }
-            ExitTime::Late | ExitTime::Undone(_) => ProgPoint::after(inst),
-        };
-        let ranges = self.ranges(register.index());
-        // Ranges overlap where a value is both in its spill slot and, for one use, in a register.
-        let started = &ranges[..ranges.partition_point(|range| range.1 <= point)];
-        self.location(started.iter().rfind(|range| point < range.2).expect("the values of a state are kept alive").3)
+    /// Where the register with this position in an exit's state is when the exit is taken.
+    pub(crate) fn location_at_exit(&self, exit: ExitId, position: usize) -> Location {
+        self.location(self.details.exit_places[self.details.first_places[exit.index()] as usize + position])
     }
 }
 

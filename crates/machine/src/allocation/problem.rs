@@ -2,13 +2,14 @@
 //!
 //! Making every value of every state an operand would be most of the allocator's work, and would make a value that a
 //! loop only carries seem as hot as those that it computes with. So a value becomes an operand only of an exit past which
-//! it is not known to live, and its place at each exit is read from the ranges that the allocator reports.
+//! it is not known to live, and the allocator reports its place at each exit.
 
 use std::ops::Range;
 
 use regalloc2::{Block, Inst, InstRange, Operand, OperandConstraint, OperandKind, OperandPos, PRegSet, RegClass, VReg};
 
 use super::demands::{Demands, ExitTime, vreg};
+use super::masks::{Mask, fixed_register, mask};
 use crate::Backend;
 use crate::flow::Flow;
 use crate::ir::{BlockId, Function, Register};
@@ -29,6 +30,8 @@ pub(super) struct Selected {
     demanded: u32,
     /// An index into [`Problem::clobbers`].
     clobbers: u32,
+    /// Its clobbers and its fixed results.
+    destroyed: Mask,
     role: Role,
     pub exit_time: ExitTime,
 }
@@ -54,8 +57,6 @@ pub(super) struct Problem {
     register_count: usize,
     /// The words in a spill slot for floats.
     float_slot_size: usize,
-    /// The values in states and the floats, whose places the allocator is asked to report.
-    tracked: Vec<(VReg, Inst, Inst, u32)>,
 }
 
 struct Liveness<'a> {
@@ -116,13 +117,9 @@ impl Problem {
             clobbers: vec![PRegSet::empty()],
             register_count: function.register_count(),
             float_slot_size: function.widest_vector.map_or(1, |ty| ty.size() / 8),
-            tracked: Vec::new(),
         };
         problem.describe_blocks(function);
         problem.select_instructions(function, flow, backend);
-        if !function.has_loose_loops {
-            problem.track_values(function);
-        }
         problem
     }
 
@@ -168,6 +165,9 @@ impl Problem {
                     liveness.keep_alive(&mut demands, function.state_at(exit), id);
                 }
                 liveness.note_uses(&demands.operands, id);
+                let results = demands.operands.iter().filter(|operand| operand.kind() == OperandKind::Def);
+                let destroyed =
+                    results.filter_map(fixed_register).fold(mask(demands.clobbers), |all, it| all | 1 << it);
                 let Range { start, end } = append(&mut self.operands, demands.operands.drain(..));
                 let clobbers = self.clobber_index(std::mem::take(&mut demands.clobbers));
                 let exit_time = demands.exit_time;
@@ -175,6 +175,7 @@ impl Problem {
                     operands: start as u32..end as u32,
                     demanded,
                     clobbers,
+                    destroyed,
                     role,
                     exit_time,
                 });
@@ -193,15 +194,20 @@ impl Problem {
         index as u32
     }
 
-    fn track_values(&mut self, function: &Function) {
-        let mut is_tracked: Vec<bool> = function.registers.iter().map(|info| info.ty.is_float()).collect();
-        for register in &function.state_registers {
-            is_tracked[register.index()] = true;
-        }
-        let end = Inst::new(self.instructions.len());
-        for index in (Register::FIRST_VIRTUAL..is_tracked.len()).filter(|&index| is_tracked[index]) {
-            self.tracked.push((vreg(function, Register::new(index)), Inst::new(0), end, index as u32));
-        }
+    /// The registers that an instruction clobbers, or in which it has to leave a result.
+    #[inline]
+    pub fn destroyed(&self, instruction: usize) -> Mask {
+        self.instructions[instruction].destroyed
+    }
+
+    #[inline]
+    pub fn parameters(&self, block: BlockId) -> &[VReg] {
+        &self.passed[self.blocks[block.index()].parameters.clone()]
+    }
+
+    #[inline]
+    pub fn arguments(&self, block: BlockId) -> &[VReg] {
+        &self.passed[self.blocks[block.index()].arguments.clone()]
     }
 
     #[inline]
@@ -276,11 +282,6 @@ impl regalloc2::Function for Problem {
     #[inline]
     fn num_vregs(&self) -> usize {
         self.register_count
-    }
-
-    #[inline]
-    fn debug_value_labels(&self) -> &[(VReg, Inst, Inst, u32)] {
-        &self.tracked
     }
 
     #[inline]

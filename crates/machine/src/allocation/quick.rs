@@ -4,30 +4,11 @@
 
 use regalloc2::{
     Allocation, Edit, Function as _, Inst, MachineEnv, Operand, OperandConstraint, OperandKind, OperandPos, Output,
-    PReg, ProgPoint, RegClass, SpillSlot, VReg,
+    ProgPoint, RegClass, SpillSlot, VReg,
 };
 
+use super::masks::{Mask, fixed_register, members, number, register, usable};
 use super::problem::Problem;
-
-/// A set of machine registers: the general ones in the low half, and those for floats in the high half.
-type Mask = u64;
-
-fn number(register: PReg) -> usize {
-    register.hw_enc() + if register.class() == RegClass::Int { 0 } else { 32 }
-}
-
-fn register(number: usize) -> PReg {
-    PReg::new(number % 32, if number < 32 { RegClass::Int } else { RegClass::Float })
-}
-
-fn mask(registers: impl IntoIterator<Item = PReg>) -> Mask {
-    registers.into_iter().fold(0, |mask, register| mask | 1 << number(register))
-}
-
-fn members(mask: Mask) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(mask), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
-}
 
 #[derive(Clone, Copy, Default)]
 struct Value {
@@ -53,16 +34,13 @@ struct Allocator<'a> {
 }
 
 pub(super) fn allocate(problem: &Problem, environment: &MachineEnv) -> Output {
-    let usable = |class: usize| {
-        mask(environment.preferred_regs_by_class[class]) | mask(environment.non_preferred_regs_by_class[class])
-    };
     let mut allocator = Allocator {
         problem,
         output: Output::default(),
         values: vec![Value::default(); problem.num_vregs()],
         holders: [0; 64],
         occupied: 0,
-        usable: [usable(0), usable(1)],
+        usable: usable(environment),
         free_slots: Default::default(),
         now: 0,
     };
@@ -78,26 +56,15 @@ pub(super) fn allocate(problem: &Problem, environment: &MachineEnv) -> Output {
     allocator.output
 }
 
-fn fixed_register(operand: &Operand) -> Option<usize> {
-    match operand.constraint() {
-        OperandConstraint::FixedReg(register) => Some(number(register)),
-        _ => None,
-    }
-}
-
 impl Allocator<'_> {
     fn instruction(&mut self, inst: Inst) {
         let operands = self.problem.inst_operands(inst);
         let first = self.output.allocs.len();
         self.output.inst_alloc_offsets.push(first as u32);
         self.output.allocs.resize(first + operands.len(), Allocation::none());
-        let mut destroyed = mask(self.problem.inst_clobbers(inst));
-        let mut reserved: Mask = 0;
-        for operand in operands {
-            if let Some(fixed) = fixed_register(operand) {
-                *if operand.kind() == OperandKind::Def { &mut destroyed } else { &mut reserved } |= 1 << fixed;
-            }
-        }
+        let destroyed = self.problem.destroyed(inst.index());
+        let inputs = operands.iter().filter(|operand| operand.kind() == OperandKind::Use);
+        let reserved = inputs.filter_map(fixed_register).fold(0, |mask: Mask, fixed| mask | 1 << fixed);
         for holder in members(destroyed & self.occupied) {
             if self.values[self.holders[holder]].last_use > self.now {
                 self.save(holder);

@@ -63,10 +63,10 @@ fn the_places_that_the_allocator_reports_pass_and_those_of_other_values_do_not()
     let allocation = Allocation::new(&function, Some(&Flow::new(&function)), &ThreeRegisters, true).unwrap();
     assert!(allocation.frame_size() > 0, "some values are spilled");
     let file = ThreeRegisters.register_file();
-    for pair in values.windows(2) {
+    for (wrong, value) in values.iter().enumerate().skip(1) {
         let claim =
-            |index, register| allocation.location_at_exit(index, if register == pair[1] { pair[0] } else { register });
+            |exit, position| allocation.location_at_exit(exit, if position == wrong { wrong - 1 } else { position });
         let fault = Checker { function: &function, allocation: &allocation, file, claim: &claim }.run().unwrap_err();
-        assert!(fault.starts_with(&format!("exit0 would look for {} in", pair[1])), "{fault}");
+        assert!(fault.starts_with(&format!("exit0 would look for {value} in")), "{fault}");
     }
 }

@@ -2,6 +2,8 @@
 
 #![cfg(target_arch = "x86_64")]
 
+mod crowded;
+
 use dynasmrt::mmap::MutableBuffer;
 use minijs_machine::Type::{F64, I32, I64};
 use minijs_machine::*;
@@ -56,10 +58,14 @@ impl Harness {
         ir.end_block([]);
         let mut function = ir.finish();
         prune(&mut function);
-        verify(&function).unwrap();
+        Self::of(&function)
+    }
+
+    fn of(function: &Function) -> Self {
+        verify(function).unwrap();
         let for_features = |features| {
             let backend = X64::new::<TestRuntime>(features);
-            let compiled = compile(&function, &backend, true).unwrap();
+            let compiled = compile(function, &backend, true).unwrap();
             let mut memory = MutableBuffer::new(compiled.code.len()).unwrap();
             memory.set_len(compiled.code.len());
             memory.copy_from_slice(&compiled.code);
