@@ -4,10 +4,18 @@ use std::ops::{Deref, DerefMut};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::graph::{Graph, NodeId};
+use crate::graph::{ClaimId, Graph, NodeId};
 use crate::journal::Journal;
 use crate::options::Options;
 use crate::reducer::Host;
+
+/// What the code has come to rely on, of all that held when its graph was built.
+#[derive(Default)]
+pub struct Reliance {
+    /// The ids of the shapes that no object may leave.
+    pub(crate) stable_shapes: FxHashSet<u32>,
+    pub(crate) claims: FxHashSet<ClaimId>,
+}
 
 /// It has no way to read the heap, and may go to another thread.
 pub struct Compilation {
@@ -17,8 +25,7 @@ pub struct Compilation {
     pub(crate) name: String,
     /// The ids of the shapes that no object had left when the graph was built.
     pub(crate) stable_shapes: FxHashSet<u32>,
-    /// Those of them that the code has come to rely on.
-    pub(crate) relied_on: FxHashSet<u32>,
+    pub(crate) relied_on: Reliance,
     /// The loops before which checks may be added.
     pub(crate) trusted_loops: FxHashSet<NodeId>,
     /// What listings call each cell constant.
@@ -31,7 +38,7 @@ impl Compilation {
     pub(crate) fn depend_on_stable_shapes(&mut self, ids: &[u32]) -> bool {
         let are_stable = ids.iter().all(|id| self.stable_shapes.contains(id));
         if are_stable {
-            self.relied_on.extend(ids);
+            self.relied_on.stable_shapes.extend(ids);
         }
         are_stable
     }

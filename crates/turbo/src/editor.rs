@@ -12,10 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builder::reads_arguments;
 use crate::compilation::Compilation;
-use crate::graph::{Graph, NodeId, Operator, Origin, Types, Unit, UnitId};
+use crate::graph::{Claim, ClaimId, Graph, NodeId, Operator, Origin, Types, Unit, UnitId};
 use crate::journal::{Journal, describe_constant};
 use crate::options::{Options, Request, Speculation};
-use crate::pipeline::Assumptions;
+use crate::pipeline::{Assumptions, Watchpoints};
 use crate::reducer::Host;
 
 /// How often a site may fail before its feedback is no longer trusted. Each new shape can cost one failure.
@@ -53,6 +53,8 @@ pub struct Editor<'vm> {
     values: FxHashMap<u64, Value>,
     shapes: FxHashMap<u32, Gc<Shape>>,
     dependencies: Rooted<Vec<Gc<Watchpoint>>>,
+    /// What each of the graph's claims rests on.
+    claim_watchpoints: Vec<Watchpoints>,
 }
 
 impl Deref for Editor<'_> {
@@ -86,6 +88,7 @@ impl<'vm> Editor<'vm> {
             values: FxHashMap::default(),
             shapes: FxHashMap::default(),
             dependencies: Rooted::new(&vm.heap, Vec::new()),
+            claim_watchpoints: Vec::new(),
             vm,
         }
     }
@@ -96,11 +99,11 @@ impl<'vm> Editor<'vm> {
         let stability: FxHashMap<_, _> = ids.into_iter().filter_map(|id| Some((id, self.watch_stable(id)?))).collect();
         let trusted_loops = self.loops().filter(|&header| self.may_guess(self.origin(header))).collect();
         let (descriptions, stable_shapes) = (self.descriptions(), stability.keys().copied().collect());
-        let Self { graph, options, journal, cells, dependencies, .. } = self;
+        let Self { graph, options, journal, cells, dependencies, claim_watchpoints, .. } = self;
         let relied_on = Default::default();
         let compilation =
             Compilation { graph, options, journal, name, stable_shapes, relied_on, trusted_loops, descriptions };
-        (compilation, Assumptions { cells, dependencies, stability })
+        (compilation, Assumptions { cells, dependencies, stability, claim_watchpoints })
     }
 
     /// What listings call each constant that is no number, if there are to be any.
@@ -336,6 +339,19 @@ impl Editor<'_> {
     #[must_use]
     pub fn depend_on_stable_shape(&mut self, id: u32) -> bool {
         self.watch_stable(id).is_some_and(|watchpoint| self.depend_on(watchpoint))
+    }
+
+    /// Lets the later phases rely on a claim about these fields, unless the graph has too many.
+    pub fn offer_claim(&mut self, claim: Claim, fields: &[Gc<Shape>]) -> Option<ClaimId> {
+        let watchpoints: Watchpoints = fields.iter().map(|field| field.watch_field_type(self.vm)).collect();
+        if let Some(known) = self.claim_watchpoints.iter().position(|known| *known == watchpoints) {
+            return Some(ClaimId(known as u16));
+        }
+        let id = ClaimId(self.graph.claims.len().try_into().ok()?);
+        self.cells.extend(watchpoints.iter().map(|&watchpoint| Value::from(watchpoint)));
+        self.claim_watchpoints.push(watchpoints);
+        self.graph.claims.push(claim);
+        Some(id)
     }
 
     fn watch_stable(&mut self, id: u32) -> Option<Gc<Watchpoint>> {

@@ -10,11 +10,11 @@ pub const WORD: i32 = size_of::<Value>() as i32;
 
 pub const fn raw(role: Role, offset: i32, width: Width, class: AliasClass) -> Field {
     let types = if matches!(width, Width::Word) { Types::RAW } else { Types::INT32 };
-    Field { role, offset, width, class, types }
+    Field { role, offset, width, class, types, claim: None }
 }
 
 pub const fn tagged(role: Role, offset: i32, class: AliasClass, types: Types) -> Field {
-    Field { role, offset, width: Width::Tagged, class, types }
+    Field { role, offset, width: Width::Tagged, class, types, claim: None }
 }
 
 pub const SHAPE: Field = raw(Role::Shape, layout::HEADER_WORD, Width::Uint32, AliasClass::SHAPE);

@@ -24,7 +24,7 @@ mod specialization;
 mod typer;
 mod vectorizer;
 
-pub use compilation::Compilation;
+pub use compilation::{Compilation, Reliance};
 pub use journal::Journal;
 pub use options::{Effort, Options, Request, Specialization, Speculation, Start};
 pub use passes::schedule;

@@ -3,9 +3,10 @@
 use minijs_heap::{Gc, Rooted};
 use minijs_object::{Value, Vm, Watchpoint};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::calls::{ArgumentsElimination, CallReducer, CallTargets, Inlining};
-use crate::compilation::Compilation;
+use crate::compilation::{Compilation, Reliance};
 use crate::editor::Editor;
 use crate::graph::{Cfg, Graph, Stage, verify};
 use crate::journal::Journal;
@@ -24,10 +25,11 @@ use crate::{builder, passes};
 pub struct Schedule {
     pub graph: Graph,
     pub cfg: Cfg,
-    /// The ids of the shapes that no object may leave.
-    pub stable_shapes: Vec<u32>,
+    pub relied_on: Reliance,
     pub journal: Journal,
 }
+
+pub(crate) type Watchpoints = SmallVec<[Gc<Watchpoint>; 2]>;
 
 /// What stays on the main thread until the code is installed.
 pub struct Assumptions {
@@ -36,12 +38,16 @@ pub struct Assumptions {
     pub(crate) dependencies: Rooted<Vec<Gc<Watchpoint>>>,
     /// What says of each stable shape that it is, which `cells` keeps alive.
     pub(crate) stability: FxHashMap<u32, Gc<Watchpoint>>,
+    /// Likewise for each claim about a field.
+    pub(crate) claim_watchpoints: Vec<Watchpoints>,
 }
 
 impl Assumptions {
     /// The code is right only while all of these hold.
-    pub fn dependencies(&self, stable_shapes: &[u32]) -> Vec<Gc<Watchpoint>> {
-        self.dependencies.iter().copied().chain(stable_shapes.iter().map(|id| self.stability[id])).collect()
+    pub fn dependencies(&self, relied_on: &Reliance) -> Vec<Gc<Watchpoint>> {
+        let of_shapes = relied_on.stable_shapes.iter().map(|id| &self.stability[id]);
+        let of_claims = relied_on.claims.iter().flat_map(|id| &self.claim_watchpoints[usize::from(id.0)]);
+        self.dependencies.iter().chain(of_shapes).chain(of_claims).copied().collect()
     }
 }
 
@@ -78,7 +84,7 @@ impl Compilation {
         let mut cfg = passes::schedule(&mut self);
         passes::remove_checks_by_range(&mut self, &mut cfg);
         record(&mut self, "scheduling", &cfg, &descriptions);
-        Schedule { graph: self.graph, cfg, stable_shapes: self.relied_on.into_iter().collect(), journal: self.journal }
+        Schedule { graph: self.graph, cfg, relied_on: self.relied_on, journal: self.journal }
     }
 }
 

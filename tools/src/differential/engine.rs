@@ -30,8 +30,11 @@ pub const MODES: &[(&str, &str)] = &[
 /// What the trace lines have that show a program reaching optimized code, OSR, deoptimization and vector code.
 pub const EVENTS: [&str; 4] = ["[opt]", "[osr]", "[deopt]", " vectorized, "];
 
-/// Makes node run its arguments as global scripts.
-const NODE_LOADER: &str = "for (const f of process.argv.slice(1)) vm.runInThisContext(fs.readFileSync(f, 'utf8'), f)";
+/// Makes node run its arguments as global scripts, with the promise jobs of each before the next.
+const NODE_LOADER: &str = "(async () => { for (const f of process.argv.slice(1)) {
+  vm.runInThisContext(fs.readFileSync(f, 'utf8'), f);
+  await new Promise(setImmediate);
+} })()";
 
 const BASE_TIME_LIMIT: Duration = Duration::from_secs(10);
 const TIME_LIMIT_PER_PROGRAM: Duration = Duration::from_secs(4);

@@ -124,7 +124,7 @@ impl Generator {
         }
         parts.extend(self.driver(&globals));
         parts.push(Part::Node(self.instantiate(Sort::Statement, grammar::SEE_STATE, &globals)));
-        parts.extend(self.expand(&format!("{close}{restore}report(@);\n"), &globals));
+        parts.extend(self.expand(&format!("{close}settle().then(() => {{\n{restore}report(@);\n}});\n"), &globals));
         Program { seed: self.seed, root: Node { sort: Sort::Statement, parts }, tampers: self.tampers }
     }
 

@@ -78,6 +78,7 @@ pub const NUMBERS: Table = &[
         2,
         "((product) => $((product < 9 ? product | 0 : 1)¦ints@[product] + (product & 3)¦(product > 0 ? 1 : 1 / product)))($n * $n)",
     ),
+    (4, "(+$(chain@¦chain@.next¦chain@.next?.next)?.$(size¦weight¦part.size¦part?.weight))"),
     (2, "arguments.length"),
     (2, "see($n)"),
 ];
@@ -184,6 +185,8 @@ pub const ANYTHING: Table = &[
     (1, "[].slice.call(arguments$(¦, 1¦, 3))"),
     (1, "Object.create($(base@¦null))$(¦.$k)"),
     (1, "({ ...$($A¦{ ...$A, x: 1 }), [$i]: $a })"),
+    (2, "$(chain@¦chain@.next)?.$(next¦part¦size¦part.area($n))"),
+    (1, "$(new Link@($n & 7, chain@)¦({ size: $n, part: chain@.part })¦new Part@($n & 7))$(¦.size¦.part?.size)"),
     (6, "(yield $a)"),
     (1, "see($a)"),
 ];
@@ -203,6 +206,23 @@ pub const STATEMENTS: Table = &[
     (3, "$(big@ = BigInt.$(asIntN¦asUintN)(64, $B)¦big@++¦--big@¦longs@[$n & 3] $(=¦+=¦*=) $B¦see($B));"),
     (2, "{ const $x = names@[$n & 7]; $o[$x] = $a; see($o[names@[$n & 7]]); }"),
     (2, "{ const $x = {}, from = $o; for (const key of names@) if ($b) $x[key] = from[key]; see($x); }"),
+    (
+        4,
+        "chain@.$(size = $n & 255¦size++¦weight $(=¦+=) $n¦part.size = $! ? $a : $n | 0¦part = $! ? $a : new Part@($n & 7));",
+    ),
+    (2, "chain@.next = $! ? $a : $b ? null : new Link@($n & 7, $(null¦undefined¦new Link@(1, null)));"),
+    (
+        4,
+        "for (let $x = $(chain@¦chain@.next), turn = 0; $(¦$x != null && ¦$x && )turn < 4; $x = $x.next, turn++) {\n$*$?see($x.$(size + 1¦weight¦part.size¦part.area(turn)));\n$L}",
+    ),
+    (
+        2,
+        "for (let $x = 0, maybe = $b ? $(null¦$n¦plain@) : chain@; $x < (maybe === chain@ ? 3 : $! ? 1 : 0); $x++) {\n$*$#see(maybe.part.size);\n$L}",
+    ),
+    (
+        3,
+        "later((async (then) => { for (let $x = 0; $x < 2; $x++) try {\n$*$F$#$Sconst value = await $($a¦$n¦Promise.$(resolve¦reject)($n)¦(async () => $n)()); tick@ = then; see(value);\n$S} catch (error) { see(caught(error)); } })(tick@));",
+    ),
     (1, "sparse@[($n & 3) * 1e6] $(=¦|=) $n;"),
     (1, "{ const $x = typeof $a; see($x === '$(object¦function¦number)' || $x == 'string'); }"),
     (2, "{ const $x = set@.has($n & 7); set@.add($n & 7); $N = $n; see($x); see(set@.size); }"),
@@ -305,6 +325,14 @@ pub const STATEMENTS: Table = &[
 /// Statements that break what optimized code may have assumed about the program's own objects.
 pub const UPHEAVALS: Table = &[
     (3, "$o.$k = $(1.5¦'text'¦sly@¦undefined);"),
+    (
+        4,
+        "{ const target = $(chain@¦chain@.part¦Object(chain@.next)), key = '$(size¦weight¦part¦next)', value = $(0.5¦-0¦'text'¦null¦sly@¦point@); $(target[key] = value¦Object.assign(target, { [key]: value })¦Reflect.set(target, key, value)¦Reflect.defineProperty(target, key, { value })¦delete target[key]¦Object.freeze(target)); }",
+    ),
+    (
+        2,
+        "$(chain@.part.extra = 1¦Object.setPrototypeOf(chain@.part, point@)¦chain@.next = new Link@($a, $a)¦chain@ = { ...chain@, size: $a });",
+    ),
     (2, "delete $o.$k;"),
     (3, "$(Point@.prototype¦base@¦$o).method = function (n) { return n $(+¦*¦-) $(2¦0.5); };"),
     (2, "$(Point@.prototype¦base@).$k = $n;"),
@@ -371,12 +399,16 @@ pub const SETUP: &[&str] = &[
     "const bytes@ = new $(Int8¦Uint8¦Uint8Clamped)Array(8), floats@ = new $(Float32¦Float64)Array([0.1, -0, 2, 3]);",
     "const resizable@ = new ArrayBuffer(16, { maxByteLength: 32 }), tracking@ = new Int16Array(resizable@$(¦, 2¦, 2, 4));",
     "const view@ = new DataView($(new ArrayBuffer(16)¦new ArrayBuffer(16), 3¦resizable@¦resizable@, 1, 12)), table@ = new Map([[1, 2]]);",
+    "function Part@(size) { this.size = size; this.weight = size / 2; }",
+    "Part@.prototype.area = function (n) { return this.size * n; };",
+    "function Link@(size, next) { this.size = size; this.weight = 0.5; this.part = new Part@(size); this.next = next; }",
+    "$(var¦let) chain@ = new Link@(1, new Link@(2, new Link@(3, null)));",
     "const set@ = new Set([3]);",
     "$(var¦let) big@ = $(3n¦(-9n)¦0x8000000000000001n); const longs@ = new $(BigInt64¦BigUint64)Array([1n, -2n, 1n << 40n, 9n]);",
     "const names@ = ['x', 'y', 'z', 'w', 'x', 'y', 'v', 'u'], sparse@ = {};",
 ];
 
-pub const SEE_STATE: &str = "see([count@, scale@, held@, plain@, point@, ints@, doubles@, holey@, words@, bytes@, floats@, big@, longs@, sparse@]);";
+pub const SEE_STATE: &str = "see([count@, scale@, held@, plain@, point@, ints@, doubles@, holey@, words@, bytes@, floats@, big@, longs@, sparse@, chain@]);";
 
 pub const OBJECTS: &str =
     "$(plain@¦plain@¦point@¦point@¦child@¦guarded@¦$(proxy@¦($b ? plain@ : point@)¦($! ? child@ : point@)))";

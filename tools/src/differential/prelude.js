@@ -1,6 +1,6 @@
 // Runs once before a batch of generated programs. They pass values to `see`, and end with `report`, which prints one
 // line that depends on all of them.
-/* exported see, cut, caught, report, typedView, seeViews */
+/* exported see, cut, caught, later, settle, report, typedView, seeViews */
 
 var seen = [];
 
@@ -17,6 +17,17 @@ function cut(value) {
 /** Engines word their messages differently, so only an error's type is kept. */
 function caught(error) {
   return error instanceof Error ? error.name : error;
+}
+
+var pending = [];
+
+/** Makes the program wait for a promise before it reports. */
+function later(promise) {
+  pending.push(promise);
+}
+
+async function settle() {
+  while (pending.length > 0) see(await pending.pop());
 }
 
 var typedView = (() => {

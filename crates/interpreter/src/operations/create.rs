@@ -34,7 +34,7 @@ pub(crate) fn closure(vm: &mut Vm, feedback: Gc<Feedback>, function: u32, contex
 #[inline(never)]
 pub(crate) fn object(vm: &mut Vm, feedback: Gc<Feedback>, site: u32, values: &[Value]) -> Value {
     match feedback.literals[site as usize].get().downcast::<Shape>() {
-        Some(shape) => vm.new_object_of_shape(shape, values).into(),
+        Some(shape) => vm.new_object_literal(shape, values).into(),
         None => first_object(vm, feedback, site, values).into(),
     }
 }

@@ -88,7 +88,7 @@ pub(crate) fn store(
     if needs_plan && (!site.is_megamorphic() || (shares && !object.shape().is_dictionary())) {
         let handler = make_handler(vm, object, key, write);
         if !site.insert(origin.feedback, handler) && shares {
-            vm.caches.store.insert(key, handler);
+            vm.share_store_handler(key, handler);
         }
     }
     write.perform(vm, target, key, value)
@@ -108,7 +108,7 @@ pub(super) fn assign_computed(
         Some(handler) if let Some(result) = unsafe { apply(vm, &handler, object, value) } => return result,
         None if object.may_plan_for_computed(key) => {
             let handler = make_handler(vm, object, key, write);
-            vm.caches.store.insert(key, handler);
+            vm.share_store_handler(key, handler);
         }
         _ => {}
     }

@@ -125,7 +125,7 @@ impl Optimizer {
         label.times[1] = output.time;
         self.print_graph(template, label, &output.journal);
         label.viewed_as = self.view_compile(template, label, &output, &assumptions.cells);
-        let dependencies = assumptions.dependencies(&output.stable_shapes);
+        let dependencies = assumptions.dependencies(&output.relied_on);
         if !dependencies.iter().all(|dependency| dependency.is_valid()) || template.tier.is_forbidden.get() {
             self.trace_abandoned(template, "an assumption was broken meanwhile");
             template.tier.invalidations.update(|count| count.saturating_add(1));

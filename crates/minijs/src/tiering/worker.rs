@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use minijs_turbo::codegen::{self, Assembly, Refusal};
-use minijs_turbo::{Compilation, Journal, Schedule};
+use minijs_turbo::{Compilation, Journal, Reliance, Schedule};
 
 pub(super) struct Task {
     pub compilation: Compilation,
@@ -14,7 +14,7 @@ pub(super) struct Task {
 }
 
 pub(super) struct Output {
-    pub stable_shapes: Vec<u32>,
+    pub relied_on: Reliance,
     pub journal: Journal,
     pub assembly: Result<Assembly, Refusal>,
     pub time: Duration,
@@ -25,9 +25,9 @@ impl Task {
         #[cfg(test)]
         assert_ne!(self.options.deopt_every_n_times, Some(crate::panic_tests::BREAKS_COMPILER), "sabotage");
         let started = Instant::now();
-        let Schedule { graph, cfg, stable_shapes, mut journal } = self.compilation.schedule();
+        let Schedule { graph, cfg, relied_on, mut journal } = self.compilation.schedule();
         let assembly = codegen::generate(&graph, &cfg, &self.options, &mut journal);
-        Output { stable_shapes, journal, assembly, time: started.elapsed() }
+        Output { relied_on, journal, assembly, time: started.elapsed() }
     }
 }
 

@@ -3,7 +3,7 @@
 use minijs_heap::Gc;
 
 use super::{Action, Handler};
-use crate::{LoadPlan, Object, PropertyKey, Slot, StorePlan, Value};
+use crate::{FieldType, LoadPlan, Object, PropertyKey, Shape, Slot, StorePlan, Value, Vm};
 
 impl Handler {
     /// The handler that carries out a plan for reading from `holder`, which is cached under `shape`.
@@ -33,25 +33,44 @@ impl Handler {
         }
     }
 
-    /// Does the store if that allocates nothing.
+    /// Does the store if that allocates nothing, and widens no field's type.
     ///
     /// # Safety
     /// The handler was made for the object's shape.
     #[inline(always)]
     pub unsafe fn try_store(&self, object: Gc<Object>, value: Value) -> Option<()> {
         let index = self.index.into();
-        // SAFETY: the shape lists the slot, or has room for it and has the target as the transition that lists it.
+        // SAFETY: the shape lists the slot, or has room for it and has the target as the transition that lists it. The
+        // target of a handler that overwrites is the field or the hole.
         unsafe {
-            let add = |slot| object.store_and_transition(slot, value, Gc::from_address(self.target.bits() as usize));
+            let field = || Gc::<Shape>::from_address(self.target.bits() as usize);
+            let may_overwrite = || self.target.is_hole() || field().field_type().admits(value);
+            let may_add = || self.is_valid() && field().field_type().admits(value);
             match self.action {
-                Action::InlineField => object.store(Slot::Inline(index), value),
-                Action::OuterField => object.store(Slot::OutOfLine(index), value),
-                Action::AddInlineField if self.is_valid() => add(Slot::Inline(index)),
-                Action::AddOuterField if self.is_valid() => add(Slot::OutOfLine(index)),
+                Action::InlineField if may_overwrite() => object.store(Slot::Inline(index), value),
+                Action::OuterField if may_overwrite() => object.store(Slot::OutOfLine(index), value),
+                Action::AddInlineField if may_add() => object.store_and_transition(Slot::Inline(index), value, field()),
+                Action::AddOuterField if may_add() => {
+                    object.store_and_transition(Slot::OutOfLine(index), value, field())
+                }
                 _ => return None,
             }
         }
         Some(())
+    }
+}
+
+impl Vm {
+    /// Puts a handler for a store in the cache that megamorphic sites share. Machine code runs those without a look at
+    /// the value, so the field has to admit any.
+    pub fn share_store_handler(&mut self, key: PropertyKey, mut handler: Handler) {
+        if let Some(field) = handler.target.downcast::<Shape>() {
+            field.widen_field_to(self, FieldType::Any);
+        }
+        if matches!(handler.action, Action::InlineField | Action::OuterField) {
+            handler.target = Value::HOLE;
+        }
+        self.caches.store.insert(key, handler);
     }
 }
 
@@ -78,7 +97,10 @@ fn load_handler(shape: u32, plan: LoadPlan, key: PropertyKey, holder: Value) -> 
 fn store_handler(object: Gc<Object>, plan: StorePlan, key: PropertyKey) -> Option<Handler> {
     let id = object.shape_id();
     Some(match plan {
-        StorePlan::Field { slot } => field_handler(id, slot, Action::InlineField, Action::OuterField)?,
+        StorePlan::Field { slot, field } => Handler {
+            target: field.filter(|field| field.field_type() != FieldType::Any).map_or(Value::HOLE, Value::from),
+            ..field_handler(id, slot, Action::InlineField, Action::OuterField)?
+        },
         StorePlan::OwnAccessor { .. } => own_accessor_handler(object, key)?,
         StorePlan::Cell(cell) => Handler { target: cell.into(), ..Handler::new(id, Action::Cell) },
         StorePlan::Setter { setter, watchpoint } => {

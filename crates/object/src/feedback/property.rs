@@ -15,9 +15,9 @@ pub const MAX_POLYMORPHISM: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Action {
-    /// The receiver's own in-object slot `index`.
+    /// The receiver's own in-object slot `index`. A store has to suit the type of the field `target`, unless that is the hole.
     InlineField,
-    /// The receiver's own out-of-line slot `index`.
+    /// As `InlineField`, for an out-of-line slot.
     OuterField,
     /// The load gives `target`: a constant of the prototype chain, or `undefined` for no property.
     Constant,

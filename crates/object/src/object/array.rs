@@ -91,6 +91,7 @@ impl Vm {
         length: u16,
     ) -> Gc<Object> {
         assert!(shape.kind() == Kind::Array && [shape.count(), shape.inline_capacity()] == [COUNT as u32; 2]);
+        shape.forget_field_types(self);
         let base = Object::base(shape, ElementsKind::ANY, 0);
         let array = self.allocate_object_sized(base, size_of_val(&fields), |object| object);
         // SAFETY: the object was just made with room for them.

@@ -56,7 +56,7 @@ impl Object {
     fn cache_store(&self, vm: &mut Vm, key: PropertyKey) {
         if self.is_worth_caching(key) {
             let plan = self.plan_store(vm, key);
-            vm.caches.store.insert(key, Handler::for_store(self.gc(), plan, key));
+            vm.share_store_handler(key, Handler::for_store(self.gc(), plan, key));
         }
     }
 }

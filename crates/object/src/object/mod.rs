@@ -222,9 +222,17 @@ impl Object {
         self.listed_field(index).get()
     }
 
-    /// Writes a slot and tells no watchpoint: for filling in an object that no program has seen yet.
+    /// Writes a slot whose field is known not to be constant, or one of an object that no program has seen yet.
     #[inline(always)]
-    pub fn initialize_slot(&self, index: u32, value: Value) {
+    pub fn set_unwatched_slot(&self, vm: &mut Vm, index: u32, value: Value) {
+        self.shape().forget_field_types(vm);
+        self.initialize_slot(index, value);
+    }
+
+    /// Writes a slot with a value that its field admits, and tells no watchpoint.
+    #[inline(always)]
+    pub(crate) fn initialize_slot(&self, index: u32, value: Value) {
+        debug_assert!(self.shape().field(index).is_none_or(|field| field.field_type().admits(value)));
         self.listed_field(index).set(self, value);
     }
 
@@ -245,6 +253,7 @@ impl Object {
     #[inline]
     pub fn add_by_transition(&self, vm: &mut Vm, shape: Gc<Shape>, value: Value) {
         assert!(shape.without_last_property() == Some(self.shape()));
+        shape.widen_field(vm, value);
         self.append_slot(vm, value);
         self.set_shape(shape);
     }
@@ -266,6 +275,7 @@ impl Object {
     pub(crate) fn fill(&self, vm: &mut Vm, shape: Gc<Shape>, values: &[Value]) {
         assert!(values.len() == shape.count() as usize && shape.kind() == self.kind());
         self.reserve_slots(vm, 0, shape.out_of_line_count());
+        shape.forget_field_types(vm);
         self.set_shape(shape);
         (0..).zip(values).for_each(|(index, &value)| self.initialize_slot(index, value));
     }
@@ -365,13 +375,27 @@ impl Vm {
     #[inline(always)]
     pub fn new_empty_object(&mut self, shape: Gc<Shape>) -> Gc<Object> {
         assert!(shape.count() == 0);
-        self.new_object_of_shape(shape, &[])
+        self.new_object_with_admitted(shape, &[])
     }
 
     /// An object of a tree shape, whose kind has no fields, with a value for each of the shape's properties.
     /// Something else keeps the values alive meanwhile.
     #[inline]
     pub fn new_object_of_shape(&mut self, shape: Gc<Shape>, values: &[Value]) -> Gc<Object> {
+        shape.forget_field_types(self);
+        self.new_object_with_admitted(shape, values)
+    }
+
+    /// As [`Vm::new_object_of_shape`], but slower, since it keeps the types of the fields as narrow as it can.
+    #[inline]
+    pub fn new_object_literal(&mut self, shape: Gc<Shape>, values: &[Value]) -> Gc<Object> {
+        shape.widen_fields(self, values.iter().copied());
+        self.new_object_with_admitted(shape, values)
+    }
+
+    /// The fields admit the values.
+    #[inline]
+    pub(crate) fn new_object_with_admitted(&mut self, shape: Gc<Shape>, values: &[Value]) -> Gc<Object> {
         assert!(values.len() == shape.count() as usize && shape.kind() <= Kind::Global);
         debug_assert!(shape.is_extensible());
         let (inline, out_of_line) = values.split_at(values.len().min(shape.inline_capacity() as usize));

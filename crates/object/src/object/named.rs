@@ -34,7 +34,10 @@ impl Object {
         }
         let shape = self.shape();
         match shape.field(own.index) {
-            Some(field) => field.note_field_changed(vm),
+            Some(field) => {
+                field.note_field_changed(vm);
+                field.widen_field(vm, value);
+            }
             None => shape.note_entry_written(vm, own.index),
         }
         self.initialize_slot(own.index, value);
@@ -150,6 +153,7 @@ impl Object {
     pub(super) fn leave_tree(&self, vm: &mut Vm, shape: Gc<Shape>) {
         if shape != self.shape() {
             self.shape().note_left_tree(vm);
+            shape.widen_fields(vm, (0..shape.count()).map(|index| self.slot(index)));
             self.set_shape(shape);
         }
     }

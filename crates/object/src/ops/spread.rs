@@ -69,7 +69,7 @@ impl Object {
         };
         let shape = record.shape();
         let values: SmallVec<[Value; 16]> = (0..shape.count()).map(|index| record.slot(index)).collect();
-        let copy = vm.new_object_of_shape(shape, &values);
+        let copy = vm.new_object_with_admitted(shape, &values);
         // The values may be in Rust's heap, where the collector does not look.
         record.keep_alive();
         copy.copy_flat_elements(vm, record, &[]).map(|()| copy)

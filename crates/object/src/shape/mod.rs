@@ -7,6 +7,7 @@
 //! The shapes along a branch of a tree share one table, of which each sees the first `count` entries.
 
 mod dictionary;
+mod field_type;
 mod plan;
 pub(crate) mod table;
 mod tree;
@@ -17,6 +18,7 @@ use std::rc::Rc;
 use minijs_heap::{Field, Gc, Header, Survivors, Trace, Tracer};
 
 use self::dictionary::PrototypeInfo;
+pub use self::field_type::FieldType;
 pub use self::plan::{LoadPlan, StorePlan};
 use self::table::{Entry, PropertyTable};
 use self::tree::Transitions;
@@ -25,7 +27,7 @@ use crate::{Attributes, Boxed, InheritedKeys, Kind, Object, PropertyKey, Value, 
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
-    struct Flags: u8 {
+    struct Flags: u16 {
         const DICTIONARY = 1;
         /// A dictionary whose id a cache may hold.
         const OBSERVED = 2;
@@ -40,6 +42,8 @@ bitflags::bitflags! {
         const FIELD_MUTABLE = 64;
         /// A shape in a tree, with a symbol for a key or with attributes other than an assignment's.
         const UNUSUAL_FIELD = 128;
+        /// All its fields are known to have the type [`FieldType::Any`].
+        const UNTYPED = 256;
     }
 }
 
@@ -76,6 +80,9 @@ pub struct Shape {
     added: (PropertyKey, Attributes),
     transitions: Transitions,
     field_watchpoint: LazyWatchpoint,
+    /// Of the field that this shape added.
+    field_type: Cell<FieldType>,
+    type_watchpoint: LazyWatchpoint,
     stable_watchpoint: LazyWatchpoint,
     enumerable_names: Field<Option<Gc<ValueArray>>>,
     pub(crate) inherited_keys: Field<Option<Gc<Boxed<InheritedKeys>>>>,
@@ -110,6 +117,8 @@ impl Shape {
             added: (PropertyKey::NONE, Attributes::NONE),
             transitions: Transitions::default(),
             field_watchpoint: LazyWatchpoint::default(),
+            field_type: Cell::new(FieldType::Unset),
+            type_watchpoint: LazyWatchpoint::default(),
             stable_watchpoint: LazyWatchpoint::default(),
             enumerable_names: Field::new(None),
             inherited_keys: Field::new(None),
@@ -263,6 +272,7 @@ impl Shape {
 
     pub(crate) fn sweep(&self, survivors: &Survivors) {
         self.transitions.sweep(survivors);
+        self.sweep_field_type(survivors);
     }
 }
 
@@ -280,6 +290,8 @@ impl Trace for Shape {
         self.added.0.trace(tracer);
         self.transitions.trace(self, tracer);
         self.field_watchpoint.trace(tracer);
+        self.trace_field_type(tracer);
+        self.type_watchpoint.trace(tracer);
         self.stable_watchpoint.trace(tracer);
         self.enumerable_names.trace(tracer);
         self.inherited_keys.trace(tracer);

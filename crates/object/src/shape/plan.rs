@@ -51,13 +51,15 @@ pub enum LoadPlan {
 /// How to write or define a named property.
 #[derive(Debug, Clone, Copy)]
 pub enum StorePlan {
-    /// Overwrite an own data property. Nothing takes its value to be constant any more.
-    Field { slot: Slot },
+    /// Overwrite an own data property. Nothing takes its value to be constant any more. The value has to be of the
+    /// [type](Shape::field_type) of `field`, if there is one.
+    Field { slot: Slot, field: Option<Gc<Shape>> },
     /// Call the setter, if it has one, of the [`Accessor`] in an own slot.
     OwnAccessor { slot: Slot },
     /// Store in a cell of the global object. The plan is stale if the cell holds the hole.
     Cell(Gc<PropertyCell>),
     /// Add a property: see [`Object::add_by_transition`]. If `grows`, the out-of-line store must be made larger first.
+    /// The value has to be of the type of the field that `shape` adds.
     Add { shape: Gc<Shape>, slot: Slot, grows: bool, watchpoint: Option<Gc<Watchpoint>> },
     /// Call an inherited setter.
     Setter { setter: Value, watchpoint: Gc<Watchpoint> },
@@ -162,7 +164,7 @@ impl Shape {
             None => self.note_entry_written(vm, own.index),
         }
         self.observe();
-        Some(StorePlan::Field { slot })
+        Some(StorePlan::Field { slot, field: self.field(own.index) })
     }
 
     fn plan_add(&self, vm: &mut Vm, key: PropertyKey, watchpoint: Option<Gc<Watchpoint>>) -> Option<StorePlan> {

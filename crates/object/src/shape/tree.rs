@@ -197,9 +197,15 @@ impl Shape {
         }
     }
 
+    /// Whether this is a tree shape that no object has left.
+    #[inline]
+    pub fn is_stable(&self) -> bool {
+        !self.has(Flags::UNSTABLE | Flags::DICTIONARY)
+    }
+
     /// Holds while no object leaves this shape, so that one that was seen to have it keeps it. `None` if one has left.
     pub fn watch_stable(&self, vm: &mut Vm) -> Option<Gc<Watchpoint>> {
-        (!self.has(Flags::UNSTABLE | Flags::DICTIONARY)).then(|| self.stable_watchpoint.get(vm, self))
+        self.is_stable().then(|| self.stable_watchpoint.get(vm, self))
     }
 
     /// The shape that added the property at a position, which stands for that field in all its descendants.

@@ -5,6 +5,9 @@ use minijs_bytecode::{Pc, Reg};
 use super::{Builder, Environment};
 use crate::graph::{Flow, Helper, Likely, MinusZero, NodeId, Operator, Origin, Rep, SwitchTable};
 
+/// The most instructions in a loop whose first turn is built apart.
+const MAX_PEELED: Pc = 120;
+
 /// A loop whose back edge is still to come.
 pub struct OpenLoop {
     header: Pc,
@@ -110,6 +113,10 @@ impl Builder<'_, '_, '_> {
 
     pub(super) fn open_loop_if_header(&mut self) {
         let Some(index) = self.loops.with_header(self.pc) else { return };
+        if self.peeled.take() != Some(self.pc) && self.is_worth_peeling(index) {
+            self.peeled = Some(self.pc);
+            return;
+        }
         // Checks that move out of the loop resume here.
         self.checkpoint();
         self.checkpoint = NodeId::NONE;
@@ -126,6 +133,16 @@ impl Builder<'_, '_, '_> {
             phis.push((register, *value));
         }
         self.open_loops.push(OpenLoop { header: self.pc, flow: self.asm.flow, phis });
+    }
+
+    /// Where checks have failed that were moved before a loop, its first turn makes them instead, and only if it gets to
+    /// them. Load elimination then removes them from the other turns.
+    fn is_worth_peeling(&self, index: usize) -> bool {
+        let back_edge = self.loops.loops()[index].back_edge;
+        back_edge - self.pc <= MAX_PEELED
+            && self.asm.may_depend()
+            && !self.asm.may_guess(Origin { unit: self.unit, pc: back_edge })
+            && (self.pc + 1..back_edge).all(|pc| self.loops.with_header(pc).is_none())
     }
 
     /// Builds a back edge, and gives the instruction to go on with.

@@ -62,6 +62,8 @@ struct Builder<'a, 'e, 'vm> {
     /// The paths that wait at instructions ahead.
     arrivals: BTreeMap<Pc, Vec<Environment>>,
     open_loops: Vec<control::OpenLoop>,
+    /// The header of the loop whose first turn is being built apart.
+    peeled: Option<Pc>,
     returns: Vec<Arm>,
 }
 
@@ -126,6 +128,7 @@ impl<'a, 'e, 'vm> Builder<'a, 'e, 'vm> {
             checkpoint: NodeId::NONE,
             arrivals: BTreeMap::new(),
             open_loops: Vec::new(),
+            peeled: None,
             returns: Vec::new(),
             asm,
         }

@@ -80,7 +80,20 @@ pub struct Field {
     pub class: AliasClass,
     /// What a load can give.
     pub types: Types,
+    /// What more could be said of that, at the price of a dependency.
+    pub claim: Option<ClaimId>,
 }
+
+/// That a field holds only objects of one shape, or else nullish values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub shape: u32,
+    pub may_be_nullish: bool,
+}
+
+/// An index into [`Graph::claims`](super::Graph).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ClaimId(pub u16);
 
 impl Field {
     pub fn rep(self) -> Rep {

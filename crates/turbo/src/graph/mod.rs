@@ -25,7 +25,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use crate::helpers::{Helper, HelperKind, Signature};
-pub use access::{AliasClass, AliasSet, Class, ContextAccess, Element, Field, Role, ShapeSet, TagTest, Width};
+pub use access::{
+    AliasClass, AliasSet, Claim, ClaimId, Class, ContextAccess, Element, Field, Role, ShapeSet, TagTest, Width,
+};
 pub use cfg::{Block, BlockId, Cfg};
 pub use operator::{
     Binary, Division, Likely, MinusZero, Operator, Parameter, Relation, Rep, Rounding, Sign, SlowPath, Traits,
@@ -173,6 +175,8 @@ pub struct Graph {
     truths: FxHashMap<NodeId, bool>,
     /// The characters of the constants that are short, interned Latin-1 strings.
     pub spellings: FxHashMap<NodeId, Vec<u8>>,
+    /// What the loads of fields may be relied on to give.
+    pub claims: Vec<Claim>,
     /// Given to the nodes that are added.
     pub current_origin: Origin,
     pub units: Vec<Unit>,
@@ -193,6 +197,7 @@ impl Default for Graph {
             numbered: FxHashMap::default(),
             truths: FxHashMap::default(),
             spellings: FxHashMap::default(),
+            claims: Vec::new(),
             current_origin: Origin::default(),
             units: Vec::new(),
             frame_states: Vec::new(),
@@ -489,5 +494,16 @@ impl Graph {
 
     pub fn kill(&mut self, node: NodeId) {
         self.replace(node, NodeId::DEAD, Flow::DEAD);
+    }
+}
+
+/// Claims about fields.
+impl Graph {
+    pub fn claim(&self, id: ClaimId) -> Claim {
+        self.claims[usize::from(id.0)]
+    }
+
+    pub fn claim_about(&self, node: NodeId) -> Option<ClaimId> {
+        if let Operator::LoadField(field) = self.operator(node) { field.claim } else { None }
     }
 }

@@ -216,6 +216,8 @@ operators! {
     CheckClass(Class): [Tagged] -> None, CHECK;
     /// The input is a cell whose shape is one of these.
     CheckShape(ShapeSet): [Tagged] -> None, CHECK;
+    /// The input is nullish, or has this shape or has had it.
+    CheckShapeOrNullish(u32): [Tagged] -> None, CHECK;
     /// The input is a cell whose elements tag passes the test.
     CheckTag(TagTest): [Tagged] -> None, CHECK;
     /// `index < length`, without sign.
@@ -419,7 +421,7 @@ impl Operator {
             Self::CheckClass(_) | Self::CheckBigInt64(_) => Reason::WrongType,
             Self::BigIntArithmetic(_) => Reason::TooLong,
             Self::SpendBudget => Reason::Hot,
-            Self::CheckShape(_) => Reason::WrongShape,
+            Self::CheckShape(_) | Self::CheckShapeOrNullish(_) => Reason::WrongShape,
             Self::CheckTag(_) => Reason::WrongElements,
             Self::CheckBounds => Reason::OutOfBounds,
             Self::CheckInt32(_) => Reason::NotAnInt32,

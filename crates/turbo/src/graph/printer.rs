@@ -163,6 +163,7 @@ impl<'a> Listing<'a> {
             Operator::LoadElement(element) | Operator::StoreElement(element) if element.rep() == Rep::Tagged => {
                 "Tagged".into()
             }
+            Operator::CheckShapeOrNullish(id) => self.shape(id),
             Operator::CheckShape(shapes) => shapes.ids().iter().map(|&id| self.shape(id)).collect::<Vec<_>>().join(" "),
             Operator::CheckTag(test) => format!("{:#x} = {:#x}", test.mask, test.value),
             Operator::CallSlowPath(_) | Operator::Deferred(..) => format!("pc {}", self.graph.origin(node).pc),

@@ -8,6 +8,7 @@ use crate::assembler::Assembler;
 use crate::editor::Editor;
 use crate::fields;
 use crate::graph::{Class, Graph, MinusZero, NodeId, Operator, Reason, Rep, Role, Types};
+use crate::specialization::admitted_value;
 
 const WORD: usize = crate::fields::WORD as usize;
 /// A cell with more values than this is left to the slow path.
@@ -41,7 +42,7 @@ pub fn creation(asm: &mut Assembler, instruction: Instruction, inputs: &[NodeId]
         {
             let seen = feedback.literals[site as usize].get();
             match (seen.downcast::<Shape>(), instruction) {
-                (Some(shape), _) => (shape.out_of_line_count() == 0).then(|| allocate_object(asm, shape, inputs)),
+                (Some(shape), _) => (shape.out_of_line_count() == 0).then(|| object_literal(asm, shape, inputs)),
                 (None, Instruction::CreateArray { .. }) => Some(array_literal(asm, seen.as_int32(), inputs)),
                 _ => asm.may_omit(asm.current_origin).then(|| asm.deoptimize(Reason::NeverRan)),
             }
@@ -70,9 +71,16 @@ pub(super) fn allocate_with_shape(
     allocate(asm, header, &[&start, fields].concat(), size, crate::editor::types_of_kind(shape.kind()))
 }
 
-/// An ordinary object with a value for each of its shape's properties, all of which are in-object.
+/// An ordinary object with a value for each of its shape's properties, all of which are in-object and admit it.
 pub fn allocate_object(asm: &mut Assembler, shape: Gc<Shape>, values: &[NodeId]) -> NodeId {
     allocate_with_shape(asm, shape, (ElementsKind::HOLEY_ANY, 0), None, values)
+}
+
+fn object_literal(asm: &mut Assembler, shape: Gc<Shape>, values: &[NodeId]) -> NodeId {
+    let field = |index| shape.field(index).expect("a literal has a tree shape");
+    let values: Vec<NodeId> =
+        (0..).zip(values).map(|(index, &value)| admitted_value(asm, field(index), value)).collect();
+    allocate_object(asm, shape, &values)
 }
 
 fn allocate_context(

@@ -1,7 +1,7 @@
 //! Moves invariant checks and loads to just before their loop.
 //!
 //! Only what runs in every iteration moves. A check that fails there, say because the loop would not have run at all,
-//! is counted against the loop, which is then left as it is.
+//! is counted against the loop, whose first turn the graph builder then peels instead.
 
 use rustc_hash::FxHashSet;
 
@@ -34,7 +34,7 @@ pub fn add_before_loop(graph: &mut Graph, header: NodeId, operator: Operator, in
     node
 }
 
-fn hoist_from_loop(graph: &mut Graph, cfg: &mut Cfg, header: BlockId, written: AliasSet) {
+fn hoist_from_loop(graph: &mut Compilation, cfg: &mut Cfg, header: BlockId, written: AliasSet) {
     let [preheader, back_edge] = cfg[header].predecessors[..] else { return };
     // Values with a test that stays in the loop: what reads them may rely on it.
     let mut guarded = FxHashSet::default();
@@ -45,15 +45,20 @@ fn hoist_from_loop(graph: &mut Graph, cfg: &mut Cfg, header: BlockId, written: A
             if graph.is_replaced(node) {
                 continue;
             }
+            let is_unwritten = reads(graph.operator(node)).is_some_and(|class| written & class.set() == 0);
+            let checked_shapes =
+                if let Operator::CheckShape(shapes) = graph.operator(node) { Some(shapes) } else { None };
             let movable = always_runs
-                && reads(graph.operator(node)).is_some_and(|class| written & class.set() == 0)
+                && (is_unwritten || checked_shapes.is_some())
                 && graph.inputs(node).all(|input| {
                     !guarded.contains(&input) && is_invariant(graph, cfg, header, input, &mut variant, MAX_DEPTH)
-                });
+                })
+                && (is_unwritten || checked_shapes.is_some_and(|shapes| graph.depend_on_stable_shapes(shapes.ids())));
             if movable {
                 let inputs: Vec<NodeId> = graph.inputs(node).collect();
-                let moved = add_before_loop(graph, cfg[header].head, graph.operator(node), &inputs);
-                graph.set_type(moved, graph.ty(node));
+                let (operator, ty) = (graph.operator(node), graph.ty(node));
+                let moved = add_before_loop(graph, cfg[header].head, operator, &inputs);
+                graph.set_type(moved, ty);
                 graph.bypass(node, moved);
                 cfg.place(moved, preheader);
                 cfg.blocks[preheader.index()].nodes.push(moved);

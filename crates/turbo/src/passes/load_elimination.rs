@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::claims::rely_on_claim;
 use super::effects::{clobbers, loop_clobbers};
 use super::initial_words::initial_value;
 use crate::compilation::Compilation;
@@ -57,6 +58,8 @@ struct LoadElimination<'a> {
     facts: FxHashMap<Subject, SmallVec<[Entry; 1]>>,
     /// When each allocation and each load of a shape was made.
     times: FxHashMap<NodeId, Version>,
+    /// For each block, the last object whose shape it has found out, and what it found.
+    last_shapes: Vec<Option<(NodeId, Entry)>>,
 }
 
 pub fn eliminate_loads(graph: &mut Compilation) {
@@ -70,6 +73,7 @@ pub fn eliminate_loads(graph: &mut Compilation) {
         clock: 0,
         facts: FxHashMap::default(),
         times: FxHashMap::default(),
+        last_shapes: vec![None; cfg.blocks.len()],
     };
     let mut at_end: Vec<Versions> = Vec::with_capacity(cfg.blocks.len());
     for id in cfg.ids() {
@@ -147,7 +151,8 @@ impl LoadElimination<'_> {
             Operator::StoreElement(element @ (Element::Tagged(_) | Element::Int32 | Element::Float64)) => {
                 return self.learn(element_subject(first, second, element), element.class(), Fact::Value(fourth));
             }
-            Operator::CheckShape(shapes) => self.visit_shape_check(first, shapes).then_some(NodeId::NONE),
+            Operator::CheckShape(shapes) => self.visit_shape_check(node, first, shapes).then_some(NodeId::NONE),
+            Operator::CheckShapeOrNullish(shape) if self.is_nullish_or_has_had(first, shape) => Some(NodeId::NONE),
             Operator::CheckTag(test) => self.visit_tag_check(first, test).then_some(NodeId::NONE),
             Operator::CheckClass(class) => self.visit_class_check(first, class).then_some(NodeId::NONE),
             Operator::Check(_, wanted) => {
@@ -212,8 +217,35 @@ impl LoadElimination<'_> {
     }
 
     fn learn_shapes(&mut self, object: NodeId, shapes: ShapeSet) {
-        self.learn(Subject::Shape(object), AliasClass::SHAPE, Fact::Shapes(shapes));
+        let entry =
+            Entry { block: self.block, version: self.versions[AliasClass::SHAPE.index()], fact: Fact::Shapes(shapes) };
+        self.last_shapes[self.block.index()] = Some((object, entry));
+        self.learn_shape_entry(object, entry);
+    }
+
+    fn learn_shape_entry(&mut self, object: NodeId, entry: Entry) {
+        self.facts.entry(Subject::Shape(object)).or_default().push(entry);
         self.learn_types(object, Types::OBJECT);
+    }
+
+    /// A polymorphic load gives one of several methods. Which one it gave tells which shape it had found.
+    fn learn_from_path(&mut self, phi: NodeId, constant: NodeId) {
+        let graph = &*self.graph;
+        let is_constant = |node| matches!(graph.operator(node), Operator::Constant(_));
+        if !matches!(graph.operator(phi), Operator::Phi(_))
+            || graph.has_back_edge(phi)
+            || !graph.inputs(phi).all(is_constant)
+        {
+            return;
+        }
+        let Some(merge) = self.cfg.block_of(phi) else { return };
+        let paths: SmallVec<[_; 2]> =
+            graph.inputs(phi).zip(&self.cfg[merge].predecessors).filter(|&(input, _)| input == constant).collect();
+        if let [(_, path)] = paths[..]
+            && let Some((object, entry)) = self.last_shapes[path.index()]
+        {
+            self.learn_shape_entry(object, Entry { block: self.block, ..entry });
+        }
     }
 
     fn learn_types(&mut self, value: NodeId, types: Types) {
@@ -230,12 +262,27 @@ impl LoadElimination<'_> {
         (is_current || self.graph.depend_on_stable_shapes(shapes.ids())).then_some(shapes)
     }
 
-    fn visit_shape_check(&mut self, object: NodeId, allowed: ShapeSet) -> bool {
-        let passes = self.known_shapes(object, |shapes| allowed.contains_all(shapes)).is_some();
-        if !passes {
-            self.learn_shapes(object, allowed);
+    fn visit_shape_check(&mut self, check: NodeId, object: NodeId, allowed: ShapeSet) -> bool {
+        if self.known_shapes(object, |shapes| allowed.contains_all(shapes)).is_some() {
+            return true;
         }
-        passes
+        let Some(claim) = rely_on_claim(self.graph, object, |claim| allowed.ids().contains(&claim.shape)) else {
+            self.learn_shapes(object, allowed);
+            return false;
+        };
+        self.learn_shapes(object, ShapeSet::new(&[claim.shape]));
+        // This check stays even after a test for null, since it is what keeps loads from being hoisted above that.
+        if claim.may_be_nullish {
+            self.graph.set_operator(check, Operator::CheckClass(Class::Cell));
+        }
+        !claim.may_be_nullish
+    }
+
+    fn is_nullish_or_has_had(&mut self, value: NodeId, shape: u32) -> bool {
+        let is_that_shape = |entry: Entry| matches!(entry.fact, Fact::Shapes(shapes) if shapes.ids() == [shape]);
+        self.graph.ty(value).is(Types::NULLISH)
+            || self.dominating(Subject::Shape(value)).any(is_that_shape)
+            || rely_on_claim(self.graph, value, |claim| claim.shape == shape).is_some()
     }
 
     fn visit_tag_check(&mut self, object: NodeId, test: TagTest) -> bool {
@@ -309,6 +356,7 @@ impl LoadElimination<'_> {
         match self.graph.operator(condition) {
             Operator::Not => self.learn_condition(left, !outcome),
             Operator::Is(class) if outcome => self.learn_types(left, class.types().1),
+            Operator::Identical if outcome => self.learn_from_path(left, right),
             Operator::Int32Compare(Relation::Equal) if outcome && self.unwritten_since(left, AliasClass::SHAPE) => {
                 if let Some(shape) = self.graph.as_int32(right) {
                     self.learn_shapes(self.graph.input(left, 0), ShapeSet::new(&[shape as u32]));

@@ -1,6 +1,7 @@
 //! The phases that work on blocks, or on the whole graph at once.
 
 mod checkpoints;
+mod claims;
 mod effects;
 mod escape;
 mod hoisting;

@@ -2,6 +2,7 @@
 
 mod context;
 mod elements;
+mod field_types;
 mod for_in;
 mod frame;
 mod global_object;
@@ -14,6 +15,7 @@ mod receivers;
 
 pub use context::ContextSpecialization;
 pub use elements::{DenseStore, dense_test, load_typed, string_element, typed_array_storage};
+pub use field_types::admitted_value;
 pub use for_in::has_own_enumerated;
 pub use frame::FrameSpecialization;
 pub use global_object::GlobalObjectSpecialization;

@@ -2,12 +2,13 @@
 
 use minijs_heap::Gc;
 use minijs_object::{
-    Accessor, Action, Intrinsic, Kind, LoadPlan, Object, Primitive, PropertyFeedback, PropertyKey, Receiver, Shape,
-    Slot, StorePlan, Value, Watchpoint,
+    Accessor, Action, FieldType, Intrinsic, Kind, LoadPlan, Object, Primitive, PropertyFeedback, PropertyKey, Receiver,
+    Shape, Slot, StorePlan, Value, Watchpoint,
 };
 use smallvec::{SmallVec, smallvec};
 
 use super::elements::dense_test;
+use super::field_types::{admitted_value, narrow_load};
 use super::global_object::{Binding, load_cell, store_cell};
 use super::receivers::{has_shape, known_shape, predicted_shape};
 use crate::assembler::{Arm, Assembler};
@@ -36,6 +37,9 @@ enum Plan {
     StringLength,
 }
 
+/// Plans that do the same, one for each receiver.
+type Plans = SmallVec<[Plan; ShapeSet::CAPACITY]>;
+
 /// Receivers for which the access is the same.
 enum Guard {
     Shapes(SmallVec<[u32; ShapeSet::CAPACITY]>),
@@ -61,7 +65,7 @@ pub fn access(
     }
     if asm.ty(object).is(Types::STRING) {
         let plan = site.plan(asm, Receiver::Primitive(Primitive::String))?;
-        return site.apply(asm, plan);
+        return site.apply(asm, &[plan]);
     }
     // Only a store that has run shows that an object is not about to change its shape.
     let may_predict = matches!(access, NamedAccess::Load { .. }) || !matches!(feedback, PropertyFeedback::Unreached);
@@ -71,7 +75,7 @@ pub fn access(
         && let Some(plan) = site.plan(asm, Receiver::Shape(shape))
     {
         known_shape(asm, object)?;
-        return site.apply(asm, plan);
+        return site.apply(asm, &[plan]);
     }
     match feedback {
         PropertyFeedback::Unreached => asm.may_omit(origin).then(|| asm.deoptimize(Reason::NeverRan)),
@@ -124,7 +128,7 @@ impl Site {
             if !is_function && !asm.options.trusts_dictionaries {
                 return None;
             }
-            return self.apply(asm, Plan::Load(plan));
+            return self.apply(asm, &[Plan::Load(plan)]);
         }
         match object.plan_load(asm.vm, self.key)? {
             LoadPlan::Cell(cell) => load_cell(asm, cell, Binding::Global),
@@ -160,27 +164,32 @@ impl Site {
     }
 
     fn dispatch(&self, asm: &mut Assembler, receivers: impl Iterator<Item = Receiver>) -> Option<NodeId> {
-        let mut cases: Vec<(Guard, Plan)> = Vec::new();
+        let mut cases: Vec<(Guard, Plans)> = Vec::new();
         for receiver in receivers {
             let plan = self.plan(asm, receiver)?;
             depend_on_plan(asm, plan)?;
             match receiver {
-                Receiver::Primitive(primitive) => cases.insert(0, (Guard::Class(describe(primitive).0), plan)),
+                Receiver::Primitive(primitive) => {
+                    cases.insert(0, (Guard::Class(describe(primitive).0), smallvec![plan]))
+                }
                 Receiver::Shape(shape) => {
                     let id = asm.shape_id(shape);
                     match cases
                         .iter_mut()
-                        .find(|(guard, other)| matches!(guard, Guard::Shapes(_)) && plan.does_the_same_as(*other))
+                        .find(|(guard, plans)| matches!(guard, Guard::Shapes(_)) && plan.does_the_same_as(plans[0]))
                     {
-                        Some((Guard::Shapes(ids), _)) => ids.push(id),
-                        _ => cases.push((Guard::Shapes(smallvec![id]), plan)),
+                        Some((Guard::Shapes(ids), plans)) => {
+                            ids.push(id);
+                            plans.push(plan);
+                        }
+                        _ => cases.push((Guard::Shapes(smallvec![id]), smallvec![plan])),
                     }
                 }
             }
         }
-        let (last_guard, last_plan) = cases.pop()?;
+        let (last_guard, last_plans) = cases.pop()?;
         let mut arms: Vec<Arm> = Vec::new();
-        for (guard, plan) in cases {
+        for (guard, plans) in cases {
             let matches = match guard {
                 Guard::Class(class) => asm.is_in(class, self.object),
                 Guard::Shapes(ids) => {
@@ -189,26 +198,37 @@ impl Site {
                 }
             };
             let otherwise = asm.branch(matches, Likely::Either);
-            let value = self.apply(asm, plan)?;
+            let value = self.apply(asm, &plans)?;
             arms.push((std::mem::replace(&mut asm.flow, otherwise), value));
         }
         match last_guard {
             Guard::Class(class) => asm.check_class(class, self.object),
             Guard::Shapes(ids) => drop(asm.unary(Operator::CheckShape(ShapeSet::new(&ids)), self.object)),
         }
-        let value = self.apply(asm, last_plan)?;
+        let value = self.apply(asm, &last_plans)?;
         arms.push((asm.flow, value));
         Some(asm.join(arms))
     }
 
-    fn apply(&self, asm: &mut Assembler, plan: Plan) -> Option<NodeId> {
+    fn apply(&self, asm: &mut Assembler, plans: &[Plan]) -> Option<NodeId> {
+        let plan = plans[0];
         depend_on_plan(asm, plan)?;
         match (plan, self.access) {
             (Plan::Load(plan), NamedAccess::Has) => Some(asm.boolean(!matches!(plan, LoadPlan::Absent { .. }))),
             (Plan::StringLength, _) => Some(asm.load(fields::STRING_LENGTH, self.object)),
+            (Plan::Load(LoadPlan::Field { slot, .. }), NamedAccess::Load { .. }) => {
+                let mut load = fields::property(self.key, slot, Role::Property, Types::VALUE);
+                if let Some(fields) = plans.iter().map(|plan| plan.field()).collect::<Option<SmallVec<[_; 4]>>>() {
+                    load = narrow_load(asm, load, &fields);
+                }
+                let base = slot_base(asm, self.object, slot);
+                Some(asm.load(load, base))
+            }
             (Plan::Load(plan), NamedAccess::Load { receiver }) => self.load(asm, plan, receiver),
             (Plan::Store(plan), NamedAccess::Store(value) | NamedAccess::Define(value)) => {
-                self.store(asm, plan, value).map(|()| value)
+                let fields = plans.iter().filter_map(|plan| plan.field());
+                let admitted = fields.fold(value, |value, field| admitted_value(asm, field, value));
+                self.store(asm, plan, admitted).map(|()| value)
             }
             _ => None,
         }
@@ -216,7 +236,6 @@ impl Site {
 
     fn load(&self, asm: &mut Assembler, plan: LoadPlan, receiver: NodeId) -> Option<NodeId> {
         Some(match plan {
-            LoadPlan::Field { slot, .. } => self.load_slot(asm, self.object, slot, Types::VALUE),
             LoadPlan::HolderField { holder, slot, .. } => {
                 let holder = asm.constant(holder);
                 self.load_slot(asm, holder, slot, Types::VALUE)
@@ -235,7 +254,7 @@ impl Site {
                 let getter = self.own_accessor(asm, slot, |pair| pair.getter, fields::GETTER)?;
                 asm.binary(Operator::Call, getter, receiver)
             }
-            LoadPlan::Absent { .. } | LoadPlan::Cell(_) => return None,
+            LoadPlan::Field { .. } | LoadPlan::Absent { .. } | LoadPlan::Cell(_) => return None,
         })
     }
 
@@ -272,7 +291,7 @@ impl Site {
 
     fn store(&self, asm: &mut Assembler, plan: StorePlan, value: NodeId) -> Option<()> {
         let setter = match plan {
-            StorePlan::Field { slot } => {
+            StorePlan::Field { slot, .. } => {
                 let base = slot_base(asm, self.object, slot);
                 asm.store(fields::property(self.key, slot, Role::Property, Types::VALUE), self.object, base, value);
                 return Some(());
@@ -344,10 +363,23 @@ impl Plan {
         if let Self::Store(StorePlan::Add { shape, .. }) = self { Some(shape) } else { None }
     }
 
+    /// The field that it reads or writes, if that is one of a tree shape.
+    fn field(self) -> Option<Gc<Shape>> {
+        match self {
+            Self::Load(LoadPlan::Field { field, .. }) | Self::Store(StorePlan::Field { field, .. }) => field,
+            _ => self.new_shape(),
+        }
+    }
+
     fn does_the_same_as(self, other: Self) -> bool {
         match (self, other) {
-            (Self::Load(LoadPlan::Field { slot, .. }), Self::Load(LoadPlan::Field { slot: other, .. }))
-            | (Self::Store(StorePlan::Field { slot }), Self::Store(StorePlan::Field { slot: other })) => slot == other,
+            (Self::Load(LoadPlan::Field { slot, .. }), Self::Load(LoadPlan::Field { slot: other, .. })) => {
+                slot == other
+            }
+            (Self::Store(StorePlan::Field { slot, .. }), Self::Store(StorePlan::Field { slot: other_slot, .. })) => {
+                let field_type = |plan: Self| plan.field().map_or(FieldType::Any, |field| field.field_type());
+                slot == other_slot && field_type(self) == field_type(other)
+            }
             (Self::Load(LoadPlan::Constant { value, .. }), Self::Load(LoadPlan::Constant { value: other, .. })) => {
                 value == other
             }

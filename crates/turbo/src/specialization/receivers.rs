@@ -17,6 +17,9 @@ pub fn predicted_shape(editor: &mut Editor, object: NodeId, mut effect: NodeId) 
     if let Some(object) = editor.value_of(object) {
         return object.as_object().map(|object| object.shape());
     }
+    if let Some(claim) = editor.claim_about(object) {
+        return editor.shape_with_id(editor.claim(claim).shape);
+    }
     let mut may_have_changed = false;
     for _ in 0..MAX_STEPS {
         let concerns_object = editor.input_count(effect) > 0 && editor.input(effect, 0) == object;

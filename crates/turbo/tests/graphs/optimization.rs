@@ -35,6 +35,24 @@ fn a_shape_check_outlives_a_call_only_if_no_object_leaves_the_shape() {
 }
 
 #[test]
+fn a_field_that_has_held_only_integers_is_read_with_no_check() {
+    optimized("o => o.x | 1", "{ x: 1 }").lacks("CheckInt32");
+    optimized("o => o.x | 1", "(({ x: 'text' }), { x: 1 })").has("Check").has_times("Check", 2);
+}
+
+#[test]
+fn an_object_from_a_field_that_has_held_one_shape_needs_no_shape_check() {
+    optimized("o => o.part.x", "{ part: { x: 1 } }").has_times("CheckShape", 1);
+    optimized("o => o.part.x", "(({ part: { y: 1 } }), { part: { x: 1 } })").has_times("CheckShape", 2);
+}
+
+#[test]
+fn a_store_checks_that_its_field_admits_the_value() {
+    optimized("(o, v) => { o.x = v; }", "{ x: 1 }, 2").has("CheckInt32");
+    optimized("(o, v) => { o.x = v; }", "{ x: 1 }, 'text'").has_times("Check", 1);
+}
+
+#[test]
 fn invariant_loads_and_checks_leave_the_loop() {
     optimized("(o, n) => { let s = 0; for (let i = 0; i < n; i++) s ^= o.x; return s; }", "{ x: 1 }, 3")
         .loops()

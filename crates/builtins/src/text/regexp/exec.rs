@@ -58,7 +58,8 @@ fn add_groups(vm: &mut Vm, pattern: &Pattern, result: Gc<Object>) {
     for group in 0..result.array_length() {
         texts.extend(vm, result.fast_element(group).map_or([Value::UNDEFINED], |text| [text]));
     }
-    result.initialize_slot(GROUPS_SLOT, pattern.groups_object(vm, &texts));
+    let groups = pattern.groups_object(vm, &texts);
+    result.set_unwatched_slot(vm, GROUPS_SLOT, groups);
 }
 
 /// MakeMatchIndicesIndexPairArray.

@@ -122,7 +122,7 @@ impl Receiver {
             return set_last_index(vm, self.object(), index);
         }
         // In this shape nothing takes the field to be constant.
-        self.object().initialize_slot(0, super::string::position_value(index));
+        self.object().set_unwatched_slot(vm, 0, super::string::position_value(index));
         Ok(())
     }
 }

@@ -113,6 +113,20 @@ impl Lowering<'_> {
         self.learn(value, Types::OBJECT);
     }
 
+    pub(super) fn lower_check_shape_or_nullish(&mut self, id: u32) {
+        let [value] = self.inputs();
+        self.require(|this, answers| {
+            let is_nullish = this.class_test(value, Class::Nullish, answers);
+            this.ir.jump_if(is_nullish, answers.yes);
+            let cell = this.register(value);
+            if !this.is(value, Types::CELL | Types::NULLISH) {
+                this.ir.jump_if(!is_cell(cell), answers.no);
+            }
+            Condition::equal(I32, cell.at(layout::HEADER_WORD), id as i32)
+        });
+        self.learn(value, Types::OBJECT | Types::NULLISH);
+    }
+
     pub(super) fn lower_check_tag(&mut self, TagTest { mask, value: wanted }: TagTest) {
         let [value] = self.inputs();
         self.check_header(value, |ir, cell, _| {

@@ -193,6 +193,7 @@ impl Lowering<'_> {
             Check(_, expected) => self.lower_check(expected),
             CheckClass(class) => self.lower_check_class(class),
             CheckShape(shapes) => self.lower_check_shape(shapes),
+            CheckShapeOrNullish(id) => self.lower_check_shape_or_nullish(id),
             CheckTag(test) => self.lower_check_tag(test),
             CheckBounds => self.lower_check_bounds(),
             CheckInt32(minus_zero) => self.lower_check_int32(minus_zero),
