@@ -51,7 +51,10 @@ impl Header {
 
     #[inline(always)]
     pub(crate) fn make_old(&self) {
-        self.state.set(1);
+        // A full collection would otherwise have the whole heap written back to memory.
+        if self.state.get() != 1 {
+            self.state.set(1);
+        }
     }
 }
 

@@ -25,6 +25,9 @@ pub trait Client {
     /// Reports the pointers in one cell. For a store, it does nothing.
     fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer);
 
+    /// Starts to [fetch](crate::prefetch) the stores of a cell that is soon to be traced.
+    fn prefetch_stores(&self, _cell: Gc<Header>) {}
+
     /// Whether cells of a kind are stores: arrays of words that their owner traces, under the owner's barrier. A store
     /// that a stack points into has its words scanned conservatively, since it may have lost its owner.
     fn is_store(&self, kind: u8) -> bool;

@@ -6,7 +6,9 @@ use crate::space::POISON;
 use crate::{Client, Gc, Header, Tracer};
 
 /// How many cells are fetched into the cache ahead of the one being traced.
-const PREFETCH_DISTANCE: usize = 8;
+const PREFETCH_DISTANCE: usize = 16;
+/// Most cells end in the cache line of this byte or in that of their first.
+const USUAL_LAST_WORD: usize = 56;
 /// The cost of visiting a cell, in scanned words.
 const CELL_WORK: usize = 8;
 
@@ -55,11 +57,15 @@ impl Tracer {
                 && let Some(cell) = self.pending.pop()
             {
                 prefetch(cell.address());
+                prefetch(cell.address() + USUAL_LAST_WORD);
                 queue[(oldest + length) % PREFETCH_DISTANCE] = Some(cell);
                 length += 1;
             }
             let Some(cell) = queue[oldest % PREFETCH_DISTANCE].take() else { break };
             (oldest, length) = (oldest + 1, length - 1);
+            if let Some(later) = queue[(oldest + PREFETCH_DISTANCE / 2) % PREFETCH_DISTANCE] {
+                client.prefetch_stores(later);
+            }
             self.visit(client, cell);
         }
         self.pending.extend(queue.into_iter().flatten());

@@ -60,7 +60,7 @@ pub use realm::{GlobalBinding, Intrinsic, Pristine, Realm, RealmShape};
 pub use shape::{FieldType, LoadPlan, Shape, ShapeProperty, Slot, StorePlan};
 pub use string::{Chars, Flat, JsString, StringBuilder, Unit};
 pub use symbol::Symbol;
-pub use tier_state::{CountsAtCall, FrameCompile, TierState};
+pub use tier_state::{CountsAtCall, Factor, FrameCompile, TierState};
 pub use typed_array::*;
 pub use value::{JsResult, Throw, Unpacked, Value};
 pub use vm::*;

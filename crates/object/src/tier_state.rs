@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-use minijs_bytecode::Pc;
+use minijs_bytecode::{Pc, Reg};
 use minijs_heap::{Gc, trace_fields};
 
 use crate::Code;
@@ -22,6 +22,19 @@ pub struct FrameCompile {
 pub struct CountsAtCall {
     pub calls: u64,
     pub back_edges: u64,
+}
+
+/// A variable that a nest of loops multiplies or divides by, and does not assign.
+#[derive(Clone, Copy)]
+pub struct Factor {
+    /// Of the outermost loop.
+    pub header: Pc,
+    pub register: Reg,
+    /// The number that it has held in each activation that was looked at, if there is one.
+    pub number: Option<f64>,
+    /// How many calls of the function there had been at the first look, and whether a later one has been looked at.
+    pub first_call: u64,
+    pub is_confirmed: bool,
 }
 
 #[derive(Default)]
@@ -45,6 +58,9 @@ pub struct TierState {
     pub specialized_frames: Cell<u16>,
     pub last_frame_compile: Cell<Option<FrameCompile>>,
     pub counts_at_last_call: Cell<CountsAtCall>,
+    /// What hot loops have been seen to multiply and divide by, and how many looks that took.
+    pub factors: RefCell<Vec<Factor>>,
+    pub looks_at_factors: Cell<u8>,
     /// The generic code for each loop's header. The template is the owner, for the write barrier.
     pub osr_code: RefCell<Vec<(Pc, Gc<Code>)>>,
 }

@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use minijs_heap::{Client, Collection, Gc, Header, MAX_SMALL_SIZE, Survivors, Trace, Tracer};
+use minijs_heap::{Client, Collection, Gc, Header, MAX_SMALL_SIZE, Survivors, Trace, Tracer, prefetch};
 
 use crate::function::ConstructorData;
 use crate::object::{SparseElements, sweep_instance, trace_boxed};
@@ -74,6 +74,14 @@ impl Client for Vm {
                 Kind::Promise | Kind::Coroutine | Kind::Module => self.layers.runtime().trace_cell(cell, tracer),
                 Kind::BigInt | Kind::Store => (),
             })
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_stores(&self, cell: Gc<Header>) {
+        if let Some(object) = Value::from(cell).as_object() {
+            prefetch(object.slots.get() as usize);
+            prefetch(object.elements.get() as usize);
         }
     }
 

@@ -3,7 +3,8 @@
 use minijs_bytecode::{Pc, Reg};
 
 use super::{Builder, Environment};
-use crate::graph::{Flow, Helper, Likely, MinusZero, NodeId, Operator, Origin, Rep, SwitchTable};
+use crate::graph::{Flow, Helper, Likely, MinusZero, NodeId, Operator, Origin, Reason, Relation, Rep, SwitchTable};
+use crate::options::Start;
 
 /// The most instructions in a loop whose first turn is built apart.
 const MAX_PEELED: Pc = 120;
@@ -119,6 +120,7 @@ impl Builder<'_, '_, '_> {
         }
         // Checks that move out of the loop resume here.
         self.checkpoint();
+        self.assume_steady_factors();
         self.checkpoint = NodeId::NONE;
         let info = &self.loops.loops()[index];
         let Flow { effect, control } = self.asm.flow;
@@ -133,6 +135,26 @@ impl Builder<'_, '_, '_> {
             phis.push((register, *value));
         }
         self.open_loops.push(OpenLoop { header: self.pc, flow: self.asm.flow, phis });
+    }
+
+    /// Checks that what the loop multiplies and divides by is what it has always been, so that it is a constant from here on.
+    fn assume_steady_factors(&mut self) {
+        let is_for_every_call = self.inlined.is_none() && matches!(self.asm.request.start, Start::Call);
+        if !is_for_every_call || !self.asm.may_depend() || self.feedback.deoptimizations(self.pc) > 0 {
+            return;
+        }
+        let (template, header) = (self.feedback.template, self.pc);
+        for factor in template.tier.factors.borrow().iter().filter(|it| it.header == header && it.is_confirmed) {
+            if let Some(number) = factor.number
+                && self.liveness.live_in(header).contains(factor.register)
+            {
+                let (actual, usual) =
+                    (self.asm.check_number(self.get(factor.register), false), self.asm.number(number));
+                let is_usual = self.asm.binary(Operator::Float64Compare(Relation::Equal), actual, usual);
+                self.asm.check(is_usual, Reason::WrongValue);
+                self.registers[factor.register.index()] = usual;
+            }
+        }
     }
 
     /// Where checks have failed that were moved before a loop, its first turn makes them instead, and only if it gets to

@@ -128,6 +128,7 @@ fn reduce_float64(graph: &mut Graph, node: NodeId) -> Option<NodeId> {
             return reduce_floored_quotient(graph, left).or_else(|| carry_of(graph, left));
         }
         Operator::Float64Mul | Operator::Float64Div if graph.as_number(right) == Some(1.0) => return Some(left),
+        Operator::Float64Mul if graph.as_number(left) == Some(1.0) => return Some(right),
         Operator::Float64Div => {
             let reciprocal = exact_reciprocal(graph.as_number(right)?)?;
             let reciprocal = graph.number(reciprocal);

@@ -10,6 +10,7 @@ use minijs_object::{Code, CountsAtCall, Feedback, Template, Vm};
 use minijs_runtime::LiveFrame;
 use minijs_turbo::{Request, Specialization, Start};
 
+use super::factors::note_factors;
 use super::{Optimizer, POLL_INTERVAL, may_compile};
 use crate::tiering::compile::Urgency;
 
@@ -39,6 +40,9 @@ impl Optimizer {
             turns >= self.turns_worth_a_compile(feedback) || urgency == Urgency::Asked || self.tuning.always_optimize;
         if !may_compile(vm, feedback, Some(frame.pc)) {
             return None;
+        }
+        if self.tuning.frame_specialization && (is_long || turns == 0) {
+            note_factors(frame);
         }
         if self.tuning.osr && is_long && self.may_specialize_frame(frame, urgency) {
             return self.compile_for_frame(vm, frame, urgency);

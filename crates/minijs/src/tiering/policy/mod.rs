@@ -5,6 +5,7 @@
 //! - `calls` gives a function that is called often its entry code.
 //! - `loops` moves an activation that loops for long into optimized code (on-stack replacement, or OSR).
 //! - `frames` says whether that activation is worth code of its own.
+//! - `factors` notes the numbers that a loop may take to be the same in every activation.
 //! - `effort` starts a function in light code, and says when that is to be replaced by full code.
 //! - `speculation` says how much the code may assume, after all that has gone wrong before.
 //! - `work` lowers the thresholds of a function whose calls or turns are long.
@@ -13,6 +14,7 @@
 
 mod calls;
 mod effort;
+mod factors;
 mod frames;
 mod loops;
 mod speculation;
