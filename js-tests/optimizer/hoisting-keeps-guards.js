@@ -16,3 +16,19 @@ assertEquals([6, 6, -1], objects.map((object) => count(object, 3)));
 %OptimizeFunctionOnNextCall(count);
 assertEquals([6, 6, -1], objects.map((object) => count(object, 3)));
 expectOptimized(count);
+
+// A store that turns integers into other numbers is seen by a load in the same loop, whichever array it is from.
+function halve(target, source, step) {
+  let sum = 0;
+  for (let i = 1; i < 4; i++) {
+    target[i] = i * step;
+    sum += source[i - 1];
+  }
+  return sum;
+}
+const integers = () => Array.of(1, 2, 3, 4);
+for (const target of [integers(), Array.of(0.5, 0, 0, 0)]) assertEquals(6, halve(target, integers(), 0.5));
+%OptimizeFunctionOnNextCall(halve);
+assertEquals(6, halve(integers(), integers(), 0.5));
+const both = integers();
+assertEquals(2.5, halve(both, both, 0.5));

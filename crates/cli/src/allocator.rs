@@ -33,12 +33,14 @@ static NOTE_INHERITED_SETTING: extern "C" fn() = {
 pub fn use_huge_pages_when_large() {
     const HUGE_PAGE: usize = 2 << 20;
     /// Most of the gigabyte that mimalloc reserves at first, and fills from the bottom.
-    const ADVISED: usize = 960 << 20;
+    const ADVISED: usize = 896 << 20;
+    /// A virtual machine may have to get each huge page from its host, at ten times the cost of as many small ones.
+    const IN_SMALL_PAGES: usize = 64 << 20;
     if !WERE_HUGE_PAGES_ALLOWED.load(Ordering::Relaxed) {
         return;
     }
     let early_allocation = std::hint::black_box(Box::new(0u8));
-    let start = (&raw const *early_allocation as usize).next_multiple_of(HUGE_PAGE) + HUGE_PAGE;
+    let start = (&raw const *early_allocation as usize).next_multiple_of(HUGE_PAGE) + IN_SMALL_PAGES;
     // SAFETY: neither call changes any memory's contents, and if either fails the pages just stay small.
     unsafe {
         libc::prctl(libc::PR_SET_THP_DISABLE, 0usize, 0usize, 0usize, 0usize);

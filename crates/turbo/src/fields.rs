@@ -20,6 +20,7 @@ pub const fn tagged(role: Role, offset: i32, class: AliasClass, types: Types) ->
 pub const SHAPE: Field = raw(Role::Shape, layout::HEADER_WORD, Width::Uint32, AliasClass::SHAPE);
 pub const KIND: Field = raw(Role::Internal, layout::HEADER_KIND, Width::Uint8, AliasClass::IMMUTABLE);
 pub const TAG: Field = raw(Role::Tag, layout::HEADER_TAG, Width::Uint8, AliasClass::TAG);
+pub const NUMBER_TAG: Field = Field { role: Role::NumberTag, ..TAG };
 /// The tag of a typed array, which never changes.
 pub const FIXED_TAG: Field = Field { class: AliasClass::IMMUTABLE, ..TAG };
 pub const SLOTS: Field = raw(Role::Slots, layout::OBJECT_SLOTS, Width::Word, AliasClass::SLOTS);
@@ -76,6 +77,8 @@ pub fn tag_class(test: TagTest) -> AliasClass {
         AliasClass::IMMUTABLE
     } else if test.mask == test.value {
         AliasClass::OTHER
+    } else if test.mask & !test.value & ElementsKind::DOUBLE_BIT == 0 {
+        AliasClass::COARSE_TAG
     } else {
         AliasClass::TAG
     }

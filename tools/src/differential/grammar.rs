@@ -80,7 +80,7 @@ pub const NUMBERS: Table = &[
     ),
     (4, "(+$(chain@¦chain@.next¦chain@.next?.next)?.$(size¦weight¦part.size¦part?.weight))"),
     (2, "scaled@($! ? $a : $(1¦3¦0.5), $! ? $n : $(7¦-4¦2.5))"),
-(2, "arguments.length"),
+    (2, "arguments.length"),
     (2, "see($n)"),
 ];
 
@@ -401,7 +401,7 @@ pub const SETUP: &[&str] = &[
     "const resizable@ = new ArrayBuffer(16, { maxByteLength: 32 }), tracking@ = new Int16Array(resizable@$(¦, 2¦, 2, 4));",
     "const view@ = new DataView($(new ArrayBuffer(16)¦new ArrayBuffer(16), 3¦resizable@¦resizable@, 1, 12)), table@ = new Map([[1, 2]]);",
     "function scaled@(factor, modulus) { let sum = 1; for (let i = 0; i < 60; i++) sum = (factor * (sum + i)) $(%¦/) modulus; return sum; }",
-"function Part@(size) { this.size = size; this.weight = size / 2; }",
+    "function Part@(size) { this.size = size; this.weight = size / 2; }",
     "Part@.prototype.area = function (n) { return this.size * n; };",
     "function Link@(size, next) { this.size = size; this.weight = 0.5; this.part = new Part@(size); this.next = next; }",
     "$(var¦let) chain@ = new Link@(1, new Link@(2, new Link@(3, null)));",

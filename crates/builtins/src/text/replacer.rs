@@ -186,7 +186,7 @@ impl<'a> Replacer<'a> {
     }
 
     #[inline(always)]
-    pub fn finish(self, vm: &mut Vm) -> JsResult<Value> {
+    pub fn finish(&self, vm: &mut Vm) -> JsResult<Value> {
         match &self.covered {
             None => Ok(self.subject.string().into()),
             Some(covered) => self.join(vm, covered.clone()).map(Value::from),

@@ -82,6 +82,13 @@ impl Object {
         }
     }
 
+    /// As [`Object::overwrite_dense`], for an element that exists in an object whose elements may be anything.
+    #[inline]
+    pub fn overwrite_any_element(&self, index: usize, value: Value) {
+        assert!(self.elements_kind() == ElementsKind::ANY);
+        self.flat_fields()[index].set(self, value);
+    }
+
     /// Defines a dense element at any index, growing the store. It does nothing and gives false if the object is not
     /// dense, or would not stay so.
     #[inline]

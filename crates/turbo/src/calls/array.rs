@@ -7,7 +7,7 @@ use super::Call;
 use crate::assembler::Assembler;
 use crate::graph::{Class, Element, Helper, Likely, MinusZero, NodeId, Operator, Relation, Rep, Types};
 use crate::helpers::MAX_NEW_ARRAY_LENGTH;
-use crate::specialization::{DenseStore, dense_test, inherited};
+use crate::specialization::{DenseStore, Widening, dense_test, inherited};
 use crate::{fields, lowering};
 
 /// `new Array(length)` with a constant length up to this is allocated in line.
@@ -16,7 +16,10 @@ const MAX_INLINE_LENGTH: i32 = 16;
 pub(super) fn push(asm: &mut Assembler, call: Call) -> Option<NodeId> {
     let &[value] = call.arguments else { return None };
     let (elements, length) = dense_elements(asm, call.receiver)?;
-    Some(DenseStore { object: call.receiver, index: length, value, widens: true }.append(asm, elements))
+    Some(
+        DenseStore { object: call.receiver, index: length, value, widening: Widening::ToAnything }
+            .append(asm, elements),
+    )
 }
 
 pub(super) fn pop(asm: &mut Assembler, call: Call) -> Option<NodeId> {

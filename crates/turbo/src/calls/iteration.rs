@@ -16,7 +16,7 @@ use super::{Call, targets};
 use crate::assembler::Assembler;
 use crate::graph::{Element, Helper, MinusZero, NodeId, Operator, Reason, ShapeSet, Types};
 use crate::options::Speculation;
-use crate::specialization::{DenseStore, dense_test};
+use crate::specialization::{DenseStore, Widening, dense_test};
 use crate::{fields, lowering};
 
 /// The twins, in the order of [`VisitMethod`].
@@ -111,7 +111,7 @@ pub(super) fn define_element(asm: &mut Assembler, call: Call) -> Option<NodeId> 
     }
     let index = asm.check_int32(index, MinusZero::IsZero);
     asm.unary(Operator::CheckTag(dense_test(0, 0)), object);
-    DenseStore { object, index, value, widens: true }.anywhere(asm);
+    DenseStore { object, index, value, widening: Widening::ToAnything }.anywhere(asm);
     Some(asm.undefined())
 }
 

@@ -26,7 +26,9 @@ impl AliasClass {
     pub const POSITION: Self = Self(8);
     /// What a built-in iterator goes over, which it lets go of at the end.
     pub const ITERATED: Self = Self(9);
-    const FIRST_HASHED: u64 = 10;
+    /// All of the tag but whether an array of integers has come to hold other numbers.
+    pub const COARSE_TAG: Self = Self(10);
+    const FIRST_HASHED: u64 = 11;
     /// All that a call may write.
     pub const MUTABLE: AliasSet = !1;
 
@@ -59,6 +61,8 @@ pub enum Width {
 pub enum Role {
     Shape,
     Tag,
+    /// The tag, for a store that sets no bit but the one for doubles.
+    NumberTag,
     Slots,
     Elements,
     Length,
@@ -106,12 +110,16 @@ impl Field {
 
     /// Whether a store here may be repeated after a deoptimization without a script seeing it.
     pub fn is_private(self) -> bool {
-        self.role == Role::Tag
+        matches!(self.role, Role::Tag | Role::NumberTag)
     }
 
     /// The classes whose loads a store here makes stale.
     pub fn clobbers(self) -> AliasSet {
-        if self.role == Role::NewProperty { 0 } else { self.class.set() }
+        match self.role {
+            Role::NewProperty => 0,
+            Role::Tag => self.class.set() | AliasClass::COARSE_TAG.set(),
+            _ => self.class.set(),
+        }
     }
 }
 

@@ -179,7 +179,9 @@ impl Helper {
     pub fn clobbers(self) -> AliasSet {
         match self {
             Self::GrowElements | Self::ReserveElements => AliasClass::STORE.set(),
-            Self::PutDense => AliasClass::STORE.set() | AliasClass::TAG.set() | AliasClass::DENSE_ELEMENTS.set(),
+            Self::PutDense => {
+                AliasClass::STORE.set() | crate::fields::TAG.clobbers() | AliasClass::DENSE_ELEMENTS.set()
+            }
             Self::Step | Self::StepPair => AliasClass::POSITION.set() | AliasClass::ITERATED.set(),
             _ => 0,
         }

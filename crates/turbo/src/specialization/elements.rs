@@ -215,15 +215,20 @@ impl Site {
             // A store in bounds finds no hole here, so no prototype has a say.
             asm.unary(Operator::CheckTag(dense_test(0, HOLEY)), self.object);
         }
-        let (value, widens) = match (all & ANYTHING, any & ANYTHING) {
-            (0, 0) => (asm.check_int32(value, MinusZero::Fails), false),
+        let (value, widening) = match (all & ANYTHING, any & ANYTHING) {
+            (0, 0) => (asm.check_int32(value, MinusZero::Fails), Widening::Never),
             (DOUBLES, DOUBLES) => {
                 asm.check_class(Class::Number, value);
-                (value, false)
+                (value, Widening::Never)
             }
-            (all, any) => (value, all != any),
+            (0, DOUBLES) if asm.may_guess(asm.current_origin) => {
+                asm.check_class(Class::Number, value);
+                (value, Widening::ToNumbers)
+            }
+            (all, any) if all == any => (value, Widening::Never),
+            _ => (value, Widening::ToAnything),
         };
-        let store = DenseStore { object: self.object, index: self.index, value, widens };
+        let store = DenseStore { object: self.object, index: self.index, value, widening };
         match may_add {
             true => store.anywhere(asm),
             false => store.in_bounds(asm),
@@ -317,13 +322,21 @@ pub fn string_element(asm: &mut Assembler, string: NodeId, index: NodeId) -> Nod
     crate::lowering::string_of_unit(asm, unit)
 }
 
+/// How far an object's tag may have to change to allow for a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Widening {
+    Never,
+    /// The value is a number. Checks that an array holds only numbers stay valid, and can leave a loop.
+    ToNumbers,
+    ToAnything,
+}
+
 /// A store to an object that is known to be dense, and to inherit no elements.
 pub struct DenseStore {
     pub object: NodeId,
     pub index: NodeId,
     pub value: NodeId,
-    /// The object's tag may not allow for the value yet.
-    pub widens: bool,
+    pub widening: Widening,
 }
 
 impl DenseStore {
@@ -372,10 +385,16 @@ impl DenseStore {
     }
 
     fn write(&self, asm: &mut Assembler, elements: NodeId) {
-        if self.widens && !asm.ty(self.value).is(Types::INT32) {
-            let (tag, bits) = (asm.load(fields::TAG, self.object), crate::lowering::elements_bits(asm, self.value));
+        if self.widening != Widening::Never && !asm.ty(self.value).is(Types::INT32) {
+            let (field, bits) = if self.widening == Widening::ToNumbers {
+                let is_int32 = asm.is_in(Class::BoxedInt32, self.value);
+                (fields::NUMBER_TAG, asm.select(Rep::Int32, is_int32, 0, i32::from(DOUBLES)))
+            } else {
+                (fields::TAG, crate::lowering::elements_bits(asm, self.value))
+            };
+            let tag = asm.load(fields::TAG, self.object);
             let tag = asm.binary(Operator::Int32Or, tag, bits);
-            asm.store(fields::TAG, self.object, self.object, tag);
+            asm.store(field, self.object, self.object, tag);
         }
         asm.emit(Operator::StoreElement(Element::Tagged(Types::VALUE)), &[elements, self.index, elements, self.value]);
         asm.write_barrier(self.object, self.value);

@@ -14,7 +14,7 @@ pub(crate) mod queries;
 mod receivers;
 
 pub use context::ContextSpecialization;
-pub use elements::{DenseStore, dense_test, load_typed, string_element, typed_array_storage};
+pub use elements::{DenseStore, Widening, dense_test, load_typed, string_element, typed_array_storage};
 pub use field_types::admitted_value;
 pub use for_in::has_own_enumerated;
 pub use frame::FrameSpecialization;

@@ -3,7 +3,6 @@
 use minijs_object::{Args, Attributes, Flat, Gc, JsResult, JsString, Object, Pristine, Value, Vm};
 use minijs_regexp::{Captures, Flags};
 
-use super::short_list::group_text;
 use super::{Found, Pattern, Receiver, ShortList, State, receiver_object};
 use crate::text::string::position_value;
 
@@ -35,9 +34,11 @@ impl Receiver {
         let fields = [position_value(captures.whole().start), subject.into(), Value::UNDEFINED];
         let count = u16::try_from(captures.group_count()).expect("the parser bounds the groups");
         let result = vm.array_with_fields(self.state.result_shape, fields, count);
-        for group in 0..count {
-            let text = group_text(vm, subject, captures, group.into());
-            result.overwrite_dense(vm, group.into(), text);
+        for group in 0..count.into() {
+            if let Some(range) = captures.group(group) {
+                let text = subject.substring(vm, range.start, range.end);
+                result.overwrite_any_element(group, text.into());
+            }
         }
         let pattern = self.pattern();
         if pattern.has_names() {
