@@ -109,6 +109,9 @@ fn replace(vm: &mut Vm, frame: InterpretedFrame, code: Gc<Code>) -> Next {
     // SAFETY: the code was made to be entered at this pc, and takes the registers' address in place of `new.target`.
     let result =
         unsafe { vm.enter(code.entry(), argv.as_ptr(), argv.len() - 2, Value::from_bits(frame.registers() as u64)) };
+    if let Some(tiering) = minijs_runtime::tiering(vm) {
+        tiering.on_loop_code_end(code);
+    }
     if result != Value::DEOPTIMIZED {
         return leave(vm, frame, result);
     }

@@ -13,6 +13,8 @@ use crate::Code;
 pub struct FrameCompile {
     pub finished: Instant,
     pub duration: Duration,
+    /// How long its code ran, once that has ended.
+    pub run_time: Option<Duration>,
     /// How many calls of the function there had been.
     pub calls: u64,
 }

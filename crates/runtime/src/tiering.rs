@@ -46,6 +46,9 @@ pub trait Tiering: Optimizer {
         None
     }
 
+    /// Called when the code that [`Tiering::on_hot_loop`] gave has returned.
+    fn on_loop_code_end(&self, _code: Gc<Code>) {}
+
     /// Called as a coroutine is about to go on at `pc` in the interpreter. It may set the feedback's `resume_code`.
     fn on_hot_resumption(&self, _vm: &mut Vm, _feedback: Gc<Feedback>, _pc: Pc) {}
 
@@ -58,8 +61,10 @@ pub trait Tiering: Optimizer {
     /// Called when the activation has then stopped, and before the interpreter takes it over.
     fn on_hot_exit(&self, _vm: &mut Vm, _code: Gc<Code>, _closure: Gc<Closure>) {}
 
-    /// Called before the code is invalidated, if it is not yet. It must not allocate or run JavaScript.
-    fn on_deoptimization(&self, _vm: &mut Vm, _exit: &Deoptimization) {}
+    /// Tells whether code that an activation has left is to stay in use. It must not allocate or run JavaScript.
+    fn on_deoptimization(&self, _vm: &mut Vm, _exit: &Deoptimization) -> bool {
+        false
+    }
 
     /// Runs one of the `%Name(...)` functions that are about optimization.
     fn run_native(&self, _vm: &mut Vm, native: Runtime, arguments: &[Value]) -> JsResult<Value> {

@@ -69,6 +69,10 @@ impl Tiering for Optimizer {
         self.handle_hot_loop(vm, frame)
     }
 
+    fn on_loop_code_end(&self, code: Gc<Code>) {
+        policy::note_end_of_frame_code(code);
+    }
+
     fn on_hot_resumption(&self, vm: &mut Vm, feedback: Gc<Feedback>, pc: Pc) {
         self.handle_hot_resumption(vm, feedback, pc);
     }
@@ -85,11 +89,9 @@ impl Tiering for Optimizer {
         self.handle_native(vm, native, arguments)
     }
 
-    fn on_deoptimization(&self, _vm: &mut Vm, exit: &Deoptimization) {
-        if exit.is_soft && exit.code.is_valid() {
-            exit.code.template().tier.soft_exits.update(|count| count.saturating_add(1));
-        }
+    fn on_deoptimization(&self, _vm: &mut Vm, exit: &Deoptimization) -> bool {
         self.trace_deoptimization(exit);
+        self.handle_exit(exit)
     }
 }
 

@@ -21,9 +21,9 @@ use crate::reducer::{Reducer, Reduction};
 /// Sizes are in bytecode instructions.
 const SMALL: usize = 24;
 const MAX_SIZE: usize = 220;
-const BUDGET: usize = 500;
+const BUDGET: usize = 800;
 /// What all that is inlined, small callees included, may come to.
-const MAX_TOTAL: usize = 1800;
+const MAX_TOTAL: usize = 3000;
 /// The same for light code.
 const MAX_LIGHT_TOTAL: usize = 48;
 const MAX_DEPTH: u32 = 24;

@@ -1,7 +1,7 @@
 //! The main thread's part: making machine code a cell, and patching it once it is invalid.
 
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -30,6 +30,9 @@ pub(crate) struct Installed {
     pub memory: ExecutableMemory,
     pub table: Table,
     pub is_osr: bool,
+    /// How many exits have been taken, and the instructions against which one has been counted.
+    pub exits: Cell<u32>,
+    pub blamed: RefCell<Vec<Origin>>,
     /// The code counts it down, through its address.
     budget: Option<Box<Cell<i32>>>,
     backend: Arc<dyn Backend>,
@@ -65,7 +68,17 @@ pub unsafe fn install(vm: &mut Vm, assembly: Assembly, installation: Installatio
         call_sites: call_sites.into_iter().map(position).collect(),
         constants,
         external_bytes: code.len() + table.size(),
-        payload: Box::new(Installed { memory, table, is_osr, budget, backend, landmarks, label }),
+        payload: Box::new(Installed {
+            exits: Cell::new(0),
+            blamed: RefCell::default(),
+            memory,
+            table,
+            is_osr,
+            budget,
+            backend,
+            landmarks,
+            label,
+        }),
     };
     let cell = Code::new(vm, parts);
     let identity = landmarks.identity.expect("the entry stores the code's cell in the frame");
@@ -87,6 +100,11 @@ pub fn set_budget(code: &Code, calls: u64) {
     if let Some(budget) = &Installed::of(code).budget {
         budget.set(calls.try_into().unwrap_or(i32::MAX));
     }
+}
+
+/// How many exits from the code have been taken.
+pub fn exit_count(code: &Code) -> u32 {
+    Installed::of(code).exits.get()
 }
 
 /// What the code was labelled with when it was installed, if that is a `T`.

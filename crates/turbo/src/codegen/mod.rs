@@ -18,7 +18,7 @@ use minijs_machine::{Backend, Compiled, Landmarks};
 
 pub(crate) use frame::OSR_REGISTERS;
 pub(crate) use install::Installed;
-pub use install::{Installation, addresses, install, invalidate, label, set_budget};
+pub use install::{Installation, addresses, exit_count, install, invalidate, label, set_budget};
 pub use routines::JsRuntime;
 
 use crate::deoptimizer::Table;

@@ -126,15 +126,21 @@ fn record_exit(vm: &mut Vm, code: Gc<Code>, exit: ExitEntry) {
     let template = code.units()[exit.origin.unit.0 as usize].template;
     let pc = exit.origin.pc;
     let is_soft = exit.reason.is_soft();
-    if !is_soft && let Some(feedback) = template.feedback.get() {
+    let installed = Installed::of(&code);
+    installed.exits.update(|count| count.saturating_add(1));
+    // One guess may fail many times before its code is replaced.
+    if !is_soft
+        && !installed.blamed.borrow().contains(&exit.origin)
+        && let Some(feedback) = template.feedback.get()
+    {
+        installed.blamed.borrow_mut().push(exit.origin);
         feedback.count_deoptimization(pc);
     }
     if exit.reason == Reason::Forced {
         vm.checks_since_forced_exit = 0;
     }
-    if let Some(tiering) = minijs_runtime::tiering(vm) {
-        let reason = exit.reason.text();
-        tiering.on_deoptimization(vm, &Deoptimization { code, template, pc, reason, is_soft, is_lazy: exit.is_lazy });
+    let exit = Deoptimization { code, template, pc, reason: exit.reason.text(), is_soft, is_lazy: exit.is_lazy };
+    if !minijs_runtime::tiering(vm).is_some_and(|tiering| tiering.on_deoptimization(vm, &exit)) {
+        code.watchpoint().fire(vm);
     }
-    code.watchpoint().fire(vm);
 }

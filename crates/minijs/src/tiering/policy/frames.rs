@@ -12,11 +12,11 @@ use minijs_turbo::{Request, Specialization, Start};
 
 use super::Optimizer;
 use super::loops::suspends_in;
-use crate::tiering::compile::Urgency;
+use crate::tiering::compile::{Label, Urgency};
 
 /// This many activations of a function get code of their own whatever it costs.
 const FREE_FRAMES: u16 = 2;
-/// A compile has paid if an activation then ran this many times as long as the compile took.
+/// A compile has paid if its code then ran this many times as long as the compile took.
 const PAYBACK: u32 = 8;
 /// All such compiles together may take this long, and one part in so many of the engine's life.
 const FREE_TIME: Duration = Duration::from_millis(15);
@@ -38,8 +38,7 @@ impl Optimizer {
         // suspension, so it could ask without end.
         let is_coroutine = template.info().is_generator() || template.info().is_async();
         let has_deoptimized = activations_since == 0 && !is_coroutine;
-        let time_per_activation = last.finished.elapsed() / activations_since.max(1);
-        let has_paid = time_per_activation >= last.duration * PAYBACK;
+        let has_paid = last.run_time.unwrap_or_else(|| last.finished.elapsed()) >= last.duration * PAYBACK;
         (has_deoptimized || has_paid) && self.can_afford_frame_compile()
     }
 
@@ -56,9 +55,21 @@ impl Optimizer {
         let finished = Instant::now();
         let duration = finished - started;
         let tier = &feedback.template.tier;
-        tier.last_frame_compile.set(Some(FrameCompile { finished, duration, calls: feedback.calls.count() }));
+        tier.last_frame_compile.set(Some(FrameCompile {
+            finished,
+            duration,
+            run_time: None,
+            calls: feedback.calls.count(),
+        }));
         tier.specialized_frames.update(|count| count.saturating_add(1));
         self.frame_compile_time.update(|total| total + duration);
         code
+    }
+}
+
+pub(in crate::tiering) fn note_end_of_frame_code(code: Gc<Code>) {
+    let last = &code.template().tier.last_frame_compile;
+    if !Label::of(code).is_shared {
+        last.set(last.get().map(|last| FrameCompile { run_time: Some(last.finished.elapsed()), ..last }));
     }
 }

@@ -10,6 +10,7 @@ use minijs_object::{Code, CountsAtCall, Feedback, Template, Vm};
 use minijs_runtime::LiveFrame;
 use minijs_turbo::{Request, Specialization, Start};
 
+use super::exits::drop_code_with_exits;
 use super::factors::note_factors;
 use super::{Optimizer, POLL_INTERVAL, may_compile};
 use crate::tiering::compile::Urgency;
@@ -18,6 +19,7 @@ impl Optimizer {
     /// Gives the code in which the activation is to go on, if any.
     pub(in crate::tiering) fn handle_hot_loop(&self, vm: &mut Vm, frame: &LiveFrame) -> Option<Gc<Code>> {
         self.install_finished(vm, false);
+        drop_code_with_exits(vm, frame.callee);
         let code = self.code_for_activation(vm, frame);
         let has_code = shared_osr_code(frame.callee.template, frame.pc).is_some();
         frame.feedback.back_edges.fire_after(self.back_edges_until_next_look(

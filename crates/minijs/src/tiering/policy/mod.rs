@@ -7,6 +7,7 @@
 //! - `frames` says whether that activation is worth code of its own.
 //! - `factors` notes the numbers that a loop may take to be the same in every activation.
 //! - `effort` starts a function in light code, and says when that is to be replaced by full code.
+//! - `exits` says whether code that an activation has had to leave stays in use.
 //! - `speculation` says how much the code may assume, after all that has gone wrong before.
 //! - `work` lowers the thresholds of a function whose calls or turns are long.
 //!
@@ -14,6 +15,7 @@
 
 mod calls;
 mod effort;
+mod exits;
 mod factors;
 mod frames;
 mod loops;
@@ -26,6 +28,7 @@ use minijs_object::{Closure, Feedback, Template, Thresholds, Vm};
 
 use super::Optimizer;
 use crate::Tuning;
+pub(super) use frames::note_end_of_frame_code;
 pub(super) use speculation::trusts_dictionaries;
 
 /// The default of `--interrupt-budget`.
