@@ -26,7 +26,13 @@ pub trait Client {
     fn trace_cell(&self, cell: Gc<Header>, tracer: &mut Tracer);
 
     /// Starts to [fetch](crate::prefetch) the stores of a cell that is soon to be traced.
-    fn prefetch_stores(&self, _cell: Gc<Header>) {}
+    fn prefetch_stores(_cell: Gc<Header>) {}
+
+    /// Does what [`Client::trace_cell`] would if the cell is *plain*, and tells whether it is. That means that it holds nothing
+    /// weakly, and that tracing it writes nothing and reads nothing that tracing another cell writes: a second thread does this.
+    fn trace_plain_cell(_cell: Gc<Header>, _tracer: &mut Tracer) -> bool {
+        false
+    }
 
     /// Whether cells of a kind are stores: arrays of words that their owner traces, under the owner's barrier. A store
     /// that a stack points into has its words scanned conservatively, since it may have lost its owner.

@@ -11,16 +11,23 @@ const PREFETCH_DISTANCE: usize = 16;
 const USUAL_LAST_WORD: usize = 56;
 /// The cost of visiting a cell, in scanned words.
 const CELL_WORK: usize = 8;
+/// Less work than this is over before a second thread could be of much help.
+const SOLO_WORK: usize = 300_000;
 
 impl Tracer {
     #[inline(always)]
     fn visit(&mut self, client: &impl Client, cell: Gc<Header>) {
+        self.begin_visit(cell);
+        client.trace_cell(cell, self);
+    }
+
+    #[inline(always)]
+    fn begin_visit(&mut self, cell: Gc<Header>) {
         // SAFETY: a header is one aligned word.
         assert!(unsafe { cell.as_ptr().cast::<u64>().read() } != POISON, "reached a freed cell, {cell:?}");
         cell.make_old();
         self.work += CELL_WORK;
         self.current = Some(cell);
-        client.trace_cell(cell, self);
     }
 
     /// Puts back the cell whose tracing may have been cut short. The result is whether marking went on undisturbed.
@@ -46,9 +53,24 @@ impl Tracer {
         self.end_visits()
     }
 
-    /// Traces pending cells until it has scanned `work` more words, and tells whether none is left. Each cell waits in
-    /// a short queue while its memory is fetched.
-    pub(crate) fn drain(&mut self, client: &impl Client, work: usize) -> bool {
+    /// Traces pending cells until it has scanned about `work` more words, and tells whether none is left.
+    pub(crate) fn drain<C: Client>(&mut self, client: &C, work: usize) -> bool {
+        let is_done = self.drain_alone(client, work.min(SOLO_WORK));
+        if is_done || self.has_given_up || work <= SOLO_WORK {
+            return is_done;
+        }
+        self.drain_with_helper(client, work - SOLO_WORK)
+    }
+
+    /// As [`Tracer::drain`], with no other thread.
+    #[inline(never)]
+    pub(crate) fn drain_alone<C: Client>(&mut self, client: &C, work: usize) -> bool {
+        self.drain_with::<C>(work, |cell, tracer| client.trace_cell(cell, tracer))
+    }
+
+    /// Each cell waits in a short queue while its memory is fetched.
+    #[inline(always)]
+    pub(crate) fn drain_with<C: Client>(&mut self, work: usize, mut trace: impl FnMut(Gc<Header>, &mut Self)) -> bool {
         let most_work = self.work.saturating_add(work);
         let mut queue = [None; PREFETCH_DISTANCE];
         let (mut oldest, mut length) = (0, 0);
@@ -64,9 +86,10 @@ impl Tracer {
             let Some(cell) = queue[oldest % PREFETCH_DISTANCE].take() else { break };
             (oldest, length) = (oldest + 1, length - 1);
             if let Some(later) = queue[(oldest + PREFETCH_DISTANCE / 2) % PREFETCH_DISTANCE] {
-                client.prefetch_stores(later);
+                C::prefetch_stores(later);
             }
-            self.visit(client, cell);
+            self.begin_visit(cell);
+            trace(cell, self);
         }
         self.pending.extend(queue.into_iter().flatten());
         self.end_visits() && self.pending.is_empty()

@@ -19,6 +19,7 @@ mod external;
 mod heap;
 mod incremental;
 mod marks;
+mod parallel;
 mod policy;
 mod prefault;
 mod region;

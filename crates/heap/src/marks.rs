@@ -2,6 +2,8 @@
 //! collection has reached so far. The second is all zeros between full collections.
 
 use std::cell::Cell;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::block::BLOCK_SIZE;
 use crate::region::REGION_MASK;
@@ -87,10 +89,10 @@ impl MarkTable {
     /// # Safety
     /// As for [`MarkTable::of_block`].
     #[inline(always)]
-    unsafe fn bit<'a>(self, cell: usize) -> (&'a Cell<u64>, u64) {
+    unsafe fn bit<'a>(self, cell: usize) -> (&'a AtomicU64, u64) {
         let granule = (cell & REGION_MASK) / GRANULE;
-        // SAFETY: the table has a bit for each granule of the region.
-        (unsafe { &*self.0.cast::<Cell<u64>>().add(granule / 64) }, 1 << (granule % 64))
+        // SAFETY: the table has a bit for each granule of the region. While two threads mark, they use only these words.
+        (unsafe { &*self.0.cast::<AtomicU64>().add(granule / 64) }, 1 << (granule % 64))
     }
 
     /// # Safety
@@ -99,22 +101,26 @@ impl MarkTable {
     pub(crate) unsafe fn contains(self, cell: usize) -> bool {
         // SAFETY: by the caller's promise.
         let (word, bit) = unsafe { self.bit(cell) };
-        word.get() & bit != 0
+        word.load(Relaxed) & bit != 0
     }
 
-    /// Marks a cell, and says whether it was unmarked.
+    /// Marks a cell, and says whether it was unmarked. `is_shared` says that another thread may be marking too.
     ///
     /// # Safety
     /// As for [`MarkTable::of_block`].
     #[inline(always)]
-    pub(crate) unsafe fn mark(self, cell: usize) -> bool {
+    pub(crate) unsafe fn mark(self, cell: usize, is_shared: bool) -> bool {
         // SAFETY: by the caller's promise.
         let (word, bit) = unsafe { self.bit(cell) };
-        let was_clear = word.get() & bit == 0;
-        if was_clear {
-            word.set(word.get() | bit);
+        let before = word.load(Relaxed);
+        if before & bit != 0 {
+            return false;
         }
-        was_clear
+        if is_shared {
+            return word.fetch_or(bit, Relaxed) & bit == 0;
+        }
+        word.store(before | bit, Relaxed);
+        true
     }
 }
 

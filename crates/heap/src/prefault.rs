@@ -8,6 +8,8 @@ use std::thread;
 
 use minijs_os::Mapping;
 
+use crate::parallel::HAS_SECOND_CORE;
+
 /// More requests than this would be served too late to help.
 const MAX_WAITING: usize = 4;
 const STACK_SIZE: usize = 64 << 10;
@@ -16,7 +18,7 @@ type Request = (Weak<Mapping>, Range<usize>);
 
 /// One thread serves all heaps. There is none where it could not help.
 static REQUESTS: LazyLock<Option<SyncSender<Request>>> = LazyLock::new(|| {
-    if !cfg!(target_os = "linux") || thread::available_parallelism().ok()?.get() == 1 {
+    if !cfg!(target_os = "linux") || !*HAS_SECOND_CORE {
         return None;
     }
     let (sender, requests) = sync_channel::<Request>(MAX_WAITING);

@@ -87,16 +87,28 @@ pub struct Tracer {
     pub(crate) work: usize,
     stop: Stop,
     pub(crate) has_given_up: bool,
+    /// Another thread is marking too.
+    pub(crate) is_shared: bool,
 }
 
 impl Tracer {
     pub(crate) fn new(region: &Region, pass: Pass, stop: Stop) -> Self {
         let is_full = matches!(pass, Pass::Step | Pass::Full);
         let surviving = if is_full { region.reached } else { region.old };
+        let survivors = Survivors { base: region.base(), marks: surviving, is_full };
+        Self::with_tables(pass, survivors, if pass == Pass::Young { region.old } else { region.reached }, stop)
+    }
+
+    /// One for the same collection, with nothing to do yet.
+    pub(crate) fn twin(&self) -> Self {
+        Self::with_tables(self.pass, self.survivors, self.marks, self.stop.clone())
+    }
+
+    fn with_tables(pass: Pass, survivors: Survivors, marks: MarkTable, stop: Stop) -> Self {
         Self {
             pass,
-            survivors: Survivors { base: region.base(), marks: surviving, is_full },
-            marks: if pass == Pass::Young { region.old } else { region.reached },
+            survivors,
+            marks,
             marking: Marking::default(),
             current: None,
             pending: Vec::new(),
@@ -107,6 +119,7 @@ impl Tracer {
             work: 0,
             stop,
             has_given_up: false,
+            is_shared: false,
         }
     }
 
@@ -135,7 +148,7 @@ impl Tracer {
     fn mark_cell(&mut self, cell: usize) {
         // SAFETY: the callers pass the address of a cell of this heap.
         unsafe {
-            if !self.marks.mark(cell) {
+            if !self.marks.mark(cell, self.is_shared) {
                 return;
             }
             if self.pass == Pass::YoungWhileMarking {
@@ -150,7 +163,7 @@ impl Tracer {
     #[inline(never)]
     fn promote_or_shade(&mut self, cell: Gc<Header>) {
         // SAFETY: the cell is in the region.
-        if unsafe { self.survivors.marks.mark(cell.address()) } {
+        if unsafe { self.survivors.marks.mark(cell.address(), self.is_shared) } {
             self.pending.push(cell);
         } else {
             self.marking.gray.push(cell);
@@ -188,10 +201,10 @@ impl Tracer {
     pub fn mark_store<T>(&mut self, pointer: *const T) {
         if let Some(cell) = self.cell_around(pointer as usize) {
             // SAFETY: the cell is in the region.
-            if unsafe { self.marks.mark(cell) } {
+            if unsafe { self.marks.mark(cell, self.is_shared) } {
                 self.found_new_store = true;
                 // SAFETY: as above. Only while marking is under way is this another table.
-                unsafe { self.survivors.marks.mark(cell) };
+                unsafe { self.survivors.marks.mark(cell, self.is_shared) };
             }
         }
     }

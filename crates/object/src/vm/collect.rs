@@ -78,11 +78,28 @@ impl Client for Vm {
     }
 
     #[inline(always)]
-    fn prefetch_stores(&self, cell: Gc<Header>) {
+    fn prefetch_stores(cell: Gc<Header>) {
         if let Some(object) = Value::from(cell).as_object() {
             prefetch(object.slots.get() as usize);
             prefetch(object.elements.get() as usize);
         }
+    }
+
+    #[inline(always)]
+    fn trace_plain_cell(cell: Gc<Header>, tracer: &mut Tracer) -> bool {
+        // SAFETY: each kind is cast to the type that it is laid out as.
+        unsafe {
+            trace_by_kind!(cell, tracer, {
+                Kind::Ordinary | Kind::Array => Object,
+                Kind::String => JsString,
+                Kind::Context => Context,
+                Kind::Closure => Closure,
+            } {
+                Kind::BigInt => (),
+                _ => return false,
+            });
+        }
+        true
     }
 
     fn is_store(&self, kind: u8) -> bool {

@@ -32,7 +32,7 @@ pub(super) use frames::note_end_of_frame_code;
 pub(super) use speculation::trusts_dictionaries;
 
 /// The default of `--interrupt-budget`.
-const DEFAULT_BUDGET: u32 = 3000;
+const DEFAULT_BUDGET: u32 = 1500;
 
 /// How many events pass between two looks at the background thread, or at the cache of OSR code.
 const POLL_INTERVAL: u64 = 32;
