@@ -66,6 +66,33 @@ fn each_of_a_few_long_activations_is_specialized_and_the_function_gets_no_entry_
 }
 
 #[test]
+fn an_outer_loop_that_replaces_a_folded_object_gets_code_of_its_own() {
+    let compiles = |setup: &str, inner: &str| {
+        let source = format!(
+            "(() => {{ {setup} for (let round = 0; round < 9; round++) {{
+                {inner} for (let i = 0; i < (round ? 5000 : 2); i++) batch.push(i);
+            }} }})()"
+        );
+        count(&traces(&[], &source), &["[opt]", "frame-specialized"])
+    };
+    assert_eq!(compiles("const batch = [];", ""), 1);
+    assert_eq!(compiles("", "const batch = [];"), 2);
+}
+
+#[test]
+fn entry_code_outlasts_a_rare_exit_but_not_a_frequent_one() {
+    let compiles = |period: u32| {
+        let source = format!(
+            "function f(x) {{ if (x < 0) return 0.5; {} return x; }}
+            new Array(9000).fill(0).map((_, i) => (i > 999 && i % {period} === 0 ? -1 : 1)).forEach(f);",
+            "x = (x * 3 + 1) & 255;".repeat(80)
+        );
+        count(&traces(&["--interrupt-budget=1500", "--no-turbo-inlining"], &source), &["[opt] f "])
+    };
+    assert_eq!((compiles(4000), compiles(2)), (1, 2));
+}
+
+#[test]
 fn a_function_with_many_short_activations_gets_entry_code() {
     let traces =
         traces(&[], "function short() { for (let i = 0; i < 50; i++); } for (let i = 0; i < 40; i++) short();");

@@ -194,7 +194,7 @@ impl Policy {
         self.is_fragmented = stranded > live.max(MIN_OLD_GROWTH);
         let mut growth = live.saturating_sub(stranded).max(live / MIN_GROWTH_DIVISOR).max(MIN_OLD_GROWTH);
         if self.is_fragmented {
-            growth /= 3;
+            growth /= 2;
         }
         if census.cell_bytes + growth > MAX_MARKED_AT_ONCE {
             // Marking has to start early enough to end within the limit.

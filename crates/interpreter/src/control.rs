@@ -2,19 +2,23 @@
 //!
 //! Each starts with an interpreted frame on top, whose pc has been written down.
 
-use minijs_bytecode::{Instruction, Operand, Pc, Reg};
+use minijs_bytecode::{Instruction, Liveness, Operand, Pc, Reg};
 use minijs_heap::Gc;
 use minijs_object::{Code, Value, Vm};
 use minijs_runtime::LiveFrame;
 
+use crate::dispatch;
 use crate::frame::InterpretedFrame;
+
+/// What the dispatch loop returns when it has stopped at the header of a loop that has become hot. No function gives this.
+const AT_HOT_LOOP: Value = Value::DEOPTIMIZED;
 
 /// Where the dispatch loop goes on.
 #[must_use]
 pub(crate) enum Next {
     /// In `vm.top_frame`, which is interpreted, at its pc.
     TopFrame,
-    /// Nowhere: its entry frame is done, with this result or [`Value::EXCEPTION`].
+    /// Nowhere: its entry frame is done, with this result or [`Value::EXCEPTION`]. Or it is [`AT_HOT_LOOP`].
     Exit(Value),
 }
 
@@ -84,20 +88,62 @@ pub(crate) fn back_edge(vm: &mut Vm, frame: InterpretedFrame, header: Pc) -> Nex
         return unwind(vm, frame);
     }
     frame.set_pc(header);
-    match frame.feedback().back_edges.is_due().then(|| offer(vm, frame)).flatten() {
-        Some(code) => replace(vm, frame, code),
-        None => Next::TopFrame,
+    if frame.feedback().back_edges.is_due() { Next::Exit(AT_HOT_LOOP) } else { Next::TopFrame }
+}
+
+/// Runs `vm.top_frame` from its pc, until a frame that was entered from outside the dispatch loop is done.
+///
+/// # Safety
+/// As for [`dispatch::run`].
+#[inline(always)]
+pub(crate) unsafe fn run(vm: &mut Vm) -> Value {
+    // SAFETY: by the caller's promise.
+    let result = unsafe { dispatch::run(vm) };
+    if result == AT_HOT_LOOP { run_from_hot_loop(vm) } else { result }
+}
+
+/// Optimized code may run for long. It is entered from here, and not from the dispatch loop, whose stale words would keep
+/// the values that it last handled alive meanwhile.
+#[inline(never)]
+fn run_from_hot_loop(vm: &mut Vm) -> Value {
+    loop {
+        // SAFETY: `back_edge` has left an interpreted frame on top.
+        let frame = unsafe { InterpretedFrame::top(vm) };
+        let result = match offer(vm, frame).map_or(Next::TopFrame, |code| replace(vm, frame, code)) {
+            Next::Exit(result) => result,
+            // SAFETY: by the meaning of `TopFrame`.
+            Next::TopFrame => unsafe { dispatch::run(vm) },
+        };
+        if result != AT_HOT_LOOP {
+            return result;
+        }
     }
 }
 
 /// Shows the running frame to the optimizer, which may give code to finish it.
+#[inline(never)]
 fn offer(vm: &mut Vm, frame: InterpretedFrame) -> Option<Gc<Code>> {
     let (feedback, arguments) = (frame.feedback(), frame.argv());
     // SAFETY: the frame has this many registers, and does not run while the hook does.
     let registers = unsafe { std::slice::from_raw_parts(frame.registers(), feedback.register_count.into()) };
     let callee = arguments[0].downcast().expect("only closures are interpreted");
-    let frame = LiveFrame { feedback, callee, registers, arguments, pc: frame.pc() };
-    minijs_runtime::tiering(vm)?.on_hot_loop(vm, &frame)
+    let live = LiveFrame { feedback, callee, registers, arguments, pc: frame.pc() };
+    let code = minijs_runtime::tiering(vm)?.on_hot_loop(vm, &live)?;
+    // Shared code is entered too often for this to be cheap.
+    if callee.template.tier.osr_code.borrow().iter().all(|&(_, shared)| shared != code) {
+        clear_dead_registers(frame);
+    }
+    Some(code)
+}
+
+/// The frame waits on the stack while its code runs, where the collector takes each word for a pointer.
+fn clear_dead_registers(frame: InterpretedFrame) {
+    let feedback = frame.feedback();
+    let live = Liveness::new(feedback.bytecode()).live_in(frame.pc());
+    for register in (Reg::FIRST_PARAMETER.0..feedback.register_count).filter(|&number| !live.contains(Reg(number))) {
+        // SAFETY: the frame has this register.
+        unsafe { frame.registers().add(register.into()).write(Value::UNDEFINED) };
+    }
 }
 
 /// On-stack replacement: runs the rest of the frame's activation in `code`.
@@ -125,7 +171,7 @@ fn replace(vm: &mut Vm, frame: InterpretedFrame, code: Gc<Code>) -> Next {
 pub(crate) fn finish(vm: &mut Vm, next: Next) -> Value {
     match next {
         // SAFETY: by the meaning of `TopFrame`.
-        Next::TopFrame => unsafe { crate::dispatch::run(vm) },
+        Next::TopFrame => unsafe { run(vm) },
         Next::Exit(result) => result,
     }
 }

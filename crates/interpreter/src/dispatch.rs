@@ -59,7 +59,7 @@ macro_rules! dispatch {
     };
 }
 
-/// Runs `vm.top_frame` from its pc, until a frame that was entered from outside this loop is done.
+/// Runs `vm.top_frame` from its pc, until a frame that was entered from outside this loop is done, or a loop is hot.
 ///
 /// # Safety
 /// `vm.top_frame` is the topmost interpreted frame, and its live registers hold what its pc expects.

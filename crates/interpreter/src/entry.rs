@@ -3,7 +3,7 @@
 use minijs_heap::Gc;
 use minijs_object::{Closure, Feedback, Frame, JsResult, Value, Vm};
 
-use crate::dispatch;
+use crate::control;
 use crate::frame::InterpretedFrame;
 
 minijs_os::managed! {
@@ -46,7 +46,7 @@ unsafe fn run(vm: &mut Vm, closure: Gc<Closure>, argv: &[Value], new_target: Val
     let result = unsafe {
         let frame = InterpretedFrame::push(vm, feedback, argv, caller, std::ptr::null());
         frame.initialize_registers(feedback, closure, argv, new_target);
-        dispatch::run(vm)
+        control::run(vm)
     };
     (vm.stack.top, vm.top_frame) = (top, caller);
     result

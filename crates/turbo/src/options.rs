@@ -15,6 +15,8 @@ pub struct Options {
     pub speculation: Speculation,
     /// Fold the properties of constant dictionaries, which a script may add and delete without end.
     pub trusts_dictionaries: bool,
+    /// Code for one frame may leave a loop around its entry to other code.
+    pub may_end_at_outer_loops: bool,
     /// Verify the graph after every phase.
     pub verify: bool,
     /// Keep the graph of every phase, and what each reducer did, in the [`Journal`](crate::Journal).
@@ -31,6 +33,7 @@ impl Default for Options {
             escape_analysis: true,
             speculation: Speculation::Full,
             trusts_dictionaries: true,
+            may_end_at_outer_loops: false,
             verify: cfg!(debug_assertions),
             record: false,
         }

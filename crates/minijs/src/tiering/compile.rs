@@ -66,6 +66,7 @@ impl Optimizer {
             escape_analysis: tuning.escape_analysis,
             speculation: self.speculation_for(&request),
             trusts_dictionaries: super::policy::trusts_dictionaries(template),
+            may_end_at_outer_loops: urgency == Urgency::Hot && !tuning.always_optimize,
             verify: tuning.verify_graph || cfg!(debug_assertions),
             record: (tuning.print_graph || self.viewer.is_some()) && is_listed,
         };

@@ -4,7 +4,7 @@ use minijs_bytecode::{Pc, Reg};
 
 use super::{Builder, Environment};
 use crate::graph::{Flow, Helper, Likely, MinusZero, NodeId, Operator, Origin, Reason, Relation, Rep, SwitchTable};
-use crate::options::Start;
+use crate::options::{Request, Specialization, Start};
 
 /// The most instructions in a loop whose first turn is built apart.
 const MAX_PEELED: Pc = 120;
@@ -167,13 +167,37 @@ impl Builder<'_, '_, '_> {
             && (self.pc + 1..back_edge).all(|pc| self.loops.with_header(pc).is_none())
     }
 
+    /// Whether this loop, which is around the OSR entry, replaces an object that the code has as a constant. The code would
+    /// keep that alive for as long as the loop runs, so it ends here, and the loop gets code that starts at its own header.
+    fn outlives_folded_object(&self, header: Pc) -> bool {
+        let Request { start: Start::Loop(entry), specialization: Specialization::Frame(_, registers), .. } =
+            self.asm.request
+        else {
+            return false;
+        };
+        let assigned = &self.loops.loops()[self.loops.with_header(header).expect("it has a back edge")].assigned;
+        let is_replaced = |register: Reg| assigned.contains(register) && registers[register.index()].is_object();
+        self.asm.options.may_end_at_outer_loops
+            && self.inlined.is_none()
+            && header < entry
+            && self.liveness.live_in(entry).iter().any(is_replaced)
+    }
+
     /// Builds a back edge, and gives the instruction to go on with.
     pub(super) fn close_loop(&mut self, header: Pc) -> Pc {
         let open = self.open_loops.pop_if(|open| open.header == header);
         if self.asm.flow.is_dead() {
             return self.pc + 1;
         }
-        let Some(open) = open else { return header };
+        let Some(open) = open else {
+            if !self.outlives_folded_object(header) {
+                return header;
+            }
+
+            self.checkpoint();
+            self.asm.deoptimize(Reason::OuterLoop);
+            return self.pc + 1;
+        };
         self.asm.emit(Operator::Poll, &[]);
         let flow = std::mem::replace(&mut self.asm.flow, Flow::DEAD);
         self.asm.set_input(open.flow.control, 1, flow.control);

@@ -78,7 +78,10 @@ pub unsafe fn deoptimize(vm: &mut Vm, registers: &SavedRegisters, address: usize
         osr_registers = Some(first);
     }
     vm.top_frame = frame;
-    if exit.reason != Reason::Hot {
+    if exit.reason == Reason::OuterLoop {
+        // The interpreter is about to take the loop's back edge, and is to ask for code there.
+        code.template().feedback.get().expect("an optimized function has feedback").back_edges.fire_after(1);
+    } else if exit.reason != Reason::Hot {
         record_exit(vm, code, exit);
     } else if let Some(tiering) = minijs_runtime::tiering(vm) {
         // Nothing has gone wrong, so the code stays valid. The saved registers are on the stack, which the collector scans.

@@ -77,6 +77,7 @@ reasons! {
     TooLong: "too long",
     Refused: "a builtin needs a full call",
     Hot: "light code has spent its budget",
+    OuterLoop: "an outer loop begins its next turn",
     Invalidated: "an assumption was broken",
     Forced: "forced by --deopt-every-n-times",
 }
@@ -84,6 +85,6 @@ reasons! {
 impl Reason {
     /// A soft exit says nothing against the speculation at its site.
     pub fn is_soft(self) -> bool {
-        matches!(self, Self::NeverRan | Self::Invalidated | Self::Forced)
+        matches!(self, Self::NeverRan | Self::OuterLoop | Self::Invalidated | Self::Forced)
     }
 }
