@@ -232,7 +232,8 @@ impl Object {
     /// Writes a slot with a value that its field admits, and tells no watchpoint.
     #[inline(always)]
     pub(crate) fn initialize_slot(&self, index: u32, value: Value) {
-        debug_assert!(self.shape().field(index).is_none_or(|field| field.field_type().admits(value)));
+        let admits = |field: Gc<Shape>| field.field_type().admits(value);
+        debug_assert!(self.shape().is_dictionary() || self.shape().field(index).is_none_or(admits));
         self.listed_field(index).set(self, value);
     }
 
