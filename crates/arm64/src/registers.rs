@@ -50,6 +50,8 @@ pub fn argument(ty: Type, index: u8) -> Location {
     match index {
         _ if ty.is_float() => Location::Float(index),
         Op::CALLEE => Location::General(CALLEE),
+        // Only a managed call has a ninth.
+        CALLEE => Location::General(10),
         _ => Location::General(index),
     }
 }

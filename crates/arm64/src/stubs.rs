@@ -66,7 +66,16 @@ unsafe extern "C" fn trampoline<R: Runtime>() {
         "stp x25, x26, [sp, #64]", "stp x27, x28, [sp, #80]",
         "stp d8, d9, [sp, #96]", "stp d10, d11, [sp, #112]", "stp d12, d13, [sp, #128]", "stp d14, d15, [sp, #144]",
         "mov x26, x0", "ldr x27, 2f", "ldr x28, 3f",
-        "blr x5",
+        "mov x9, x5",
+        ".if {passes_array}",
+        "ldr x5, [x1, #8]",
+        "mov x6, #{absent}", "mov x7, x6", "mov x10, x6",
+        "cbz w2, 4f", "ldr x6, [x1, #16]",
+        "cmp w2, #2", "b.lo 4f", "ldr x7, [x1, #24]",
+        "b.eq 4f", "ldr x10, [x1, #32]",
+        "4:",
+        ".endif",
+        "blr x9",
         "ldp x19, x20, [sp, #16]", "ldp x21, x22, [sp, #32]", "ldp x23, x24, [sp, #48]",
         "ldp x25, x26, [sp, #64]", "ldp x27, x28, [sp, #80]",
         "ldp d8, d9, [sp, #96]", "ldp d10, d11, [sp, #112]", "ldp d12, d13, [sp, #128]", "ldp d14, d15, [sp, #144]",
@@ -76,6 +85,8 @@ unsafe extern "C" fn trampoline<R: Runtime>() {
         "3: .quad {second}",
         first = const R::PINNED_CONSTANTS[0],
         second = const R::PINNED_CONSTANTS[1],
+        passes_array = const R::ABSENT_WORD.is_some() as u8,
+        absent = const if let Some(word) = R::ABSENT_WORD { word } else { 0 },
     )
 }
 

@@ -19,6 +19,9 @@ pub trait Runtime {
     const FRAME_LINK: i32;
     /// The offset in the context of eight words that the back end uses as it likes.
     const ARGUMENT_AREA: i32;
+    /// If set, the trampoline's second and third arguments are an array and its length less two, and it passes the array's words
+    /// from the second on as the [`ARRAY_WORDS`] further arguments. This is the word for those that the array lacks.
+    const ABSENT_WORD: Option<u16> = None;
 
     /// Finishes the work of a function that has taken the exit at `address`, and gives the function's result.
     ///
@@ -91,7 +94,10 @@ pub struct Routines {
     pub fault: usize,
 }
 
-/// How many arguments a `Managed` function can take in general registers, and in those for floats.
+/// How many words of an array a `Managed` call can pass in registers too, after five other integer arguments.
+pub const ARRAY_WORDS: usize = 4;
+
+/// How many arguments in general registers, and in those for floats, a call keeps when it takes a detour.
 pub const MANAGED_ARGUMENTS: (usize, usize) = (6, 8);
 
 /// All that is needed to assemble a function.

@@ -24,7 +24,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub use allocation::{Allocation, Demands, ExitTime, Location, RegisterFile, RegisterSet, Step};
-pub use backend::{Assembled, Backend, Landmarks, MANAGED_ARGUMENTS, Patch, Plan, Routines, Runtime};
+pub use backend::{ARRAY_WORDS, Assembled, Backend, Landmarks, MANAGED_ARGUMENTS, Patch, Plan, Routines, Runtime};
 pub use builder::{Builder, Dividend, reciprocal};
 pub use exits::{ExitMap, ExitSite, Place, Resumption, SavedRegisters};
 pub use hoist::hoist_constants;

@@ -7,7 +7,7 @@ use crate::{Code, ForeignPlace, Object, Template, Value, Vm};
 
 minijs_os::managed! {
     /// How every function is called. `argv` is the callee, `this`, then `argc` arguments; `new_target` is undefined for a
-    /// plain call. A throw returns [`Value::EXCEPTION`].
+    /// plain call. A throw returns [`Value::EXCEPTION`]. Machine code needs more in registers, which a [`Trampoline`] sees to.
     pub type Entry = unsafe fn(
         vm: *mut Vm,
         argv: *const Value,

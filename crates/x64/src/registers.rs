@@ -5,7 +5,8 @@ use minijs_machine::{Argument, Call, Convention, Location, Op, RegisterFile, Reg
 
 use crate::asm::{FLOAT_SCRATCH, Gpr, R8, R9, R10, R12, RAX, RBP, RBX, RCX, RDI, RDX, RSI, SCRATCH, Xmm};
 
-const ARGUMENTS: [Gpr; 6] = [RDI, RSI, RDX, RCX, R8, R9];
+/// Only a managed call has more than the first six.
+const ARGUMENTS: [Gpr; 9] = [RDI, RSI, RDX, RCX, R8, R9, R10, RBX, RBP];
 
 /// All but the scratch register.
 const FLOATS: u32 = (1 << FLOAT_SCRATCH.0) - 1;

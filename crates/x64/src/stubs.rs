@@ -82,11 +82,22 @@ unsafe extern "C" fn trampoline<R: Runtime>() {
         // The seventh push aligns the stack.
         "push rbx", "push rbp", "push r12", "push r13", "push r14", "push r15", "push rax",
         "mov r13, rdi", "mov r14, {first}", "mov r15, {second}",
-        "call r9",
+        "mov rax, r9",
+        ".if {passes_array}",
+        "mov r9, [rsi + 8]",
+        "mov r10d, {absent}", "mov ebx, r10d", "mov ebp, r10d",
+        "cmp edx, 1", "jb 2f", "mov r10, [rsi + 16]",
+        "je 2f", "mov rbx, [rsi + 24]",
+        "cmp edx, 2", "je 2f", "mov rbp, [rsi + 32]",
+        "2:",
+        ".endif",
+        "call rax",
         "pop rcx", "pop r15", "pop r14", "pop r13", "pop r12", "pop rbp", "pop rbx",
         "ret",
         first = const R::PINNED_CONSTANTS[0] as i64,
         second = const R::PINNED_CONSTANTS[1] as i64,
+        passes_array = const R::ABSENT_WORD.is_some() as u8,
+        absent = const if let Some(word) = R::ABSENT_WORD { word } else { 0 },
     )
 }
 

@@ -179,6 +179,14 @@ impl Draft {
             Argument::word(bits(Value::UNDEFINED)),
             Argument::word(entry),
         ];
+        // Optimized JavaScript looks for `this` and its first arguments in registers.
+        let first_words: [_; minijs_machine::ARRAY_WORDS] = std::array::from_fn(|index| match index {
+            1.. if index <= signature.parameters.len() => {
+                Argument::word(self.load(I64, FRAME.at(8 + 8 * index as i32)))
+            }
+            _ => Argument::word(bits(Value::UNDEFINED)),
+        });
+        let arguments = arguments.into_iter().chain(first_words);
         let returned =
             self.call_for_word(Call::new(Convention::Managed, Callee::Indirect(callable, FUNCTION_ENTRY), arguments));
         self.switch_instance(instance);

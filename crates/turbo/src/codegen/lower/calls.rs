@@ -1,7 +1,7 @@
 //! Calls to functions, to the interpreter's slow paths, and to helpers.
 
 use minijs_machine::Type::{F64, I32, I64};
-use minijs_machine::{Argument, Builder, Call, Callee, Convention, Op, Operand, Register};
+use minijs_machine::{ARRAY_WORDS, Argument, Builder, Call, Callee, Convention, Op, Operand, Register};
 use minijs_object::{Value, layout};
 use smallvec::SmallVec;
 
@@ -11,7 +11,7 @@ use super::control::return_if_exception;
 use super::conversions::purify;
 use super::operands::type_of_rep;
 use crate::codegen::frame;
-use crate::graph::{Helper, HelperKind, NodeId, Reason, Rep, SlowPath, Traits};
+use crate::graph::{Helper, HelperKind, NodeId, Reason, Rep, SlowPath, Traits, Types};
 
 /// What Rust code needs to know of the place that calls it.
 #[derive(Clone, Copy)]
@@ -79,7 +79,13 @@ impl Lowering<'_> {
         let mut inputs = graph.inputs(self.node);
         let mut next_input = || inputs.next().expect("a call has its callee");
         let new_target = if constructs { self.operand(next_input()) } else { boxed(Value::UNDEFINED) };
-        let callee = self.operand(next_input());
+        let callee = next_input();
+        // Only a closure can have optimized code, which looks for these in registers.
+        let in_registers = if graph.ty(callee).may_be(Types::CLOSURE) { ARRAY_WORDS } else { 0 };
+        let callee = self.operand(callee);
+        let passed = graph.inputs(self.node).skip(usize::from(constructs) + 1).map(|input| self.operand(input));
+        let first_words: SmallVec<[Operand; ARRAY_WORDS]> =
+            passed.chain(std::iter::repeat(boxed(Value::UNDEFINED))).take(in_registers).collect();
         let argument_count = inputs.len() as i32 - 1;
         self.pass_in_memory(1, inputs);
         let site = self.call_site();
@@ -104,7 +110,7 @@ impl Lowering<'_> {
         self.finish_with_call(Call::new(
             Convention::Managed,
             Callee::Indirect(callee, layout::FUNCTION_ENTRY),
-            arguments,
+            arguments.into_iter().chain(first_words.into_iter().map(Argument::word)),
         ));
     }
 

@@ -1,7 +1,7 @@
 //! The entry, and the ends of blocks.
 
 use minijs_machine::Type::{I32, I64};
-use minijs_machine::{self as machine, Binary, Builder, Condition, Op, Operand, Register, Target};
+use minijs_machine::{self as machine, ARRAY_WORDS, Binary, Builder, Condition, Op, Operand, Register, Target};
 use minijs_object::{Value, layout};
 
 use super::Lowering;
@@ -18,19 +18,26 @@ struct Incoming {
     argc: Register,
     /// In OSR code, the address of the interpreter's registers.
     new_target: Register,
+    /// `this` and the first arguments, or `undefined` for those that were not passed.
+    first_words: [Register; ARRAY_WORDS],
 }
 
 impl Lowering<'_> {
     /// Reads the parameters at once, while the registers that they come in still hold them.
     pub(super) fn lower_entry(&mut self) {
         let incoming = self.fill_frame_header();
-        let Incoming { argv, argc, new_target } = incoming;
+        let Incoming { argv, argc, new_target, first_words } = incoming;
         for &node in &self.cfg[BlockId::ENTRY].nodes {
             self.start_node(node);
             match self.graph.operator(node) {
                 Operator::OsrValue(register) => self.load_incoming(new_target, register.into()),
                 Operator::Parameter(Parameter::Callee) => self.load_incoming(argv, 0),
-                Operator::Parameter(Parameter::This) => self.load_incoming(argv, 1),
+                Operator::Parameter(Parameter::This) => self.registers[node] = Some(first_words[0]),
+                Operator::Parameter(Parameter::Argument(index))
+                    if let Some(&word) = first_words.get(index as usize + 1) =>
+                {
+                    self.registers[node] = Some(word);
+                }
                 Operator::Parameter(Parameter::Context) => self.load_context(argv),
                 Operator::Parameter(Parameter::Argument(index)) => self.load_argument(incoming, index as i32),
                 Operator::Parameter(Parameter::Argv) => self.registers[node] = Some(argv),
@@ -51,8 +58,10 @@ impl Lowering<'_> {
             ir.push(Op::Parameter { result, index });
             result
         };
-        let incoming = Incoming { argv: parameter(1, I64), argc: parameter(2, I32), new_target: parameter(3, I64) };
-        let caller = parameter(4, I64);
+        let (argv, argc, new_target, caller) =
+            (parameter(1, I64), parameter(2, I32), parameter(3, I64), parameter(4, I64));
+        let first_words = std::array::from_fn(|index| parameter(5 + index as u8, I64));
+        let incoming = Incoming { argv, argc, new_target, first_words };
         match start {
             // The interpreter's entry knows what to do about a full stack or an interrupt.
             Start::Call => ir.set_fallback(routines::interpret as *const () as u64),
