@@ -179,7 +179,7 @@ impl Builder<'_, '_, '_> {
         let is_replaced = |register: Reg| assigned.contains(register) && registers[register.index()].is_object();
         self.asm.options.may_end_at_outer_loops
             && self.inlined.is_none()
-            && header < entry
+            && (header + 1..self.pc).contains(&entry)
             && self.liveness.live_in(entry).iter().any(is_replaced)
     }
 

@@ -85,6 +85,9 @@ fn build(ir: &mut Builder, statements: &[Statement], variables: &[Address]) {
             }
             Statement::Call(convention, [a, b, c]) => {
                 let arguments = [b, c].map(|index| Argument::word(load(ir, variables[index])));
+                // A preserving call passes the context by itself.
+                let context = (convention != Convention::Preserving).then(|| Argument::word(Register::CONTEXT));
+                let arguments = context.into_iter().chain(arguments);
                 let result = ir.register(I64);
                 ir.call(Call::new(convention, Callee::Direct(mix as *const () as u64), arguments).giving(I64, result));
                 ir.store(I64, variables[a], result);
