@@ -83,7 +83,7 @@ fn an_outer_loop_that_replaces_a_folded_object_gets_code_of_its_own() {
 fn entry_code_outlasts_a_rare_exit_but_not_a_frequent_one() {
     let compiles = |period: u32| {
         let source = format!(
-            "function f(x) {{ if (x < 0) return x * 0.5; {} return x; }}
+            "function f(x) {{ if (x < 0) return Math.abs(x); {} return x; }}
             new Array(9000).fill(0).map((_, i) => (i > 999 && i % {period} === 0 ? -1 : 1)).forEach(f);",
             "x = (x * 3 + 1) & 255;".repeat(80)
         );
