@@ -93,6 +93,13 @@ fn entry_code_outlasts_a_rare_exit_but_not_a_frequent_one() {
 }
 
 #[test]
+fn an_inlined_rest_array_has_the_kind_that_feedback_expects() {
+    let source = "function sum(...list) { let total = 0; for (const n of list) total += n; return total; }
+        for (let i = 0; i < 50000; i++) sum(i, 1, 2);";
+    assert_eq!(count(&traces(&[], source), &["wrong elements kind"]), 0);
+}
+
+#[test]
 fn a_function_with_many_short_activations_gets_entry_code() {
     let traces =
         traces(&[], "function short() { for (let i = 0; i < 50; i++); } for (let i = 0; i < 40; i++) short();");

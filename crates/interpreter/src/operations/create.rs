@@ -125,5 +125,6 @@ pub(crate) fn mapped_arguments(
 
 #[inline(never)]
 pub(crate) fn rest(vm: &mut Vm, start: u32, arguments: &[Value]) -> Value {
-    vm.array_from(arguments.get(start as usize..).unwrap_or_default()).into()
+    // An inlined call makes this kind. Were feedback to know only a narrower one, its checks would fail there each time.
+    vm.array_of_any(arguments.get(start as usize..).unwrap_or_default()).into()
 }

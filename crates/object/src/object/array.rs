@@ -68,6 +68,14 @@ impl Vm {
         array
     }
 
+    /// Like [`Vm::array_from`], with the elements kind that holds anything, whatever the values are.
+    #[inline]
+    pub fn array_of_any(&mut self, values: &[Value]) -> Gc<Object> {
+        let array = self.array_from(values);
+        array.set_elements_kind(ElementsKind(array.elements_kind().0 | ElementsKind::ANY.0));
+        array
+    }
+
     /// Like [`Vm::array_from`], for any number of values.
     #[inline]
     pub fn try_array_from(&mut self, values: &[Value]) -> JsResult<Gc<Object>> {
