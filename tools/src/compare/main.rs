@@ -16,14 +16,12 @@ use clap::{Parser, ValueEnum};
 use minijs_harness::parse_seconds;
 
 use engines::{Engine, Peer};
-use measure::{Cell, Meter, Problem, Speed};
-use programs::{Expected, Group, Program, Sources};
+use measure::{Meter, Problem, Speed};
+use programs::{Group, Program, Sources};
 use report::Row;
 
 /// Start-up takes about a millisecond, so one run would be mostly noise.
 const STARTUP_RUNS: usize = 101;
-/// The runs whose median is the start-up that is subtracted from other times.
-const SUBTRACTED_RUNS: usize = 11;
 
 /// Compares minijs with V8, JavaScriptCore and QuickJS. Run it from the repository's root, after tools/install-peers.
 #[derive(Parser)]
@@ -82,9 +80,9 @@ fn run(options: &Options) -> Result<bool> {
         packages: resolve("target/workloads/node_modules", "run tools/install-peers")?,
         short_octane: options.short,
     };
-    let mut engines = find_engines(options, &sources)?;
+    let engines = find_engines(options, &sources)?;
     let meter =
-        Meter { directory: sources.packages.clone(), timeout: options.timeout, uses_cpu_time: options.cpu_time };
+        Meter { directory: sources.packages.clone(), timeout: options.timeout, uses_cpu_time: options.cpu_time, one_line: Group::Startup.programs(&sources)?.pop().context("there is no start-up script")? };
 
     let selected = select_programs(options, &sources)?;
     if options.shares {
@@ -93,11 +91,6 @@ fn run(options: &Options) -> Result<bool> {
         }
         return Ok(true);
     }
-    let one_line = Group::Startup.programs(&sources)?.pop().context("there is no start-up script")?;
-    for engine in &mut engines {
-        engine.startup = meter.startup(engine, &one_line, SUBTRACTED_RUNS)?;
-    }
-
     let mut is_correct = true;
     for (group, programs) in selected {
         let names: Vec<&str> = engines
@@ -161,26 +154,14 @@ fn select_programs(options: &Options, sources: &Sources) -> Result<Vec<(Group, V
 }
 
 fn measure_row(meter: &Meter, engines: &[Engine], group: Group, program: &Program, runs: usize) -> Result<Row> {
-    let measure = |engine: &Engine, v8_output: Option<&str>| -> Result<Cell> {
-        let cell = meter.measure(engine, program, runs, v8_output)?;
-        eprintln!("{} on {}: {}", program.name, engine.name, report::format_speed(&cell));
-        Ok(cell)
-    };
-    // V8 runs first, since the others' output may be checked against its own.
-    let is_v8 = |engine: &&Engine| engine.peer == Some(Peer::V8);
-    let mut v8_cell = engines.iter().find(is_v8).map(|v8| measure(v8, None)).transpose()?;
-    let v8_output = v8_cell.as_ref().and_then(|cell| Some(cell.as_ref().ok()?.output.clone()));
-    if v8_output.is_none() && matches!(program.expected, Expected::SameAsV8 | Expected::Job) {
-        eprintln!("{}: the output is not checked, since V8 gave none", program.name);
-    }
-    let cells = engines
-        .iter()
-        .map(|engine| v8_cell.take_if(|_| is_v8(&engine)).map_or_else(|| measure(engine, v8_output.as_deref()), Ok));
-    let mut cells: Vec<_> = cells.collect::<Result<_>>()?;
-    if group == Group::Startup {
+    let mut cells = meter.measure(engines, program, runs)?;
+if group == Group::Startup {
         for (cell, time) in cells.iter_mut().zip(meter.time_in_turn(engines, program, STARTUP_RUNS)?) {
             cell.iter_mut().for_each(|measurement| measurement.speed = Speed::Time(time));
         }
     }
-    Ok(Row { program: program.name.clone(), cells })
+    for (engine, cell) in engines.iter().zip(&cells) {
+        eprintln!("{} on {}: {}", program.name, engine.name, report::format_speed(cell));
+    }
+Ok(Row { program: program.name.clone(), cells })
 }

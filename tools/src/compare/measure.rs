@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use minijs_harness::{Ending, Failure, run_process, shell_command};
 
-use crate::engines::Engine;
+use crate::engines::{Engine, Peer};
 use crate::programs::{Expected, Program};
 
 /// The status with which coreutils' `timeout` reports that the limit was reached.
@@ -53,30 +53,75 @@ pub enum Problem {
 
 pub type Cell = Result<Measurement, Problem>;
 
+/// One engine's runs of one program.
+#[derive(Default)]
+struct Series {
+    runs: Vec<Measurement>,
+    /// Empty if the program reports its own figures.
+    startups: Vec<Duration>,
+    problem: Option<Problem>,
+}
+
+impl Series {
+    fn median(mut self) -> Cell {
+        if let Some(problem) = self.problem {
+            return Err(problem);
+        }
+        let first_iteration = median(self.runs.iter().filter_map(|run| run.first_iteration).collect());
+        self.runs.sort_by(|a, b| a.speed.rate().total_cmp(&b.speed.rate()));
+        let mut run = self.runs.swap_remove(self.runs.len() / 2);
+        if let (Speed::Time(time), Some(startup)) = (&mut run.speed, median(self.startups)) {
+            *time = time.saturating_sub(startup).max(SHORTEST_TIME);
+        }
+        Ok(Measurement { first_iteration, ..run })
+    }
+}
+
+fn median(mut times: Vec<Duration>) -> Option<Duration> {
+    times.sort_unstable();
+    times.get(times.len() / 2).copied()
+}
+
 pub struct Meter {
     /// The working directory of every run, to which the library jobs' inputs are relative.
     pub directory: PathBuf,
     pub timeout: Duration,
     /// Whether a process's time is its processor time, not the clock's.
     pub uses_cpu_time: bool,
+/// The program whose time is the start-up.
+pub one_line: Program,
 }
 
 impl Meter {
-    /// The median of `runs` runs. `v8_output` is what V8 printed for this program, if it has run.
-    pub fn measure(&self, engine: &Engine, program: &Program, runs: usize, v8_output: Option<&str>) -> Result<Cell> {
-        let mut measurements = Vec::new();
+    /// Each engine's median of `runs` runs. A machine's speed can change by half within a minute, so the engines take
+    /// turns, and the start-up that is taken off a process's time is measured beside each run.
+    pub fn measure(&self, engines: &[Engine], program: &Program, runs: usize) -> Result<Vec<Cell>> {
+        let mut series: Vec<Series> = engines.iter().map(|_| Series::default()).collect();
+        let mut turns: Vec<_> = engines.iter().zip(&mut series).collect();
+        // V8 runs first, since the others' output may be checked against its own.
+        turns.sort_by_key(|(engine, _)| engine.peer != Some(Peer::V8));
+        let mut v8_output = None;
         for _ in 0..runs {
-            match self.measure_once(engine, program, v8_output)? {
-                Ok(measurement) => measurements.push(measurement),
-                problem => return Ok(problem),
+            for (engine, series) in turns.iter_mut().filter(|(_, series)| series.problem.is_none()) {
+                if matches!(program.expected, Expected::Text(_) | Expected::SameAsV8) {
+                    series.startups.push(self.startup(engine)?);
+                }
+                match self.measure_once(engine, program, v8_output.as_deref())? {
+                    Ok(run) => series.runs.push(run),
+                    Err(problem) => series.problem = Some(problem),
+                }
+                if engine.peer == Some(Peer::V8) {
+                    v8_output = series.runs.first().map(|run| run.output.clone());
+                }
             }
         }
-        measurements.sort_by(|a, b| a.speed.rate().total_cmp(&b.speed.rate()));
-        Ok(Ok(measurements.swap_remove(runs / 2)))
+        if v8_output.is_none() && matches!(program.expected, Expected::SameAsV8 | Expected::Job) {
+            eprintln!("{}: the output is not checked, since V8 gave none", program.name);
+        }
+        Ok(series.into_iter().map(Series::median).collect())
     }
 
     /// Each engine's median time over `runs` runs with no wrapper, whose own start would count in so short a process.
-    /// The engines take turns, so that a change in the machine's speed falls on all alike.
     pub fn time_in_turn(&self, engines: &[Engine], program: &Program, runs: usize) -> Result<Vec<Duration>> {
         let mut times = vec![Vec::new(); engines.len()];
         for _ in 0..runs {
@@ -85,12 +130,11 @@ impl Meter {
                 times.push(run_process(uncached(&words[0]).args(&words[1..]), &[], self.timeout)?.elapsed);
             }
         }
-        Ok(times.iter_mut().map(|times| *times.select_nth_unstable(runs / 2).1).collect())
+        Ok(times.into_iter().filter_map(median).collect())
     }
 
     /// An engine's start-up, measured just as the programs are, so that the wrappers' time is part of it.
-    pub fn startup(&self, engine: &Engine, one_line: &Program, runs: usize) -> Result<Duration> {
-        match self.measure(engine, one_line, runs, None)? {
+    fn startup(&self, engine: &Engine) -> Result<Duration> { match self.measure_once(engine, &self.one_line, None)? {
             Ok(Measurement { speed: Speed::Time(time), .. }) => Ok(time),
             _ => anyhow::bail!("{} cannot run a one-line script", engine.name),
         }
@@ -109,8 +153,7 @@ impl Meter {
         let usage = std::fs::read_to_string(usage_file.path())?;
         let usage: Vec<f64> = usage.split_whitespace().filter_map(|figure| figure.parse().ok()).collect();
         let [peak_kilobytes, user, system] = usage[..] else { return Ok(Err(Problem::Failed)) };
-        let whole = if self.uses_cpu_time { Duration::from_secs_f64(user + system) } else { finished.elapsed };
-        let time = whole.saturating_sub(engine.startup).max(SHORTEST_TIME);
+        let time = if self.uses_cpu_time { Duration::from_secs_f64(user + system) } else { finished.elapsed };
         let measurement = Measurement {
             speed: Speed::Time(time),
             first_iteration: None,
