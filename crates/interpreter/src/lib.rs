@@ -15,7 +15,7 @@ mod slow_path;
 
 pub use deoptimize::{FrameDescription, Resumption, finish_deoptimized, rewrite_osr_frame};
 use minijs_object::{Entry, Gc, JsResult, Layers, Library, Object, Value, Vm};
-pub use operations::for_in::EnumeratorLayout;
+pub use operations::for_in::{EnumeratorLayout, enumerate_record};
 pub use operations::load::get_and_cache;
 pub use slow_path::{SlowPath, slow_path};
 

@@ -16,6 +16,8 @@ pub enum Kind {
 
     /// An object's out-of-line slots or its elements, which the object traces.
     Store,
+    /// Memory that another cell owns and traces. Unlike a store, it is not scanned when a stack points into it.
+    Bytes,
     ValueArray,
     SparseElements,
     Shape,
@@ -242,6 +244,15 @@ impl ValueArray {
     #[inline(always)]
     pub fn set(&self, index: usize, value: Value) {
         self.fields()[index].set(self, value);
+    }
+
+    /// An array of its items, of which there are too few to ask whether the heap has room.
+    #[inline]
+    pub fn to_array(&self, vm: &mut Vm) -> Gc<crate::Object> {
+        // SAFETY: a field is laid out as its value, and nothing writes one while the array is made.
+        let array = vm.array_from(unsafe { std::slice::from_raw_parts(self.fields().as_ptr().cast(), self.len()) });
+        self.gc().keep_alive();
+        array
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> + '_ {

@@ -51,6 +51,15 @@ impl PropertyKey {
         value.as_array_index().map(Self::index).or_else(|| value.as_symbol().map(Self::from))
     }
 
+    /// The key for a symbol, or for a string that is no index and whose interned form is known. It calls nothing.
+    #[inline(always)]
+    pub fn from_known_name(value: Value) -> Option<Self> {
+        match value.as_string() {
+            Some(string) => string.known_interned().filter(|name| !name.spells_index()).map(|name| Self(name.into())),
+            None => value.as_symbol().map(Self::from),
+        }
+    }
+
     /// The key for a string, a symbol or an array index.
     #[inline(always)]
     pub fn from_name_or_index(vm: &mut Vm, value: Value) -> Option<Self> {

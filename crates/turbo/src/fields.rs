@@ -54,7 +54,11 @@ pub fn coroutine_register(index: usize) -> Field {
 }
 
 pub fn property(key: PropertyKey, slot: Slot, role: Role, types: Types) -> Field {
-    tagged(role, layout::slot_offset(slot), AliasClass::hashed(key.bits()), types)
+    tagged(role, layout::slot_offset(slot), property_class(key), types)
+}
+
+pub fn property_class(key: PropertyKey) -> AliasClass {
+    AliasClass::hashed(key.bits())
 }
 
 pub fn context_slot(slot: u32) -> Field {

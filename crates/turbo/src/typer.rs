@@ -148,7 +148,7 @@ fn constant_types(bits: u64) -> Types {
 fn element_type(element: Element) -> Type {
     Type::integers(match element {
         Element::Tagged(types) => return types.into(),
-        Element::Property => return Types::VALUE.into(),
+        Element::Volatile(types) => return types.into(),
         Element::Float32 | Element::Float64 => return Types::NUMBER.into(),
         Element::Int64 => return Types::RAW.into(),
         Element::Int8 => Range::new(-128, 127),

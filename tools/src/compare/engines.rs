@@ -18,7 +18,7 @@ pub struct Engine {
     pub name: String,
     /// `None` for minijs.
     pub peer: Option<Peer>,
-    
+
     program: PathBuf,
     /// The arguments before the scripts.
     arguments: Vec<OsString>,
@@ -31,7 +31,7 @@ impl Engine {
         Self {
             name,
             peer: None,
-            
+
             program: program.into(),
             arguments: flags.split_whitespace().map(Into::into).collect(),
         }
@@ -50,7 +50,7 @@ impl Engine {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let folders = std::iter::once(programs.to_owned()).chain(std::env::split_paths(&path));
         let program = folders.map(|folder| folder.join(file)).find(|program| program.is_file())?;
-        Some(Self { name: name.to_owned(), peer: Some(peer),  program, arguments })
+        Some(Self { name: name.to_owned(), peer: Some(peer), program, arguments })
     }
 
     /// Its name in a table of whole processes, where a peer is its shell and not only its engine.

@@ -81,8 +81,12 @@ fn run(options: &Options) -> Result<bool> {
         short_octane: options.short,
     };
     let engines = find_engines(options, &sources)?;
-    let meter =
-        Meter { directory: sources.packages.clone(), timeout: options.timeout, uses_cpu_time: options.cpu_time, one_line: Group::Startup.programs(&sources)?.pop().context("there is no start-up script")? };
+    let meter = Meter {
+        directory: sources.packages.clone(),
+        timeout: options.timeout,
+        uses_cpu_time: options.cpu_time,
+        one_line: Group::Startup.programs(&sources)?.pop().context("there is no start-up script")?,
+    };
 
     let selected = select_programs(options, &sources)?;
     if options.shares {
@@ -155,7 +159,7 @@ fn select_programs(options: &Options, sources: &Sources) -> Result<Vec<(Group, V
 
 fn measure_row(meter: &Meter, engines: &[Engine], group: Group, program: &Program, runs: usize) -> Result<Row> {
     let mut cells = meter.measure(engines, program, runs)?;
-if group == Group::Startup {
+    if group == Group::Startup {
         for (cell, time) in cells.iter_mut().zip(meter.time_in_turn(engines, program, STARTUP_RUNS)?) {
             cell.iter_mut().for_each(|measurement| measurement.speed = Speed::Time(time));
         }
@@ -163,5 +167,5 @@ if group == Group::Startup {
     for (engine, cell) in engines.iter().zip(&cells) {
         eprintln!("{} on {}: {}", program.name, engine.name, report::format_speed(cell));
     }
-Ok(Row { program: program.name.clone(), cells })
+    Ok(Row { program: program.name.clone(), cells })
 }

@@ -88,8 +88,8 @@ pub struct Meter {
     pub timeout: Duration,
     /// Whether a process's time is its processor time, not the clock's.
     pub uses_cpu_time: bool,
-/// The program whose time is the start-up.
-pub one_line: Program,
+    /// The program whose time is the start-up.
+    pub one_line: Program,
 }
 
 impl Meter {
@@ -134,7 +134,8 @@ impl Meter {
     }
 
     /// An engine's start-up, measured just as the programs are, so that the wrappers' time is part of it.
-    fn startup(&self, engine: &Engine) -> Result<Duration> { match self.measure_once(engine, &self.one_line, None)? {
+    fn startup(&self, engine: &Engine) -> Result<Duration> {
+        match self.measure_once(engine, &self.one_line, None)? {
             Ok(Measurement { speed: Speed::Time(time), .. }) => Ok(time),
             _ => anyhow::bail!("{} cannot run a one-line script", engine.name),
         }

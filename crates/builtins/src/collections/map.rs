@@ -1,13 +1,14 @@
 //! `Map` and its iterator.
 
+use minijs_object::CollectionKey;
+use minijs_object::OrderedTable;
 use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
 use minijs_object::shortcut::always;
 use minijs_object::{
     Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, quick_step, shortcut,
 };
 
-use super::ordered::{Mapped, Ordered, Table};
-use super::ordered_table::Key;
+use super::ordered::{Mapped, Ordered};
 use super::{Items, construct};
 use crate::array::Yields;
 
@@ -17,7 +18,7 @@ pub static MAP: Definition = Definition::class(
     Intrinsic::Map,
     Intrinsic::MapPrototype,
     &Native::constructor("Map", 0, |vm, args| {
-        construct::<Table<Value>>(vm, args, Intrinsic::MapPrototype, Items::Entries)
+        construct::<OrderedTable<Value>>(vm, args, Intrinsic::MapPrototype, Items::Entries)
     }),
 )
 .statics(&[method("Map.groupBy", 2, group_by), species("Map[Symbol.species]")])
@@ -46,12 +47,12 @@ pub static MAP_ITERATOR: Definition =
         to_string_tag("Map Iterator"),
     ]);
 
-#[inline]
+#[inline(always)]
 fn get(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(Map::this(vm, args)?.get(vm, args.get(0)).unwrap_or_default())
 }
 
-#[inline]
+#[inline(always)]
 fn set(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Map::this(vm, args)?.insert(vm, args.get(0), args.get(1))?;
     Ok(args.this())
@@ -78,7 +79,7 @@ fn get_or_insert(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn get_or_insert_computed(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let map = Map::this(vm, args)?;
     let callback = args.get(1).require_callable(vm)?.value();
-    let key = Key::new(vm, args.get(0)).value();
+    let key = CollectionKey::new(vm, args.get(0)).value();
     get_or_insert_with(vm, map, key, |vm| vm.call(callback, Value::UNDEFINED, &[key]))
 }
 

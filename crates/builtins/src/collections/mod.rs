@@ -3,7 +3,6 @@
 mod finalization_registry;
 mod map;
 mod ordered;
-mod ordered_table;
 mod set;
 mod set_algebra;
 mod weak;

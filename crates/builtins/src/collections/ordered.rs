@@ -1,13 +1,11 @@
 //! What `Map` and `Set` have in common: the object around an ordered table, and its iterator.
 
-use std::cell::{Cell, RefCell};
+use minijs_object::{CollectionKey, Cursor, OrderedIterator, OrderedTable};
+use std::cell::Cell;
 
-use minijs_heap::{Field, Gc, Owner, Trace};
-use minijs_object::{
-    Args, BuiltinId, Instance, Intrinsic, IteratorRecord, JsResult, Payload, Stepped, Value, Vm, payload,
-};
+use minijs_heap::{Field, Gc, Trace};
+use minijs_object::{Args, BuiltinId, Instance, Intrinsic, IteratorRecord, JsResult, Payload, Stepped, Value, Vm};
 
-use super::ordered_table::{Cursor, Key, OrderedTable};
 use crate::array::Yields;
 
 /// What an entry has beside its key: a [`Value`] in a `Map`, and nothing in a `Set`.
@@ -47,24 +45,18 @@ impl Mapped for () {
     }
 }
 
-#[derive(Default)]
-pub struct Table<V>(RefCell<OrderedTable<V>>);
-
-payload!(Table<Value>, "Map", { 0 });
-payload!(Table<()>, "Set", { 0 });
-
 /// A `Map` or a `Set`.
 #[derive(Clone, Copy)]
-pub struct Ordered<V>(Gc<Instance<Table<V>>>);
+pub struct Ordered<V>(Gc<Instance<OrderedTable<V>>>);
 
 impl<V: Mapped> Ordered<V>
 where
-    Table<V>: Payload,
+    OrderedTable<V>: Payload,
     OrderedIterator<V>: Payload,
 {
     pub fn new(vm: &mut Vm, prototype: Intrinsic) -> Self {
         let prototype = vm.intrinsic(prototype);
-        Self(vm.new_payload(prototype, Table::default()))
+        Self(vm.new_payload(prototype, OrderedTable::default()))
     }
 
     #[inline(always)]
@@ -83,13 +75,13 @@ where
     }
 
     pub fn len(self) -> usize {
-        self.0.0.borrow().len()
+        self.0.len()
     }
 
     #[inline(always)]
     pub fn get(self, vm: &mut Vm, key: Value) -> Option<V> {
-        let key = Key::new(vm, key);
-        self.0.0.borrow().get(key)
+        let key = CollectionKey::new(vm, key);
+        self.0.get(key)
     }
 
     #[inline(always)]
@@ -97,31 +89,31 @@ where
         self.get(vm, key).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(self, vm: &mut Vm, key: Value, value: V) -> JsResult<()> {
-        let (key, before) = (Key::new(vm, key), self.len());
-        if !self.0.0.borrow_mut().insert(vm, key, value)? {
-            return Err(vm.range_error(format!("{} maximum size exceeded", Table::<V>::class().name)));
-        }
-        self.0.barrier();
-        // The table grows outside the heap, so nothing else would notice that it has passed the limit.
-        if before >= 1 << 12 && before.is_power_of_two() { vm.collect_if_due() } else { Ok(()) }
+        let key = CollectionKey::new(vm, key);
+        if self.0.insert(vm, key, value)? { Ok(()) } else { Err(Self::overflow(vm)) }
+    }
+
+    #[cold]
+    fn overflow(vm: &mut Vm) -> minijs_object::Throw {
+        vm.range_error(format!("{} maximum size exceeded", OrderedTable::<V>::class().name))
     }
 
     #[inline]
-    pub fn remove(self, vm: &mut Vm, key: Value) -> bool {
-        let key = Key::new(vm, key);
-        self.0.0.borrow_mut().remove(key)
+    pub fn remove(self, vm: &mut Vm, key: Value) -> JsResult<bool> {
+        let key = CollectionKey::new(vm, key);
+        self.0.remove(vm, key)
     }
 
     #[inline(always)]
     pub fn advance(self, cursor: &mut Cursor) -> Option<(Value, V)> {
-        self.0.0.borrow().advance(cursor)
+        self.0.advance(cursor)
     }
 
     pub fn copy(self, vm: &mut Vm, prototype: Intrinsic) -> JsResult<Self> {
         let copy = Self::new(vm, prototype);
-        copy.0.0.borrow_mut().copy_from(vm, &self.0.0.borrow())?;
+        copy.0.copy_from(vm, &self.0)?;
         Ok(copy)
     }
 
@@ -133,25 +125,25 @@ where
             && iterator.yields == V::ITEMS
             && iterator.cursor.get() == Cursor::default();
         let original = iterator.collection.get().filter(|&original| gives_all && original != self.0);
-        let Some(original) = original.filter(|_| self.0.0.borrow().is_unused()) else { return Ok(false) };
-        self.0.0.borrow_mut().copy_from(vm, &original.0.borrow())?;
-        self.0.barrier();
+        let Some(original) = original.filter(|_| self.0.is_unused()) else { return Ok(false) };
+        self.0.copy_from(vm, &original)?;
+
         iterator.collection.set(iterator, None);
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
         Ok(Self::this(vm, args)?.contains(vm, args.get(0)).into())
     }
 
     #[inline]
     pub fn delete_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
-        Ok(Self::this(vm, args)?.remove(vm, args.get(0)).into())
+        Ok(Self::this(vm, args)?.remove(vm, args.get(0))?.into())
     }
 
     pub fn clear_method(vm: &mut Vm, args: Args) -> JsResult<Value> {
-        Self::this(vm, args)?.0.0.borrow_mut().clear();
+        Self::this(vm, args)?.0.clear();
         Ok(Value::UNDEFINED)
     }
 
@@ -215,13 +207,3 @@ where
         Some((key, value.or_key(key)))
     }
 }
-
-pub struct OrderedIterator<V> {
-    /// `None` once it has ended.
-    collection: Field<Option<Gc<Instance<Table<V>>>>>,
-    cursor: Cell<Cursor>,
-    yields: Yields,
-}
-
-payload!(OrderedIterator<Value>, "Map Iterator", { collection });
-payload!(OrderedIterator<()>, "Set Iterator", { collection });

@@ -1,12 +1,13 @@
 //! `Set` and its iterator.
 
+use minijs_object::OrderedTable;
 use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
 use minijs_object::shortcut::always;
 use minijs_object::{
     Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, quick_step, shortcut,
 };
 
-use super::ordered::{Mapped, Ordered, Table};
+use super::ordered::{Mapped, Ordered};
 use super::{Items, construct, set_algebra};
 use crate::array::Yields;
 
@@ -15,7 +16,9 @@ pub type Set = Ordered<()>;
 pub static SET: Definition = Definition::class(
     Intrinsic::Set,
     Intrinsic::SetPrototype,
-    &Native::constructor("Set", 0, |vm, args| construct::<Table<()>>(vm, args, Intrinsic::SetPrototype, Items::Values)),
+    &Native::constructor("Set", 0, |vm, args| {
+        construct::<OrderedTable<()>>(vm, args, Intrinsic::SetPrototype, Items::Values)
+    }),
 )
 .statics(&[species("Set[Symbol.species]")])
 .members(&[
@@ -47,7 +50,7 @@ pub static SET_ITERATOR: Definition =
         to_string_tag("Set Iterator"),
     ]);
 
-#[inline]
+#[inline(always)]
 fn add(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Set::this(vm, args)?.insert(vm, args.get(0), ())?;
     Ok(args.this())

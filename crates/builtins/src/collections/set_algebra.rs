@@ -1,8 +1,7 @@
 //! The methods that combine or compare a `Set` with anything that has `size`, `has` and `keys`.
 
-use minijs_object::{Args, Intrinsic, IteratorRecord, JsResult, Value, Vm};
+use minijs_object::{Args, Cursor, Intrinsic, IteratorRecord, JsResult, Value, Vm};
 
-use super::ordered_table::Cursor;
 use super::set::Set;
 
 /// The argument of a method, with its properties read once.
@@ -104,14 +103,14 @@ pub fn difference(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if is_no_larger(set, other) {
         all(vm, result, |vm, item| {
             if other.contains(vm, item)? {
-                result.remove(vm, item);
+                result.remove(vm, item)?;
             }
             Ok(true)
         })?;
     } else {
         let items = other.items(vm)?;
         while let Some(item) = items.step(vm)? {
-            result.remove(vm, item);
+            result.remove(vm, item)?;
         }
     }
     Ok(result.value())
@@ -123,7 +122,7 @@ pub fn symmetric_difference(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let result = set.copy(vm, Intrinsic::SetPrototype)?;
     while let Some(item) = items.step(vm)? {
         if set.contains(vm, item) {
-            result.remove(vm, item);
+            result.remove(vm, item)?;
         } else {
             result.insert(vm, item, ())?;
         }

@@ -89,6 +89,7 @@ impl<const IS_MAP: bool> WeakTable<IS_MAP> {
         }
     }
 
+    #[inline(always)]
     fn get(&self, key: Value) -> Option<Value> {
         self.0.borrow().values.get(&key).copied()
     }
@@ -118,6 +119,7 @@ impl Entries {
     }
 }
 
+#[inline(always)]
 fn has<const IS_MAP: bool>(vm: &mut Vm, args: Args) -> JsResult<Value>
 where
     WeakTable<IS_MAP>: Payload,
@@ -142,6 +144,7 @@ where
     Ok(args.this())
 }
 
+#[inline(always)]
 fn get(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(args.this_payload::<WeakMap>(vm)?.get(args.get(0)).unwrap_or_default())
 }

@@ -26,7 +26,9 @@ pub static REFLECT: Definition = Definition::object(Intrinsic::Reflect).members(
     method("Reflect.get", 2, |vm, args| {
         let (target, key) = target_and_key(vm, args)?;
         target.get_with_receiver(vm, key, args.optional(2).unwrap_or(target.into()))
-    }),
+    })
+    .with_query(get_query)
+    .known_as(BuiltinId::ReflectGet),
     method("Reflect.getOwnPropertyDescriptor", 2, |vm, args| {
         let (target, key) = target_and_key(vm, args)?;
         own_descriptor(vm, target, key)
@@ -54,10 +56,12 @@ pub static REFLECT: Definition = Definition::object(Intrinsic::Reflect).members(
     to_string_tag("Reflect"),
 ]);
 
+#[inline(always)]
 fn target(vm: &mut Vm, args: Args) -> JsResult<Gc<Object>> {
-    args.get(0).require_object(vm, args.path())
+    args.get(0).as_object().map_or_else(|| args.get(0).require_object(vm, args.path()), Ok)
 }
 
+#[inline(always)]
 fn target_and_key(vm: &mut Vm, args: Args) -> JsResult<(Gc<Object>, PropertyKey)> {
     Ok((target(vm, args)?, args.get(1).to_property_key(vm)?))
 }
@@ -71,4 +75,8 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 extern "C" fn has_query(vm: &mut Vm, _: Value, target: Value, key: Value) -> Value {
     minijs_object::shortcut::has_key(vm, target, key)
+}
+
+extern "C" fn get_query(vm: &mut Vm, _: Value, target: Value, key: Value) -> Value {
+    minijs_object::shortcut::get_key(vm, target, key)
 }

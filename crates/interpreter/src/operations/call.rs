@@ -1,6 +1,7 @@
 //! Calls that do not stay in the dispatch loop.
 
 use minijs_heap::{Gc, HeapCell};
+use minijs_object::OrderedIterator;
 use minijs_object::{
     ArrayIterator, CallSite, Closure, Hint, JsResult, KeyedSite, MAX_ARGUMENTS, NativeFunction, Object, Stepped,
     StringIterator, Value, Vm, Yields,
@@ -135,6 +136,8 @@ fn record_iterator(site: &KeyedSite, iterator: Value) -> Hint {
             Hint::STEPPED_ARRAY
         }
         _ if iterator.payload::<StringIterator>().is_some() => Hint::STEPPED_STRING,
+        _ if iterator.payload::<OrderedIterator<Value>>().is_some() => Hint::STEPPED_MAP,
+        _ if iterator.payload::<OrderedIterator<()>>().is_some() => Hint::STEPPED_SET,
         _ => Hint::STEPPED_OTHER,
     }
 }

@@ -38,8 +38,31 @@ impl EnumeratorLayout {
 
 payload!(Enumerator, "Enumerator", { object, keys, shape });
 
+/// The enumerator of an object like a literal, whose prototypes add no keys. For any other value it gives the hole.
+pub extern "C" fn enumerate_record(vm: &mut Vm, value: Value) -> Value {
+    let is_plain = |object: &Gc<Object>| object.kind() == Kind::Ordinary && object.shape().has_only_plain_fields();
+    let Some(object) = value.as_object().filter(is_plain) else { return Value::HOLE };
+    if object.flat_length() != Some(0) || !inherits_nothing(vm, object) {
+        return Value::HOLE;
+    }
+    let shape = object.shape();
+    let enumerator = Enumerator {
+        object: Some(object),
+        keys: shape.enumerable_names(vm),
+        listed_count: shape.count(),
+        shape: Field::new(Some(shape)),
+        field_shape: Cell::new(shape.id()),
+        inline_count: shape.inline_capacity(),
+        position: Cell::new(0),
+    };
+    Boxed::new(vm, enumerator).to_value()
+}
+
 #[inline(never)]
 pub(crate) fn prepare(vm: &mut Vm, value: Value) -> JsResult<Value> {
+    if let Some(enumerator) = enumerate_record(vm, value).present() {
+        return Ok(enumerator);
+    }
     let object = if value.is_object() || value.is_nullish() { value.as_object() } else { Some(value.to_object(vm)?) };
     let listed = object.and_then(|object| object.listed_for_in_keys(vm));
     let keys = match (listed, object) {
@@ -67,8 +90,16 @@ pub(crate) fn prepare(vm: &mut Vm, value: Value) -> JsResult<Value> {
     Ok(Boxed::new(vm, enumerator).to_value())
 }
 
+#[inline(always)]
 fn inherits_nothing(vm: &mut Vm, object: Gc<Object>) -> bool {
-    object.prototype_chain().skip(1).all(|link| link.cached_enumerable_names(vm).is_some_and(|names| names.is_empty()))
+    let mut link = object;
+    while let Some(prototype) = link.prototype() {
+        if prototype.cached_enumerable_names(vm).is_none_or(|names| !names.is_empty()) {
+            return false;
+        }
+        link = prototype;
+    }
+    true
 }
 
 fn collect_keys(vm: &mut Vm, object: Gc<Object>) -> JsResult<Gc<ValueArray>> {

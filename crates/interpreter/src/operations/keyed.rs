@@ -38,8 +38,11 @@ fn get_by_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, target: Value, key
 /// Records whether the shared caches could serve an access by one of many names.
 #[inline]
 fn record_table(site: &KeyedSite, target: Value, key: Value, name: PropertyKey) {
-    if key != name.to_raw_value() || !target.as_object().is_some_and(load::is_record) {
-        site.record(KeyedFlags::UNCACHED);
+    if !target.as_object().is_some_and(load::is_record) {
+        site.record(KeyedFlags::DICTIONARY);
+    }
+    if key != name.to_raw_value() {
+        site.record(KeyedFlags::UNINTERNED);
     }
 }
 
@@ -144,6 +147,18 @@ pub(crate) fn set(vm: &mut Vm, at: Site, site: u32, [target, key, value]: [Value
 /// Assigns to an ordinary object at a site that uses objects as tables, and passes anything else on.
 #[inline(never)]
 fn set_by_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, operands: [Value; 3], strict: bool) -> JsResult<()> {
+    let [target, key, value] = operands;
+    if site.flags().contains(KeyedFlags::MANY_NAMES | KeyedFlags::DICTIONARY)
+        && let Some((table, name)) = target.as_object().zip(PropertyKey::from_known_name(key))
+        && table.overwrite_in_table(name, value)
+    {
+        return Ok(());
+    }
+    set_any_name(vm, origin, site, operands, strict)
+}
+
+#[inline(never)]
+fn set_any_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, operands: [Value; 3], strict: bool) -> JsResult<()> {
     let [target, key, value] = operands;
     if site.flags().contains(KeyedFlags::MANY_NAMES)
         && let Some(object) = target.as_object().filter(|object| object.kind() == Kind::Ordinary)

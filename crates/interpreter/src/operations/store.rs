@@ -83,6 +83,9 @@ pub(crate) fn store(
     {
         return result;
     }
+    if cached.is_some() && shares && try_set_length(vm, object, key, value)? {
+        return Ok(());
+    }
     // A plan for a proxy would come out the same again.
     let needs_plan = cached.is_none() || object.kind() != Kind::Proxy;
     if needs_plan && (!site.is_megamorphic() || (shares && !object.shape().is_dictionary())) {
@@ -92,6 +95,16 @@ pub(crate) fn store(
         }
     }
     write.perform(vm, target, key, value)
+}
+
+/// Assigns a small integer to the `length` of a dense array, which no handler does.
+fn try_set_length(vm: &mut Vm, object: Gc<Object>, key: PropertyKey, value: Value) -> JsResult<bool> {
+    match value.as_int32().and_then(|length| u32::try_from(length).ok()) {
+        Some(length) if key == vm.names.length && object.is_array() && object.elements_kind().is_dense() => {
+            object.set_array_length(vm, length)
+        }
+        _ => Ok(false),
+    }
 }
 
 /// Assigns to a [record](super::load::is_record) by one of many names, through the cache that megamorphic sites share.

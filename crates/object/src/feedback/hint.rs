@@ -31,10 +31,13 @@ impl Hint {
     pub const STEPPED_VALUE: Self = Self::from_bits_retain(1);
     pub const STEPPED_PAIR: Self = Self::from_bits_retain(2);
     pub const STEPPED_SLOWLY: Self = Self::from_bits_retain(4);
-    /// The iterator gave an array's values or entries, or a string's characters, or was of any other kind.
+    /// The iterator gave an array's values or entries, or a string's characters, or went over a `Map` or a `Set`, or was of
+    /// any other kind.
     pub const STEPPED_ARRAY: Self = Self::from_bits_retain(8);
     pub const STEPPED_STRING: Self = Self::from_bits_retain(16);
-    pub const STEPPED_OTHER: Self = Self::from_bits_retain(32);
+    pub const STEPPED_MAP: Self = Self::from_bits_retain(32);
+    pub const STEPPED_SET: Self = Self::from_bits_retain(64);
+    pub const STEPPED_OTHER: Self = Self::from_bits_retain(128);
     /// These come with `BIGINT`: an operand or a result did not fit in 64 bits with a sign, or without one.
     pub const NOT_INT64: Self = Self::OVERFLOW;
     pub const NOT_UINT64: Self = Self::UNINTERNED;

@@ -36,9 +36,10 @@ bitflags::bitflags! {
         const NON_NUMBER_VALUE = 1 << 11;
         /// A lookup among many names met a getter, an exotic object or a primitive receiver.
         const INDIRECT = 1 << 12;
-        /// A lookup among many names was in a dictionary, or by a string that is not interned. The caches that
-        /// megamorphic sites share know neither.
-        const UNCACHED = 1 << 13;
+        /// A lookup among many names was in a dictionary. The caches that megamorphic sites share know none.
+        const DICTIONARY = 1 << 13;
+        /// It was by a string that is not interned, which those caches do not know either.
+        const UNINTERNED = 1 << 14;
     }
 }
 

@@ -41,6 +41,7 @@ pub enum BuiltinId {
     ParseInt,
     ReflectApply,
     ReflectConstruct,
+    ReflectGet,
     /// A method that only gives its receiver, such as the `[Symbol.iterator]` of an iterator.
     ReturnThis,
     SetAdd,

@@ -4,6 +4,7 @@
 //! shapes and fields. A shortcut gives the hole when the case is not its own, and the function is then called in full.
 
 use crate::{Args, JsResult, Kind, PropertyKey, Value, Vm};
+use crate::{Property, TypedArray};
 
 /// Is given the receiver and two arguments, with `undefined` for any that are missing. It may allocate, but it runs no
 /// JavaScript, does not throw, and gives no object another shape.
@@ -15,6 +16,8 @@ pub enum Shortcut {
     Query(ShortcutFn),
     /// Changes only what Rust code keeps, as `Map.prototype.set` does.
     Command(ShortcutFn),
+    /// A command that also sets its receiver's `lastIndex`, as `RegExp.prototype.test` does.
+    Search(ShortcutFn),
 }
 
 /// The [`ShortcutFn`] that runs the body of a built-in function whenever `guard` accepts the receiver and the arguments.
@@ -55,11 +58,58 @@ pub fn run(
     vm.answer_or_hole(result)
 }
 
-/// The shortcut of `key in target` and of `Reflect.has`.
+/// What [`Object::find_among_ordinary`](crate::Object::find_among_ordinary) gives, for any operands.
 #[inline(always)]
-pub fn has_key(vm: &mut Vm, target: Value, key: Value) -> Value {
-    let operands = target.as_object().zip(PropertyKey::from_name_or_index(vm, key));
-    operands.and_then(|(object, key)| object.find_quietly(vm, key)).map_or(Value::HOLE, |found| found.is_some().into())
+fn find_name(target: Value, key: Value) -> Option<Option<Property>> {
+    target.as_object()?.find_among_ordinary(PropertyKey::from_known_name(key)?)
+}
+
+/// The shortcut of `key in target` and of `Reflect.has`.
+pub extern "C" fn has_key(vm: &mut Vm, target: Value, key: Value) -> Value {
+    #[inline(never)]
+    extern "C" fn has_any_key(vm: &mut Vm, target: Value, key: Value) -> Value {
+        let operands = target.as_object().zip(PropertyKey::from_name_or_index(vm, key));
+        operands
+            .and_then(|(object, key)| object.find_quietly(vm, key))
+            .map_or(Value::HOLE, |found| found.is_some().into())
+    }
+    find_name(target, key).map_or_else(|| has_any_key(vm, target, key), |found| found.is_some().into())
+}
+
+/// The shortcut of `target[key]` and of `Reflect.get`.
+pub extern "C" fn get_key(vm: &mut Vm, target: Value, key: Value) -> Value {
+    match find_name(target, key) {
+        Some(Some(property)) => property.as_data().unwrap_or(Value::HOLE),
+        Some(None) => Value::UNDEFINED,
+        None => get_any_key(vm, target, key),
+    }
+}
+
+#[inline(never)]
+extern "C" fn get_any_key(vm: &mut Vm, target: Value, key: Value) -> Value {
+    let Some((object, key)) = target.as_object().zip(PropertyKey::from_name_or_index(vm, key)) else {
+        return Value::HOLE;
+    };
+    match key.as_index().zip(object.downcast::<TypedArray>()) {
+        Some((index, array)) => array.get_element(vm, index as usize).unwrap_or_default(),
+        None => object.get_quietly(vm, key).unwrap_or(Value::HOLE),
+    }
+}
+
+/// The shortcut of `hasOwnProperty` and of `Object.hasOwn`.
+#[inline(always)]
+pub fn has_own_key(vm: &mut Vm, target: Value, key: Value) -> Value {
+    #[inline(never)]
+    extern "C" fn has_any_own_key(vm: &mut Vm, target: Value, key: Value) -> Value {
+        run(vm, [target, key, Value::UNDEFINED], on_plain_receiver, |vm, _| {
+            let key = key.to_property_key(vm)?;
+            target.to_object(vm)?.has_own_property(vm, key).map(Value::from)
+        })
+    }
+    match target.as_object().filter(|object| object.kind() == Kind::Ordinary).zip(PropertyKey::from_known_name(key)) {
+        Some((object, name)) => object.shape().lookup_in_line(name).is_some().into(),
+        None => has_any_own_key(vm, target, key),
+    }
 }
 
 /// A guard for a function that does not convert its operands, as the methods of `Map` do not.

@@ -91,7 +91,7 @@ impl Object {
 
     /// Defines a dense element at any index, growing the store. It does nothing and gives false if the object is not
     /// dense, or would not stay so.
-    #[inline]
+    #[inline(always)]
     pub fn put_dense(&self, vm: &mut Vm, index: u32, value: Value) -> JsResult<bool> {
         let Some(length) = self.dense_length() else { return Ok(false) };
         if index >= length {
@@ -126,7 +126,7 @@ impl Object {
         self.reallocate_elements(vm, grown_capacity(index + 1)).map(|()| true)
     }
 
-    /// Makes room for one more element in a dense store that is full, and tells whether it could.
+    /// Makes room for at least four more elements in a dense store, or for as many as there may be. Tells whether it could.
     pub fn grow_for_append(&self, vm: &mut Vm) -> bool {
         let grown = self.grow_to_hold(vm, self.flat_fields().len());
         vm.postpone_termination(grown) == Some(true)

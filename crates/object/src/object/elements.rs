@@ -178,7 +178,17 @@ impl Object {
     }
 
     /// Whether there may be an own property with an index for its key.
+    #[inline(always)]
     pub fn may_have_elements(&self) -> bool {
+        let kind = self.elements_kind();
+        match self.kind() {
+            Kind::Ordinary if kind.is_table() => self.sparse().is_some_and(|table| !table.is_empty()),
+            Kind::Ordinary => !self.flat_fields().is_empty(),
+            _ => self.special_may_have_elements(),
+        }
+    }
+
+    fn special_may_have_elements(&self) -> bool {
         let kind = self.elements_kind();
         match self.kind() {
             Kind::Proxy | Kind::TypedArray | Kind::Namespace | Kind::Opaque => true,

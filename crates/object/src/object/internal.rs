@@ -2,6 +2,7 @@
 //!
 //! Private keys do not come here: see [`Object::get_private`].
 
+use crate::{Exotic, Proxy};
 use minijs_heap::Gc;
 
 use super::{KeyList, Object};
@@ -69,6 +70,9 @@ impl Object {
     /// [[Get]].
     #[inline]
     pub fn get_with_receiver(&self, vm: &mut Vm, key: PropertyKey, receiver: Value) -> JsResult<Value> {
+        if let Some(proxy) = self.downcast::<Proxy>() {
+            return Exotic::get(&*proxy, vm, key, receiver);
+        }
         if let Some(value) = self.get_from_cache(vm, key) {
             return Ok(value);
         }
@@ -96,6 +100,9 @@ impl Object {
     pub fn set_with_receiver(&self, vm: &mut Vm, key: PropertyKey, value: Value, receiver: Value) -> JsResult<bool> {
         if receiver == self.value() && !self.kind().is_exotic() {
             return Ok(self.set_from_cache(vm, key, value) || self.set_own_or_add(vm, key, value)?);
+        }
+        if let Some(proxy) = self.downcast::<Proxy>() {
+            return Exotic::set(&*proxy, vm, key, value, receiver);
         }
         match self.find_along_chain(vm, key) {
             Found::Property(property) => set_given(vm, Some(property), key, value, receiver),
@@ -136,7 +143,7 @@ impl Object {
     }
 
     /// The methods of an exotic object on a chain. They recurse to go on along it.
-    fn exotic_step(&self, vm: &mut Vm) -> JsResult<&dyn super::Exotic> {
+    fn exotic_step(&self, vm: &mut Vm) -> JsResult<&dyn Exotic> {
         vm.check_stack()?;
         Ok(self.exotic().expect("an exotic object"))
     }
@@ -292,6 +299,20 @@ impl Object {
                 _ => return Some(found),
             }
         }
+    }
+
+    /// [`Object::find_quietly`] for a key that is no index, if every object on the way is an ordinary one. It calls nothing.
+    #[inline(always)]
+    pub fn find_among_ordinary(&self, name: PropertyKey) -> Option<Option<Property>> {
+        let mut holder = self.gc();
+        while holder.kind() == Kind::Ordinary {
+            if let Some(own) = holder.shape().lookup_in_line(name) {
+                return Some(Some(Property { value: holder.slot(own.index), attributes: own.attributes }));
+            }
+            let Some(parent) = holder.prototype() else { return Some(None) };
+            holder = parent;
+        }
+        None
     }
 
     /// Get, unless that would run JavaScript or change an object.

@@ -51,7 +51,7 @@ impl Object {
     }
 
     /// The enumerable own string keys as its shape keeps them, if the object has no others.
-    #[inline]
+    #[inline(always)]
     pub fn cached_enumerable_names(&self, vm: &mut Vm) -> Option<Gc<ValueArray>> {
         (!self.may_have_elements()).then(|| self.shape().enumerable_names(vm))
     }

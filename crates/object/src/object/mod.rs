@@ -259,6 +259,13 @@ impl Object {
         self.set_shape(shape);
     }
 
+    /// Moves to a descendant of its shape. The caller writes all the new slots before it allocates again.
+    #[inline]
+    pub(crate) fn extend_to(&self, vm: &mut Vm, shape: Gc<Shape>) {
+        self.reserve_slots(vm, self.shape().out_of_line_count(), shape.out_of_line_count());
+        self.set_shape(shape);
+    }
+
     /// Writes the slot after the last. The caller then has the shape list it, with no allocation in between.
     #[inline]
     fn append_slot(&self, vm: &mut Vm, value: Value) {
@@ -381,7 +388,7 @@ impl Vm {
 
     /// An object of a tree shape, whose kind has no fields, with a value for each of the shape's properties.
     /// Something else keeps the values alive meanwhile.
-    #[inline]
+    #[inline(always)]
     pub fn new_object_of_shape(&mut self, shape: Gc<Shape>, values: &[Value]) -> Gc<Object> {
         shape.forget_field_types(self);
         self.new_object_with_admitted(shape, values)
@@ -395,11 +402,36 @@ impl Vm {
     }
 
     /// The fields admit the values.
-    #[inline]
-    pub(crate) fn new_object_with_admitted(&mut self, shape: Gc<Shape>, values: &[Value]) -> Gc<Object> {
-        assert!(values.len() == shape.count() as usize && shape.kind() <= Kind::Global);
-        debug_assert!(shape.is_extensible());
+    #[inline(always)]
+    fn new_object_with_admitted(&mut self, shape: Gc<Shape>, values: &[Value]) -> Gc<Object> {
+        assert!(values.len() == shape.count() as usize);
         let (inline, out_of_line) = values.split_at(values.len().min(shape.inline_capacity() as usize));
+        self.new_object_with_slots(shape, inline, out_of_line)
+    }
+
+    /// Another object with the tree shape and the named properties of one whose kind has no fields.
+    #[inline]
+    pub(crate) fn copy_named_properties(&mut self, original: Gc<Object>) -> Gc<Object> {
+        let shape = original.shape();
+        // SAFETY: the shape lists these slots, and a field is laid out as its value. Nothing changes them meanwhile.
+        let (inline, out_of_line) = unsafe {
+            let inline_count = shape.count().min(shape.inline_capacity()) as usize;
+            let out_of_line = match shape.out_of_line_count() {
+                0 => &[],
+                count => std::slice::from_raw_parts(original.slots.get().cast(), count as usize),
+            };
+            (std::slice::from_raw_parts(original.as_ptr().add(1).cast(), inline_count), out_of_line)
+        };
+        let copy = self.new_object_with_slots(shape, inline, out_of_line);
+        original.keep_alive();
+        copy
+    }
+
+    /// The two lists have a value for each slot that the shape lists.
+    #[inline(always)]
+    fn new_object_with_slots(&mut self, shape: Gc<Shape>, inline: &[Value], out_of_line: &[Value]) -> Gc<Object> {
+        assert!(shape.kind() <= Kind::Global);
+        debug_assert!(shape.is_extensible());
         let store = (!out_of_line.is_empty())
             .then(|| self.allocate_store(shape.out_of_line_capacity() as usize * size_of::<Value>()).cast::<Value>());
         let base = Object::base(shape, ElementsKind::HOLEY_ANY, 0);

@@ -43,6 +43,22 @@ impl Object {
         self.initialize_slot(own.index, value);
     }
 
+    /// Overwrites a dictionary's property that nothing takes to be constant any more, and tells whether it did.
+    #[inline(always)]
+    pub fn overwrite_in_table(&self, name: PropertyKey, value: Value) -> bool {
+        let shape = self.shape();
+        if self.kind() == Kind::Ordinary
+            && shape.is_dictionary()
+            && let Some(own) = shape.lookup_in_line(name)
+            && own.attributes.is_writable()
+            && shape.is_written_often(own.index)
+        {
+            self.initialize_slot(own.index, value);
+            return true;
+        }
+        false
+    }
+
     /// Adds a named property that the object does not have, whether or not it is extensible.
     #[inline]
     pub fn add(&self, vm: &mut Vm, key: PropertyKey, value: Value, attributes: Attributes) {

@@ -156,6 +156,7 @@ impl<T> Instance<T> {
 
 impl<T: Payload> Boxed<T> {
     /// See [`Vm::allocate`] about pointers that `data` holds in Rust's heap.
+    #[inline(always)]
     pub fn new(vm: &mut Vm, data: T) -> Gc<Self> {
         vm.allocate(Self { header: Kind::Boxed.header(), class: class_of::<T>(), data })
     }

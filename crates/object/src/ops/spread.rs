@@ -1,7 +1,6 @@
 //! Copying the properties of one object into a new one, as `{ ...source }` does.
 
 use minijs_heap::Gc;
-use smallvec::SmallVec;
 
 use crate::{Intrinsic, JsResult, Kind, Object, PropertyKey, Value, Vm};
 
@@ -12,6 +11,10 @@ impl Object {
             return Ok(());
         }
         let source = source.to_object(vm)?;
+        if excluded.is_empty() && self.merge_from_cache(vm, source) {
+            return Ok(());
+        }
+
         if self.kind() != Kind::Ordinary || !self.shape().is_extensible() || !source.holds_only_data() {
             let wanted = |key| !excluded.contains(&key);
             return source
@@ -37,11 +40,23 @@ impl Object {
             && (shape.has_only_plain_fields() || shape.properties().all(is_data))
     }
 
-    #[inline]
+    #[inline(always)]
     fn copy_flat_elements(&self, vm: &mut Vm, source: Gc<Self>, excluded: &[PropertyKey]) -> JsResult<()> {
-        let length = source.flat_length().expect("the elements are flat");
+        match source.flat_length().expect("the elements are flat") {
+            0 => Ok(()),
+            length => self.copy_first_elements(vm, source, length, excluded),
+        }
+    }
+
+    fn copy_first_elements(
+        &self,
+        vm: &mut Vm,
+        source: Gc<Self>,
+        length: u32,
+        excluded: &[PropertyKey],
+    ) -> JsResult<()> {
         let takes_all = self.dense_length() == Some(0) && !excluded.iter().any(|key| key.is_index());
-        if length == 0 || (takes_all && self.extend_dense_from(vm, &source, 0..length as usize)?) {
+        if takes_all && self.extend_dense_from(vm, &source, 0..length as usize)? {
             return Ok(());
         }
         for index in (0..length).filter(|&index| !excluded.contains(&PropertyKey::index(index))) {
@@ -67,11 +82,7 @@ impl Object {
             let copy = vm.new_object();
             return copy.copy_data_properties(vm, source, &[]).map(|()| copy);
         };
-        let shape = record.shape();
-        let values: SmallVec<[Value; 16]> = (0..shape.count()).map(|index| record.slot(index)).collect();
-        let copy = vm.new_object_with_admitted(shape, &values);
-        // The values may be in Rust's heap, where the collector does not look.
-        record.keep_alive();
+        let copy = vm.copy_named_properties(record);
         copy.copy_flat_elements(vm, record, &[]).map(|()| copy)
     }
 }

@@ -63,12 +63,12 @@ impl Proxy {
     }
 
     /// The target, or if it is revoked, the TypeError for trying `operation`.
+    #[inline(always)]
     pub fn live_target(&self, vm: &mut Vm, operation: impl Display) -> JsResult<Gc<Object>> {
-        self.target()
-            .ok_or_else(|| vm.type_error(format!("Cannot perform '{operation}' on a proxy that has been revoked")))
+        self.target().ok_or_else(|| revoked(vm, &operation))
     }
 
-    #[inline]
+    #[inline(always)]
     fn trap(&self, vm: &mut Vm, name: PropertyKey) -> JsResult<Trap> {
         // A chain of proxies recurses once for each, and a trap can make a walk along prototypes endless.
         vm.check_stack()?;
@@ -77,7 +77,7 @@ impl Proxy {
         let value = handler.get_from_cache(vm, name).map_or_else(|| handler.get(vm, name), Ok)?;
         let function = value.as_callable();
         if function.is_none() && !value.is_nullish() {
-            return Err(vm.type_error(format!("{} is not a function", value.describe())));
+            return Err(vm.not_a_function(value));
         }
         Ok(Trap { name, target, handler, function })
     }
@@ -103,6 +103,11 @@ impl Proxy {
         let result = trap.call(vm, &[list, new_target.into()])?;
         if result.is_object() { Ok(result) } else { Err(vm.type_error("proxy [[Construct]] must return an object")) }
     }
+}
+
+#[cold]
+fn revoked(vm: &mut Vm, operation: &dyn Display) -> Throw {
+    vm.type_error(format!("Cannot perform '{operation}' on a proxy that has been revoked"))
 }
 
 /// A proxy with no trap passes the operation on, and proxies and prototypes can form a circle. As tail calls, those steps

@@ -59,6 +59,12 @@ impl Member {
         self
     }
 
+    /// Gives a method a [`Shortcut::Search`].
+    pub const fn with_search(mut self, search: ShortcutFn) -> Self {
+        self.native().shortcut = Some(Shortcut::Search(search));
+        self
+    }
+
     /// Gives a [`next_method`] a [`QuickStep`].
     pub const fn with_quick_step(mut self, quick_step: QuickStep) -> Self {
         self.native().quick_step = Some(quick_step);

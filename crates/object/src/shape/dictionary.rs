@@ -92,6 +92,7 @@ impl Shape {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn is_written_often(&self, index: u32) -> bool {
         self.writes(index) == Writes::Often
     }
@@ -102,8 +103,9 @@ impl Shape {
         self.table.borrow_mut().entries[index as usize].writes = Writes::Never;
     }
 
+    #[inline(always)]
     pub(super) fn writes(&self, index: u32) -> Writes {
-        self.entries()[index as usize].writes
+        self.searched_table().entries[index as usize].writes
     }
 
     /// Makes sure that there is a place for roots and watchpoints.

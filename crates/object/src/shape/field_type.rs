@@ -126,7 +126,7 @@ impl Shape {
 
     /// For those who make objects of this shape too often to look at each value.
     #[inline(always)]
-    pub(crate) fn forget_field_types(&self, vm: &mut Vm) {
+    pub fn forget_field_types(&self, vm: &mut Vm) {
         if !self.has(Flags::UNTYPED) {
             self.widen_fields_to_any(vm);
         }

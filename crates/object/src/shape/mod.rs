@@ -8,6 +8,7 @@
 
 mod dictionary;
 mod field_type;
+mod merge;
 mod plan;
 pub(crate) mod table;
 mod tree;
@@ -19,6 +20,7 @@ use minijs_heap::{Field, Gc, Header, Survivors, Trace, Tracer};
 
 use self::dictionary::PrototypeInfo;
 pub use self::field_type::FieldType;
+pub(crate) use self::merge::MergeCache;
 pub use self::plan::{LoadPlan, StorePlan};
 use self::table::{Entry, PropertyTable};
 use self::tree::Transitions;
@@ -222,13 +224,30 @@ impl Shape {
     /// Finds a named property. It knows nothing of an array's `length` or of what a lazy function has yet to get.
     #[inline(always)]
     pub fn lookup(&self, key: PropertyKey) -> Option<ShapeProperty> {
-        // SAFETY: nothing that could borrow the table mutably runs before this returns.
-        let table = unsafe { self.table.try_borrow_unguarded() }.expect("no table is searched while it changes");
-        if table.may_have(key) { self.lookup_in(table, key) } else { None }
+        let table = self.searched_table();
+        if table.may_have(key) { self.search_out_of_line(table, key) } else { None }
     }
 
-    #[inline]
-    fn lookup_in(&self, table: &PropertyTable, key: PropertyKey) -> Option<ShapeProperty> {
+    /// [`Shape::lookup`] with no call, for the few places that do little else.
+    #[inline(always)]
+    pub(crate) fn lookup_in_line(&self, key: PropertyKey) -> Option<ShapeProperty> {
+        let table = self.searched_table();
+        if table.may_have(key) { self.search(table, key) } else { None }
+    }
+
+    #[inline(always)]
+    fn searched_table(&self) -> &PropertyTable {
+        // SAFETY: nothing that could borrow the table mutably runs during a search.
+        unsafe { self.table.try_borrow_unguarded() }.expect("no table is searched while it changes")
+    }
+
+    #[inline(never)]
+    fn search_out_of_line(&self, table: &PropertyTable, key: PropertyKey) -> Option<ShapeProperty> {
+        self.search(table, key)
+    }
+
+    #[inline(always)]
+    fn search(&self, table: &PropertyTable, key: PropertyKey) -> Option<ShapeProperty> {
         let index = table.find(key).filter(|&index| index < self.count() as usize)?;
         Some(ShapeProperty { key, index: index as u32, attributes: table.entries[index].attributes })
     }
@@ -253,15 +272,19 @@ impl Shape {
     }
 
     /// The enumerable string keys in order. The list is kept, and is right for any object with this shape's id.
+    #[inline(always)]
     pub fn enumerable_names(&self, vm: &mut Vm) -> Gc<ValueArray> {
+        self.enumerable_names.get().unwrap_or_else(|| self.list_enumerable_names(vm))
+    }
+
+    #[inline(never)]
+    fn list_enumerable_names(&self, vm: &mut Vm) -> Gc<ValueArray> {
         self.observe();
-        self.enumerable_names.get().unwrap_or_else(|| {
-            let listed = self.properties().filter(|property| property.attributes.is_enumerable());
-            let names: Vec<Value> = listed.filter_map(|property| property.key.as_string().map(Value::from)).collect();
-            let names = ValueArray::new(vm, &names);
-            self.enumerable_names.set(self, Some(names));
-            names
-        })
+        let listed = self.properties().filter(|property| property.attributes.is_enumerable());
+        let names: Vec<Value> = listed.filter_map(|property| property.key.as_string().map(Value::from)).collect();
+        let names = ValueArray::new(vm, &names);
+        self.enumerable_names.set(self, Some(names));
+        names
     }
 
     /// Declares that a cache is about to take this shape's id to stand for its present layout.

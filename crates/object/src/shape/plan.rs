@@ -260,9 +260,13 @@ impl Object {
     /// Whether a plan for a computed key may be made. One that looks at the prototypes leaves a watchpoint in each, and
     /// a program can compute any number of keys.
     pub fn may_plan_for_computed(&self, key: PropertyKey) -> bool {
+        self.shape().lookup(key).is_some()
+            || self.prototype().is_none_or(|prototype| prototype.has_room_for_watchpoints())
+    }
+
+    pub(super) fn has_room_for_watchpoints(&self) -> bool {
         const MAX_WATCHED_KEYS: usize = 8192;
-        let has_room = |prototype: Gc<Self>| prototype.shape().watched_count() < MAX_WATCHED_KEYS;
-        self.shape().lookup(key).is_some() || self.prototype_chain().skip(1).all(has_room)
+        self.prototype_chain().all(|prototype| prototype.shape().watched_count() < MAX_WATCHED_KEYS)
     }
 
     /// Holds while no object from this prototype to the end of its chain gets another prototype.

@@ -1,8 +1,9 @@
 //! The ordered list of an object's named properties. An entry's position is the number of its slot.
 
-use hashbrown::HashTable;
+use crate::index::{Index, Link};
 use minijs_heap::{ExternalBytes, Gc, Heap};
 use std::cell::Cell;
+use std::num::NonZeroU32;
 
 use super::Shape;
 use crate::{Attributes, PropertyKey};
@@ -42,28 +43,27 @@ pub(crate) struct PropertyTable {
     /// A bit for each key that it has ever had, by a byte of its hash. Most searches along a chain of prototypes fail, and
     /// this tells at once.
     filter: [u64; 4],
-    index: HashTable<u32>,
-    /// The entry that the index last gave. A table is often read and then written under one key.
-    last_found: Cell<u32>,
+    /// Empty while the tags suffice.
+    links: Box<[Cell<Link>]>,
     pub deleted: usize,
     memory: Option<ExternalBytes>,
 }
 
+/// The low half of an address names a cell, and the factor is odd, so no two names have the same hash, and none has zero.
 #[inline(always)]
-fn hash(key: PropertyKey) -> u64 {
-    let product = (key.bits() >> 3).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    product ^ (product >> 32)
+fn hash(key: PropertyKey) -> u32 {
+    (key.bits() as u32).wrapping_mul(0x9E37_79B9)
 }
 
 /// Seven bits of a key's hash. The eighth is set, so that no tag matches an unused place.
 #[inline(always)]
 fn tag(key: PropertyKey) -> u8 {
-    (hash(key) >> 57) as u8 | 0x80
+    (hash(key) >> 25) as u8 | 0x80
 }
 
 #[inline(always)]
 fn filter_bit(key: PropertyKey) -> (usize, u64) {
-    let byte = (hash(key) >> 48) as u8;
+    let byte = (hash(key) >> 17) as u8;
     (usize::from(byte / 64), 1 << (byte % 64))
 }
 
@@ -78,7 +78,7 @@ impl PropertyTable {
     /// Counts its present size toward the heap's limit.
     #[inline]
     fn account(&mut self, heap: &Heap) {
-        let bytes = size_of::<Self>() + self.entries.capacity() * size_of::<Entry>() + self.index.allocation_size();
+        let bytes = size_of::<Self>() + self.entries.capacity() * size_of::<Entry>() + size_of_val(&*self.links);
         self.memory.get_or_insert_with(|| heap.external_bytes(0)).set(bytes);
     }
 
@@ -88,15 +88,12 @@ impl PropertyTable {
         self.filter[word] & bit != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, key: PropertyKey) -> Option<usize> {
-        if self.entries.len() <= MAX_UNINDEXED {
+        if self.links.is_empty() {
             return self.find_by_tag(key);
         }
-        if self.entries.get(self.last_found.get() as usize).is_none_or(|entry| entry.key != key) {
-            self.last_found.set(*self.index.find(hash(key), |&slot| self.entries[slot as usize].key == key)?);
-        }
-        Some(self.last_found.get() as usize)
+        Index(&self.links).find(NonZeroU32::new(hash(key))?, |slot| self.entries[slot].key == key)
     }
 
     #[inline(always)]
@@ -119,12 +116,12 @@ impl PropertyTable {
 
     pub fn push(&mut self, heap: &Heap, key: PropertyKey, attributes: Attributes, field: Option<Gc<Shape>>) {
         self.entries.push(Entry { key, field, attributes, writes: Writes::Never });
-        self.index_from(if self.entries.len() == MAX_UNINDEXED + 1 { 0 } else { self.entries.len() - 1 });
+        self.index_from(self.entries.len() - 1);
         self.account(heap);
     }
 
-    fn index_from(&mut self, first: usize) {
-        let Self { entries, index, tags, filter, .. } = self;
+    fn index_from(&mut self, mut first: usize) {
+        let Self { entries, links, tags, filter, .. } = self;
         for (word, bit) in entries[first..].iter().map(|entry| filter_bit(entry.key)) {
             filter[word] |= bit;
         }
@@ -134,18 +131,23 @@ impl PropertyTable {
             }
             return;
         }
-        let rehash = |&slot: &u32| hash(entries[slot as usize].key);
-        index.reserve(entries.len() - first, rehash);
-        for slot in (first..entries.len()).filter(|&slot| entries[slot].key != PropertyKey::NONE) {
-            index.insert_unique(hash(entries[slot].key), slot as u32, rehash);
+        if links.len() < 2 * entries.len() {
+            *links = vec![Cell::default(); Index::size_for(entries.len())].into();
+            first = 0;
+        }
+        for (slot, entry) in entries.iter().enumerate().skip(first) {
+            // The key of a gap has none.
+            if let Some(hash) = NonZeroU32::new(hash(entry.key)) {
+                Index(links).insert(hash, slot);
+            }
         }
     }
 
     /// Leaves a gap in place of an entry.
     pub fn remove(&mut self, slot: usize) {
         let key = std::mem::take(&mut self.entries[slot].key);
-        if let Ok(found) = self.index.find_entry(hash(key), |&other| other as usize == slot) {
-            found.remove();
+        if let Some(hash) = NonZeroU32::new(hash(key)) {
+            Index(&self.links).remove(hash, slot);
         }
         self.deleted += 1;
     }

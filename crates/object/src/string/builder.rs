@@ -7,6 +7,9 @@ use minijs_heap::Gc;
 use super::{Chars, JsString};
 use crate::{JsResult, Vm};
 
+/// Growing by less would soon call for more.
+const MIN_GROWTH: usize = 64;
+
 /// A growing string. Pushing never fails: past the longest string it drops text, and [`StringBuilder::finish`]
 /// throws. A loop that can go on for long should call [`StringBuilder::check`] as it goes.
 #[derive(Default)]
@@ -100,13 +103,34 @@ impl StringBuilder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_chars(&mut self, chars: Chars) {
+        /// Filling a fixed number of bytes, and then writing over them, takes no call.
+        const SHORT: usize = 16;
+        let start = self.narrow.len();
+        // A builder that has been widened has no narrow capacity.
+        if let Chars::Latin1(bytes) = chars
+            && bytes.len() <= SHORT
+            && self.narrow.capacity() - start >= SHORT
+        {
+            self.narrow.extend_from_slice(&[0; SHORT]);
+            self.narrow.truncate(start + bytes.len());
+            super::short::copy(&mut self.narrow[start..], bytes);
+        } else {
+            self.push_any_chars(chars);
+        }
+    }
+
+    #[inline(never)]
+    fn push_any_chars(&mut self, chars: Chars) {
         if !self.has_room(chars.len()) {
             return;
         }
         match (&mut self.wide, chars) {
-            (None, Chars::Latin1(bytes)) => self.narrow.extend_from_slice(bytes),
+            (None, Chars::Latin1(bytes)) => {
+                self.narrow.reserve(bytes.len().max(MIN_GROWTH));
+                self.narrow.extend_from_slice(bytes);
+            }
             (Some(wide), Chars::Latin1(bytes)) => wide.extend(bytes.iter().map(|&byte| u16::from(byte))),
             (None, Chars::Utf16(units)) if chars.fits_latin1() => {
                 self.narrow.extend(units.iter().map(|&unit| unit as u8));

@@ -154,10 +154,10 @@ impl<'a> Chars<'a> {
     }
 
     /// Copies into a slice of the same length, which is wide enough for these units.
-    #[inline]
+    #[inline(always)]
     pub fn copy_to<U: Unit>(self, target: &mut [U]) {
         match (U::unwrap(self), self) {
-            (Some(same_width), _) => target.copy_from_slice(same_width),
+            (Some(same_width), _) => super::short::copy(target, same_width),
             (None, Self::Latin1(bytes)) => target.iter_mut().zip(bytes).for_each(|(to, &from)| *to = from.into()),
             (None, Self::Utf16(units)) => target.iter_mut().zip(units).for_each(|(to, &from)| *to = U::truncate(from)),
         }
@@ -191,7 +191,7 @@ impl PartialEq for Chars<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
-            (Self::Latin1(left), Self::Latin1(right)) => left == right,
+            (Self::Latin1(left), Self::Latin1(right)) => super::short::are_equal(left, right),
             (Self::Utf16(left), Self::Utf16(right)) => left == right,
             (Self::Latin1(bytes), Self::Utf16(units)) | (Self::Utf16(units), Self::Latin1(bytes)) => {
                 bytes.len() == units.len() && bytes.iter().zip(units).all(|(&byte, &unit)| u16::from(byte) == unit)
@@ -209,9 +209,10 @@ impl PartialEq<&str> for Chars<'_> {
 }
 
 impl Ord for Chars<'_> {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (*self, *other) {
-            (Self::Latin1(left), Self::Latin1(right)) => left.cmp(right),
+            (Self::Latin1(left), Self::Latin1(right)) => super::short::compare(left, right),
             (Self::Utf16(left), Self::Utf16(right)) => left.cmp(right),
             _ => self.iter().cmp(other.iter()),
         }

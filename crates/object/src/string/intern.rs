@@ -36,7 +36,9 @@ impl InternTable {
 
     #[inline]
     fn find(&self, hash: u32, chars: Chars) -> Option<Gc<JsString>> {
-        self.strings.find(spread(hash), |string| string.stored_hash() == hash && string.flat_chars() == chars).copied()
+        // Unlike `find`, this has the comparison in line.
+        let mut candidates = self.strings.iter_hash(spread(hash)).copied();
+        candidates.find(|string| string.stored_hash() == hash && string.flat_chars() == chars)
     }
 
     fn insert(&mut self, string: Gc<JsString>, hash: u32) {
@@ -111,18 +113,21 @@ impl JsString {
         self.lookup.get()
     }
 
-    /// The hash of the characters, which is kept.
-    #[inline]
+    /// The hash of the characters, which is kept. A string that has one is flat.
+    #[inline(always)]
     pub fn hash(&self, vm: &mut Vm) -> u32 {
         match self.lookup() {
             Lookup::Found(interned) => interned.stored_hash(),
             Lookup::Hashed(hash) => hash,
-            Lookup::NotHashed => {
-                let hash = self.flat(vm).chars().hash();
-                self.lookup.set(hash);
-                hash
-            }
+            Lookup::NotHashed => self.compute_hash(vm),
         }
+    }
+
+    #[inline(never)]
+    fn compute_hash(&self, vm: &mut Vm) -> u32 {
+        let hash = self.flat(vm).chars().hash();
+        self.lookup.set(hash);
+        hash
     }
 
     /// The equal interned string, if this one has been looked up before.
@@ -146,7 +151,13 @@ impl JsString {
     /// The array index that this interned string spells.
     #[inline(always)]
     pub(crate) fn interned_index(&self) -> Option<u32> {
-        if self.has(Self::INDEX) { self.flat_chars().to_array_index() } else { None }
+        if self.spells_index() { self.flat_chars().to_array_index() } else { None }
+    }
+
+    /// Whether this interned string is the text of an array index.
+    #[inline(always)]
+    pub(crate) fn spells_index(&self) -> bool {
+        self.has(Self::INDEX)
     }
 
     fn look_up(&self, vm: &mut Vm) -> Gc<Self> {

@@ -8,6 +8,7 @@ mod builder;
 mod chars;
 mod intern;
 mod rope;
+mod short;
 
 use std::cell::Cell;
 use std::fmt;
@@ -263,11 +264,15 @@ impl Vm {
     }
 
     /// The string of one code unit. Latin-1 ones are interned and kept in a table.
-    #[inline]
+    #[inline(always)]
     pub fn char_string(&mut self, unit: u16) -> Gc<JsString> {
+        self.char_strings.get(usize::from(unit)).copied().flatten().unwrap_or_else(|| self.new_char_string(unit))
+    }
+
+    #[inline(never)]
+    fn new_char_string(&mut self, unit: u16) -> Gc<JsString> {
         match self.char_strings.get(usize::from(unit)) {
-            Some(&Some(string)) => string,
-            Some(None) => {
+            Some(_) => {
                 let string = self.intern_chars(Chars::Latin1(&[unit as u8]));
                 self.char_strings[usize::from(unit)] = Some(string);
                 string
@@ -300,13 +305,24 @@ impl Vm {
         copy.finish(self)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn string_from_latin1(&mut self, bytes: &[u8]) -> Gc<JsString> {
         match *bytes {
             [] => self.empty_string(),
             [byte] => self.char_string(byte.into()),
-            _ => self.string_with(bytes.len(), |units| units.copy_from_slice(bytes)),
+            _ => self.string_with(bytes.len(), |units| short::copy(units, bytes)),
         }
+    }
+
+    /// A Latin-1 string of a length that the caller has bounded, all of which `fill` must write.
+    #[inline(always)]
+    pub fn latin1_string_with(&mut self, length: usize, fill: impl FnOnce(&mut [u8])) -> Gc<JsString> {
+        if length > 1 {
+            return self.string_with(length, fill);
+        }
+        let mut byte = [0];
+        fill(&mut byte[..length]);
+        self.string_from_latin1(&byte[..length])
     }
 
     /// Copies code units, as Latin-1 if they fit.
@@ -318,7 +334,7 @@ impl Vm {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn string_from_chars(&mut self, chars: Chars) -> Gc<JsString> {
         match chars {
             Chars::Latin1(bytes) => self.string_from_latin1(bytes),
@@ -368,8 +384,14 @@ impl Vm {
     #[inline]
     pub fn check_string_length(&mut self, length: usize) -> JsResult<()> {
         if length > JsString::MAX_LENGTH {
-            return Err(self.range_error("Invalid string length"));
+            return Err(self.invalid_string_length());
         }
         self.check_allocation(length)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn invalid_string_length(&mut self) -> crate::Throw {
+        self.range_error("Invalid string length")
     }
 }

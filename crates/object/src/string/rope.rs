@@ -31,7 +31,7 @@ const MAX_GROWN_LENGTH: usize = 1 << 20;
 
 impl Vm {
     /// `left + right`.
-    #[inline]
+    #[inline(always)]
     pub fn concat(&mut self, left: Gc<JsString>, right: Gc<JsString>) -> JsResult<Gc<JsString>> {
         if left.is_empty() {
             return Ok(right);
@@ -45,7 +45,7 @@ impl Vm {
             return Ok(if width == 0 { self.join::<u8>(left, right) } else { self.join::<u16>(left, right) });
         }
         if length > self.max_rope_length() {
-            return Err(self.range_error("Invalid string length"));
+            return Err(self.invalid_string_length());
         }
         let appends = left.appends();
         let is_growing = left.has(GROWING) || (appends >= APPENDS_BEFORE_BUFFERING && length <= MAX_MOVED_LENGTH);
@@ -82,12 +82,13 @@ impl Vm {
         Some(self.allocate(JsString::new(JsString::BORROWED | GROWING | U::FLAG, length, first_char, buffer.address())))
     }
 
-    #[inline]
+    /// The two are too short to be ropes.
+    #[inline(never)]
     fn join<U: Unit>(&mut self, left: Gc<JsString>, right: Gc<JsString>) -> Gc<JsString> {
         self.string_with::<U>(left.len() + right.len(), |units| {
             let (first, second) = units.split_at_mut(left.len());
-            left.copy_to(first);
-            right.copy_to(second);
+            left.flat_chars().copy_to(first);
+            right.flat_chars().copy_to(second);
         })
     }
 }
@@ -107,7 +108,7 @@ impl JsString {
     }
 
     /// Writes the last `target.len()` characters, which must begin at the start of a leaf.
-    #[inline]
+    #[inline(always)]
     pub(super) fn copy_to<U: Unit>(&self, target: &mut [U]) {
         if self.is_rope() {
             let Ok(()) = self.copy_leaves_to(target, || Ok::<_, Infallible>(()));
@@ -117,6 +118,7 @@ impl JsString {
     }
 
     /// Goes from right to left, so that the usual left-leaning rope needs no stack. It calls `pause` between pieces.
+    #[inline(never)]
     fn copy_leaves_to<U: Unit, E>(&self, target: &mut [U], mut pause: impl FnMut() -> Result<(), E>) -> Result<(), E> {
         let mut pending = SmallVec::<[Gc<Self>; 16]>::new();
         let mut end = target.len();
@@ -133,10 +135,7 @@ impl JsString {
                 (end, piece_start) = (piece_start, piece_start.saturating_sub(Vm::PIECE_LENGTH));
                 pause()?;
             }
-            match &mut target[start..end] {
-                [only] => *only = U::truncate(leaf.at(0)),
-                part => leaf.slice(..part.len()).copy_to(part),
-            }
+            leaf.slice(..end - start).copy_to(&mut target[start..end]);
             end = start;
             node = pending.pop().unwrap_or(node);
         }
@@ -159,12 +158,12 @@ impl JsString {
         units
     }
 
-    #[cold]
+    #[inline(never)]
     pub(super) fn flatten(&self, vm: &mut Vm) {
         let Ok(()) = self.flatten_with(vm, |_| Ok::<_, Infallible>(()));
     }
 
-    #[cold]
+    #[inline(never)]
     pub(super) fn try_flatten(&self, vm: &mut Vm) -> JsResult<()> {
         self.flatten_with(vm, Vm::poll_interrupts)
     }
@@ -243,10 +242,7 @@ impl JsString {
     #[inline]
     fn append_all<U: Unit>(&self, string: &Self) {
         let Ok(()) = self.extend(string.len(), |room: &mut [U]| {
-            match room {
-                [only] => *only = U::truncate(string.flat_chars().at(0)),
-                _ => string.copy_to(room),
-            }
+            string.copy_to(room);
             Ok::<_, Infallible>(())
         });
     }

@@ -72,7 +72,7 @@ impl Client for Vm {
                 Kind::Payload => Instance::<()>::trace_object(cell.cast(), tracer),
                 Kind::Boxed => trace_boxed(cell.cast(), tracer),
                 Kind::Promise | Kind::Coroutine | Kind::Module => self.layers.runtime().trace_cell(cell, tracer),
-                Kind::BigInt | Kind::Store => (),
+                Kind::BigInt | Kind::Store | Kind::Bytes => (),
             })
         }
     }
@@ -127,6 +127,7 @@ impl Client for Vm {
         for cache in [&self.caches.load, &self.caches.store] {
             cache.sweep(survivors.is_full(), |word| survivors.contains_word(word));
         }
+        self.caches.merges.sweep(survivors);
         self.tables.interned.borrow_mut().sweep(survivors);
         self.tables.symbol_registry.borrow_mut().retain(|_, symbol| survivors.contains(*symbol));
     }

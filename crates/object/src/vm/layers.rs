@@ -38,7 +38,8 @@ pub trait Library {
     /// Compiles a regular expression literal to a cell that its site can keep.
     fn compile_regexp(&self, vm: &mut Vm, source: Gc<JsString>, flags: Gc<JsString>) -> JsResult<Value>;
 
-    /// Makes a RegExp object from what `compile_regexp` gave.
+    /// Makes a RegExp object from what `compile_regexp` gave. Optimized code makes more like it: that cell is all of its
+    /// [data](crate::Instance), and its one property, which admits any value, is 0.
     fn new_regexp(&self, vm: &mut Vm, compiled: Value) -> Value;
 }
 

@@ -69,6 +69,7 @@ pub struct Vm {
 pub struct Caches {
     pub load: MegamorphicCache,
     pub store: MegamorphicCache,
+    pub(crate) merges: crate::shape::MergeCache,
 }
 
 /// What the built-in functions keep for the whole engine.

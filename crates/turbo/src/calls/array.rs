@@ -13,13 +13,17 @@ use crate::{fields, lowering};
 /// `new Array(length)` with a constant length up to this is allocated in line.
 const MAX_INLINE_LENGTH: i32 = 16;
 
+/// Growing a store makes room for at least this many more elements.
+const MAX_PUSHED: usize = 4;
+
 pub(super) fn push(asm: &mut Assembler, call: Call) -> Option<NodeId> {
-    let &[value] = call.arguments else { return None };
+    if !(1..=MAX_PUSHED).contains(&call.arguments.len()) {
+        return None;
+    }
     let (elements, length) = dense_elements(asm, call.receiver)?;
-    Some(
-        DenseStore { object: call.receiver, index: length, value, widening: Widening::ToAnything }
-            .append(asm, elements),
-    )
+    let store =
+        DenseStore { object: call.receiver, index: length, value: call.arguments[0], widening: Widening::ToAnything };
+    Some(store.append(asm, elements, &call.arguments[1..]))
 }
 
 pub(super) fn pop(asm: &mut Assembler, call: Call) -> Option<NodeId> {

@@ -40,10 +40,21 @@ pub(super) fn same_value(asm: &mut Assembler, builtin: Gc<NativeFunction>, call:
     if asm.ty(left).is(Types::UNIQUE) || asm.ty(right).is(Types::UNIQUE) {
         return Some(asm.identical(left, right));
     }
-    let is_unique = asm.is_in(Class::Unique, left);
-    let by_contents =
-        |asm: &mut Assembler| shortcut::reduce(asm, builtin, call).unwrap_or_else(|| call_in_full(asm, builtin, call));
-    Some(asm.if_else(is_unique, Likely::Either, |asm| asm.identical(left, right), by_contents))
+    let [yes, no] = [true, false].map(|answer| asm.boolean(answer));
+    let are_identical = asm.identical(left, right);
+    let differ = asm.not(are_identical);
+    let mut arms = vec![(asm.branch(differ, Likely::Either), yes)];
+    for operand in [left, right] {
+        let is_unique = asm.is_in(Class::Unique, operand);
+        let has_contents = asm.not(is_unique);
+        arms.push((asm.branch(has_contents, Likely::Either), no));
+    }
+    let [is_left_number, is_right_number] = [left, right].map(|operand| asm.is_in(Class::Number, operand));
+    let are_alike = asm.identical(is_left_number, is_right_number);
+    arms.push((asm.branch(are_alike, Likely::Either), no));
+    let by_contents = shortcut::reduce(asm, builtin, call).unwrap_or_else(|| call_in_full(asm, builtin, call));
+    arms.push((asm.flow, by_contents));
+    Some(asm.join(arms))
 }
 
 pub(super) fn has_kind(asm: &mut Assembler, object: NodeId, kind: Kind) -> NodeId {

@@ -2,7 +2,9 @@
 //!
 //! That case is a plain call into Rust, with no frame, after which all that was known about memory still holds.
 
+use crate::fields;
 use minijs_heap::Gc;
+use minijs_object::BuiltinId;
 use minijs_object::{NativeFunction, NativeRole, Shortcut, Value};
 
 use super::Call;
@@ -12,8 +14,12 @@ use crate::graph::{Helper, NodeId, Operator};
 pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
     let (shortcut, origin) = (builtin.native.shortcut?, asm.current_origin);
     let fewest_arguments = usize::from(builtin.native.role == NativeRole::Constructor);
+    // Only a getter would see the third argument of `Reflect.get`.
+    let most_arguments = if builtin.native.id == Some(BuiltinId::ReflectGet) { 3 } else { 2 };
     // A shortcut makes its objects in the running realm.
-    if !(fewest_arguments..=2).contains(&call.arguments.len()) || builtin.realm != asm.feedback(origin).realm {
+    if !(fewest_arguments..=most_arguments).contains(&call.arguments.len())
+        || builtin.realm != asm.feedback(origin).realm
+    {
         return None;
     }
     // The pass that does away with an arguments object has to see its uses as they are.
@@ -21,18 +27,18 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Cal
         return None;
     }
     let inputs = [call.receiver, call.argument(asm, 0), call.argument(asm, 1)];
-    match shortcut {
+    let command = match shortcut {
         Shortcut::Query(query) => {
             let answer = asm.call_helper(Helper::Query(query as usize), &inputs);
-            Some(asm.answer_or(answer, |asm| call_in_full(asm, builtin, call)))
+            return Some(asm.answer_or(answer, |asm| call_in_full(asm, builtin, call)));
         }
-        Shortcut::Command(command) if asm.has_never_failed(origin) => {
-            let answer = asm.call_helper(Helper::Command(command as usize), &inputs);
-            asm.commit_unless(answer, Value::HOLE);
-            Some(answer)
-        }
-        Shortcut::Command(_) => None,
-    }
+        _ if !asm.has_never_failed(origin) => return None,
+        Shortcut::Command(command) => Helper::Command(command as usize),
+        Shortcut::Search(search) => Helper::Search(search as usize, fields::property_class(asm.vm.names.last_index)),
+    };
+    let answer = asm.call_helper(command, &inputs);
+    asm.commit_unless(answer, Value::HOLE);
+    Some(answer)
 }
 
 /// A call that no reducer will look at again.

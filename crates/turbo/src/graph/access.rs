@@ -22,7 +22,7 @@ impl AliasClass {
     pub const BYTES: Self = Self(6);
     /// Written by calls alone.
     pub const OTHER: Self = Self(7);
-    /// The position of a `for...in` loop or of a built-in iterator.
+    /// The position of a `for...in` loop or of a built-in iterator, and the table of a `Map` or a `Set`.
     pub const POSITION: Self = Self(8);
     /// What a built-in iterator goes over, which it lets go of at the end.
     pub const ITERATED: Self = Self(9);
@@ -128,8 +128,8 @@ impl Field {
 pub enum Element {
     /// A boxed value, of one of these types.
     Tagged(Types),
-    /// A named property's slot, whichever name it has. Such a load is never reused or moved.
-    Property,
+    /// A boxed value that is in no one alias class, such as a property of any name. Such a load is never reused or moved.
+    Volatile(Types),
     Int8,
     Uint8,
     Int16,
@@ -144,7 +144,7 @@ pub enum Element {
 impl Element {
     pub fn rep(self) -> Rep {
         match self {
-            Self::Tagged(_) | Self::Property => Rep::Tagged,
+            Self::Tagged(_) | Self::Volatile(_) => Rep::Tagged,
             Self::Float32 | Self::Float64 => Rep::Float64,
             Self::Int64 => Rep::Word,
             _ => Rep::Int32,

@@ -4,7 +4,7 @@ mod shortcuts;
 
 use minijs_heap::Gc;
 use minijs_object::number::math::LibraryFunction;
-use minijs_object::{JsString, Kind, NativeFunction, Object, Realm, Template, Value, Vm, number};
+use minijs_object::{JsString, Kind, NativeFunction, Object, Realm, Template, Value, Vm, number, shortcut};
 use minijs_runtime::Coroutine;
 use smallvec::SmallVec;
 
@@ -40,6 +40,8 @@ macro_rules! helpers {
             Query(usize),
             /// The [`Shortcut::Command`](minijs_object::Shortcut::Command) at this address.
             Command(usize),
+            /// The [`Shortcut::Search`](minijs_object::Shortcut::Search) at this address, and the class of `lastIndex`.
+            Search(usize, AliasClass),
             $($(#[$doc])* $name,)*
         }
 
@@ -47,7 +49,7 @@ macro_rules! helpers {
             pub fn signature(self) -> Signature {
                 match self {
                     Self::Unary(_) => Signature { kind: HelperKind::Math, parameters: &[Rep::Float64], result: Rep::Float64 },
-                    Self::Query(_) | Self::Command(_) => {
+                    Self::Query(_) | Self::Command(_) | Self::Search(..) => {
                         Signature { kind: HelperKind::Leaf, parameters: &[Rep::Tagged; 3], result: Rep::Tagged }
                     }
                     $(Self::$name => Signature { kind: HelperKind::$kind, parameters: &[$(Rep::$parameter),*], result: Rep::$result },)*
@@ -57,7 +59,7 @@ macro_rules! helpers {
             pub fn address(self) -> usize {
                 match self {
                     Self::Unary(function) => function.code() as usize,
-                    Self::Query(address) | Self::Command(address) => address,
+                    Self::Query(address) | Self::Command(address) | Self::Search(address, _) => address,
                     $(Self::$name => $function as *const () as usize,)*
                 }
             }
@@ -65,7 +67,7 @@ macro_rules! helpers {
             pub fn result_types(self) -> Types {
                 match self {
                     Self::Unary(_) => Types::NUMBER,
-                    Self::Query(_) | Self::Command(_) => Types::ANSWER,
+                    Self::Query(_) | Self::Command(_) | Self::Search(..) => Types::ANSWER,
                     $(Self::$name => Types::$types,)*
                 }
             }
@@ -112,11 +114,13 @@ helpers! {
     LessEqual: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::less_equal;
     LooseEqual: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::loose_equals;
     /// `object[key]`.
-    GetKeyed: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::get_keyed;
+    GetKeyed: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcut::get_key;
     /// As that, and it tells the megamorphic cache.
     GetKeyedAndCache: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::get_keyed_and_cache;
     /// `[object, key]`: `key in object`.
-    HasKeyed: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::has_keyed;
+    HasKeyed: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcut::has_key;
+    /// The enumerator for a `for...in` loop.
+    Enumerate: Leaf [Tagged] -> Tagged ANY = minijs_interpreter::enumerate_record;
     /// `[iterator, next]`: the next value, the hole at the end, or the running realm if the step is not a quick one.
     Step: Leaf [Tagged, Tagged] -> Tagged ANY = shortcuts::step;
     /// As that, but gives the second half of a pair, and leaves the first in [`Vm::stepped_key`].
@@ -130,7 +134,7 @@ helpers! {
     /// Whether the second object is on the first's prototype chain, as 0 or 1; 2 if that takes a proxy's trap.
     InheritsFrom: Leaf [Tagged, Tagged] -> Int32 INT32 = inherits_from;
     InheritsNoElements: Leaf [Tagged] -> Bit BOOLEAN = inherits_no_elements;
-    /// Makes room for one more dense element, and tells whether it could.
+    /// Makes room for four more dense elements, or for as many as there may be, and tells whether it could.
     GrowElements: Cold [Tagged] -> Bit BOOLEAN = grow_elements;
     /// `[object, count]`: makes room for that many dense elements, or for [`MAX_NEW_ARRAY_LENGTH`] if that is less.
     ReserveElements: Leaf [Tagged, Int32] -> Bit BOOLEAN = reserve_elements;
@@ -140,8 +144,6 @@ helpers! {
     NewArray: Leaf [Tagged, Int32] -> Tagged ARRAY = new_array;
     /// `[address, count]`: an array of the values at the address.
     ArrayOf: Leaf [Word, Int32] -> Tagged ARRAY = array_of;
-    /// A RegExp object for the compiled pattern of a literal.
-    NewRegExp: Leaf [Tagged] -> Tagged OTHER_OBJECT = new_regexp;
     /// `[callee, this, address, count]`: calls with the values at the address.
     CallWithArguments: Runtime [Tagged, Tagged, Word, Int32] -> Tagged VALUE = call_with_arguments;
     /// `[template, pc, context or hole, argv, argc]`: runs an instruction that takes the frame's arguments.
@@ -170,7 +172,7 @@ impl Helper {
         match self.signature().kind {
             HelperKind::Math => Traits::EFFECT | Traits::REMOVABLE,
             HelperKind::Runtime => crate::graph::Operator::Call.traits(),
-            _ if self.clobbers() != 0 || matches!(self, Self::Command(_)) => Traits::EFFECT | Traits::ALLOCATES,
+            _ if self.clobbers() != 0 => Traits::EFFECT | Traits::ALLOCATES,
             _ => Traits::EFFECT | Traits::ALLOCATES | Traits::REMOVABLE,
         }
     }
@@ -182,6 +184,8 @@ impl Helper {
             Self::PutDense => {
                 AliasClass::STORE.set() | crate::fields::TAG.clobbers() | AliasClass::DENSE_ELEMENTS.set()
             }
+            Self::Command(_) => AliasClass::POSITION.set(),
+            Self::Search(_, last_index) => last_index.set(),
             Self::Step | Self::StepPair => AliasClass::POSITION.set() | AliasClass::ITERATED.set(),
             _ => 0,
         }
@@ -236,7 +240,7 @@ extern "C" fn substring(vm: &mut Vm, string: Gc<JsString>, start: u32, end: u32)
 extern "C" fn compare_strings(vm: &mut Vm, left: Gc<JsString>, right: Gc<JsString>) -> i32 {
     let (left, right) = (left.flat(vm), right.flat(vm));
     let (left, right) = (left.chars(), right.chars());
-    left.get(0).cmp(&right.get(0)).then_with(|| left.cmp(&right)) as i32
+    left.cmp(&right) as i32
 }
 
 extern "C" fn string_of_unit(vm: &mut Vm, unit: u32) -> Gc<JsString> {
@@ -298,10 +302,6 @@ extern "C" fn new_array(vm: &mut Vm, realm: Gc<Realm>, length: u32) -> Gc<Object
 unsafe extern "C" fn array_of(vm: &mut Vm, values: *const Value, count: u32) -> Gc<Object> {
     // SAFETY: by the caller's promise.
     vm.array_from(unsafe { std::slice::from_raw_parts(values, count as usize) })
-}
-
-extern "C" fn new_regexp(vm: &mut Vm, compiled: Value) -> Value {
-    vm.library().new_regexp(vm, compiled)
 }
 
 /// # Safety

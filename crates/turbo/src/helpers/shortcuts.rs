@@ -2,7 +2,7 @@
 //! gives the hole for any other case.
 
 use minijs_heap::Gc;
-use minijs_object::{JsString, NativeFunction, PropertyKey, Stepped, TypedArray, Value, Vm, operators};
+use minijs_object::{JsString, NativeFunction, PropertyKey, Stepped, Value, Vm, operators};
 
 pub(super) extern "C" fn type_of(vm: &mut Vm, value: Value) -> Gc<JsString> {
     value.type_of(vm)
@@ -39,27 +39,13 @@ pub(super) extern "C" fn loose_equals(vm: &mut Vm, left: Value, right: Value) ->
     vm.answer_or_hole(are_equal.map(Value::from))
 }
 
-pub(super) extern "C" fn get_keyed(vm: &mut Vm, target: Value, key: Value) -> Value {
-    let Some((object, key)) = target.as_object().zip(PropertyKey::from_name_or_index(vm, key)) else {
-        return Value::HOLE;
-    };
-    match key.as_index().zip(object.downcast::<TypedArray>()) {
-        Some((index, array)) => array.get_element(vm, index as usize).unwrap_or_default(),
-        None => object.get_quietly(vm, key).unwrap_or(Value::HOLE),
-    }
-}
-
 pub(super) extern "C" fn get_keyed_and_cache(vm: &mut Vm, target: Value, key: Value) -> Value {
     match target.as_object().zip(PropertyKey::from_name_or_index(vm, key)) {
         Some((object, name)) if !name.is_index() => {
             minijs_interpreter::get_and_cache(vm, object, name).unwrap_or(Value::HOLE)
         }
-        _ => get_keyed(vm, target, key),
+        _ => minijs_object::shortcut::get_key(vm, target, key),
     }
-}
-
-pub(super) extern "C" fn has_keyed(vm: &mut Vm, target: Value, key: Value) -> Value {
-    minijs_object::shortcut::has_key(vm, target, key)
 }
 
 pub(super) extern "C" fn step(vm: &mut Vm, iterator: Value, next: Gc<NativeFunction>) -> Value {

@@ -103,6 +103,24 @@ fn allocate_closure(asm: &mut Assembler, template: Gc<Template>, context: NodeId
     allocate_with_shape(asm, shape, (ElementsKind::HOLEY_ANY, template.closure_flags()), None, &words)
 }
 
+/// What a regular expression literal gives.
+pub(super) fn allocate_regexp(asm: &mut Assembler, compiled: Value) -> NodeId {
+    let realm = asm.feedback(asm.current_origin).realm;
+    let sample =
+        asm.vm.in_realm(realm, |vm| vm.library().new_regexp(vm, compiled)).as_object().expect("it is a RegExp");
+    let class = std::ptr::from_ref(sample.payload_class().expect("it holds its pattern")) as u64;
+    let (shape, last_index) = (sample.shape(), asm.int32(0));
+    let store = allocate_store(asm, &[last_index], (shape.out_of_line_capacity() as usize + 1) * WORD);
+    let header = layout::header_bits(asm.shape_id(shape), shape.kind(), ElementsKind::HOLEY_ANY.0, 0);
+    let words = [
+        asm.unary(Operator::Interior(layout::STORE_SLOTS), store),
+        asm.word(layout::empty_elements() as u64),
+        asm.word(class),
+        asm.constant(compiled),
+    ];
+    allocate(asm, header, &words, 0, Types::OTHER_OBJECT)
+}
+
 /// What `bind` gives for a function that has its first shape, of the running realm.
 pub fn allocate_bound_function(
     asm: &mut Assembler,

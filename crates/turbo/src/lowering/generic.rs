@@ -120,11 +120,15 @@ fn look_up_in_rust(editor: &mut Editor, node: NodeId, instruction: Instruction) 
     }
     let is_plain_table =
         site.flags() & (KeyedFlags::MANY_NAMES | KeyedFlags::INDIRECT | KeyedFlags::OTHER) == KeyedFlags::MANY_NAMES;
+    let is_interned = !site.flags().contains(KeyedFlags::UNINTERNED)
+        || editor.operator(inputs[1]) == Operator::CallHelper(Helper::ConcatenateName);
+    let is_worth_a_probe =
+        is_interned && site.flags() & (KeyedFlags::MANY_NAMES | KeyedFlags::DICTIONARY) == KeyedFlags::MANY_NAMES;
     Assembler::rewrite(editor, node, |asm| {
         let is_test = matches!(instruction, Instruction::In { .. });
         let answer = if is_test {
             asm.call_helper(Helper::HasKeyed, &[inputs[1], inputs[0]])
-        } else if site.flags() & (KeyedFlags::MANY_NAMES | KeyedFlags::UNCACHED) == KeyedFlags::MANY_NAMES {
+        } else if is_worth_a_probe {
             let cached = asm.emit(Operator::ProbeLoadCache(asm.vm.caches.load.probe(asm.vm.names.length)), &inputs);
             asm.branch_on_answer(cached, |asm| asm.call_helper(Helper::GetKeyedAndCache, &inputs))
         } else {

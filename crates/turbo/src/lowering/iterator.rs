@@ -1,5 +1,6 @@
-//! Advances a built-in iterator, such as that of a `Map`, without a slow path. Those of arrays and strings need no call.
+//! Advances a built-in iterator without a slow path. Those of arrays, strings, maps and sets need no call.
 
+use minijs_object::OrderedIterator;
 use minijs_object::{
     ArrayIterator, ElementType, ElementsKind, Hint, Intrinsic, KeyedSite, Kind, Payload, StringIterator, Value, Vm,
     Yields, layout,
@@ -66,21 +67,33 @@ impl Step {
             Hint::STEPPED_ARRAY if is_uniform && let Some(source) = Source::of(site) => {
                 Self::over_array(asm, iterator, next, source, gives_pairs)
             }
+            Hint::STEPPED_MAP if is_uniform => {
+                check_iterator::<OrderedIterator<Value>>(asm, iterator, next, Intrinsic::MapIteratorPrototype);
+                Self::over_collection::<Value>(asm, iterator, next, gives_pairs)
+            }
+            Hint::STEPPED_SET if is_uniform => {
+                check_iterator::<OrderedIterator<()>>(asm, iterator, next, Intrinsic::SetIteratorPrototype);
+                Self::over_collection::<()>(asm, iterator, next, gives_pairs)
+            }
             _ => Self::in_rust(asm, iterator, next, gives_pairs),
         })
     }
 
     fn in_rust(asm: &mut Assembler, iterator: NodeId, next: NodeId, gives_pairs: bool) -> Self {
-        let value = call_step(asm, if gives_pairs { Helper::StepPair } else { Helper::Step }, iterator, next);
-        let has_ended = asm.identical(value, Value::HOLE);
-        let goes_on = asm.not(has_ended);
-        let end = asm.branch(goes_on, Likely::Either);
+        let (key, value, end) = step_in_rust(asm, iterator, next, gives_pairs);
+        Self { item: if gives_pairs { pair(asm, key, value) } else { value }, end }
+    }
+
+    fn over_collection<V>(asm: &mut Assembler, iterator: NodeId, next: NodeId, gives_pairs: bool) -> Self {
+        let (key, value, others) = super::collection::take_entry::<V>(asm, iterator, gives_pairs);
+        let taken = asm.flow;
+        asm.merge(&others);
+        let (other_key, other_value, end) = step_in_rust(asm, iterator, next, gives_pairs);
+        let value = asm.join([(taken, value), (asm.flow, other_value)]);
         if !gives_pairs {
             return Self { item: value, end };
         }
-        let address = std::ptr::from_ref::<Vm>(asm.vm) as u64;
-        let vm = asm.word(address);
-        let key = asm.load(STEPPED_KEY, vm);
+        let key = asm.phi(&[key, other_key]);
         Self { item: pair(asm, key, value), end }
     }
 
@@ -125,6 +138,20 @@ impl Step {
         });
         Self { item, end }
     }
+}
+
+/// Gives the first half of the item if that is a pair, the rest of it, and the way on from the end.
+fn step_in_rust(asm: &mut Assembler, iterator: NodeId, next: NodeId, gives_pairs: bool) -> (NodeId, NodeId, Flow) {
+    let value = call_step(asm, if gives_pairs { Helper::StepPair } else { Helper::Step }, iterator, next);
+    let has_ended = asm.identical(value, Value::HOLE);
+    let goes_on = asm.not(has_ended);
+    let end = asm.branch(goes_on, Likely::Either);
+    if !gives_pairs {
+        return (NodeId::NONE, value, end);
+    }
+    let address = std::ptr::from_ref::<Vm>(asm.vm) as u64;
+    let vm = asm.word(address);
+    (asm.load(STEPPED_KEY, vm), value, end)
 }
 
 fn call_step(asm: &mut Assembler, helper: Helper, iterator: NodeId, next: NodeId) -> NodeId {

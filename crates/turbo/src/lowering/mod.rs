@@ -3,6 +3,7 @@
 mod allocation;
 mod arithmetic;
 pub mod bigint;
+mod collection;
 mod coroutine;
 mod equality;
 mod generic;

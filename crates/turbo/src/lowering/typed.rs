@@ -54,8 +54,7 @@ fn lower_by_types(asm: &mut Assembler, node: NodeId) -> Option<NodeId> {
         Instruction::ToString { .. } => to_string(asm, inputs[0]),
         Instruction::CreateRegExp { site, .. } => {
             let compiled = asm.feedback(asm.current_origin).literals[site as usize].get().present()?;
-            let compiled = asm.constant(compiled);
-            Some(asm.call_helper(Helper::NewRegExp, &[compiled]))
+            Some(super::allocation::allocate_regexp(asm, compiled))
         }
         Instruction::CallSpread { site, .. } if asm.options.call_reducer => {
             let feedback = asm.feedback(asm.current_origin);
@@ -68,6 +67,12 @@ fn lower_by_types(asm: &mut Assembler, node: NodeId) -> Option<NodeId> {
         Instruction::CallRuntime { function, .. } => super::coroutine::create(asm, function, *inputs.first()?),
         Instruction::StepNative { .. } if asm.hint(asm.current_origin).contains(Hint::STEPPED_SLOWLY) => {
             Some(asm.call_helper(Helper::StepInFull, &inputs))
+        }
+        Instruction::ForInPrepare { .. } => {
+            let enumerator = asm.call_helper(Helper::Enumerate, &inputs);
+            let general =
+                |asm: &mut Assembler| asm.emit(Operator::CallSlowPath(super::slow_path_of(instruction)), &inputs);
+            Some(asm.branch_on_answer(enumerator, general))
         }
         Instruction::TypeOf { .. } => Some(asm.call_helper(Helper::TypeOf, &inputs)),
         Instruction::CreateRest { start, .. } if asm.current_origin.unit != UnitId::OUTERMOST && inputs.len() < 32 => {

@@ -142,7 +142,7 @@ impl LoadElimination<'_> {
             Operator::Allocate(_) => return self.visit_allocation(node),
             Operator::LoadField(field) => self.visit_load(node, first, field),
             Operator::StoreField(field) => return self.visit_store(first, field, second),
-            Operator::LoadElement(Element::Property) | Operator::SpendBudget => None,
+            Operator::LoadElement(Element::Volatile(_)) | Operator::SpendBudget => None,
             Operator::LoadElement(element) => {
                 let known = self.value(element_subject(first, second, element), element.class());
                 let known = known.filter(|&value| self.graph.ty(value).is(self.graph.ty(node).types));

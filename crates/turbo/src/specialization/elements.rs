@@ -357,7 +357,7 @@ impl DenseStore {
         let inside = std::mem::replace(&mut asm.flow, outside);
         let is_next = asm.binary(Operator::Int32Compare(Relation::Equal), self.index, length);
         let beyond = asm.branch(is_next, Likely::True);
-        self.append(asm, elements);
+        self.append(asm, elements, &[]);
         let appended = std::mem::replace(&mut asm.flow, beyond);
         let stored = asm.call_helper(Helper::PutDense, &[self.object, self.index, self.value]);
         asm.check(stored, Reason::OutOfBounds);
@@ -368,19 +368,28 @@ impl DenseStore {
         asm.merge(&[inside, appended, asm.flow]);
     }
 
-    /// The index is the length of `elements`, which are the object's.
-    pub fn append(&self, asm: &mut Assembler, elements: NodeId) -> NodeId {
+    /// The index is the length of `elements`, which are the object's. A few `others` may follow the value.
+    pub fn append(&self, asm: &mut Assembler, elements: NodeId, others: &[NodeId]) -> NodeId {
+        let mut last = self.index;
+        if !others.is_empty() {
+            last = asm.binary(Operator::Int32Add, self.index, others.len() as i32);
+            asm.binary(Operator::CheckBounds, last, minijs_object::Object::MAX_DENSE_LENGTH as i32);
+        }
         let capacity = asm.load(fields::CAPACITY, elements);
-        let has_room = asm.binary(Operator::Uint32Compare(Relation::Less), self.index, capacity);
+        let has_room = asm.binary(Operator::Uint32Compare(Relation::Less), last, capacity);
         let grow = |asm: &mut Assembler| {
             let has_grown = asm.call_helper(Helper::GrowElements, &[self.object]);
             asm.check(has_grown, Reason::TooLong);
             asm.load(fields::ELEMENTS, self.object)
         };
         let elements = asm.if_else(has_room, Likely::True, |_| elements, grow);
-        let length = asm.binary(Operator::Int32Add, self.index, 1);
+        let length = asm.binary(Operator::Int32Add, last, 1);
         asm.store(fields::LENGTH, self.object, elements, length);
         self.write(asm, elements);
+        for (offset, &value) in (1..).zip(others) {
+            let index = asm.binary(Operator::Int32Add, self.index, offset);
+            Self { index, value, ..*self }.write(asm, elements);
+        }
         length
     }
 

@@ -86,11 +86,11 @@ pub fn load_enumerated(asm: &mut Assembler, instruction: Instruction, object: No
         let is_inline = asm.binary(Operator::Int32Compare(Relation::Less), index, inline_count);
         let in_object = |asm: &mut Assembler| {
             let slots = asm.unary(Operator::Interior(layout::OBJECT_SIZE), object);
-            asm.emit(Operator::LoadElement(Element::Property), &[slots, index, object])
+            asm.emit(Operator::LoadElement(Element::Volatile(Types::VALUE)), &[slots, index, object])
         };
         asm.if_else(is_inline, Likely::Either, in_object, |asm| {
             let (slots, index) = (asm.load(fields::SLOTS, object), asm.binary(Operator::Int32Sub, index, inline_count));
-            asm.emit(Operator::LoadElement(Element::Property), &[slots, index, object])
+            asm.emit(Operator::LoadElement(Element::Volatile(Types::VALUE)), &[slots, index, object])
         })
     };
     Some(if_has_shape(asm, object, (enumerator, FIELD_SHAPE), read, |asm| {

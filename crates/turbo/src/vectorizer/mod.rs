@@ -122,7 +122,7 @@ pub fn type_of_element(element: Element) -> Type {
         Element::Int32 | Element::Uint32 => Type::I32,
         Element::Float32 => Type::F32,
         Element::Float64 => Type::F64,
-        Element::Int64 | Element::Tagged(_) | Element::Property => Type::I64,
+        Element::Int64 | Element::Tagged(_) | Element::Volatile(_) => Type::I64,
     }
 }
 

@@ -21,7 +21,7 @@ pub static OBJECT: Definition =
             method("Object.getOwnPropertyDescriptors", 1, get_own_property_descriptors),
             method("Object.getOwnPropertyNames", 1, |vm, args| own_keys_of_type(vm, args, false)),
             method("Object.getOwnPropertySymbols", 1, |vm, args| own_keys_of_type(vm, args, true)),
-            query_method!("Object.hasOwn", 2, on_plain_argument, has_own).known_as(BuiltinId::ObjectHasOwn),
+            method("Object.hasOwn", 2, has_own).with_query(has_own_query).known_as(BuiltinId::ObjectHasOwn),
             query_method!("Object.is", 2, always, |vm, args| Ok(args.get(0).same_value(vm, args.get(1)).into()))
                 .known_as(BuiltinId::ObjectIs),
             method("Object.preventExtensions", 1, prevent_extensions),
@@ -66,7 +66,10 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn assign(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let target = args.get(0).to_object(vm)?;
     for source in args.rest(1).iter().filter(|source| !source.is_nullish()) {
-        source.to_object(vm)?.for_each_enumerable_own(vm, |_| true, |vm, key, value| target.set(vm, key, value))?;
+        let source = source.to_object(vm)?;
+        if !target.merge_from_cache(vm, source) {
+            source.for_each_enumerable_own(vm, |_| true, |vm, key, value| target.set(vm, key, value))?;
+        }
     }
     Ok(target.into())
 }
@@ -113,6 +116,10 @@ fn own_keys_of_type(vm: &mut Vm, args: Args, symbols: bool) -> JsResult<Value> {
 fn has_own(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (object, key) = (args.get(0).to_object(vm)?, args.get(1).to_property_key(vm)?);
     object.has_own_property(vm, key).map(Value::from)
+}
+
+extern "C" fn has_own_query(vm: &mut Vm, _: Value, object: Value, key: Value) -> Value {
+    minijs_object::shortcut::has_own_key(vm, object, key)
 }
 
 fn prevent_extensions(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -202,8 +209,7 @@ fn keys(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let object = args.get(0).to_object(vm)?;
     // Listing a dictionary through its shape would make its next change replace that shape.
     if let Some(names) = (!object.shape().is_dictionary()).then(|| object.cached_enumerable_names(vm)).flatten() {
-        let names: smallvec::SmallVec<[Value; 16]> = names.iter().collect();
-        return Ok(vm.array_from(&names).into());
+        return Ok(names.to_array(vm).into());
     }
     let keys = object.enumerable_own_keys(vm)?;
     key_array(vm, &keys)

@@ -15,10 +15,11 @@ pub static TO_STRING: Definition = Definition::function(
 pub(super) static MEMBERS: &[Member] = &[
     method("Object.prototype.__defineGetter__", 2, |vm, args| define_accessor(vm, args, Half::Getter)),
     method("Object.prototype.__defineSetter__", 2, |vm, args| define_accessor(vm, args, Half::Setter)),
-    query_method!("Object.prototype.hasOwnProperty", 1, on_plain_receiver, |vm, args| {
+    method("Object.prototype.hasOwnProperty", 1, |vm, args| {
         let key = args.get(0).to_property_key(vm)?;
         args.this().to_object(vm)?.has_own_property(vm, key).map(Value::from)
     })
+    .with_query(has_own_property_query)
     .known_as(BuiltinId::ObjectHasOwnProperty),
     method("Object.prototype.__lookupGetter__", 1, |vm, args| look_up_accessor(vm, args, |pair| pair.getter)),
     method("Object.prototype.__lookupSetter__", 1, |vm, args| look_up_accessor(vm, args, |pair| pair.setter)),
@@ -92,13 +93,23 @@ fn set_proto(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 /// What `toString` gives for a value that has no `Symbol.toStringTag`. Like all its results this is interned, since it
 /// is nearly always compared with a literal.
+#[inline(always)]
 fn builtin_text(vm: &mut Vm, value: Value) -> JsResult<Gc<JsString>> {
+    match value.kind() {
+        Some(Kind::Ordinary) => Ok(vm.names.object_object.name()),
+        Some(Kind::Array) => Ok(vm.names.object_array.name()),
+        Some(Kind::String) => Ok(vm.names.object_string.name()),
+        _ => rarer_builtin_text(vm, value),
+    }
+}
+
+fn rarer_builtin_text(vm: &mut Vm, value: Value) -> JsResult<Gc<JsString>> {
     let primitive = value.unwrapped();
     let class = value.as_object().and_then(|object| object.payload_class()).map(|class| class.name);
     let key = match (value.kind(), class) {
         _ if value.is_array(vm)? => vm.names.object_array,
         _ if value.is_callable() => vm.names.object_function,
-        (Some(Kind::Ordinary), _) => vm.names.object_object,
+
         (Some(Kind::Arguments | Kind::MappedArguments), _) => vm.key("[object Arguments]"),
         (Some(Kind::Error), _) => vm.key("[object Error]"),
         (_, Some("Date")) => vm.key("[object Date]"),
@@ -129,6 +140,10 @@ fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     }
     let tag = args.this().to_object(vm)?.get(vm, vm.symbols.to_string_tag)?;
     tag.as_string().map_or(Ok(builtin), |tag| tagged_text(vm, tag)).map(Value::from)
+}
+
+extern "C" fn has_own_property_query(vm: &mut Vm, this: Value, key: Value, _: Value) -> Value {
+    minijs_object::shortcut::has_own_key(vm, this, key)
 }
 
 extern "C" fn to_string_query(vm: &mut Vm, this: Value, _: Value, _: Value) -> Value {

@@ -106,3 +106,36 @@ pub(super) fn test(vm: &mut Vm, args: Args) -> JsResult<Value> {
     }
     .into())
 }
+
+impl Receiver {
+    /// The operands of a shortcut, if no step of a match could run JavaScript.
+    #[inline(always)]
+    fn for_shortcut(vm: &mut Vm, this: Value, subject: Value) -> Option<(Self, Gc<JsString>)> {
+        let regexp = this.payload::<super::RegExp>()?;
+        let this = Self { regexp, state: State::of_running_realm(vm, &regexp.pattern.get())? };
+        if !this.has_initial_shape() || !this.object().slot(0).is_int32() {
+            return None;
+        }
+        Some((this, subject.as_string()?))
+    }
+}
+
+pub(super) extern "C" fn exec_shortcut(vm: &mut Vm, this: Value, subject: Value, _: Value) -> Value {
+    let Some((this, subject)) = Receiver::for_shortcut(vm, this, subject) else { return Value::HOLE };
+    // Adding the properties for these could fire a watchpoint.
+    if this.pattern().has_names() || this.pattern().flags().contains(Flags::HAS_INDICES) {
+        return Value::HOLE;
+    }
+    let result = vm.contain_panic(|vm| this.exec(vm, subject));
+    vm.answer_or_hole(result.map(Value::from))
+}
+
+pub(super) extern "C" fn test_shortcut(vm: &mut Vm, this: Value, subject: Value, _: Value) -> Value {
+    let operands = Receiver::for_shortcut(vm, this, subject).filter(|_| vm.is_known_pristine(Pristine::RegExpExec));
+    let Some((this, subject)) = operands else { return Value::HOLE };
+    let result = vm.contain_panic(|vm| {
+        let subject = subject.try_flat(vm)?;
+        Ok(this.match_once(vm, &subject)?.is_some().into())
+    });
+    vm.answer_or_hole(result)
+}

@@ -42,7 +42,7 @@ static REGEXP: Definition = Definition::class(
 .finish(legacy::install);
 
 const MEMBERS: &[Member] = &[
-    method("RegExp.prototype.exec", 1, exec::exec),
+    method("RegExp.prototype.exec", 1, exec::exec).with_search(exec::exec_shortcut),
     getter("RegExp.prototype.dotAll", |vm, args| flag(vm, args, Flags::DOT_ALL)),
     getter("RegExp.prototype.flags", flags),
     getter("RegExp.prototype.global", |vm, args| flag(vm, args, Flags::GLOBAL)),
@@ -55,7 +55,7 @@ const MEMBERS: &[Member] = &[
     getter("RegExp.prototype.unicodeSets", |vm, args| flag(vm, args, Flags::UNICODE_SETS)),
     method("RegExp.prototype.compile", 2, construct::compile),
     method("RegExp.prototype.toString", 0, to_string),
-    method("RegExp.prototype.test", 1, exec::test),
+    method("RegExp.prototype.test", 1, exec::test).with_search(exec::test_shortcut),
     method("RegExp.prototype[Symbol.match]", 1, protocols::match_),
     method("RegExp.prototype[Symbol.matchAll]", 1, protocols::match_all),
     method("RegExp.prototype[Symbol.replace]", 2, protocols::replace),

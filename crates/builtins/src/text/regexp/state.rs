@@ -56,7 +56,13 @@ impl State {
     /// The running realm's, which is nearly always the one that `pattern` was made in.
     #[inline(always)]
     pub fn for_pattern(vm: &mut Vm, pattern: &Pattern) -> StateCell {
-        if pattern.state.realm == vm.realm() { pattern.state } else { Self::get(vm) }
+        Self::of_running_realm(vm, pattern).unwrap_or_else(|| Self::get(vm))
+    }
+
+    /// That of `pattern`, if it was made in the running realm.
+    #[inline(always)]
+    pub fn of_running_realm(vm: &Vm, pattern: &Pattern) -> Option<StateCell> {
+        (pattern.state.realm == vm.realm()).then_some(pattern.state)
     }
 
     /// The running realm's.
@@ -75,6 +81,9 @@ impl State {
         let array_prototype = vm.intrinsic(Intrinsic::ArrayPrototype);
         let root = Shape::root(vm, Some(array_prototype), Kind::Array, keys.len() as u32);
         let result_shape = keys.into_iter().fold(root, |shape, key| shape.with_property(vm, key, Attributes::DEFAULT));
+        // A shortcut may not invalidate code, as widening a field could.
+        regexp_shape.forget_field_types(vm);
+        result_shape.forget_field_types(vm);
         let mut matcher = Matcher::default();
         if let Some(arena) = &vm.builtins.regexp_code {
             matcher.enable_machine_code(arena.clone(), Matcher::USUAL_THRESHOLD);

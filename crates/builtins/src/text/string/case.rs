@@ -1,7 +1,6 @@
 //! Upper and lower case.
 
 use minijs_object::{Args, Chars, Gc, JsResult, JsString, Value, Vm};
-use smallvec::SmallVec;
 
 use super::receiver;
 use super::unicode::transform;
@@ -46,9 +45,12 @@ fn convert(
 ) -> JsResult<Value> {
     match string.try_flat(vm)?.chars() {
         Chars::Latin1(bytes) if bytes.len() <= MAX_AT_ONCE && bytes.is_ascii() => {
-            let mut converted = SmallVec::<[u8; 128]>::from_slice(bytes);
-            converted.iter_mut().for_each(|byte| *byte = ascii(byte));
-            Ok(if *converted == *bytes { string } else { vm.try_string_from_chars(Chars::Latin1(&converted))? }.into())
+            if bytes.iter().all(|byte| ascii(byte) == *byte) {
+                return Ok(string.into());
+            }
+            vm.check_string_length(bytes.len())?;
+            let fill = |converted: &mut [u8]| converted.iter_mut().zip(bytes).for_each(|(to, from)| *to = ascii(from));
+            Ok(vm.latin1_string_with(bytes.len(), fill).into())
         }
         chars => transform(vm, chars, general),
     }

@@ -20,6 +20,30 @@ pub(crate) struct Finder<'a> {
     searcher: OnceCell<Box<memmem::Finder<'static>>>,
 }
 
+/// The first occurrence of `needle` at or after `start`. The usual search needs no [`Finder`].
+#[inline(always)]
+pub(crate) fn find_once(vm: &mut Vm, haystack: Chars, needle: Chars, mut start: usize) -> JsResult<Option<usize>> {
+    if let (Chars::Latin1(bytes), Chars::Latin1(wanted @ &[first, ..])) = (haystack, needle)
+        && bytes.len() <= WINDOW
+    {
+        for _ in 0..MAX_FALSE_STARTS {
+            let Some(offset) = bytes.get(start..).and_then(|rest| find_byte(rest, first)) else { return Ok(None) };
+            start += offset;
+            let Some(candidate) = bytes.get(start..start + wanted.len()) else { return Ok(None) };
+            if wanted.len() == 1 || Chars::Latin1(candidate) == Chars::Latin1(wanted) {
+                return Ok(Some(start));
+            }
+            start += 1;
+        }
+    }
+    find_with_finder(vm, haystack, needle, start)
+}
+
+#[inline(never)]
+fn find_with_finder(vm: &mut Vm, haystack: Chars, needle: Chars, start: usize) -> JsResult<Option<usize>> {
+    Finder::new(haystack, needle).find(vm, start)
+}
+
 fn bytes(chars: Chars<'_>) -> &[u8] {
     match chars {
         Chars::Latin1(bytes) => bytes,
@@ -28,7 +52,7 @@ fn bytes(chars: Chars<'_>) -> &[u8] {
 }
 
 impl<'a> Finder<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(haystack: Chars<'a>, needle: Chars<'a>) -> Self {
         let needle = match (haystack, needle) {
             _ if needle.len() > haystack.len() => None,
@@ -52,7 +76,7 @@ impl<'a> Finder<'a> {
     }
 
     /// The first occurrence at or after `start`.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, vm: &mut Vm, start: usize) -> JsResult<Option<usize>> {
         match (self.haystack, self.needle.as_deref()) {
             (Chars::Latin1(bytes), Some(&[byte])) if bytes.len() <= WINDOW => {

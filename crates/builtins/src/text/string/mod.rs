@@ -356,9 +356,11 @@ fn pad(vm: &mut Vm, args: Args, side: Side) -> JsResult<Value> {
         (string.as_flat().as_ref().map(Flat::chars), filler.as_flat().as_ref().map(Flat::chars))
         && text.len() + missing <= MAX_FLAT_PADDED
     {
-        let mut padded = [byte; MAX_FLAT_PADDED];
-        padded[if side == Side::Start { missing } else { 0 }..][..text.len()].copy_from_slice(text);
-        return Ok(vm.string_from_latin1(&padded[..text.len() + missing]).into());
+        let fill = |padded: &mut [u8]| {
+            padded.fill(byte);
+            Chars::Latin1(text).copy_to(&mut padded[if side == Side::Start { missing } else { 0 }..][..text.len()]);
+        };
+        return Ok(vm.latin1_string_with(text.len() + missing, fill).into());
     }
     let whole = repeated(vm, filler, missing / filler.len())?;
     let rest = part(vm, filler, 0, missing % filler.len())?;

@@ -10,31 +10,36 @@ fn position_or_minus_one(position: Option<usize>) -> Value {
 }
 
 /// The first argument as a string. A regular expression is refused.
-#[inline]
+#[inline(always)]
 fn plain_needle(vm: &mut Vm, args: Args) -> JsResult<Gc<JsString>> {
-    if is_regexp(vm, args.get(0))? {
+    if args.get(0).is_object() && is_regexp(vm, args.get(0))? {
         return Err(vm.type_error(format!("First argument to {} must not be a regular expression", args.path())));
     }
     args.get(0).to_js_string(vm)
 }
 
-#[inline]
+#[inline(always)]
 fn find(vm: &mut Vm, string: Gc<JsString>, needle: Gc<JsString>, start: Value) -> JsResult<Option<usize>> {
     let start = clamped(vm, start, string.len(), 0)?;
     let (string, needle) = (string.try_flat(vm)?, needle.try_flat(vm)?);
-    Finder::new(string.chars(), needle.chars()).find(vm, start)
+    super::find::find_once(vm, string.chars(), needle.chars(), start)
 }
 
-#[inline]
+#[inline(always)]
 fn occurs_at(vm: &mut Vm, string: Gc<JsString>, needle: Gc<JsString>, start: usize) -> JsResult<Value> {
     let end = start + needle.len();
     if end > string.len() {
         return Ok(Value::FALSE);
     }
     let (string, needle) = (string.try_flat(vm)?, needle.try_flat(vm)?);
-    Ok(vm.compare_texts(string.chars().slice(start..end), needle.chars())?.is_eq().into())
+    let part = string.chars().slice(start..end);
+    if part.len() <= Vm::PIECE_LENGTH {
+        return Ok((part == needle.chars()).into());
+    }
+    Ok(vm.compare_texts(part, needle.chars())?.is_eq().into())
 }
 
+#[inline]
 pub(super) fn index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (string, needle) = (receiver(vm, args)?, args.get(0).to_js_string(vm)?);
     find(vm, string, needle, args.get(1)).map(position_or_minus_one)
@@ -48,6 +53,7 @@ pub(super) fn last_index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Finder::new(string.chars(), needle.chars()).find_last(vm, start).map(position_or_minus_one)
 }
 
+#[inline]
 pub(super) fn includes(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (string, needle) = (receiver(vm, args)?, plain_needle(vm, args)?);
     Ok(find(vm, string, needle, args.get(1))?.is_some().into())

@@ -54,7 +54,7 @@ impl Lowering<'_> {
         };
         // A pointer into dense elements keeps them alive by itself; one into a buffer does not.
         match element {
-            Element::Property => address,
+            Element::Volatile(_) => address,
             Element::Tagged(_) => Address { class: alias_class(element.class()), ..address },
             _ => Address { class: alias_class(element.class()), owner: self.registers[owner], ..address },
         }
