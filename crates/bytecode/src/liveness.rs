@@ -70,6 +70,7 @@ impl<'a> Liveness<'a> {
         live
     }
 
+    #[inline]
     fn add_handler_edge(&self, pc: Pc, live: &mut RegisterSet) {
         let Some(handler) = self.bytecode.handler_at(pc) else { return };
         if self.bytecode.instructions[pc as usize].can_throw() {

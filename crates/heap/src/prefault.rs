@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, LazyLock, Weak};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use minijs_os::Mapping;
 
@@ -14,7 +15,28 @@ use crate::parallel::HAS_SECOND_CORE;
 const MAX_WAITING: usize = 4;
 const STACK_SIZE: usize = 64 << 10;
 
-type Request = (Weak<Mapping>, Range<usize>);
+/// A huge page that takes longer than this to get costs several times as much as small ones would.
+const SLOW: Duration = Duration::from_micros(2500);
+
+/// A huge page that will be written soon.
+pub(crate) struct Page {
+    pub addresses: Range<usize>,
+    /// If the page is slow to get, the memory from it up to this address has small pages instead.
+    pub fallback_end: usize,
+}
+
+impl Page {
+    /// A virtual machine may have given its free huge pages back to its host, while it still has small ones at hand.
+    pub fn get(self, mapping: &Mapping) {
+        let (started, rest) = (Instant::now(), self.addresses.end..self.fallback_end);
+        mapping.populate(self.addresses);
+        if started.elapsed() > SLOW && !rest.is_empty() {
+            mapping.avoid_huge_pages(rest);
+        }
+    }
+}
+
+type Request = (Weak<Mapping>, Page);
 
 /// One thread serves all heaps. There is none where it could not help.
 static REQUESTS: LazyLock<Option<SyncSender<Request>>> = LazyLock::new(|| {
@@ -23,19 +45,19 @@ static REQUESTS: LazyLock<Option<SyncSender<Request>>> = LazyLock::new(|| {
     }
     let (sender, requests) = sync_channel::<Request>(MAX_WAITING);
     let serve = move || {
-        for (mapping, addresses) in requests {
+        for (mapping, page) in requests {
             if let Some(mapping) = mapping.upgrade() {
-                mapping.populate(addresses);
+                page.get(&mapping);
             }
         }
     };
     thread::Builder::new().name("minijs pages".into()).stack_size(STACK_SIZE).spawn(serve).ok().map(|_| sender)
 });
 
-/// Asks for pages that will be written soon. It never waits.
-pub(crate) fn request(mapping: &Arc<Mapping>, addresses: Range<usize>) {
+/// Has the other thread get a page. It never waits.
+pub(crate) fn request(mapping: &Arc<Mapping>, page: Page) {
     if let Some(requests) = &*REQUESTS {
         // A page that is not got in advance is got when it is written.
-        _ = requests.try_send((Arc::downgrade(mapping), addresses));
+        _ = requests.try_send((Arc::downgrade(mapping), page));
     }
 }

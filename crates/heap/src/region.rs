@@ -28,6 +28,8 @@ const HUGE_PAGE_THRESHOLD: usize = 2 << 20;
 const HUGE_BITMAP_THRESHOLD: usize = 192 << 20;
 /// From this size of the heap, the huge page after the one in use is got in advance.
 const PREFAULT_THRESHOLD: usize = 3 << 20;
+/// Up to this size, a heap does without huge pages if they are slow to get. A system seldom has more small ones at hand.
+const MAX_WITHOUT_HUGE_PAGES: usize = 64 << 20;
 const HUGE_PAGE_SIZE: usize = 2 << 20;
 
 pub(crate) type RememberedSet = RefCell<Vec<Gc<Header>>>;
@@ -132,10 +134,19 @@ impl Region {
         if grown.contains(&(start + HUGE_BITMAP_THRESHOLD)) {
             self.mapping.prefer_huge_pages(self.base()..start);
         }
+        let end = self.address_of(self.blocks.end);
+        let page_at = |first| prefault::Page {
+            addresses: first..first + HUGE_PAGE_SIZE,
+            fallback_end: end.min(start + MAX_WITHOUT_HUGE_PAGES),
+        };
+        let first_huge_page = (start + HUGE_PAGE_THRESHOLD).next_multiple_of(HUGE_PAGE_SIZE);
+        if grown.contains(&first_huge_page) {
+            page_at(first_huge_page).get(&self.mapping);
+        }
         let next = grown.end.next_multiple_of(HUGE_PAGE_SIZE);
         let has_begun_page = next != grown.start.next_multiple_of(HUGE_PAGE_SIZE);
-        if has_begun_page && grown.end >= start + PREFAULT_THRESHOLD && next < self.address_of(self.blocks.end) {
-            prefault::request(&self.mapping, next..next + HUGE_PAGE_SIZE);
+        if has_begun_page && grown.end >= start + PREFAULT_THRESHOLD && next < end {
+            prefault::request(&self.mapping, page_at(next));
         }
     }
 

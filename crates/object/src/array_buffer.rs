@@ -11,6 +11,9 @@ use minijs_heap::{ExternalBytes, Gc, Trace, Tracer, Weak, trace_fields};
 use crate::watchpoint::LazyWatchpoint;
 use crate::{ElementsKind, JsResult, Kind, Object, Throw, TypedArray, Value, Vm, Watchpoint, cell_type};
 
+/// A buffer lists this many views as soon as they are made.
+const FEW_VIEWS: usize = 8;
+
 /// An `ArrayBuffer` or a `SharedArrayBuffer`. With one agent, the two differ only in which methods accept them.
 #[repr(C)]
 pub struct ArrayBuffer {
@@ -166,7 +169,7 @@ impl ArrayBuffer {
     /// The buffer of a small typed array that has done without one so far.
     pub(crate) fn inside(vm: &mut Vm, prototype: Gc<Object>, array: Gc<TypedArray>) -> Gc<Self> {
         let buffer = Self::with_storage(vm, prototype, Storage::Inside(array), array.byte_length(), None, false);
-        buffer.add_view(array);
+        buffer.list_view(array);
         buffer
     }
 
@@ -304,6 +307,11 @@ impl ArrayBuffer {
         self.data.set(storage.data());
         self.length.set(0);
         self.is_detached.set(true);
+        if self.has_many_views() {
+            let young =
+                vm.tables.young_views.get_mut().extract_if(.., |view| view.existing_buffer() == Some(self.gc()));
+            young.for_each(|view| view.point_at(self.data.get(), 0));
+        }
         self.views.take().iter().filter_map(Weak::get).for_each(|view| view.point_at(self.data.get(), 0));
         self.storage.replace(storage);
     }
@@ -314,7 +322,23 @@ impl ArrayBuffer {
     }
 
     /// Records a typed array that points into the bytes.
-    pub(crate) fn add_view(&self, view: Gc<TypedArray>) {
+    ///
+    /// A buffer with many views has mostly brief ones, such as those that `subarray` makes. Each collection would go over all
+    /// of its list, so the engine keeps those until it is known which survive.
+    #[inline]
+    pub(crate) fn add_view(&self, vm: &mut Vm, view: Gc<TypedArray>) {
+        if self.has_many_views() {
+            vm.tables.young_views.get_mut().push(view);
+        } else {
+            self.list_view(view);
+        }
+    }
+
+    fn has_many_views(&self) -> bool {
+        self.views.borrow().capacity() > FEW_VIEWS
+    }
+
+    pub(crate) fn list_view(&self, view: Gc<TypedArray>) {
         let mut views = self.views.borrow_mut();
         if views.len() == views.capacity() {
             views.retain(|view| view.get().is_some());

@@ -71,9 +71,10 @@ impl<'a> Captures<'a> {
 /// The working memory of searches, which any number of patterns can share.
 #[derive(Default)]
 pub struct Matcher {
-    registers: Vec<u32>,
-    /// The registers of the latest search that found a match, and how many of them hold its groups.
-    latest: Vec<u32>,
+    /// A search uses one set, while the other holds the latest match.
+    registers: [Vec<u32>; 2],
+    latest: bool,
+    /// How many of the latest match's registers hold its groups.
     latest_length: usize,
     stack: Vec<Entry>,
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -121,14 +122,15 @@ impl Matcher {
         if input.len() - start < program.shortest || program.anchored && !program.first.allows(input.unit(start)) {
             return Ok(None);
         }
-        if self.registers.len() < 2 * program.pair_count as usize {
-            self.registers.resize(2 * program.pair_count as usize, UNSET);
+        let registers = &mut self.registers[usize::from(!self.latest)];
+        if registers.len() < 2 * program.pair_count as usize {
+            registers.resize(2 * program.pair_count as usize, UNSET);
         }
         #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), expect(unused_labels))]
         let found = 'search: {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             if let Some(runner) = &mut self.runner
-                && let Some(found) = runner.search(compiled, input, start, &mut self.registers, limits)
+                && let Some(found) = runner.search(compiled, input, start, registers, limits)
             {
                 break 'search found;
             }
@@ -137,7 +139,7 @@ impl Matcher {
         if !found? {
             return Ok(None);
         }
-        std::mem::swap(&mut self.registers, &mut self.latest);
+        self.latest = !self.latest;
         self.latest_length = 2 * program.group_count as usize;
         Ok(Some(self.latest_match()))
     }
@@ -145,12 +147,16 @@ impl Matcher {
     /// What the latest successful search found. Before the first, that is an empty match.
     #[inline(always)]
     pub fn latest_match(&self) -> Captures<'_> {
-        Captures(if self.latest_length == 0 { &[0, 0] } else { &self.latest[..self.latest_length] })
+        Captures(if self.latest_length == 0 {
+            &[0, 0]
+        } else {
+            &self.registers[usize::from(self.latest)][..self.latest_length]
+        })
     }
 
     #[inline(never)]
     fn interpret(&mut self, program: &Program, input: Input, start: usize, limits: &Limits) -> Result<bool, Abort> {
-        let (registers, stack) = (&mut self.registers[..], &mut self.stack);
+        let (registers, stack) = (&mut self.registers[usize::from(!self.latest)][..], &mut self.stack);
         registers[..2 * program.group_count as usize].fill(UNSET);
         let found = match input {
             Input::Latin1(text) => Interpreter { program, text, registers, stack, limits }.search(start),

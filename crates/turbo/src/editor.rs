@@ -215,9 +215,7 @@ impl Editor<'_> {
         self.bodies[unit.0 as usize]
     }
 
-    pub fn bodies(&self) -> &[Body] {
-        &self.bodies
-    }
+    
 
     pub fn feedback(&self, origin: Origin) -> Gc<Feedback> {
         self.body(origin.unit).feedback

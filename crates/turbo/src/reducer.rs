@@ -1,5 +1,6 @@
 //! Runs reducers over the graph until none has anything left to do.
 
+use crate::graph::Expansion;
 use std::ops::DerefMut;
 
 use crate::graph::{Graph, NodeId, Operator, Traits, Walk};
@@ -46,13 +47,27 @@ pub trait Reducer<H> {
     fn finish(&mut self, _editor: &mut H) -> bool {
         false
     }
+
+    /// Replaces nodes that have had to wait for all else, if there are any. It is asked again as soon as the new nodes are
+    /// reduced, and only when it has no more do their users get their turn, which takes a walk over the whole graph.
+    fn expand(&mut self, _editor: &mut H) -> Option<Expansion> {
+        None
+    }
 }
 
 /// Reduces to the common fixpoint of the reducers and of dead code elimination, which sees each node first.
 pub fn reduce_graph<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>]) {
     loop {
-        while sweep(editor, reducers) {}
-        if !reducers.iter_mut().any(|reducer| reducer.finish(editor)) {
+        while sweep(Walk::new(editor), editor, reducers) {}
+        if reducers.iter_mut().any(|reducer| reducer.finish(editor)) {
+            continue;
+        }
+        let mut has_expanded = false;
+        while let Some(expansion) = reducers.iter_mut().find_map(|reducer| reducer.expand(editor)) {
+            sweep(Walk::over(editor, expansion), editor, reducers);
+            has_expanded = true;
+        }
+        if !has_expanded {
             return;
         }
     }
@@ -92,8 +107,7 @@ fn offer<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>], node: No
 }
 
 /// Offers every unsettled node to the reducers, and tells whether a node that it has passed may now have more to gain.
-fn sweep<H: Host>(editor: &mut H, reducers: &mut [&mut dyn Reducer<H>]) -> bool {
-    let mut walk = Walk::new(editor);
+fn sweep<H: Host>(mut walk: Walk, editor: &mut H, reducers: &mut [&mut dyn Reducer<H>]) -> bool {
     let mut cyclic = Vec::new();
     let mut has_changed = false;
     while let Some(node) = walk.next(editor) {

@@ -224,14 +224,14 @@ pub fn subarray(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let array = this_array(vm, args)?;
     let range = range_arguments(vm, args.get(0), args.get(1), array.len() as u64)?;
     let offset = array.window().offset() as u64 + range.start * array.element_type().size() as u64;
-    let arguments = [array.buffer(vm).into(), offset.into(), (range.end - range.start).into()];
-    let tracks_length = array.window().tracks_length() && args.get(1).is_undefined();
     if array.is_direct() && !array.is_out_of_bounds() && has_default_species(vm, array) {
         let (element_type, buffer) = (array.element_type(), array.buffer(vm));
         let window = Window::new(offset as usize, Some((range.end - range.start) as usize * element_type.size()));
         let prototype = vm.intrinsic(element_type.prototype());
         return Ok(TypedArray::on_buffer(vm, prototype, element_type, buffer, window).into());
     }
+    let arguments = [array.buffer(vm).into(), offset.into(), (range.end - range.start).into()];
+    let tracks_length = array.window().tracks_length() && args.get(1).is_undefined();
     create_of_species(vm, args, array, if tracks_length { &arguments[..2] } else { &arguments }).map(Value::from)
 }
 

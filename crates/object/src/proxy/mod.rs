@@ -122,20 +122,30 @@ impl Drop for Trap {
 impl Trap {
     /// Calls the handler's function, which must exist, with the target and then `rest`.
     #[inline(always)]
-    fn call(&self, vm: &mut Vm, rest: &[Value]) -> JsResult<Value> {
-        let function = self.function.expect("the handler has this trap");
-        let mut argv = [Value::UNDEFINED; 6];
-        argv[..3].copy_from_slice(&[function.into(), self.handler.into(), self.target.into()]);
-        argv[3..3 + rest.len()].copy_from_slice(rest);
-        vm.call_argv(&argv[..3 + rest.len()])
+    fn call<const COUNT: usize>(&self, vm: &mut Vm, rest: &[Value; COUNT]) -> JsResult<Value> {
+        self.call_with(vm, None, rest)
     }
 
     /// Like [`Trap::call`], with `key` before `rest`.
     #[inline(always)]
-    fn call_with_key(&self, vm: &mut Vm, key: PropertyKey, rest: &[Value]) -> JsResult<Value> {
-        let mut arguments = [key.to_value(vm); 3];
-        arguments[1..=rest.len()].copy_from_slice(rest);
-        self.call(vm, &arguments[..=rest.len()])
+    fn call_with_key<const COUNT: usize>(
+        &self,
+        vm: &mut Vm,
+        key: PropertyKey,
+        rest: &[Value; COUNT],
+    ) -> JsResult<Value> {
+        let key = key.to_value(vm);
+        self.call_with(vm, Some(key), rest)
+    }
+
+    #[inline(always)]
+    fn call_with<const COUNT: usize>(&self, vm: &mut Vm, key: Option<Value>, rest: &[Value; COUNT]) -> JsResult<Value> {
+        let function = self.function.expect("the handler has this trap");
+        let mut argv = [Value::UNDEFINED; 6];
+        argv[..4].copy_from_slice(&[function.into(), self.handler.into(), self.target.into(), key.unwrap_or_default()]);
+        let start = 3 + usize::from(key.is_some());
+        argv[start..start + COUNT].copy_from_slice(rest);
+        vm.call_argv(&argv[..start + COUNT])
     }
 
     /// The TypeError for a result that breaks an invariant.

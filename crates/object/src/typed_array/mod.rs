@@ -74,6 +74,7 @@ impl TypedArray {
     }
 
     /// A view of `buffer`, within which `window` lies, starting at a multiple of the element size.
+    #[inline]
     pub fn on_buffer(
         vm: &mut Vm,
         prototype: Gc<Object>,
@@ -86,11 +87,12 @@ impl TypedArray {
         let array = Self::allocate(vm, prototype, element_type, Some(buffer), window, 0);
         if array.is_direct() {
             array.point_at(buffer.data.get().wrapping_add(range.start), range.len() / element_type.size());
-            buffer.add_view(array);
+            buffer.add_view(vm, array);
         }
         array
     }
 
+    #[inline(always)]
     fn allocate(
         vm: &mut Vm,
         prototype: Gc<Object>,

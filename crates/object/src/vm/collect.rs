@@ -127,6 +127,9 @@ impl Client for Vm {
         for cache in [&self.caches.load, &self.caches.store] {
             cache.sweep(survivors.is_full(), |word| survivors.contains_word(word));
         }
+        for view in self.tables.young_views.borrow_mut().drain(..).filter(|&view| survivors.contains(view)) {
+            view.existing_buffer().expect("it is a view of one").list_view(view);
+        }
         self.caches.merges.sweep(survivors);
         self.tables.interned.borrow_mut().sweep(survivors);
         self.tables.symbol_registry.borrow_mut().retain(|_, symbol| survivors.contains(*symbol));

@@ -36,9 +36,10 @@ use crate::{Frame, JsString, Object, Protector, Realm, Shape, Symbol, Value, Wat
 pub struct Vm {
     /// The innermost frame, while Rust code runs.
     pub top_frame: *const Frame,
-    pub(crate) realm: Option<Gc<Realm>>,
     /// What is being thrown, or the hole.
     pub(crate) exception: Value,
+    /// Not next to `top_frame`: a call reads both just after they were written, and one wide load of two stores stalls.
+    pub(crate) realm: Option<Gc<Realm>>,
     /// Where machine code puts the arguments for a stub.
     pub(crate) argument_area: [u64; 8],
     pub stack: ValueStack,
@@ -93,6 +94,8 @@ pub(crate) struct Tables {
     pub(crate) symbol_registry: RefCell<FxHashMap<Gc<JsString>, Gc<Symbol>>>,
     /// The root shapes of objects with no prototype.
     pub(crate) orphan_roots: Vec<Gc<Shape>>,
+    /// Held weakly: see [`ArrayBuffer::add_view`](crate::ArrayBuffer::add_view).
+    pub(crate) young_views: RefCell<Vec<Gc<crate::TypedArray>>>,
     /// Flattening cannot fail, so no rope is longer than what the heap can always take.
     pub(crate) max_rope_length: usize,
 }
@@ -109,6 +112,7 @@ impl Vm {
             interned: RefCell::new(InternTable::new()),
             symbol_registry: RefCell::default(),
             orphan_roots: Vec::new(),
+            young_views: RefCell::default(),
             max_rope_length: max_rope_length(&heap),
         };
         let mut vm = OwnedVm::new(Self {

@@ -1,6 +1,7 @@
 //! Describes the interpreter's frame before an instruction, and in the middle of one.
 
 use minijs_bytecode::{Instruction, Reg, RegisterSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::Builder;
 use crate::graph::{FrameState, FrameStateId, Graph, NodeId, Operator};
@@ -35,12 +36,13 @@ impl Builder<'_, '_, '_> {
             live.insert(Reg::NEW_TARGET);
         }
         self.registers[..self.fixed.len()].copy_from_slice(&self.fixed);
-        let registers: Box<[u16]> =
+        let registers: SmallVec<[u16; 12]> =
             live.iter().filter(|&register| self.get(register).is_some()).map(|register| register.0).collect();
         let arguments = self.inlined.filter(|_| self.reads_arguments_later()).map_or(&[][..], |call| call.arguments);
         let values = registers.iter().map(|&register| self.get(Reg(register)));
-        let inputs: Vec<NodeId> =
-            [self.get(Reg::CALLEE)].into_iter().chain(arguments.iter().copied()).chain(values).collect();
+        let mut inputs: SmallVec<[NodeId; 32]> = smallvec![self.get(Reg::CALLEE)];
+        inputs.extend_from_slice(arguments);
+        inputs.extend(values);
         let info = FrameState {
             origin: self.origin(),
             has_receiver: false,
@@ -51,7 +53,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn reads_arguments_later(&self) -> bool {
-        self.bytecode.instructions[self.pc as usize..].iter().any(reads_arguments)
+        self.last_read_of_arguments.is_some_and(|last| last >= self.pc as usize)
     }
 }
 

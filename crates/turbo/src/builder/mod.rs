@@ -64,6 +64,8 @@ struct Builder<'a, 'e, 'vm> {
     open_loops: Vec<control::OpenLoop>,
     /// The header of the loop whose first turn is being built apart.
     peeled: Option<Pc>,
+    /// In an inlined body, the last instruction that makes an object of the actual arguments.
+    last_read_of_arguments: Option<usize>,
     returns: Vec<Arm>,
 }
 
@@ -129,6 +131,7 @@ impl<'a, 'e, 'vm> Builder<'a, 'e, 'vm> {
             arrivals: BTreeMap::new(),
             open_loops: Vec::new(),
             peeled: None,
+            last_read_of_arguments: inlined.and_then(|_| bytecode.instructions.iter().rposition(reads_arguments)),
             returns: Vec::new(),
             asm,
         }

@@ -3,6 +3,7 @@
 //! A small callee is inlined at once. The others wait until nothing else is left to do, and then share a budget, the
 //! most frequent first. Light code inlines only a few small callees, and counts the runs of the other calls.
 
+use crate::graph::Expansion;
 use minijs_bytecode::Instruction;
 use minijs_heap::Gc;
 use minijs_object::{CallTarget, Closure, Feedback, Protector, Template, Value};
@@ -38,6 +39,8 @@ pub struct Inlining {
     waiting: Vec<NodeId>,
     seen: FxHashSet<NodeId>,
     spent: usize,
+    /// As `spent`, with the small callees.
+    total: usize,
 }
 
 /// A call whose callee's template is known.
@@ -60,16 +63,16 @@ impl Reducer<Editor<'_>> for Inlining {
         if (template.is_none() && editor.expected_targets(node).len() < 2) || !self.seen.insert(node) {
             return Reduction::Unchanged;
         }
-        match template.map(|template| assess(editor, node, template)) {
+        match template.map(|template| self.assess(editor, node, template)) {
             Some(Ok(candidate))
                 if candidate.size <= SMALL
                     && !candidate.is_recursive
                     && frequency(editor, editor.origin(node)) >= MIN_SMALL_FREQUENCY =>
             {
-                if editor.options.effort == Effort::Light && inlined_size(editor) + candidate.size > MAX_LIGHT_TOTAL {
+                if editor.options.effort == Effort::Light && self.total + candidate.size > MAX_LIGHT_TOTAL {
                     return self.postpone(editor, node);
                 }
-                return inline(editor, node, candidate.feedback);
+                return self.inline(editor, node, candidate.feedback);
             }
             Some(Err(refusal)) => note(editor, node, template, Err(refusal)),
             _ => self.waiting.push(node),
@@ -77,7 +80,8 @@ impl Reducer<Editor<'_>> for Inlining {
         Reduction::Unchanged
     }
 
-    fn finish(&mut self, editor: &mut Editor) -> bool {
+    fn expand(&mut self, editor: &mut Editor) -> Option<Expansion> {
+        let mut expansion = Expansion::new(editor);
         self.waiting.retain(|&node| !editor.is_replaced(node));
         self.waiting.sort_by(|&first, &second| {
             frequency(editor, editor.origin(first)).total_cmp(&frequency(editor, editor.origin(second)))
@@ -88,25 +92,27 @@ impl Reducer<Editor<'_>> for Inlining {
             self.waiting.pop_if(|node| cutoff.is_none_or(|cutoff| frequency(editor, editor.origin(*node)) >= cutoff))
         {
             let frequency = frequency(editor, editor.origin(node));
-            if self.try_to_inline(editor, node, frequency) {
+            // A call that light code only counts brings nothing new.
+            if self.try_to_inline(editor, node, frequency) && editor.options.effort == Effort::Full {
                 cutoff.get_or_insert(frequency / 2.0);
+                expansion.replaced.push(node);
             }
         }
-        cutoff.is_some()
+        cutoff.map(|_| expansion)
     }
 }
 
 impl Inlining {
     fn try_to_inline(&mut self, editor: &mut Editor, node: NodeId, frequency: f64) -> bool {
         let Some(template) = template_of(editor, node) else { return self.split(editor, node, frequency) };
-        match assess(editor, node, template).and_then(|candidate| self.afford(candidate, frequency)) {
+        match self.assess(editor, node, template).and_then(|candidate| self.afford(candidate, frequency)) {
             Ok(_) if editor.options.effort == Effort::Light => {
                 self.postpone(editor, node);
                 true
             }
             Ok(candidate) => {
                 self.spent += candidate.size;
-                inline(editor, node, candidate.feedback);
+                self.inline(editor, node, candidate.feedback);
                 true
             }
             Err(refusal) => {
@@ -114,6 +120,63 @@ impl Inlining {
                 false
             }
         }
+    }
+
+    fn assess(&self, editor: &Editor, call: NodeId, template: Gc<Template>) -> Result<Candidate, Refusal> {
+        let feedback = template.feedback.get().ok_or(Refusal::NeverRan)?;
+        let (size, origin, callee) = (body_size(feedback), editor.origin(call), callee_of(editor, call));
+        let callers = std::iter::successors(Some(origin), |origin| editor.unit(origin.unit).caller)
+            .map(|origin| editor.body(origin.unit));
+        let may_be_same_closure = |body: &Body| {
+            let other = editor.value(body.callee);
+            let are_distinct = other != callee && editor.value_of(other).is_some() && editor.value_of(callee).is_some();
+            body.feedback == feedback && !are_distinct
+        };
+        let activations = callers.filter(may_be_same_closure).count();
+        let is_inspected =
+            template.is_inspectable() && (feedback.is_inspected() || !editor.vm.holds(Protector::NoCallInspection));
+        let refusals = [
+            (template.tier.is_forbidden.get(), Refusal::Forbidden),
+            (template.info().is_async() && !template.info().is_generator(), Refusal::Suspends),
+            (is_inspected, Refusal::Inspected),
+            (size > MAX_SIZE, Refusal::TooLarge),
+            (editor.body(origin.unit).depth >= MAX_DEPTH, Refusal::TooDeep),
+            (activations >= MAX_RECURSION, Refusal::Recursive),
+            (self.total + size > MAX_TOTAL, Refusal::OverBudget),
+        ];
+        match refusals.into_iter().find(|&(applies, _)| applies) {
+            Some((_, refusal)) => Err(refusal),
+            None => Ok(Candidate { feedback, size, is_recursive: activations > 0 }),
+        }
+    }
+
+    fn inline(&mut self, editor: &mut Editor, call: NodeId, feedback: Gc<Feedback>) -> Reduction {
+        if feedback.template.is_inspectable() {
+            let uninspected = feedback.watch_uninspected(editor.vm);
+            if !editor.depend_on(uninspected) || !editor.depend_on_protector(Protector::NoCallInspection) {
+                return Reduction::Unchanged;
+            }
+        }
+        note(editor, call, Some(feedback.template), Ok(()));
+        self.total += body_size(feedback);
+        let origin = editor.origin(call);
+        let mut inputs: Vec<NodeId> = editor.inputs(call).collect();
+        let new_target =
+            if editor.operator(call) == Operator::CallConstructor { inputs.remove(0) } else { editor.undefined() };
+        let callee = inputs[0];
+        let body =
+            Body { feedback, callee, frequency: frequency(editor, origin), depth: editor.body(origin.unit).depth + 1 };
+        let mut asm = Assembler::replacing(editor, call);
+        let context = match (asm.cell_of::<Closure>(callee), allocated_closure(&asm, callee)) {
+            (Some(closure), _) => asm.constant(closure.context),
+            (None, Some((_, context))) => context,
+            (None, None) => asm.load(fields::CLOSURE_CONTEXT, callee),
+        };
+        let result = build_inlined(
+            &mut asm,
+            &InlinedCall { body, context, new_target, receiver: inputs[1], arguments: &inputs[2..] },
+        );
+        asm.finish(call, result)
     }
 
     /// Leaves a call as it is, but for counting its runs.
@@ -145,7 +208,7 @@ impl Inlining {
         let share = frequency / expected.len() as f64;
         let is_worth_it = |target: &CallTarget| {
             target_template(*target).is_some_and(|template| {
-                assess(editor, node, template).and_then(|candidate| self.afford(candidate, share)).is_ok()
+                self.assess(editor, node, template).and_then(|candidate| self.afford(candidate, share)).is_ok()
             })
         };
         let targets: Vec<CallTarget> = expected.iter().copied().filter(is_worth_it).collect();
@@ -234,68 +297,8 @@ fn body_size(feedback: Gc<Feedback>) -> usize {
     }
 }
 
-fn inlined_size(editor: &Editor) -> usize {
-    editor.bodies()[1..].iter().map(|body| body_size(body.feedback)).sum()
-}
-
-fn assess(editor: &Editor, call: NodeId, template: Gc<Template>) -> Result<Candidate, Refusal> {
-    let feedback = template.feedback.get().ok_or(Refusal::NeverRan)?;
-    let (size, origin, callee) = (body_size(feedback), editor.origin(call), callee_of(editor, call));
-    let callers = std::iter::successors(Some(origin), |origin| editor.unit(origin.unit).caller)
-        .map(|origin| editor.body(origin.unit));
-    let may_be_same_closure = |body: &Body| {
-        let other = editor.value(body.callee);
-        let are_distinct = other != callee && editor.value_of(other).is_some() && editor.value_of(callee).is_some();
-        body.feedback == feedback && !are_distinct
-    };
-    let activations = callers.filter(may_be_same_closure).count();
-    let is_inspected =
-        template.is_inspectable() && (feedback.is_inspected() || !editor.vm.holds(Protector::NoCallInspection));
-    let refusals = [
-        (template.tier.is_forbidden.get(), Refusal::Forbidden),
-        (template.info().is_async() && !template.info().is_generator(), Refusal::Suspends),
-        (is_inspected, Refusal::Inspected),
-        (size > MAX_SIZE, Refusal::TooLarge),
-        (editor.body(origin.unit).depth >= MAX_DEPTH, Refusal::TooDeep),
-        (activations >= MAX_RECURSION, Refusal::Recursive),
-        (inlined_size(editor) + size > MAX_TOTAL, Refusal::OverBudget),
-    ];
-    match refusals.into_iter().find(|&(applies, _)| applies) {
-        Some((_, refusal)) => Err(refusal),
-        None => Ok(Candidate { feedback, size, is_recursive: activations > 0 }),
-    }
-}
-
 fn note(editor: &mut Editor, call: NodeId, template: Option<Gc<Template>>, outcome: Result<(), Refusal>) {
     if let Some(template) = template.filter(|_| editor.options.record) {
         editor.journal.note_inlining(editor.graph.origin(call), template.info().debug_name().to_string(), outcome);
     }
-}
-
-fn inline(editor: &mut Editor, call: NodeId, feedback: Gc<Feedback>) -> Reduction {
-    if feedback.template.is_inspectable() {
-        let uninspected = feedback.watch_uninspected(editor.vm);
-        if !editor.depend_on(uninspected) || !editor.depend_on_protector(Protector::NoCallInspection) {
-            return Reduction::Unchanged;
-        }
-    }
-    note(editor, call, Some(feedback.template), Ok(()));
-    let origin = editor.origin(call);
-    let mut inputs: Vec<NodeId> = editor.inputs(call).collect();
-    let new_target =
-        if editor.operator(call) == Operator::CallConstructor { inputs.remove(0) } else { editor.undefined() };
-    let callee = inputs[0];
-    let body =
-        Body { feedback, callee, frequency: frequency(editor, origin), depth: editor.body(origin.unit).depth + 1 };
-    let mut asm = Assembler::replacing(editor, call);
-    let context = match (asm.cell_of::<Closure>(callee), allocated_closure(&asm, callee)) {
-        (Some(closure), _) => asm.constant(closure.context),
-        (None, Some((_, context))) => context,
-        (None, None) => asm.load(fields::CLOSURE_CONTEXT, callee),
-    };
-    let result = build_inlined(
-        &mut asm,
-        &InlinedCall { body, context, new_target, receiver: inputs[1], arguments: &inputs[2..] },
-    );
-    asm.finish(call, result)
 }

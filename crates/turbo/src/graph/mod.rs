@@ -13,6 +13,7 @@ mod cfg;
 mod constants;
 mod operator;
 mod printer;
+mod spare;
 mod state;
 mod types;
 mod uses;
@@ -37,7 +38,7 @@ pub use state::{FrameState, FrameStateId, Origin, Reason, Unit, UnitId};
 pub use types::{Range, Type, Types};
 pub use uses::Uses;
 pub use verifier::{Stage, verify};
-pub use walk::Walk;
+pub use walk::{Expansion, Walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(u32);
@@ -186,9 +187,10 @@ pub struct Graph {
 
 impl Default for Graph {
     fn default() -> Self {
+        let (nodes, links) = spare::take();
         let mut graph = Self {
-            nodes: Vec::with_capacity(256),
-            links: Vec::with_capacity(256),
+            nodes,
+            links,
             clock: 1,
             roots: Vec::new(),
             phis: FxHashMap::default(),
@@ -207,6 +209,12 @@ impl Default for Graph {
             graph.add(operator, &[], Flow::NONE);
         }
         graph
+    }
+}
+
+impl Drop for Graph {
+    fn drop(&mut self) {
+        spare::keep(std::mem::take(&mut self.nodes), std::mem::take(&mut self.links));
     }
 }
 

@@ -42,7 +42,7 @@ pub struct FrameState {
     /// Only an inlined function that reads `arguments` or a rest parameter lists any. The outermost has its own.
     pub argument_count: u32,
     /// The registers that are live; the others may hold anything.
-    pub registers: Box<[u16]>,
+    pub registers: smallvec::SmallVec<[u16; 12]>,
 }
 
 macro_rules! reasons {

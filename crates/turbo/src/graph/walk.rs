@@ -13,6 +13,20 @@ struct Visit {
 /// Control, effect and state come before the inputs in the numbering of edges.
 const FIRST_INPUT: u32 = 3;
 
+/// Some nodes that have been replaced by others, all of which are new.
+pub struct Expansion {
+    first_node: usize,
+    first_root: usize,
+    pub replaced: Vec<NodeId>,
+}
+
+impl Expansion {
+    /// Begins one, before any of its nodes is added.
+    pub fn new(graph: &Graph) -> Self {
+        Self { first_node: graph.node_count(), first_root: graph.roots.len(), replaced: Vec::new() }
+    }
+}
+
 /// Gives each reachable node after its inputs, except those along back edges. What replaces a node is walked next.
 ///
 /// On the way it stores where each edge leads now, so that forwarding chains stay short, and unsettles the nodes whose
@@ -22,6 +36,8 @@ pub struct Walk {
     stack: Vec<Visit>,
     back_edges: Vec<NodeId>,
     next_root: usize,
+    /// Nodes that have been replaced, whose replacements are roots of this walk too.
+    replaced: Vec<NodeId>,
 }
 
 impl Walk {
@@ -32,7 +48,14 @@ impl Walk {
         let mut seen = NodeMap::new(graph, false);
         seen[NodeId::NONE] = true;
         seen[NodeId::DEAD] = true;
-        Self { seen, stack: Vec::with_capacity(256), back_edges: Vec::new(), next_root: 0 }
+        Self { seen, stack: Vec::with_capacity(256), back_edges: Vec::new(), next_root: 0, replaced: Vec::new() }
+    }
+
+    /// A walk over only what has been added in the place of some nodes.
+    pub fn over(graph: &Graph, Expansion { first_node, first_root, replaced }: Expansion) -> Self {
+        let mut seen = NodeMap::new(graph, false);
+        seen.values[..first_node].fill(true);
+        Self { seen, stack: Vec::with_capacity(256), back_edges: Vec::new(), next_root: first_root, replaced }
     }
 
     #[inline]
@@ -65,6 +88,12 @@ impl Walk {
     fn start_next_tree(&mut self, graph: &Graph) -> Option<()> {
         if let Some(node) = self.back_edges.pop() {
             self.stack.push(Visit { node, next_edge: FIRST_INPUT + 1, is_for_back_edge: true });
+        } else if let Some(&old) = self.replaced.last() {
+            let replacements = [Edge::Control, Edge::Effect, Edge::Value].map(|edge| graph.follow(old, edge));
+            match replacements.into_iter().find(|&node| !self.seen[node]) {
+                Some(node) => self.enter(graph, node),
+                None => _ = self.replaced.pop(),
+            }
         } else {
             let root = *graph.roots.get(self.next_root)?;
             self.next_root += 1;
@@ -90,7 +119,9 @@ impl Graph {
     pub fn has_back_edge(&self, node: NodeId) -> bool {
         match self.nodes[node.index()].operator {
             Operator::Loop => true,
-            Operator::Phi(_) | Operator::EffectPhi => matches!(self.operator(self.control(node)), Operator::Loop),
+            Operator::Phi(_) | Operator::EffectPhi => {
+                matches!(self.nodes[self.control(node).index()].operator, Operator::Loop)
+            }
             _ => false,
         }
     }
