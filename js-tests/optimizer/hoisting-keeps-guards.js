@@ -32,3 +32,23 @@ for (const target of [integers(), Array.of(0.5, 0, 0, 0)]) assertEquals(6, halve
 assertEquals(6, halve(integers(), integers(), 0.5));
 const both = integers();
 assertEquals(2.5, halve(both, both, 0.5));
+
+// A row is loaded once, unless the loop may replace it.
+function fillRow(table, row, target, value) {
+  let sum = 0;
+  for (let i = 0; i < 3; i++) {
+    sum += table[row][i];
+    target[i] = value;
+  }
+  return sum;
+}
+const table = () => [integers(), integers()];
+for (let i = 0; i < 2; i++) assertEquals(6, fillRow(table(), 1, integers(), 9));
+%OptimizeFunctionOnNextCall(fillRow);
+assertEquals(6, fillRow(table(), 1, integers(), 9));
+const shared = table();
+assertEquals(6, fillRow(shared, 1, shared[1], 9));
+assertEquals([9, 9, 9, 4], shared[1]);
+// The second turn puts a number where the row was.
+assertEquals(NaN, fillRow(shared, 1, shared, 9));
+assertThrows(() => fillRow(table(), 2, integers(), 9), TypeError);

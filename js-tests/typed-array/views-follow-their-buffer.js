@@ -25,3 +25,15 @@ new Uint16Array(bytes.buffer).set(bytes.subarray(0, 4));
 assertArrayEquals([1, 2, 3, 4], new Uint16Array(bytes.buffer));
 assertThrows(() => new ArrayBuffer(2 ** 50), RangeError);
 assertThrows(() => new Float64Array(2 ** 50), RangeError);
+
+// However many views a buffer has had, each living one learns that it is detached.
+{
+  const buffer = new ArrayBuffer(16);
+  const kept = [];
+  for (let i = 0; i < 50000; i++) {
+    const view = new Uint8Array(buffer).subarray(i % 8);
+    if (i % 500 === 0) kept.push(view);
+  }
+  buffer.transfer();
+  for (const view of kept) assertEquals([0, undefined], [view.length, view[0]]);
+}

@@ -38,6 +38,11 @@ pub trait Client {
     /// that a stack points into has its words scanned conservatively, since it may have lost its owner.
     fn is_store(&self, kind: u8) -> bool;
 
+    /// Whether cells of a kind may have a store within them, which is scanned in the same way.
+    fn may_contain_store(&self, _kind: u8) -> bool {
+        false
+    }
+
     /// The addresses of a second stack, to scan conservatively like the native one.
     fn extra_stack(&self) -> Range<usize>;
 
@@ -280,7 +285,8 @@ fn find_conservative_roots(
             // A loop over a store may hold only the address of its end.
             for (address, stores_only) in [(word, false), (word.wrapping_sub(1), true)] {
                 let Some((cell, extent)) = cell_around(space, address) else { continue };
-                if client.is_store(cell.kind) {
+                let is_inner_store = address != cell.address() && client.may_contain_store(cell.kind);
+                if client.is_store(cell.kind) || is_inner_store {
                     stores.insert(cell, extent);
                 } else if !stores_only {
                     cells.push(cell);

@@ -135,7 +135,10 @@ pub fn compare(vm: &mut Vm, left: Value, right: Value) -> JsResult<Option<Orderi
         (Some(left), Some(right)) => Ok(left.partial_cmp(&right)),
         _ => match (left.as_bigint(), right.as_bigint()) {
             (Some(left), Some(right)) => Ok(Some(left.compare(&right))),
-            _ => convert_and_compare(vm, left, right),
+            _ => match (left.as_string(), right.as_string()) {
+                (Some(left), Some(right)) => left.compare(vm, right).map(Some),
+                _ => convert_and_compare(vm, left, right),
+            },
         },
     }
 }

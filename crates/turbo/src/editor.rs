@@ -215,8 +215,6 @@ impl Editor<'_> {
         self.bodies[unit.0 as usize]
     }
 
-    
-
     pub fn feedback(&self, origin: Origin) -> Gc<Feedback> {
         self.body(origin.unit).feedback
     }

@@ -80,6 +80,8 @@ pub const NUMBERS: Table = &[
     ),
     (4, "(+$(chain@¦chain@.next¦chain@.next?.next)?.$(size¦weight¦part.size¦part?.weight))"),
     (2, "scaled@($! ? $a : $(1¦3¦0.5), $! ? $n : $(7¦-4¦2.5))"),
+    (3, "(+grid@[$i]?.[$i])"),
+    (1, "$(view@¦tracking@¦words@).$(byteLength¦byteOffset¦buffer.byteLength)"),
     (2, "arguments.length"),
     (2, "see($n)"),
 ];
@@ -104,6 +106,8 @@ pub const CONDITIONS: Table = &[
         "$(Object.is($a, $a)¦Object.isFrozen($a)¦Object.hasOwn($o, $s)¦($s in $o)¦Boolean($a)¦Number.isSafeInteger($n))",
     ),
     (2, "($B $(<¦>=¦==¦===) $($B¦$n))"),
+    (2, "$(pattern@¦pattern@¦/a|7/¦/^$(a¦x)/y).test($($s¦$s¦$a))"),
+    (1, "$(Reflect.has($o, $($s¦'$k'))¦ArrayBuffer.isView($($a¦$T))¦(proxy@.$k in $o))"),
     (1, "$(table@¦set@).delete($n & 7)"),
     (1, "$A.$(some¦every)(($x) => $*$F$?$b)"),
     (4, "$!"),
@@ -188,6 +192,14 @@ pub const ANYTHING: Table = &[
     (1, "({ ...$($A¦{ ...$A, x: 1 }), [$i]: $a })"),
     (2, "$(chain@¦chain@.next)?.$(next¦part¦size¦part.area($n))"),
     (1, "$(new Link@($n & 7, chain@)¦({ size: $n, part: chain@.part })¦new Part@($n & 7))$(¦.size¦.part?.size)"),
+    (2, "$(pattern@¦/(a)(b)?/¦/(?<digit>7)|x/g).exec($($s¦$s¦$a))"),
+    (
+        3,
+        "$(({ ...$o, ...$($o¦$a) })¦Object.assign($({}¦{ y: 1 }¦new Point@(1, 2)¦Object.create(base@)), $o, $($o¦$a)))",
+    ),
+    (2, "Object.freeze($({ x: $a, y: $n }¦{ ...$o }¦new Point@($n, $a)¦[$n]))"),
+    (1, "Reflect.get($o, $('$k'¦$s)$(¦, $o))"),
+    (1, "$($s.split($(''¦'b'¦/[a-]/))¦$A.$(toReversed()¦with(0, $a)¦concat($a))¦[...$(set@¦table@.keys())])"),
     (6, "(yield $a)"),
     (1, "see($a)"),
 ];
@@ -224,6 +236,20 @@ pub const STATEMENTS: Table = &[
         3,
         "later((async (then) => { for (let $x = 0; $x < 2; $x++) try {\n$*$F$#$Sconst value = await $($a¦$n¦Promise.$(resolve¦reject)($n)¦(async () => $n)()); tick@ = then; see(value);\n$S} catch (error) { see(caught(error)); } })(tick@));",
     ),
+    (
+        4,
+        "{ let turn = 0; for (const $x of $(set@¦set@.entries()¦table@¦table@.keys()¦table@.values())) {\n$*$?see($x); if (++turn > 5) break;\n$(¦if ($b) set@.delete($n & 7), set@.add($n & 7);¦if ($b) table@.delete($n & 7), table@.set($n & 7, turn);¦if ($!) $(set@¦table@).clear();)\n$L} }",
+    ),
+    (1, "{ const $x = $(set@.values()¦table@.entries()); see($x.next());\n$Ssee($x.next()); see($x.next().done); }"),
+    (
+        4,
+        "for (let $x = 0, from = $i, to = $i; $x < 3; $x++) {\n$*$#$(grid@[to][$x]¦ints@[$x]¦doubles@[$x]¦$N) = grid@[from][$x] $(+¦*) $(2¦0.5¦$n);\n$(¦¦$L)}",
+    ),
+    (
+        2,
+        "{ const $x = [$n, $a]; $x.push($n$(¦, $a¦, $n, $a)); $(¦$x.length = $n & 7;¦$x.shift();¦$x.unshift($a);) held@ = $x;\n$Ssee($x[$i]); }",
+    ),
+    (1, "pattern@.lastIndex = $($i¦$a);"),
     (1, "sparse@[($n & 3) * 1e6] $(=¦|=) $n;"),
     (1, "{ const $x = typeof $a; see($x === '$(object¦function¦number)' || $x == 'string'); }"),
     (2, "{ const $x = set@.has($n & 7); set@.add($n & 7); $N = $n; see($x); see(set@.size); }"),
@@ -334,6 +360,10 @@ pub const UPHEAVALS: Table = &[
         2,
         "$(chain@.part.extra = 1¦Object.setPrototypeOf(chain@.part, point@)¦chain@.next = new Link@($a, $a)¦chain@ = { ...chain@, size: $a });",
     ),
+    (3, "grid@[$(0¦1¦2)] = $(grid@¦grid@[0]¦ints@¦holey@¦words@¦[0.5, 1, 2]¦7¦'abc');"),
+    (1, "$(delete grid@[1]¦grid@.length = 1¦grid@.fill(1)¦Object.freeze(grid@[0]));"),
+    (1, "$(pattern@.exec = () => ($(null¦[1]))¦Object.freeze(pattern@)¦pattern@.compile('b', 'y'));"),
+    (1, "for (let key = 8; key < 40; key++) set@.add(key), table@.set(key, 0), set@.delete(key), table@.delete(key);"),
     (2, "delete $o.$k;"),
     (3, "$(Point@.prototype¦base@¦$o).method = function (n) { return n $(+¦*¦-) $(2¦0.5); };"),
     (2, "$(Point@.prototype¦base@).$k = $n;"),
@@ -405,12 +435,13 @@ pub const SETUP: &[&str] = &[
     "Part@.prototype.area = function (n) { return this.size * n; };",
     "function Link@(size, next) { this.size = size; this.weight = 0.5; this.part = new Part@(size); this.next = next; }",
     "$(var¦let) chain@ = new Link@(1, new Link@(2, new Link@(3, null)));",
-    "const set@ = new Set([3]);",
+    "const grid@ = [[1, 2, 3], [4, 5, 6], [$(7¦0.5), 8, 9], [0, 0, 0]], pattern@ = /$(a¦(a)|7¦[a-x]*)/$(¦g¦y);",
+    "const set@ = new Set([3, 1, 6]);",
     "$(var¦let) big@ = $(3n¦(-9n)¦0x8000000000000001n); const longs@ = new $(BigInt64¦BigUint64)Array([1n, -2n, 1n << 40n, 9n]);",
     "const names@ = ['x', 'y', 'z', 'w', 'x', 'y', 'v', 'u'], sparse@ = {};",
 ];
 
-pub const SEE_STATE: &str = "see([count@, scale@, held@, plain@, point@, ints@, doubles@, holey@, words@, bytes@, floats@, big@, longs@, sparse@, chain@]);";
+pub const SEE_STATE: &str = "see([count@, scale@, held@, plain@, point@, ints@, doubles@, holey@, words@, bytes@, floats@, big@, longs@, sparse@, chain@, grid@, pattern@.lastIndex, [...set@]]);";
 
 pub const OBJECTS: &str =
     "$(plain@¦plain@¦point@¦point@¦child@¦guarded@¦$(proxy@¦($b ? plain@ : point@)¦($! ? child@ : point@)))";

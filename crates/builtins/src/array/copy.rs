@@ -55,6 +55,9 @@ pub fn new_filled_array(vm: &mut Vm, length: u64) -> JsResult<Gc<Object>> {
 }
 
 pub fn copy_without_holes(vm: &mut Vm, source: ArrayLike) -> JsResult<Gc<Object>> {
+    if source.is_dense(vm) && !source.object.elements_kind().is_holey() {
+        return vm.copy_dense_range(source.object, 0..source.length as usize);
+    }
     let array = new_filled_array(vm, source.length)?;
     append_without_holes(vm, source, 0..source.length, array).map(|()| array)
 }
@@ -80,9 +83,8 @@ pub extern "C" fn slice_query(vm: &mut Vm, array: Value, start: Value, end: Valu
     };
     match (index(start, 0), index(end, length)) {
         (Some(start), Some(end)) if vm.is_known_pristine(Pristine::ArraySpecies) => {
-            let copy = vm.new_array();
-            let copied = copy.extend_dense_from(vm, &source, start as usize..end.max(start) as usize);
-            vm.answer_or_hole(copied.map(|_| copy.into()))
+            let copy = vm.copy_dense_range(source, start as usize..end.max(start) as usize);
+            vm.answer_or_hole(copy.map(Value::from))
         }
         _ => Value::HOLE,
     }
@@ -207,8 +209,7 @@ pub fn with(vm: &mut Vm, args: Args) -> JsResult<Value> {
         return Err(vm.range_error(format!("Invalid index : {}", args.get(0).describe())));
     };
     if source.is_dense(vm) {
-        let copy = vm.new_array();
-        append_without_holes(vm, source, 0..source.length, copy)?;
+        let copy = copy_without_holes(vm, source)?;
         copy.overwrite_dense(vm, index as u32, args.get(1));
         return Ok(copy.into());
     }

@@ -2,7 +2,9 @@
 
 use minijs_heap::Gc;
 use minijs_object::definition::{getter, method, species, to_string_tag};
+use minijs_object::shortcut::always;
 use minijs_object::{Args, ArrayBuffer, DataView, Definition, Intrinsic, JsResult, Native, TypedArray, Value, Vm};
+use minijs_object::{query_getter, query_method};
 
 use super::to_size;
 use crate::array::range_arguments;
@@ -13,13 +15,13 @@ pub static ARRAY_BUFFER: Definition = Definition::class(
     &Native::constructor("ArrayBuffer", 1, construct::<false>),
 )
 .statics(&[
-    method("ArrayBuffer.isView", 1, |_, args| {
+    query_method!("ArrayBuffer.isView", 1, always, |_, args| {
         Ok((args.get(0).is::<TypedArray>() || args.get(0).is::<DataView>()).into())
     }),
     species("ArrayBuffer[Symbol.species]"),
 ])
 .members(&[
-    getter("ArrayBuffer.prototype.byteLength", byte_length::<false>),
+    query_getter!("ArrayBuffer.prototype.byteLength", byte_length::<false>),
     method("ArrayBuffer.prototype.slice", 2, slice::<false>),
     getter("ArrayBuffer.prototype.maxByteLength", max_byte_length::<false>),
     getter("ArrayBuffer.prototype.resizable", is_resizable::<false>),
@@ -76,6 +78,7 @@ fn construct<const SHARED: bool>(vm: &mut Vm, args: Args) -> JsResult<Value> {
     ArrayBuffer::new(vm, prototype, to_size(length), max_length.map(to_size), SHARED).map(Value::from)
 }
 
+#[inline]
 fn byte_length<const SHARED: bool>(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Ok(this_buffer::<SHARED>(vm, args)?.byte_length().into())
 }

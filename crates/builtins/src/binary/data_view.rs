@@ -1,9 +1,10 @@
 //! `DataView`.
 
+use minijs_object::query_getter;
 use std::ops::Range;
 
 use minijs_heap::Gc;
-use minijs_object::definition::{getter, method, to_string_tag};
+use minijs_object::definition::{method, to_string_tag};
 use minijs_object::{
     Args, ArrayBuffer, BuiltinId, DataView, Definition, ElementType, Intrinsic, JsResult, Native, Value, Vm, Window,
 };
@@ -15,9 +16,9 @@ use super::to_size;
 macro_rules! members {
     ($($type:ident)*) => {
         &[
-            getter("DataView.prototype.buffer", |vm, args| Ok(this_view(vm, args)?.buffer.into())),
-            getter("DataView.prototype.byteLength", |vm, args| Ok(this_range(vm, args)?.len().into())),
-            getter("DataView.prototype.byteOffset", |vm, args| Ok(this_range(vm, args)?.start.into())),
+            query_getter!("DataView.prototype.buffer", |vm, args| Ok(this_view(vm, args)?.buffer.into())),
+            query_getter!("DataView.prototype.byteLength", |vm, args| Ok(this_range(vm, args)?.len().into())),
+            query_getter!("DataView.prototype.byteOffset", |vm, args| Ok(this_range(vm, args)?.start.into())),
             $(
                 method(concat!("DataView.prototype.get", stringify!($type)), 1, |vm, args| get(vm, args, ElementType::$type))
                     .known_as(BuiltinId::DataViewGet(ElementType::$type)),

@@ -1,6 +1,7 @@
 //! The properties of `%TypedArray%` and of the class for each element type.
 
 use minijs_object::definition::{alias, constant, getter, intrinsic, method, species};
+use minijs_object::query_getter;
 use minijs_object::shortcut::always;
 use minijs_object::{BuiltinId, Definition, ElementType, Intrinsic, Native, TypedArray, Value, query_method};
 
@@ -68,7 +69,7 @@ static TYPED_ARRAY: Definition = Definition::class(
     getter("TypedArray.prototype.buffer", |vm, args| Ok(this_array(vm, args)?.buffer(vm).into())),
     getter("TypedArray.prototype.byteLength", |vm, args| Ok(this_array(vm, args)?.byte_length().into()))
         .with_query(methods::byte_length_query),
-    getter("TypedArray.prototype.byteOffset", methods::byte_offset),
+    query_getter!("TypedArray.prototype.byteOffset", methods::byte_offset),
     getter("TypedArray.prototype.length", |vm, args| Ok(this_array(vm, args)?.len().into()))
         .known_as(BuiltinId::TypedArrayLength),
     query_method!("TypedArray.prototype.entries", 0, always, |vm, args| methods::iterate(vm, args, Yields::Entries)),

@@ -2,7 +2,8 @@
 
 use minijs_object::CollectionKey;
 use minijs_object::OrderedTable;
-use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
+use minijs_object::definition::{alias, method, next_method, species, to_string_tag};
+use minijs_object::query_getter;
 use minijs_object::shortcut::always;
 use minijs_object::{
     Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, quick_step, shortcut,
@@ -31,7 +32,7 @@ pub static MAP: Definition = Definition::class(
     query_method!("Map.prototype.entries", 0, always, |vm, args| Map::iterate(vm, args, Yields::Entries)),
     method("Map.prototype.forEach", 1, Map::for_each_method),
     query_method!("Map.prototype.keys", 0, always, |vm, args| Map::iterate(vm, args, Yields::Keys)),
-    getter("Map.prototype.size", Map::size_getter).with_query(shortcut!(always, Map::size_getter)),
+    query_getter!("Map.prototype.size", Map::size_getter),
     query_method!("Map.prototype.values", 0, always, |vm, args| Map::iterate(vm, args, Yields::Values)),
     method("Map.prototype.getOrInsert", 2, get_or_insert),
     method("Map.prototype.getOrInsertComputed", 2, get_or_insert_computed),

@@ -1,7 +1,8 @@
 //! `Set` and its iterator.
 
 use minijs_object::OrderedTable;
-use minijs_object::definition::{alias, getter, method, next_method, species, to_string_tag};
+use minijs_object::definition::{alias, method, next_method, species, to_string_tag};
+use minijs_object::query_getter;
 use minijs_object::shortcut::always;
 use minijs_object::{
     Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, quick_step, shortcut,
@@ -28,7 +29,7 @@ pub static SET: Definition = Definition::class(
     method("Set.prototype.clear", 0, Set::clear_method),
     query_method!("Set.prototype.entries", 0, always, |vm, args| Set::iterate(vm, args, Yields::Entries)),
     method("Set.prototype.forEach", 1, Set::for_each_method),
-    getter("Set.prototype.size", Set::size_getter).with_query(shortcut!(always, Set::size_getter)),
+    query_getter!("Set.prototype.size", Set::size_getter),
     query_method!("Set.prototype.values", 0, always, |vm, args| Set::iterate(vm, args, Yields::Values)),
     alias("keys", "values"),
     method("Set.prototype.union", 1, set_algebra::union),

@@ -42,6 +42,14 @@ macro_rules! query_method {
     };
 }
 
+/// A [`getter`](crate::definition::getter) whose body is also its query.
+#[macro_export]
+macro_rules! query_getter {
+    ($path:literal, $body:expr) => {
+        $crate::definition::getter($path, $body).with_query($crate::shortcut!($crate::shortcut::always, $body))
+    };
+}
+
 /// The body of the function that [`shortcut!`] makes.
 #[inline(always)]
 pub fn run(

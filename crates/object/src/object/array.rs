@@ -36,6 +36,9 @@ impl Vm {
 
     /// An empty array with room for `capacity` elements, if that many can be dense.
     pub fn new_array_with_capacity(&mut self, capacity: usize) -> JsResult<Gc<Object>> {
+        if (1..=Object::MAX_INLINE_ELEMENTS).contains(&capacity) {
+            return Ok(self.new_array_in_one_cell(ElementsKind::INT32, &[], 0, capacity));
+        }
         let array = self.new_array();
         array.reserve_elements(self, capacity.min(Object::MAX_DENSE_LENGTH))?;
         Ok(array)
@@ -51,6 +54,9 @@ impl Vm {
 
     /// An array of `length` holes, which is short enough not to ask whether the heap has room.
     pub fn new_small_array(&mut self, length: u32) -> Gc<Object> {
+        if (1..=Object::MAX_INLINE_ELEMENTS).contains(&(length as usize)) {
+            return self.new_array_in_one_cell(ElementsKind::HOLEY_INT32, &[], length as usize, length as usize);
+        }
         let array = self.new_array();
         if length > 0 {
             array.set_elements_kind(ElementsKind::HOLEY_INT32);
@@ -63,6 +69,10 @@ impl Vm {
     /// are too few of them to ask whether the heap has room.
     #[inline]
     pub fn array_from(&mut self, values: &[Value]) -> Gc<Object> {
+        if (1..=Object::MAX_INLINE_ELEMENTS).contains(&values.len()) {
+            let kind = values.iter().fold(ElementsKind::INT32, |kind, &value| kind.with(value));
+            return self.new_array_in_one_cell(kind, values, values.len(), values.len());
+        }
         let array = self.new_array();
         array.initialize_elements(self, values);
         array
@@ -101,10 +111,19 @@ impl Vm {
         assert!(shape.kind() == Kind::Array && [shape.count(), shape.inline_capacity()] == [COUNT as u32; 2]);
         shape.forget_field_types(self);
         let base = Object::base(shape, ElementsKind::ANY, 0);
-        let array = self.allocate_object_sized(base, size_of_val(&fields), |object| object);
+        let inline = if usize::from(length) <= Object::MAX_INLINE_ELEMENTS { usize::from(length) } else { 0 };
+        let array =
+            self.allocate_object_sized(base, size_of_val(&fields) + (1 + inline) * size_of::<Value>(), |object| object);
         // SAFETY: the object was just made with room for them.
         unsafe { array.as_ptr().add(1).cast::<[Value; COUNT]>().write(fields) };
-        array.install_undefined_elements(self, length);
+        if inline == 0 {
+            array.install_undefined_elements(self, length);
+        } else {
+            // SAFETY: the object was made with room for a header and the elements after the fields.
+            unsafe {
+                array.write_undefined_elements(array.as_ptr().add(1).cast::<Value>().add(COUNT + 1), inline, inline)
+            };
+        }
         array
     }
 

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use minijs_heap::{Field, Header, MAX_SMALL_SIZE, allocation_size};
+use minijs_heap::{Field, Gc, Header, MAX_SMALL_SIZE, allocation_size};
 
 use super::{ElementsHeader, ElementsKind, Object};
 use crate::{JsResult, Value, Vm};
@@ -21,6 +21,8 @@ const MAX_SLACK: usize = 1024;
 impl Object {
     /// The most dense elements.
     pub const MAX_DENSE_LENGTH: usize = 1 << 27;
+    /// An array that is made with room for at most this many has its first store in its own cell.
+    pub const MAX_INLINE_ELEMENTS: usize = 16;
 
     /// The element, if the object's store has it ready: never for a hole, a table or a typed array.
     #[inline(always)]
@@ -294,11 +296,22 @@ impl Object {
     #[inline(always)]
     pub(super) fn install_undefined_elements(&self, vm: &mut Vm, length: u16) {
         let store = NewStore::allocate(vm, length.into());
-        for index in 0..store.capacity {
-            // SAFETY: the index is within the store, which nothing else refers to.
-            unsafe { store.first.add(index).write(if index < length.into() { Value::UNDEFINED } else { Value::HOLE }) };
+        // SAFETY: the store was allocated with room for the header and the values.
+        unsafe { self.write_undefined_elements(store.first, length.into(), store.capacity) };
+        self.header.barrier();
+    }
+
+    /// # Safety
+    /// As for [`Object::point_at`], and nothing else refers to that memory.
+    #[inline(always)]
+    pub(super) unsafe fn write_undefined_elements(&self, first: *mut Value, length: usize, capacity: usize) {
+        // SAFETY: by the caller's promise.
+        unsafe {
+            for index in 0..capacity {
+                first.add(index).write_volatile(if index < length { Value::UNDEFINED } else { Value::HOLE });
+            }
+            self.point_at(first.cast(), length as u32, capacity as u32);
         }
-        self.adopt(store, length.into());
     }
 
     /// [`Object::install_elements`] for any capacity. If it throws, the object is as it was.
@@ -337,6 +350,51 @@ impl Object {
         // SAFETY: by the caller's promise.
         unsafe { first.cast::<ElementsHeader>().cast_mut().sub(1).write(header) };
         self.elements.set(first);
+    }
+}
+
+impl Vm {
+    /// A plain array whose store is in its own cell, and starts with `values`, which something else keeps alive meanwhile.
+    #[inline(always)]
+    pub(super) fn new_array_in_one_cell(
+        &mut self,
+        kind: ElementsKind,
+        values: &[Value],
+        length: usize,
+        capacity: usize,
+    ) -> Gc<Object> {
+        assert!(values.len() <= length && length <= capacity && (1..=Object::MAX_INLINE_ELEMENTS).contains(&capacity));
+        let base = Object::base(self.array_shape(), kind, 0);
+        let array =
+            self.allocate_object_sized(base, size_of::<ElementsHeader>() + capacity * size_of::<Value>(), |object| {
+                object
+            });
+        // SAFETY: the cell was just made with room for the header and the values. The writes are volatile because this
+        // loop is too short to gain by becoming library calls.
+        unsafe {
+            let first = array.as_ptr().add(1).cast::<ElementsHeader>().add(1).cast::<Value>();
+            for index in 0..capacity {
+                first.add(index).write_volatile(values.get(index).copied().unwrap_or(Value::HOLE));
+            }
+            array.point_at(first.cast(), length as u32, capacity as u32);
+        }
+        array
+    }
+
+    /// A plain array of a range of a dense object's elements, holes included.
+    #[inline]
+    pub fn copy_dense_range(&mut self, source: Gc<Object>, range: Range<usize>) -> JsResult<Gc<Object>> {
+        assert!(source.elements_kind().is_dense());
+        if !(1..=Object::MAX_INLINE_ELEMENTS).contains(&range.len()) {
+            let copy = self.new_array();
+            return copy.extend_dense_from(self, &source, range).map(|_| copy);
+        }
+        let fields = &source.flat_fields()[range];
+        // SAFETY: a field is laid out as its value, and nothing changes the source meanwhile.
+        let values = unsafe { std::slice::from_raw_parts(fields.as_ptr().cast(), fields.len()) };
+        let copy = self.new_array_in_one_cell(source.elements_kind(), values, values.len(), values.len());
+        source.keep_alive();
+        Ok(copy)
     }
 }
 

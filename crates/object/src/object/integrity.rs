@@ -33,8 +33,17 @@ impl Object {
         let restricted =
             |own: ShapeProperty| if own.key.is_private() { own.attributes } else { own.attributes - forbidden };
         let shape = self.shape();
+        let freezes = forbidden == IntegrityLevel::Frozen.forbidden();
+        if let Some(frozen) = shape.frozen().filter(|_| freezes) {
+            // The first object to go this way has told the watchpoints.
+            frozen.widen_fields(vm, (0..frozen.count()).map(|index| self.slot(index)));
+            return self.set_shape(frozen);
+        }
         if !shape.is_dictionary() {
             let rebuilt = shape.rebuilt(vm, shape.prototype(), false, restricted);
+            if freezes {
+                shape.note_frozen_to(rebuilt);
+            }
             return self.leave_tree(vm, rebuilt);
         }
         let shape = self.editable_dictionary(vm);
@@ -91,7 +100,7 @@ impl Object {
             self.elements_kind() == ElementsKind::FROZEN && (!self.is_array() || self.has_flag(Self::READ_ONLY_LENGTH));
         if has_fixed_elements && !self.kind().is_exotic() {
             let is_fixed = |own: ShapeProperty| own.key.is_private() || !own.attributes.intersects(level.forbidden());
-            return Ok(self.shape().properties().all(is_fixed));
+            return Ok(self.shape().is_known_frozen() || self.shape().properties().all(is_fixed));
         }
         for &key in self.own_keys(vm)?.iter() {
             vm.poll_interrupts()?;

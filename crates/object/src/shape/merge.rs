@@ -7,7 +7,7 @@ use minijs_heap::{Gc, Survivors};
 use std::cell::RefCell;
 
 use super::{Shape, StorePlan};
-use crate::{Kind, Object, Vm, Watchpoint};
+use crate::{Attributes, Kind, Object, Vm, Watchpoint};
 
 const CACHE_BITS: u32 = 8;
 const MAX_SOURCE_FIELDS: usize = 32;
@@ -72,7 +72,7 @@ impl Object {
 
 #[inline(never)]
 fn note_miss(vm: &mut Vm, target: Gc<Shape>, source: Gc<Shape>) {
-    let is_record = |shape: Gc<Shape>| shape.kind() == Kind::Ordinary && shape.has_only_plain_fields();
+    let is_record = |shape: Gc<Shape>| shape.kind() == Kind::Ordinary && !shape.is_dictionary();
     if !is_record(target) || !is_record(source) || source.count() as usize > MAX_SOURCE_FIELDS {
         return;
     }
@@ -90,7 +90,13 @@ fn plan(vm: &mut Vm, target: Gc<Shape>, source: Gc<Shape>) -> Option<Merge> {
     let mut result = target;
     let mut positions = [0; MAX_SOURCE_FIELDS];
     for (position, property) in positions.iter_mut().zip(source.properties()) {
-        if !target.prototype().is_none_or(|prototype| prototype.has_room_for_watchpoints()) {
+        let is_copied =
+            property.attributes.is_enumerable() && !property.attributes.is_accessor() && !property.key.is_symbol();
+        let is_plain_there = target.lookup(property.key).is_none_or(|own| own.attributes == Attributes::DEFAULT);
+        if !is_copied
+            || !is_plain_there
+            || !target.prototype().is_none_or(|prototype| prototype.has_room_for_watchpoints())
+        {
             return None;
         }
         match result.plan_store(vm, property.key)? {

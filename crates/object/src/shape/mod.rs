@@ -46,6 +46,8 @@ bitflags::bitflags! {
         const UNUSUAL_FIELD = 128;
         /// All its fields are known to have the type [`FieldType::Any`].
         const UNTYPED = 256;
+/// A tree shape that freezing gives.
+const FROZEN = 512;
     }
 }
 
@@ -81,6 +83,8 @@ pub struct Shape {
     /// What this shape adds to its parent.
     added: (PropertyKey, Attributes),
     transitions: Transitions,
+    /// What freezing an object of this shape has given.
+    frozen: Field<Option<Gc<Shape>>>,
     field_watchpoint: LazyWatchpoint,
     /// Of the field that this shape added.
     field_type: Cell<FieldType>,
@@ -118,6 +122,7 @@ impl Shape {
             parent: None,
             added: (PropertyKey::NONE, Attributes::NONE),
             transitions: Transitions::default(),
+            frozen: Field::new(None),
             field_watchpoint: LazyWatchpoint::default(),
             field_type: Cell::new(FieldType::Unset),
             type_watchpoint: LazyWatchpoint::default(),
@@ -312,6 +317,7 @@ impl Trace for Shape {
         self.parent.trace(tracer);
         self.added.0.trace(tracer);
         self.transitions.trace(self, tracer);
+        self.frozen.trace(tracer);
         self.field_watchpoint.trace(tracer);
         self.trace_field_type(tracer);
         self.type_watchpoint.trace(tracer);

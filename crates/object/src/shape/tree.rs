@@ -182,6 +182,23 @@ impl Shape {
         self.properties().fold(shape, |shape, property| shape.with_property(vm, property.key, attributes(property)))
     }
 
+    /// The shape that an object of this one has been frozen to, if any has.
+    #[inline]
+    pub(crate) fn frozen(&self) -> Option<Gc<Self>> {
+        self.frozen.get()
+    }
+
+    pub(crate) fn note_frozen_to(&self, frozen: Gc<Self>) {
+        frozen.mark(Flags::FROZEN);
+        self.frozen.set(self, Some(frozen));
+    }
+
+    /// Whether its named properties are known to be frozen.
+    #[inline]
+    pub(crate) fn is_known_frozen(&self) -> bool {
+        self.has(Flags::FROZEN)
+    }
+
     /// Records that an object is moving from this tree shape to another.
     #[inline]
     pub(crate) fn note_left(&self, vm: &mut Vm) {

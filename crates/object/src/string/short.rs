@@ -58,7 +58,11 @@ pub(super) fn compare(left: &[u8], right: &[u8]) -> Ordering {
     let of_shared = match shared {
         9.. => return left.cmp(right),
         4.. => ends(left).cmp(&ends(right)),
-        _ => left[..shared].iter().cmp(&right[..shared]),
+        1.. => {
+            let packed = |text: &[u8]| u32::from_be_bytes([0, text[0], text[shared / 2], text[shared - 1]]);
+            packed(left).cmp(&packed(right))
+        }
+        0 => Ordering::Equal,
     };
     of_shared.then(left.len().cmp(&right.len()))
 }

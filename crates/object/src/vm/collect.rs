@@ -106,6 +106,10 @@ impl Client for Vm {
         kind == Kind::Store as u8
     }
 
+    fn may_contain_store(&self, kind: u8) -> bool {
+        kind == Kind::Array as u8
+    }
+
     fn extra_stack(&self) -> Range<usize> {
         self.stack.used()
     }

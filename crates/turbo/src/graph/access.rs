@@ -126,7 +126,7 @@ impl Field {
 /// The type of an indexed access. `Uint32` is loaded as its bits; `Float32` is converted from and to a double.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Element {
-    /// A boxed value, of one of these types.
+    /// A boxed value, of one of these types. For a store, they are those of all the array's elements.
     Tagged(Types),
     /// A boxed value that is in no one alias class, such as a property of any name. Such a load is never reused or moved.
     Volatile(Types),

@@ -165,7 +165,7 @@ pub fn arithmetic(asm: &mut Assembler, operation: Operation, operands: [NodeId; 
 
 /// BigInts and mixtures of primitives, on which an operator runs no JavaScript and so needs no slow path.
 fn in_rust(asm: &mut Assembler, operation: Operation, [left, right]: [NodeId; 2]) -> Option<NodeId> {
-    let hint = usable_hint(asm).filter(|hint| !hint.is_empty() && asm.may_guess(asm.current_origin))?;
+    let hint = usable_hint(asm).filter(|hint| !hint.is_empty())?;
     let converts_objects = hint.contains(Hint::OBJECT) && operation != Operation::Equal;
     // `--` and `~` come with a number on the right, which a BigInt refuses.
     let mixes = hint.contains(Hint::BIGINT) && asm.as_number(right).is_some();

@@ -3,6 +3,8 @@
 //! Only what runs in every iteration moves. A check that fails there, say because the loop would not have run at all,
 //! is counted against the loop, whose first turn the graph builder then peels instead.
 
+use super::invariant_elements::{BoundsChecks, Elements, bounds_checks, note_bounds_check};
+use crate::graph::{Class, Element, Reason};
 use rustc_hash::FxHashSet;
 
 use super::effects::loop_clobbers;
@@ -16,10 +18,11 @@ const MAX_DEPTH: u32 = 8;
 pub fn hoist_invariants(graph: &mut Compilation) {
     let mut cfg = Cfg::new(graph);
     let written = loop_clobbers(graph, &cfg);
+    let mut bounds = bounds_checks(graph, &cfg);
     // Inner loops come first, so that what leaves one can leave the next.
     for header in cfg.ids().rev() {
         if cfg.is_loop_header(header) && graph.trusted_loops.contains(&cfg[header].head) {
-            hoist_from_loop(graph, &mut cfg, header, written[header.index()]);
+            hoist_from_loop(graph, &mut cfg, header, written[header.index()], &mut bounds);
         }
     }
 }
@@ -34,18 +37,30 @@ pub fn add_before_loop(graph: &mut Graph, header: NodeId, operator: Operator, in
     node
 }
 
-fn hoist_from_loop(graph: &mut Compilation, cfg: &mut Cfg, header: BlockId, written: AliasSet) {
+fn hoist_from_loop(
+    graph: &mut Compilation,
+    cfg: &mut Cfg,
+    header: BlockId,
+    written: AliasSet,
+    bounds: &mut BoundsChecks,
+) {
     let [preheader, back_edge] = cfg[header].predecessors[..] else { return };
     // Values with a test that stays in the loop: what reads them may rely on it.
     let mut guarded = FxHashSet::default();
     let mut variant = NodeMap::new(graph, false);
+    let mut elements = Elements::new(graph, cfg, header);
     for id in cfg.loop_body(header) {
         let always_runs = cfg.dominates(id, back_edge);
         for node in cfg[id].body().collect::<Vec<_>>() {
             if graph.is_replaced(node) {
                 continue;
             }
-            let is_unwritten = reads(graph.operator(node)).is_some_and(|class| written & class.set() == 0);
+            let is_unwritten = match graph.operator(node) {
+                Operator::LoadElement(Element::Tagged(_)) => {
+                    elements.is_unwritten(node, written) && elements.is_in_bounds(graph, cfg, bounds, node, &guarded)
+                }
+                operator => reads(operator).is_some_and(|class| written & class.set() == 0),
+            };
             let checked_shapes =
                 if let Operator::CheckShape(shapes) = graph.operator(node) { Some(shapes) } else { None };
             let movable = always_runs
@@ -57,13 +72,28 @@ fn hoist_from_loop(graph: &mut Compilation, cfg: &mut Cfg, header: BlockId, writ
             if movable {
                 let inputs: Vec<NodeId> = graph.inputs(node).collect();
                 let (operator, ty) = (graph.operator(node), graph.ty(node));
-                let moved = add_before_loop(graph, cfg[header].head, operator, &inputs);
+                let mut add = |graph: &mut Compilation, operator, inputs: &[NodeId]| {
+                    let added = add_before_loop(graph, cfg[header].head, operator, inputs);
+                    cfg.place(added, preheader);
+                    cfg.blocks[preheader.index()].nodes.push(added);
+                    added
+                };
+                let moved = add(graph, operator, &inputs);
                 graph.set_type(moved, ty);
                 graph.bypass(node, moved);
-                cfg.place(moved, preheader);
-                cfg.blocks[preheader.index()].nodes.push(moved);
+                if matches!(operator, Operator::LoadElement(_)) && written & AliasClass::DENSE_ELEMENTS.set() != 0 {
+                    // That shows its array to be none of those that the loop writes.
+                    let hole = graph.hole();
+                    let is_hole = graph.pure(Operator::Identical, &[moved, hole]);
+                    add(graph, Operator::Check(Reason::Hole, false), &[is_hole]);
+                    add(graph, Operator::CheckClass(Class::Object), &[moved]);
+                }
+                if operator == Operator::CheckBounds {
+                    note_bounds_check(graph, moved, preheader, bounds);
+                }
             } else if always_runs {
                 note_guards(graph, node, &mut guarded);
+                elements.note_test(graph, node);
             }
         }
     }

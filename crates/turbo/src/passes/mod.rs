@@ -6,6 +6,7 @@ mod effects;
 mod escape;
 mod hoisting;
 mod initial_words;
+mod invariant_elements;
 mod load_elimination;
 mod loop_phis;
 mod ranges;

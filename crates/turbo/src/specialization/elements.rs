@@ -122,8 +122,9 @@ impl Site {
         Some(match (case, self.access) {
             (Case::String, _) => return None,
             (Case::Dense { any, .. }, ElementAccess::Load) => dense_test(0, !any & (HOLEY | ANYTHING)),
-            (Case::Dense { all, any }, ElementAccess::Store(_)) if all & ANYTHING == any & ANYTHING => {
-                dense_test(all & ANYTHING, 0)
+            (Case::Dense { all, any }, ElementAccess::Store(_)) => {
+                let shared = if all & ANYTHING == any & ANYTHING { all & ANYTHING } else { 0 };
+                dense_test(shared, !any & ElementsKind::ANY_BIT)
             }
             (Case::Dense { .. }, _) => dense_test(0, 0),
             (Case::Fixed(kind), _) => TagTest::exactly(kind.0),
@@ -216,10 +217,10 @@ impl Site {
             asm.unary(Operator::CheckTag(dense_test(0, HOLEY)), self.object);
         }
         let (value, widening) = match (all & ANYTHING, any & ANYTHING) {
-            (0, 0) => (asm.check_int32(value, MinusZero::Fails), Widening::Never),
+            (0, 0) => (asm.check_int32(value, MinusZero::Fails), Widening::NeverAmongNumbers),
             (DOUBLES, DOUBLES) => {
                 asm.check_class(Class::Number, value);
-                (value, Widening::Never)
+                (value, Widening::NeverAmongNumbers)
             }
             (0, DOUBLES) if asm.may_guess(asm.current_origin) => {
                 asm.check_class(Class::Number, value);
@@ -326,7 +327,9 @@ pub fn string_element(asm: &mut Assembler, string: NodeId, index: NodeId) -> Nod
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Widening {
     Never,
-    /// The value is a number. Checks that an array holds only numbers stay valid, and can leave a loop.
+    /// Never, and the object has been checked to hold only numbers.
+    NeverAmongNumbers,
+    /// The value is a number, as all the elements have been checked to be. Such checks stay valid, and can leave a loop.
     ToNumbers,
     ToAnything,
 }
@@ -394,7 +397,7 @@ impl DenseStore {
     }
 
     fn write(&self, asm: &mut Assembler, elements: NodeId) {
-        if self.widening != Widening::Never && !asm.ty(self.value).is(Types::INT32) {
+        if matches!(self.widening, Widening::ToNumbers | Widening::ToAnything) && !asm.ty(self.value).is(Types::INT32) {
             let (field, bits) = if self.widening == Widening::ToNumbers {
                 let is_int32 = asm.is_in(Class::BoxedInt32, self.value);
                 (fields::NUMBER_TAG, asm.select(Rep::Int32, is_int32, 0, i32::from(DOUBLES)))
@@ -405,7 +408,9 @@ impl DenseStore {
             let tag = asm.binary(Operator::Int32Or, tag, bits);
             asm.store(field, self.object, self.object, tag);
         }
-        asm.emit(Operator::StoreElement(Element::Tagged(Types::VALUE)), &[elements, self.index, elements, self.value]);
+        let is_among_numbers = matches!(self.widening, Widening::NeverAmongNumbers | Widening::ToNumbers);
+        let element = Element::Tagged(if is_among_numbers { Types::NUMBER } else { Types::VALUE });
+        asm.emit(Operator::StoreElement(element), &[elements, self.index, elements, self.value]);
         asm.write_barrier(self.object, self.value);
     }
 }

@@ -6,7 +6,7 @@ use minijs_regexp::Flags;
 use super::short_list::group_text;
 use super::{Found, Pattern, PatternCell, Receiver, State, instantiate, iterator};
 use crate::text::replacer::{Replacement, Replacer};
-use crate::text::string::{position_value, split_limit};
+use crate::text::string::{USUAL_PIECES, position_value, split_limit};
 
 /// AdvanceStringIndex.
 #[inline]
@@ -124,7 +124,7 @@ impl Receiver {
         if pattern.flags().contains(Flags::STICKY) {
             pattern = Pattern::get(vm, pattern.source, pattern.flags() - Flags::STICKY)?;
         }
-        let pieces = vm.new_array();
+        let pieces = vm.new_array_with_capacity(USUAL_PIECES)?;
         if limit == 0 || string.is_empty() && State::search(&self.state, vm, &pattern, subject, 0)?.is_some() {
             return Ok(pieces.into());
         }

@@ -19,7 +19,7 @@ use minijs_object::{
 };
 
 pub(crate) use self::find::Finder;
-pub(crate) use self::patterns::split_limit;
+pub(crate) use self::patterns::{USUAL_PIECES, split_limit};
 
 pub(crate) static DEFINITIONS: &[&Definition] = &[&STRING, &iterator::PROTOTYPE];
 
@@ -173,8 +173,9 @@ fn from_char_code(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if args.len() <= Vm::PIECE_LENGTH
         && args.all().iter().all(|code| code.as_int32().is_some_and(|code| code as u32 <= 0xFF))
     {
-        let bytes: smallvec::SmallVec<[u8; 64]> = args.all().iter().map(|code| code.bits() as u8).collect();
-        return Ok(vm.string_from_latin1(&bytes).into());
+        let fill =
+            |bytes: &mut [u8]| bytes.iter_mut().zip(args.all()).for_each(|(byte, code)| *byte = code.bits() as u8);
+        return Ok(vm.latin1_string_with(args.len(), fill).into());
     }
     let mut text = StringBuilder::with_capacity(args.len());
     for code in args.all() {

@@ -99,6 +99,9 @@ fn replace_up_to(vm: &mut Vm, args: Args, count: usize) -> JsResult<Value> {
 /// A shorter text is more likely a path or a name.
 const WORD_LIST_LENGTHS: std::ops::Range<usize> = 24..1024;
 
+/// The result of a `split` starts with room for this many.
+pub(crate) const USUAL_PIECES: usize = 6;
+
 /// The most pieces that a `split` may give.
 pub(crate) fn split_limit(vm: &mut Vm, limit: Value) -> JsResult<u32> {
     limit.defined().map_or(Ok(u32::MAX), |limit| limit.to_uint32(vm))
@@ -121,7 +124,7 @@ pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let finder = args.get(0).defined().map(|_| Finder::new(subject.chars(), separator.chars()));
     // The pieces of a literal such as "add sub mul" are as likely to be compared, or used as keys, as literals are.
     let is_word_list = string.is_interned() && WORD_LIST_LENGTHS.contains(&string.len());
-    let pieces = vm.new_array();
+    let pieces = vm.new_array_with_capacity(USUAL_PIECES)?;
     let mut start = 0;
     for _ in 0..limit {
         let end = finder.as_ref().map_or(Ok(None), |finder| finder.find(vm, start))?;

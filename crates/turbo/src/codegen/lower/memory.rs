@@ -1,9 +1,12 @@
 //! Loads, stores, allocation and the write barrier.
 
+use crate::graph::Traits;
 use minijs_heap::SizeClass;
+use minijs_machine::Operand;
 use minijs_machine::Type::{F32, F64, I8, I16, I32, I64};
 use minijs_machine::{Address, AliasClass, Argument, Builder, Condition, Op, Register, Type, Unary};
 use minijs_object::{JsString, layout};
+use minijs_object::{Kind, Object};
 
 use super::Lowering;
 use super::boxing::{has_flags, is_cell, routine};
@@ -111,9 +114,49 @@ impl Lowering<'_> {
 
     /// The stores are instructions of their own, with no collection between them.
     pub(super) fn lower_allocate(&mut self, size: usize) {
+        if self.registers[self.node].is_some() {
+            // It is an array that has been made with its store.
+            return;
+        }
+        if let Some(array) = self.array_for_store(size) {
+            return self.allocate_with_store(array, size);
+        }
         let cell = self.allocate_result(size);
         for (index, word) in self.graph.inputs(self.node).enumerate() {
             self.ir.store(I64, cell.at(index as i32 * 8), self.operand(word));
+        }
+    }
+
+    /// The array that is allocated next, if the current node is its store and is small enough to lie in the same cell.
+    fn array_for_store(&self, size: usize) -> Option<NodeId> {
+        let graph = self.graph;
+        let mut following = self.cfg[self.block].body().skip(self.position + 1);
+        let next = following.find(|&node| graph.operator(node).has(Traits::EFFECT))?;
+        if graph.operator(next) != Operator::Allocate(layout::OBJECT_SIZE as u32) || graph.input_count(next) != 3 {
+            return None;
+        }
+        let [header, slots, elements] = graph.operands(next);
+        let is_array = self.constant(header)?.to_le_bytes()[layout::HEADER_KIND as usize] == Kind::Array as u8;
+        let is_owner = graph.operator(elements) == Operator::Interior(layout::STORE_ELEMENTS)
+            && graph.input(elements, 0) == self.node;
+        let is_small = size <= layout::STORE_ELEMENTS as usize + 8 * Object::MAX_INLINE_ELEMENTS;
+        (is_array && is_owner && is_small && self.constant(slots).is_some()).then_some(next)
+    }
+
+    /// The store has no header of its own: the array's pointer to it lies there.
+    fn allocate_with_store(&mut self, array: NodeId, store_size: usize) {
+        let cell = self.allocate_result(layout::OBJECT_ELEMENTS as usize + store_size);
+        self.registers[array] = Some(cell);
+        let fixed = self.graph.inputs(array).take(2).map(|word| self.operand(word));
+        let mut words: Vec<Operand> = fixed.collect();
+        let (store, elements) = (self.result(), self.ir.register(I64));
+        for (result, offset) in [(store, 0), (elements, layout::STORE_ELEMENTS)] {
+            self.ir.push(Op::AddressOf { ty: I64, result, address: cell.at(layout::OBJECT_ELEMENTS + offset) });
+        }
+        words.push(elements.into());
+        words.extend(self.graph.inputs(self.node).skip(1).map(|word| self.operand(word)));
+        for (index, word) in (0..).zip(words) {
+            self.ir.store(I64, cell.at(index * 8), word);
         }
     }
 
