@@ -36,3 +36,18 @@ assertEquals(1, open[0]);
 
 // A field that has held only integers takes whatever is copied into it.
 for (const value of [0.5, "text", null]) assertEquals(value, merge({ b: value, c: value }).c);
+
+// The copy of a large table is its own, and has only what a spread takes.
+const table = Object.create(null);
+for (let i = 0; i < 300; i++) table[`key${i}`] = i;
+delete table.key5;
+table[3] = "element";
+const copy = { ...table, key7: "changed", added: true };
+assertEquals(Object.prototype, Object.getPrototypeOf(copy));
+assertEquals([...Object.keys(table), "added"], Object.keys(copy));
+delete copy.key8;
+assertEquals([7, 8, undefined], [table.key7, table.key8, table.added]);
+assertEquals(["changed", undefined, 299, "element"], [copy.key7, copy.key8, copy.key299, copy[3]]);
+Object.defineProperty(table, "key9", { enumerable: false });
+assertFalse("key9" in { ...table });
+assertEquals({ 0: "a" }, { ...false, ...0, ...1n, ...Symbol(), ..."a" });

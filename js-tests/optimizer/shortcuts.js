@@ -77,3 +77,16 @@ check("((list) => ((list.length = a), list.length > 9 || [list, 1 in list]))([1,
 check("((re) => ((re.lastIndex = b), [re.test(a), re.lastIndex, re.exec(a), re.lastIndex]))(/(a)n/g)", "banana", 2);
 check("((re) => ((re.lastIndex = b), [re.exec(a), re.lastIndex]))(/a/y)", "banana", 1);
 check("Object.entries({ ...a, ...b })", { a: 1, b: 2 }, { b: 3, c: 4 });
+check("[a[b], a[b - 1], a[b - 2]]", [1, 2], 0);
+check("[a[b], a[b - 1]]", "ab", 0);
+check("[a[b], a[!b]]", { true: 1, false: 2, null: 3, undefined: 4, 1.5: 5, [-1]: 6, 0: 7 }, true);
+check("[[a, b].join(c), [a].join(), [].join(c)]", "x", 120, ", ");
+check("[a.lastIndexOf(b), a.lastIndexOf(b, c)]", "a.b.c", ".", 2);
+check("[new Map().size, new Set().add(a).size, new Map([[a, b]]).get(a)]", 1, 2);
+check("[a.findLast((x) => x < b), a.findLastIndex((x) => x < b), a.reduceRight((x, y) => `${x}${y}`)]", [1, , 3], 2);
+check("a.reduceRight((x, y) => [x, y], b)", [1, 2], 3);
+check("a.map(function (x) { 'use strict'; return [this, x]; }, b)", [1, 2], 3);
+check("[a.filter(Boolean), a.map((x) => x + b)]", /(a)(x)?/.exec("a"), "!");
+check("(([, x, y]) => [x, y])(a)", /(a)(b)/.exec("ab"));
+check("((it) => [it.next(), it.next(), it.next()])(a[Symbol.iterator]())", new Map([[1, 2]]));
+check("[].values().next.call(b ? [a].values() : a)", 1, true);

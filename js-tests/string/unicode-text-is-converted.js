@@ -9,3 +9,10 @@ assertEquals("a b", "\ufeff\u2003 a b\u2028".trim());
 const ordered = ["_x", "10", "9", "apple", "Apple", "eagle", "\u00e9clair", "Zoo"];
 assertEquals(ordered, ordered.toReversed().sort((left, right) => left.localeCompare(right)));
 assertEquals(0, "\u00e9".localeCompare("e\u0301"));
+
+// A letter changes its case in the same way beside any other, but for the sigma. An emoji rules out going unit by unit.
+for (let unit = 0x80; unit < 0xd800; unit += unit < 0x2200 ? 1 : 13) {
+  const text = `a${String.fromCharCode(unit)}`;
+  assertEquals(`${text}😀`.toLowerCase(), `${text.toLowerCase()}😀`);
+  assertEquals(`${text}😀`.toUpperCase(), `${text.toUpperCase()}😀`);
+}

@@ -36,7 +36,14 @@ impl SizeClass {
     /// The smallest class that holds `size` bytes, if any does.
     #[inline(always)]
     pub const fn of(size: usize) -> Option<Self> {
-        if size <= MAX_SMALL_SIZE { Some(Self(CLASS_BY_WORDS[size.div_ceil(8)])) } else { None }
+        // An allocation has to wait for its class, and most are found sooner by arithmetic than in the table.
+        if MIN_CELL_SIZE <= size && size <= (EXACT_CLASSES - 1) * 8 {
+            Some(Self(((size + 7) >> 3) as u8))
+        } else if size <= MAX_SMALL_SIZE {
+            Some(Self(CLASS_BY_WORDS[size.div_ceil(8)]))
+        } else {
+            None
+        }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Property keys.
 
+use crate::Unpacked;
 use std::fmt;
 
 use minijs_heap::{Gc, trace_fields};
@@ -60,13 +61,29 @@ impl PropertyKey {
         }
     }
 
-    /// The key for a string, a symbol or an array index.
+    /// The key for a value whose conversion runs no JavaScript and cannot fail.
     #[inline(always)]
-    pub fn from_name_or_index(vm: &mut Vm, value: Value) -> Option<Self> {
+    pub fn from_primitive(vm: &mut Vm, value: Value) -> Option<Self> {
         match value.as_string() {
             Some(string) => Some(Self::from_string(vm, string)),
-            None => Self::from_value_quickly(value),
+            None => Self::from_value_quickly(value).or_else(|| Self::from_text_of(vm, value)),
         }
+    }
+
+    #[inline(never)]
+    fn from_text_of(vm: &mut Vm, value: Value) -> Option<Self> {
+        Some(match value.unpack() {
+            Unpacked::Undefined => vm.names.undefined,
+            Unpacked::Null => vm.names.null,
+            Unpacked::Boolean(true) => vm.names.r#true,
+            Unpacked::Boolean(false) => vm.names.r#false,
+            Unpacked::Number(-1.0) => vm.names.minus_one,
+            Unpacked::Number(number) => {
+                let text = crate::number::to_js_string(vm, number);
+                Self::from_string(vm, text)
+            }
+            _ => return None,
+        })
     }
 
     /// The key's word, which for a string or symbol is also its value's.
@@ -123,7 +140,11 @@ impl PropertyKey {
     /// The string or symbol that a program sees.
     #[inline]
     pub fn to_value(self, vm: &mut Vm) -> Value {
-        self.as_index().map_or(self.0, |index| vm.integer_to_string(index.into()).into())
+        match self.0.as_int32() {
+            Some(index @ 0..) => vm.integer_string(index).into(),
+            Some(large) => vm.integer_to_string((large as u32).into()).into(),
+            None => self.0,
+        }
     }
 
     /// A value that converts back to this key with no side effect: a number for an index.

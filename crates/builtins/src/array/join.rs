@@ -19,7 +19,21 @@ impl Conversion {
     }
 }
 
+pub extern "C" fn join_query(vm: &mut Vm, array: Value, separator: Value, _: Value) -> Value {
+    let separator = if separator.is_undefined() { Some(vm.char_string(b','.into())) } else { separator.as_string() };
+    let Some((array, separator)) = array.as_array().zip(separator) else { return Value::HOLE };
+    match array.flat_elements(vm) {
+        _ if vm.builtins.joining.contains(&array) => Value::HOLE,
+        Some([]) => vm.empty_string().into(),
+        Some(&[only]) if only.is_string() => only,
+        _ => vm.join_plain_elements(array, separator).map_or(Value::HOLE, Value::from),
+    }
+}
+
 pub fn join(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if let Some(text) = join_query(vm, args.this(), args.get(0), Value::UNDEFINED).present() {
+        return Ok(text);
+    }
     let array = ArrayLike::of(vm, args.this())?;
     join_elements(vm, array, args.get(0), Conversion::Plain)
 }

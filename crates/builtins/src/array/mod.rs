@@ -53,8 +53,10 @@ static ARRAY: Definition = Definition::class(
         .known_as(BuiltinId::ArrayVisit(VisitMethod::Find)),
     method("Array.prototype.findIndex", 1, |vm, args| Ok(search::find(vm, args, Direction::Forward)?.0))
         .known_as(BuiltinId::ArrayVisit(VisitMethod::FindIndex)),
-    method("Array.prototype.findLast", 1, |vm, args| Ok(search::find(vm, args, Direction::Backward)?.1)),
-    method("Array.prototype.findLastIndex", 1, |vm, args| Ok(search::find(vm, args, Direction::Backward)?.0)),
+    method("Array.prototype.findLast", 1, |vm, args| Ok(search::find(vm, args, Direction::Backward)?.1))
+        .known_as(BuiltinId::ArrayVisit(VisitMethod::FindLast)),
+    method("Array.prototype.findLastIndex", 1, |vm, args| Ok(search::find(vm, args, Direction::Backward)?.0))
+        .known_as(BuiltinId::ArrayVisit(VisitMethod::FindLastIndex)),
     method("Array.prototype.lastIndexOf", 1, |vm, args| search::index_of(vm, args, Direction::Backward)),
     method("Array.prototype.pop", 0, mutate::pop).known_as(BuiltinId::ArrayPop),
     method("Array.prototype.push", 1, mutate::push).known_as(BuiltinId::ArrayPush),
@@ -67,7 +69,7 @@ static ARRAY: Definition = Definition::class(
     method("Array.prototype.includes", 1, search::includes).with_query(search::includes_query),
     method("Array.prototype.indexOf", 1, |vm, args| search::index_of(vm, args, Direction::Forward))
         .with_query(search::index_of_query),
-    method("Array.prototype.join", 1, join::join),
+    method("Array.prototype.join", 1, join::join).with_query(join::join_query),
     method("Array.prototype.keys", 0, |vm, args| iterator::iterate(vm, args, Yields::Keys)),
     method("Array.prototype.entries", 0, |vm, args| iterator::iterate(vm, args, Yields::Entries)),
     intrinsic("values", Intrinsic::ArrayPrototypeValues),
@@ -82,7 +84,8 @@ static ARRAY: Definition = Definition::class(
         .known_as(BuiltinId::ArrayVisit(VisitMethod::Some)),
     method("Array.prototype.reduce", 1, |vm, args| visit::reduce(vm, args, Direction::Forward))
         .known_as(BuiltinId::ArrayVisit(VisitMethod::Reduce)),
-    method("Array.prototype.reduceRight", 1, |vm, args| visit::reduce(vm, args, Direction::Backward)),
+    method("Array.prototype.reduceRight", 1, |vm, args| visit::reduce(vm, args, Direction::Backward))
+        .known_as(BuiltinId::ArrayVisit(VisitMethod::ReduceRight)),
     method("Array.prototype.toReversed", 0, copy::to_reversed),
     method("Array.prototype.toSorted", 1, sort::to_sorted),
     method("Array.prototype.toSpliced", 2, copy::to_spliced),

@@ -20,7 +20,8 @@ pub static MAP: Definition = Definition::class(
     Intrinsic::MapPrototype,
     &Native::constructor("Map", 0, |vm, args| {
         construct::<OrderedTable<Value>>(vm, args, Intrinsic::MapPrototype, Items::Entries)
-    }),
+    })
+    .with_construct(new_empty),
 )
 .statics(&[method("Map.groupBy", 2, group_by), species("Map[Symbol.species]")])
 .members(&[
@@ -95,4 +96,8 @@ fn group_by(vm: &mut Vm, args: Args) -> JsResult<Value> {
         group.as_array().expect("each group is an array").push(vm, item)
     })?;
     Ok(groups.value())
+}
+
+extern "C" fn new_empty(vm: &mut Vm, _: Value, _: Value, _: Value) -> Value {
+    Map::new(vm, Intrinsic::MapPrototype).value()
 }

@@ -79,6 +79,9 @@ fn add_all(vm: &mut Vm, collection: Gc<Object>, iterable: Value, items: Items) -
         };
         let mut part = |index| entry.fast_element(index).map_or_else(|| entry.get(vm, PropertyKey::index(index)), Ok);
         let pair = [part(0)?, part(1)?];
-        vm.call(adder, collection.into(), &pair).map(drop)
+        match map::Map::from_value(collection.into()).filter(|_| adder_id == Some(BuiltinId::MapSet)) {
+            Some(map) => map.insert(vm, pair[0], pair[1]),
+            None => vm.call(adder, collection.into(), &pair).map(drop),
+        }
     })
 }

@@ -19,7 +19,8 @@ pub static SET: Definition = Definition::class(
     Intrinsic::SetPrototype,
     &Native::constructor("Set", 0, |vm, args| {
         construct::<OrderedTable<()>>(vm, args, Intrinsic::SetPrototype, Items::Values)
-    }),
+    })
+    .with_construct(new_empty),
 )
 .statics(&[species("Set[Symbol.species]")])
 .members(&[
@@ -55,4 +56,8 @@ pub static SET_ITERATOR: Definition =
 fn add(vm: &mut Vm, args: Args) -> JsResult<Value> {
     Set::this(vm, args)?.insert(vm, args.get(0), ())?;
     Ok(args.this())
+}
+
+extern "C" fn new_empty(vm: &mut Vm, _: Value, _: Value, _: Value) -> Value {
+    Set::new(vm, Intrinsic::SetPrototype).value()
 }

@@ -97,7 +97,15 @@ pub(crate) fn passes(vm: &mut Vm, at: Site, test: ValueTest, value: Value) -> Js
         ValueTest::TypeofBigInt => value.is_bigint(),
         ValueTest::TypeofFunction => value.is_callable(),
         ValueTest::IsObject => value.is_object(),
-        ValueTest::PristineArray => value.as_object().is_some_and(|object| object.is_pristine_array(vm)),
+        ValueTest::PristineArray => match value.as_object() {
+            Some(object) if object.is_pristine_array(vm) => true,
+            Some(object) if object.iterates_as_array(vm) => {
+                // It is frozen, or has properties as a match does.
+                at.add_hint(Hint::OBJECT);
+                true
+            }
+            _ => false,
+        },
         ValueTest::NativeStep => value.native_step(vm).is_some(),
     };
     at.add_hint(if answer { Hint::WAS_TRUE } else { Hint::WAS_FALSE });

@@ -144,7 +144,8 @@ pub(crate) fn next(vm: &mut Vm, enumerator: Value) -> JsResult<Value> {
             return Ok(key);
         }
         let key = PropertyKey::from_value_quickly(key).expect("keys are interned");
-        if is_still_listed(vm, object, key)? {
+        let is_element = key.as_index().is_some_and(|index| object.fast_element(index).is_some());
+        if is_element || is_still_listed(vm, object, key)? {
             return Ok(key.to_value(vm));
         }
     }

@@ -1,6 +1,7 @@
 //! Accesses with a computed key.
 
 use minijs_heap::{Gc, HeapCell};
+use minijs_object::Intrinsic;
 use minijs_object::{JsResult, KeyedFlags, KeyedSite, Kind, Object, PropertyKey, Throw, TypedArray, Value, Vm};
 
 use super::store::Write;
@@ -24,7 +25,7 @@ pub(crate) fn get(vm: &mut Vm, at: Site, site: u32, target: Value, key: Value) -
 #[inline(never)]
 fn get_by_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, target: Value, key: Value) -> JsResult<Value> {
     if site.flags().contains(KeyedFlags::MANY_NAMES)
-        && let Some(name) = PropertyKey::from_name_or_index(vm, key).filter(|key| !key.is_index())
+        && let Some(name) = PropertyKey::from_primitive(vm, key).filter(|key| !key.is_index())
     {
         record_table(site, target, key, name);
         match target.as_object().and_then(|object| object.get_quietly(vm, name)) {
@@ -81,11 +82,30 @@ fn get_slowly(vm: &mut Vm, origin: Origin, site: &KeyedSite, target: Value, key:
     if target.is_nullish() {
         return Err(nullish_target(vm, site, target, key, ["read", "reading"]));
     }
+    if key.is_int32() && is_before_start(vm, site, target, key) {
+        return Ok(Value::UNDEFINED);
+    }
     let key = convert_key(vm, site, key)?;
+    if let Some(element) = key.as_index().and_then(|index| target.as_object()?.fast_element(index)) {
+        return Ok(element);
+    }
     match (!key.is_index()).then(|| site.record_name(origin.feedback, key)).flatten() {
         Some(cache) => load::load(vm, origin, cache, target, target),
         None => target.get(vm, key),
     }
+}
+
+/// Whether a negative integer finds nothing in an array or a string, which is then recorded as out of bounds.
+fn is_before_start(vm: &mut Vm, site: &KeyedSite, target: Value, key: Value) -> bool {
+    let finds_nothing = match target.as_object() {
+        Some(object) => object.kind() == Kind::TypedArray || object.is_array() && object.lacks_key(vm, key),
+        None => target.is_string() && vm.intrinsic(Intrinsic::StringPrototype).lacks_key(vm, key),
+    };
+    if finds_nothing {
+        let receiver = if target.is_string() { KeyedFlags::STRING_RECEIVER } else { KeyedFlags::empty() };
+        site.record(KeyedFlags::NEGATIVE | KeyedFlags::OUT_OF_BOUNDS | receiver);
+    }
+    finds_nothing
 }
 
 #[inline]
@@ -162,7 +182,7 @@ fn set_any_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, operands: [Value;
     let [target, key, value] = operands;
     if site.flags().contains(KeyedFlags::MANY_NAMES)
         && let Some(object) = target.as_object().filter(|object| object.kind() == Kind::Ordinary)
-        && let Some(name) = PropertyKey::from_name_or_index(vm, key).filter(|key| !key.is_index())
+        && let Some(name) = PropertyKey::from_primitive(vm, key).filter(|key| !key.is_index())
     {
         record_table(site, target, key, name);
         if load::is_record(object) {

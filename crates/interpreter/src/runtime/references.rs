@@ -75,14 +75,14 @@ pub(super) fn call_with_array(vm: &mut Vm, call: Call) -> JsResult<Value> {
     if !callee.is_callable() {
         return Err(vm.type_error(format!("{} is not a function", call.subject(callee))));
     }
-    let arguments = call.value(2).to_argument_list(vm)?;
-    vm.call(callee, call.value(1), &arguments)
+    vm.apply(callee, call.value(1), call.value(2))
 }
 
 pub(super) fn construct_with_array(vm: &mut Vm, call: Call) -> JsResult<Value> {
     let Some(constructor) = call.value(0).as_constructor() else {
         return Err(vm.type_error(format!("{} is not a constructor", call.subject(call.value(0)))));
     };
-    let arguments = call.value(2).to_argument_list(vm)?;
-    vm.construct_with_target(constructor, &arguments, call.object(1)).map(Value::from)
+    let target = call.object(1);
+    vm.with_argument_list(call.value(2), |vm, arguments| vm.construct_with_target(constructor, arguments, target))
+        .map(Value::from)
 }

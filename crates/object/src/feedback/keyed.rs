@@ -28,7 +28,7 @@ bitflags::bitflags! {
         const NAME = 1 << 7;
         /// There was more than one such key.
         const MANY_NAMES = 1 << 8;
-        /// Anything else, such as a negative, fractional or object key, an index as a string, or a primitive receiver.
+        /// Anything else, such as a fractional or object key, an index as a string, or a primitive receiver.
         const OTHER = 1 << 9;
         /// A value that was not an int32 was stored in a typed array, or read from a `Uint32Array`.
         const NON_INT32_VALUE = 1 << 10;
@@ -40,6 +40,8 @@ bitflags::bitflags! {
         const DICTIONARY = 1 << 13;
         /// It was by a string that is not interned, which those caches do not know either.
         const UNINTERNED = 1 << 14;
+        /// A read by a negative integer found nothing, as in `row[x - 1]`.
+        const NEGATIVE = 1 << 15;
     }
 }
 

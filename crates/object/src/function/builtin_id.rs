@@ -67,9 +67,12 @@ pub enum VisitMethod {
     Filter,
     Find,
     FindIndex,
+    FindLast,
+    FindLastIndex,
     ForEach,
     Map,
     Reduce,
+    ReduceRight,
     Some,
 }
 

@@ -117,6 +117,11 @@ impl Native {
         Self { shortcut: Some(Shortcut::Query(query)), ..self }
     }
 
+    /// Gives a constructor a [`Shortcut::Construct`].
+    pub const fn with_construct(self, construct: crate::shortcut::ShortcutFn) -> Self {
+        Self { shortcut: Some(Shortcut::Construct(construct)), ..self }
+    }
+
     /// The initial value of the `name` property.
     pub fn name(&self) -> String {
         let prefix = match self.role {

@@ -18,6 +18,8 @@ pub enum Shortcut {
     Command(ShortcutFn),
     /// A command that also sets its receiver's `lastIndex`, as `RegExp.prototype.test` does.
     Search(ShortcutFn),
+    /// What `new` gives when it has no arguments, as in `new Map()`. It never gives the hole.
+    Construct(ShortcutFn),
 }
 
 /// The [`ShortcutFn`] that runs the body of a built-in function whenever `guard` accepts the receiver and the arguments.
@@ -76,7 +78,7 @@ fn find_name(target: Value, key: Value) -> Option<Option<Property>> {
 pub extern "C" fn has_key(vm: &mut Vm, target: Value, key: Value) -> Value {
     #[inline(never)]
     extern "C" fn has_any_key(vm: &mut Vm, target: Value, key: Value) -> Value {
-        let operands = target.as_object().zip(PropertyKey::from_name_or_index(vm, key));
+        let operands = target.as_object().zip(PropertyKey::from_primitive(vm, key));
         operands
             .and_then(|(object, key)| object.find_quietly(vm, key))
             .map_or(Value::HOLE, |found| found.is_some().into())
@@ -95,9 +97,14 @@ pub extern "C" fn get_key(vm: &mut Vm, target: Value, key: Value) -> Value {
 
 #[inline(never)]
 extern "C" fn get_any_key(vm: &mut Vm, target: Value, key: Value) -> Value {
-    let Some((object, key)) = target.as_object().zip(PropertyKey::from_name_or_index(vm, key)) else {
+    let Some((object, key)) = target.as_object().zip(PropertyKey::from_primitive(vm, key)) else {
         return Value::HOLE;
     };
+    if !key.is_index()
+        && let Some(found) = object.find_among_ordinary(key)
+    {
+        return found.map_or(Value::UNDEFINED, |property| property.as_data().unwrap_or(Value::HOLE));
+    }
     match key.as_index().zip(object.downcast::<TypedArray>()) {
         Some((index, array)) => array.get_element(vm, index as usize).unwrap_or_default(),
         None => object.get_quietly(vm, key).unwrap_or(Value::HOLE),

@@ -35,6 +35,9 @@ pub(super) fn whole_text(vm: &mut Vm, text: Chars) -> JsResult<f64> {
 
 /// The value of the digits in `radix` from `start` on, and where they end.
 pub fn read_integer(vm: &mut Vm, text: Chars, start: usize, radix: u32) -> JsResult<Option<(f64, usize)>> {
+    if let Some(short) = read_short_integer(text.slice(start..), radix) {
+        return Ok(short.map(|(number, length)| (number, start + length)));
+    }
     // One zero stays, in case there is no other digit.
     let start = end_of_zeros(vm, text, start)?.saturating_sub(1).max(start);
     let end = vm.end_of_run(text, start, |digit| digit.is_digit(radix))?;
@@ -42,8 +45,27 @@ pub fn read_integer(vm: &mut Vm, text: Chars, start: usize, radix: u32) -> JsRes
     Ok(with_ascii(digits, |digits| parse_integer(digits, radix)).map(|number| (number, end)))
 }
 
+/// As [`read_integer`], if there are so few digits that any radix gives an exact double.
+#[inline]
+fn read_short_integer(text: Chars, radix: u32) -> Option<Option<(f64, usize)>> {
+    const EXACT_DIGITS: usize = 10;
+    let digit_at = |index| char::from_u32(text.get(index)?.into())?.to_digit(radix);
+    let mut number = 0;
+    for length in 0..=EXACT_DIGITS {
+        let Some(digit) = digit_at(length) else { return Some((length > 0).then_some((number as f64, length))) };
+        number = number * i64::from(radix) + i64::from(digit);
+    }
+    None
+}
+
 /// The longest decimal literal or `Infinity`, with any sign, that `text` starts with, and its length.
 pub fn read_decimal(vm: &mut Vm, text: Chars) -> JsResult<Option<(f64, usize)>> {
+    if let Chars::Latin1(bytes) = text
+        && bytes.len() <= SHORT_NUMERAL
+        && let Ok(short) = str::from_utf8(bytes)
+    {
+        return Ok(parse_float_prefix(short));
+    }
     let start = head(text, SHORT_NUMERAL + 1);
     let length = vm.end_of_run(start, 0, |next| next.is_ascii_digit() || "+-.eEInfity".contains(next))?;
     if length <= SHORT_NUMERAL {

@@ -281,7 +281,8 @@ impl Object {
             let shape = holder.shape();
             let is_special = match holder.kind() {
                 Kind::Ordinary => false,
-                Kind::StringWrapper | Kind::TypedArray | Kind::MappedArguments => !key.is_symbol(),
+                Kind::StringWrapper => key.is_index() || key == vm.names.length,
+                Kind::TypedArray | Kind::MappedArguments => !key.is_symbol(),
                 Kind::Array => key == vm.names.length,
                 kind => kind.is_exotic() || kind == Kind::Global || (shape.is_lazy() && vm.is_lazy_function_key(key)),
             };
@@ -313,6 +314,11 @@ impl Object {
             holder = parent;
         }
         None
+    }
+
+    /// Whether it is plain that no object on the chain has a property by this key.
+    pub fn lacks_key(&self, vm: &mut Vm, key: Value) -> bool {
+        PropertyKey::from_primitive(vm, key).is_some_and(|key| matches!(self.find_quietly(vm, key), Some(None)))
     }
 
     /// Get, unless that would run JavaScript or change an object.

@@ -409,10 +409,12 @@ impl Vm {
         self.new_object_with_slots(shape, inline, out_of_line)
     }
 
-    /// Another object with the tree shape and the named properties of one whose kind has no fields.
+    /// Another object with the named properties of one whose kind has no fields. `shape` is its own, or a copy of that.
     #[inline]
-    pub(crate) fn copy_named_properties(&mut self, original: Gc<Object>) -> Gc<Object> {
-        let shape = original.shape();
+    pub(crate) fn copy_named_properties(&mut self, original: Gc<Object>, shape: Gc<Shape>) -> Gc<Object> {
+        assert!(
+            shape.count() == original.shape().count() && shape.inline_capacity() == original.shape().inline_capacity()
+        );
         // SAFETY: the shape lists these slots, and a field is laid out as its value. Nothing changes them meanwhile.
         let (inline, out_of_line) = unsafe {
             let inline_count = shape.count().min(shape.inline_capacity()) as usize;

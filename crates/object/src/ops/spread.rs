@@ -1,5 +1,6 @@
 //! Copying the properties of one object into a new one, as `{ ...source }` does.
 
+use crate::Attributes;
 use minijs_heap::Gc;
 
 use crate::{Intrinsic, JsResult, Kind, Object, PropertyKey, Value, Vm};
@@ -7,7 +8,8 @@ use crate::{Intrinsic, JsResult, Kind, Object, PropertyKey, Value, Vm};
 impl Object {
     /// CopyDataProperties, into the object that a literal or a rest pattern is making.
     pub fn copy_data_properties(&self, vm: &mut Vm, source: Value, excluded: &[PropertyKey]) -> JsResult<()> {
-        if source.is_nullish() {
+        // As in `{ ...(isWanted && part) }`.
+        if !source.is_object() && !source.is_string() {
             return Ok(());
         }
         let source = source.to_object(vm)?;
@@ -38,6 +40,19 @@ impl Object {
         self.kind() == Kind::Ordinary
             && self.elements_kind().is_flat()
             && (shape.has_only_plain_fields() || shape.properties().all(is_data))
+    }
+
+    /// Whether this is a dictionary of plain properties, with so many that a copy of it would become one too.
+    fn is_large_table(&self) -> bool {
+        const SIZES: std::ops::Range<usize> = 64..1 << 20;
+        let shape = self.shape();
+        let is_plain = |own: crate::ShapeProperty| own.attributes == Attributes::DEFAULT && !own.key.is_symbol();
+        self.kind() == Kind::Ordinary
+            && self.elements_kind().is_flat()
+            && shape.is_dictionary()
+            && shape.is_extensible()
+            && SIZES.contains(&shape.properties().count())
+            && shape.properties().all(is_plain)
     }
 
     #[inline(always)]
@@ -78,11 +93,15 @@ impl Object {
                 && shape.prototype() == Some(prototype)
                 && object.holds_only_data()
         };
-        let Some(record) = source.as_object().filter(is_like_literal) else {
-            let copy = vm.new_object();
-            return copy.copy_data_properties(vm, source, &[]).map(|()| copy);
+        let (record, shape) = match source.as_object() {
+            Some(record) if is_like_literal(&record) => (record, record.shape()),
+            Some(table) if table.is_large_table() => (table, table.shape().copy_of_dictionary(vm, prototype)),
+            _ => {
+                let copy = vm.new_object();
+                return copy.copy_data_properties(vm, source, &[]).map(|()| copy);
+            }
         };
-        let copy = vm.copy_named_properties(record);
+        let copy = vm.copy_named_properties(record, shape);
         copy.copy_flat_elements(vm, record, &[]).map(|()| copy)
     }
 }

@@ -1,5 +1,6 @@
 //! The global object, whose slots hold cells, and the script-level lexical bindings in front of it.
 
+use crate::Watchpoint;
 use minijs_heap::Gc;
 
 use super::{Intrinsic, Realm};
@@ -74,6 +75,15 @@ impl Realm {
         let cell = PropertyCell::new(vm, Value::HOLE, is_constant);
         lexicals.set_private(vm, name, cell.into());
         cell
+    }
+
+    /// Watchpoints that hold while a global name refers to nothing, if it does now.
+    pub fn watch_missing_global(&self, vm: &mut Vm, name: PropertyKey) -> Option<[Gc<Watchpoint>; 2]> {
+        let mut watch = |scope: Gc<Object>| match scope.watch_lookup(vm, name)? {
+            (None, watchpoint) => Some(watchpoint),
+            (Some(_), _) => None,
+        };
+        Some([watch(self.lexicals())?, watch(self.global_object())?])
     }
 
     /// The cell that a global name refers to. With none, the name is missing, inherited or an accessor: ask the

@@ -36,6 +36,12 @@ impl Shape {
         vm.allocate(self.sibling(table, self.count(), Flags::DICTIONARY))
     }
 
+    /// Another dictionary with the same entries, for an object with this prototype.
+    pub(crate) fn copy_of_dictionary(&self, vm: &mut Vm, prototype: Gc<Object>) -> Gc<Self> {
+        let table = Rc::new(RefCell::new(self.table.borrow().copy(&vm.heap)));
+        vm.allocate(Self { prototype: Some(prototype), ..self.sibling(table, self.count(), Flags::DICTIONARY) })
+    }
+
     pub(crate) fn is_observed(&self) -> bool {
         self.has(Flags::OBSERVED)
     }

@@ -231,7 +231,8 @@ impl Object {
         let mut length = 0;
         for object in self.prototype_chain() {
             let shape = object.shape();
-            let is_plain = shape.is_dictionary() && shape.kind != Kind::Global && !shape.is_array_length(vm, key);
+            let is_in_cell = shape.kind == Kind::Global && shape.lookup(key).is_some();
+            let is_plain = shape.is_dictionary() && !is_in_cell && !shape.is_array_length(vm, key);
             if !is_plain || !shape.decides(vm, key) {
                 return None;
             }

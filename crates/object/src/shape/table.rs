@@ -75,6 +75,12 @@ impl PropertyTable {
         table
     }
 
+    pub fn copy(&self, heap: &Heap) -> Self {
+        let mut table = Self { entries: self.entries.clone(), links: self.links.clone(), memory: None, ..*self };
+        table.account(heap);
+        table
+    }
+
     /// Counts its present size toward the heap's limit.
     #[inline]
     fn account(&mut self, heap: &Heap) {

@@ -7,6 +7,7 @@
 mod builder;
 mod chars;
 mod intern;
+mod join;
 mod rope;
 mod short;
 

@@ -43,7 +43,7 @@ key_table! {
         byte_offset = "byteOffset", call, callee, caller, cause, configurable, construct, constructor, default, done,
         dot_all = "dotAll", enumerable, error, errors, exec, r#false = "false", flags, function, get, global, groups,
         has, has_indices = "hasIndices", ignore_case = "ignoreCase", index, indices, input, join, keys,
-        last_index = "lastIndex", length, message, multiline, name, next, null, number, object,
+        last_index = "lastIndex", length, message, minus_one = "-1", multiline, name, next, null, number, object,
         object_array = "[object Array]", object_boolean = "[object Boolean]", object_function = "[object Function]", object_null = "[object Null]", object_number = "[object Number]",
         object_object = "[object Object]", object_string = "[object String]", object_undefined = "[object Undefined]", promise,
         proto = "__proto__", prototype, raw, reason, reject, resolve, r#return = "return", set, size, source, stack,

@@ -17,6 +17,7 @@ pub(super) fn construct(
     if let Some(function) =
         constructor.downcast::<NativeFunction>().filter(|_| new_target == callee && asm.options.call_reducer)
         && let Some(object) = super::array::construct(asm, function, arguments)
+            .or_else(|| super::shortcut::construct(asm, function, arguments))
     {
         return Some(object);
     }

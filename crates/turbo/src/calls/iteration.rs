@@ -4,12 +4,14 @@
 //! function is. So a deoptimization in the middle of one needs no special frame: the interpreter goes on in the twin.
 //! A twin is compiled when the optimizer first wants it, and stack traces show the builtin in its place.
 
+use crate::specialization::predicted_shape;
 use minijs_bytecode::Instruction;
 use minijs_heap::{Field, Gc};
 use minijs_object::{
     Action, BuiltinId, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Origin, Pristine,
     RealmShape, Template, Value, VisitMethod, Vm, payload,
 };
+use minijs_object::{Realm, Shape};
 use minijs_parser::{ProgramKind, Source, SourceOrigin};
 
 use super::{Call, targets};
@@ -47,24 +49,39 @@ pub(super) fn reduce(
     call: Call,
 ) -> Option<NodeId> {
     let realm = builtin.realm;
-    let (&callback, others) = call.arguments.split_first()?;
+    let (&(mut callback), others) = call.arguments.split_first()?;
     let applies = asm.options.inlining
         && asm.options.speculation == Speculation::Full
         && asm.may_guess(asm.current_origin)
-        && asm.feedback(asm.current_origin).realm == realm
-        && (others.is_empty() || visit == VisitMethod::Reduce);
+        && asm.feedback(asm.current_origin).realm == realm;
     if !applies {
         return None;
     }
-    let shape = realm.shape(asm.vm, RealmShape::Array);
+    let shape = expected_shape(asm, realm, call.receiver);
     let shapes = ShapeSet::new(&[asm.shape_id(shape)]);
     asm.unary(Operator::CheckShape(shapes), call.receiver);
     asm.unary(Operator::CheckTag(dense_test(0, 0)), call.receiver);
     targets::require_callable(asm, callback)?;
+    if let Some(&this) = others.first().filter(|_| !matches!(visit, VisitMethod::Reduce | VisitMethod::ReduceRight)) {
+        callback = lowering::allocate_bound_function(asm, callback, false, this, &[]);
+    }
     let extras = extra_arguments(asm, visit, builtin, call.receiver, others)?;
     let twin = twin(asm.vm, builtin, visit as usize)?;
     let twin = asm.constant(twin);
     Some(asm.emit(Operator::Call, &[&[twin, call.receiver, callback], &extras[..]].concat()))
+}
+
+/// That of plain arrays, unless the receiver is seen to be one with a few properties, as a match is.
+fn expected_shape(asm: &mut Assembler, realm: Gc<Realm>, array: NodeId) -> Gc<Shape> {
+    let plain = realm.shape(asm.vm, RealmShape::Array);
+    let constructor = asm.vm.names.constructor;
+    let is_alike = |shape: &Gc<Shape>| {
+        shape.kind() == Kind::Array
+            && !shape.is_dictionary()
+            && shape.prototype() == plain.prototype()
+            && shape.lookup(constructor).is_none()
+    };
+    predicted_shape(asm.editor, array, asm.flow.effect).filter(is_alike).unwrap_or(plain)
 }
 
 /// What a twin is given after the callback.
@@ -78,12 +95,13 @@ fn extra_arguments(
     let elements = asm.load(fields::ELEMENTS, array);
     let length = asm.load(fields::LENGTH, elements);
     Some(match (visit, others.first()) {
-        (VisitMethod::Reduce, Some(&initial)) => vec![initial, asm.int32(0)],
-        (VisitMethod::Reduce, None) => {
-            let zero = asm.int32(0);
-            asm.binary(Operator::CheckBounds, zero, length);
+        (VisitMethod::Reduce | VisitMethod::ReduceRight, Some(&initial)) => vec![initial, asm.int32(0)],
+        (VisitMethod::Reduce | VisitMethod::ReduceRight, None) => {
+            let index =
+                if visit == VisitMethod::Reduce { asm.int32(0) } else { asm.binary(Operator::Int32Sub, length, 1) };
+            asm.binary(Operator::CheckBounds, index, length);
             let first = asm
-                .emit(Operator::LoadElement(Element::Tagged(Types::VALUE | Types::HOLE)), &[elements, zero, elements]);
+                .emit(Operator::LoadElement(Element::Tagged(Types::VALUE | Types::HOLE)), &[elements, index, elements]);
             let is_hole = asm.identical(first, Value::HOLE);
             asm.check_not(is_hole, Reason::Hole);
             vec![first, asm.int32(1)]

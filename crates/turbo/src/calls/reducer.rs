@@ -45,6 +45,9 @@ impl Reducer<Editor<'_>> for CallReducer {
 
 /// The nodes that do the work of a builtin which the optimizer knows by name.
 fn compute_in_line(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
+    if builtin.native.quick_step.is_some() {
+        return lowering::call_next(asm, call.receiver, builtin);
+    }
     match builtin.native.id? {
         BuiltinId::ArrayAt => array::at(asm, call),
         BuiltinId::ArrayIsArray => object::is_array(asm, call),

@@ -3,6 +3,7 @@
 //! That case is a plain call into Rust, with no frame, after which all that was known about memory still holds.
 
 use crate::fields;
+use crate::graph::Types;
 use minijs_heap::Gc;
 use minijs_object::BuiltinId;
 use minijs_object::{NativeFunction, NativeRole, Shortcut, Value};
@@ -32,6 +33,7 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Cal
             let answer = asm.call_helper(Helper::Query(query as usize), &inputs);
             return Some(asm.answer_or(answer, |asm| call_in_full(asm, builtin, call)));
         }
+        Shortcut::Construct(_) => return None,
         _ if !asm.has_never_failed(origin) => return None,
         Shortcut::Command(command) => Helper::Command(command as usize),
         Shortcut::Search(search) => Helper::Search(search as usize, fields::property_class(asm.vm.names.last_index)),
@@ -39,6 +41,17 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Cal
     let answer = asm.call_helper(command, &inputs);
     asm.commit_unless(answer, Value::HOLE);
     Some(answer)
+}
+
+/// `new constructor()`.
+pub(super) fn construct(asm: &mut Assembler, constructor: Gc<NativeFunction>, arguments: &[NodeId]) -> Option<NodeId> {
+    let Shortcut::Construct(construct) = constructor.native.shortcut? else { return None };
+    if !arguments.is_empty() || constructor.realm != asm.feedback(asm.current_origin).realm {
+        return None;
+    }
+    let nothing = asm.undefined();
+    let object = asm.call_helper(Helper::Query(construct as usize), &[nothing; 3]);
+    Some(asm.typed(object, Types::OBJECT))
 }
 
 /// A call that no reducer will look at again.

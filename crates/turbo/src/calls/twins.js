@@ -65,6 +65,29 @@ void [
    * @this {unknown[]}
    * @param {Function} callback
    */
+  function findLast(callback) {
+    for (let i = this.length - 1; i >= 0; i--) {
+      const value = this[i];
+      if (callback(value, i, this)) return value;
+    }
+    return undefined;
+  },
+
+  /**
+   * @this {unknown[]}
+   * @param {Function} callback
+   */
+  function findLastIndex(callback) {
+    for (let i = this.length - 1; i >= 0; i--) {
+      if (callback(this[i], i, this)) return i;
+    }
+    return -1;
+  },
+
+  /**
+   * @this {unknown[]}
+   * @param {Function} callback
+   */
   function forEach(callback) {
     const length = this.length;
     for (let i = 0; i < length; i++) {
@@ -100,6 +123,19 @@ void [
   function reduce(callback, result, start) {
     const length = this.length;
     for (let i = start; i < length; i++) {
+      if (i in this) result = callback(result, this[i], i, this);
+    }
+    return result;
+  },
+
+  /**
+   * @this {unknown[]}
+   * @param {Function} callback
+   * @param {unknown} result The first accumulator.
+   * @param {number} skipped How many elements at the end are left out.
+   */
+  function reduceRight(callback, result, skipped) {
+    for (let i = this.length - skipped - 1; i >= 0; i--) {
       if (i in this) result = callback(result, this[i], i, this);
     }
     return result;

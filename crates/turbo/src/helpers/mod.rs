@@ -134,6 +134,9 @@ helpers! {
     /// Whether the second object is on the first's prototype chain, as 0 or 1; 2 if that takes a proxy's trap.
     InheritsFrom: Leaf [Tagged, Tagged] -> Int32 INT32 = inherits_from;
     InheritsNoElements: Leaf [Tagged] -> Bit BOOLEAN = inherits_no_elements;
+    IteratesAsArray: Leaf [Tagged] -> Bit BOOLEAN = iterates_as_array;
+    /// `[object, integer]`: see [`Object::lacks_key`].
+    LacksKey: Cold [Tagged, Int32] -> Bit BOOLEAN = lacks_key;
     /// Makes room for four more dense elements, or for as many as there may be, and tells whether it could.
     GrowElements: Cold [Tagged] -> Bit BOOLEAN = grow_elements;
     /// `[object, count]`: makes room for that many dense elements, or for [`MAX_NEW_ARRAY_LENGTH`] if that is less.
@@ -276,6 +279,14 @@ extern "C" fn inherits_from(_: &mut Vm, object: Gc<Object>, prototype: Gc<Object
 
 extern "C" fn inherits_no_elements(vm: &mut Vm, object: Gc<Object>) -> u32 {
     object.inherits_no_elements(vm).into()
+}
+
+extern "C" fn iterates_as_array(vm: &mut Vm, object: Gc<Object>) -> u32 {
+    object.iterates_as_array(vm).into()
+}
+
+extern "C" fn lacks_key(vm: &mut Vm, object: Gc<Object>, key: i32) -> u32 {
+    object.lacks_key(vm, Value::int32(key)).into()
 }
 
 extern "C" fn grow_elements(vm: &mut Vm, object: Gc<Object>) -> u32 {

@@ -40,7 +40,7 @@ pub(super) extern "C" fn loose_equals(vm: &mut Vm, left: Value, right: Value) ->
 }
 
 pub(super) extern "C" fn get_keyed_and_cache(vm: &mut Vm, target: Value, key: Value) -> Value {
-    match target.as_object().zip(PropertyKey::from_name_or_index(vm, key)) {
+    match target.as_object().zip(PropertyKey::from_primitive(vm, key)) {
         Some((object, name)) if !name.is_index() => {
             minijs_interpreter::get_and_cache(vm, object, name).unwrap_or(Value::HOLE)
         }

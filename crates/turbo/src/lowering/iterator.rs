@@ -1,10 +1,13 @@
 //! Advances a built-in iterator without a slow path. Those of arrays, strings, maps and sets need no call.
 
+use super::allocate_object;
+use crate::graph::Rep;
 use minijs_object::OrderedIterator;
 use minijs_object::{
     ArrayIterator, ElementType, ElementsKind, Hint, Intrinsic, KeyedSite, Kind, Payload, StringIterator, Value, Vm,
     Yields, layout,
 };
+use minijs_object::{Gc, NativeFunction};
 
 use super::allocate_array;
 use super::string_of_unit;
@@ -138,6 +141,19 @@ impl Step {
         });
         Self { item, end }
     }
+}
+
+/// A call of a built-in iterator's `next`. The result is allocated in the graph, so that escape analysis can remove it.
+pub fn call_next(asm: &mut Assembler, iterator: NodeId, next: Gc<NativeFunction>) -> Option<NodeId> {
+    if next.realm != asm.feedback(asm.current_origin).realm || !asm.has_never_failed(asm.current_origin) {
+        return None;
+    }
+    let sample = asm.vm.in_realm(next.realm, |vm| vm.step_result(None)).as_object()?;
+    let next = asm.constant(next);
+    let item = call_step(asm, Helper::Step, iterator, next);
+    let done = asm.identical(item, Value::HOLE);
+    let value = asm.select(Rep::Tagged, done, Value::UNDEFINED, item);
+    Some(allocate_object(asm, sample.shape(), &[value, done]))
 }
 
 /// Gives the first half of the item if that is a pair, the rest of it, and the way on from the end.

@@ -17,5 +17,5 @@ pub use allocation::{
 pub use arithmetic::{Demand, Operation, arithmetic, power};
 pub use equality::{type_test, typeof_test};
 pub use generic::{GenericLowering, slow_path_of};
-pub use iterator::{Step, check_native_step};
+pub use iterator::{Step, call_next, check_native_step};
 pub use typed::{TypedLowering, string_of_unit};

@@ -1,5 +1,6 @@
 //! Accesses with an integer key: to dense elements, typed arrays and strings.
 
+use minijs_object::Intrinsic;
 use minijs_object::{ElementType, ElementsKind, KeyedFlags, KeyedSite, Protector, TypedArray, Value};
 
 use super::inherited;
@@ -176,11 +177,28 @@ impl Site {
             Inherits::AsString => inherited::require_no_string_elements(asm)?,
         }
         if inherits != Inherits::Nothing {
-            // A negative key is a name, which the object or a prototype may have.
-            asm.binary(Operator::CheckBounds, self.index, i32::MAX);
+            self.rule_out_name(asm, inherits);
         }
         let nothing = asm.constant(if self.access == ElementAccess::Has { Value::FALSE } else { Value::UNDEFINED });
         Some(asm.join([(inside, value), (asm.flow, nothing)]))
+    }
+
+    /// A negative key is a name, which the object or a prototype may have.
+    fn rule_out_name(&self, asm: &mut Assembler, inherits: Inherits) {
+        if !self.flags.contains(KeyedFlags::NEGATIVE) {
+            asm.binary(Operator::CheckBounds, self.index, i32::MAX);
+            return;
+        }
+        let mut holder = self.object;
+        if inherits == Inherits::AsString {
+            let prototype = asm.feedback(asm.current_origin).realm.intrinsic(asm.vm, Intrinsic::StringPrototype);
+            holder = asm.constant(prototype);
+        }
+        let is_negative = asm.binary(Operator::Int32Compare(Relation::Less), self.index, 0);
+        asm.if_then(is_negative, Likely::False, |asm| {
+            let is_absent = asm.call_helper(Helper::LacksKey, &[holder, self.index]);
+            asm.check(is_absent, Reason::OutOfBounds);
+        });
     }
 
     fn read_flat(&self, asm: &mut Assembler, bits: u8) -> Option<NodeId> {

@@ -20,6 +20,9 @@ impl Reducer<Editor<'_>> for GlobalObjectSpecialization {
 
     fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
         match editor.generic(node) {
+            Some(Instruction::LoadGlobalOrUndefined { site, .. }) if global_cell(editor, node, site).is_none() => {
+                Assembler::rewrite(editor, node, |asm| load_missing(asm, node, site))
+            }
             Some(Instruction::LoadGlobal { site, .. } | Instruction::LoadGlobalOrUndefined { site, .. }) => {
                 let cell = global_cell(editor, node, site);
                 Assembler::rewrite(editor, node, |asm| load_cell(asm, cell?, Binding::Global))
@@ -53,6 +56,13 @@ fn global_cell(editor: &mut Editor, node: NodeId, site: u32) -> Option<Gc<Proper
             _ => None,
         }
     })
+}
+
+/// As in `typeof window`, where there is none.
+fn load_missing(asm: &mut Assembler, node: NodeId, site: u32) -> Option<NodeId> {
+    let name = asm.feedback(asm.current_origin).globals[site as usize].name;
+    let watchpoints = native_context_of(asm, node).watch_missing_global(asm.vm, name)?;
+    watchpoints.into_iter().all(|watchpoint| asm.depend_on(watchpoint)).then(|| asm.undefined())
 }
 
 fn reduce_module_load(editor: &mut Editor, node: NodeId) -> Reduction {

@@ -20,3 +20,4 @@ pub use for_in::has_own_enumerated;
 pub use frame::FrameSpecialization;
 pub use global_object::GlobalObjectSpecialization;
 pub use native_context::NativeContextSpecialization;
+pub use receivers::predicted_shape;

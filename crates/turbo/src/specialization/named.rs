@@ -132,6 +132,10 @@ impl Site {
         }
         match object.plan_load(asm.vm, self.key)? {
             LoadPlan::Cell(cell) => load_cell(asm, cell, Binding::Global),
+            LoadPlan::Absent { .. } if object.kind() == Kind::Global && !self.key.is_private() => {
+                let plan = object.plan_inherited_load(asm.vm, self.key)?;
+                self.apply(asm, &[Plan::Load(plan)])
+            }
             LoadPlan::Field { field: Some(field), .. } => {
                 let watchpoint = field.watch_field(asm.vm)?;
                 let value = object.slot(object.shape().lookup(self.key)?.index);

@@ -1,6 +1,7 @@
 //! Turns named and keyed accesses into shape checks and direct loads and stores, by feedback and by the constants of
 //! the native context.
 
+use crate::helpers::Helper;
 use minijs_bytecode::{Instruction, ValueTest};
 use minijs_object::{Hint, KeyedFlags, KeyedSite, NativeFunction, Pristine, PropertyFeedback, PropertyKey};
 
@@ -138,7 +139,19 @@ fn is_pristine_array(asm: &mut Assembler, node: NodeId, value: NodeId) -> Option
         return Some(asm.boolean(true));
     }
     let is_array = asm.is_in(Class::Array, value);
-    Some(asm.if_else(is_array, Likely::Either, |asm| has_shape(asm, value, shapes.ids()), |asm| asm.boolean(false)))
+    let test = |asm: &mut Assembler| {
+        let is_plain = has_shape(asm, value, shapes.ids());
+        if !hint.contains(Hint::OBJECT) {
+            return is_plain;
+        }
+        asm.if_else(
+            is_plain,
+            Likely::Either,
+            |asm| asm.boolean(true),
+            |asm| asm.call_helper(Helper::IteratesAsArray, &[value]),
+        )
+    };
+    Some(asm.if_else(is_array, Likely::Either, test, |asm| asm.boolean(false)))
 }
 
 fn has_native_step(asm: &mut Assembler, next: NodeId) -> Option<NodeId> {

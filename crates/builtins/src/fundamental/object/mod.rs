@@ -65,7 +65,7 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 fn assign(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let target = args.get(0).to_object(vm)?;
-    for source in args.rest(1).iter().filter(|source| !source.is_nullish()) {
+    for source in args.rest(1).iter().filter(|source| source.is_object() || source.is_string()) {
         let source = source.to_object(vm)?;
         if !target.merge_from_cache(vm, source) {
             source.for_each_enumerable_own(vm, |_| true, |vm, key, value| target.set(vm, key, value))?;
@@ -98,6 +98,10 @@ fn get_own_property_descriptors(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 /// An array of the strings and symbols for some keys.
 pub(super) fn key_array(vm: &mut Vm, keys: &[PropertyKey]) -> JsResult<Value> {
+    if keys.len() <= Vm::PIECE_LENGTH && !keys.iter().any(|key| key.is_index()) {
+        let names: smallvec::SmallVec<[Value; 32]> = keys.iter().map(|key| key.to_raw_value()).collect();
+        return vm.try_array_from(&names).map(Value::from);
+    }
     let array = vm.new_array_with_capacity(keys.len())?;
     for key in keys {
         let key = key.to_value(vm);

@@ -1,5 +1,6 @@
 //! The methods that look for one string in another.
 
+use minijs_object::Chars;
 use minijs_object::{Args, Gc, JsResult, JsString, Value, Vm};
 
 use super::{Finder, clamped, position_value, receiver};
@@ -47,9 +48,17 @@ pub(super) fn index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 pub(super) fn last_index_of(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let (string, needle) = (receiver(vm, args)?, args.get(0).to_js_string(vm)?);
-    // `min` drops a NaN, which stands for the end.
-    let start = args.get(1).to_number(vm)?.min(string.len() as f64) as usize;
+    let start = match args.get(1).defined() {
+        // `min` drops a NaN, which stands for the end.
+        Some(start) => start.to_number(vm)?.min(string.len() as f64) as usize,
+        None => string.len(),
+    };
     let (string, needle) = (string.try_flat(vm)?, needle.try_flat(vm)?);
+    if let (Chars::Latin1(bytes), Chars::Latin1(&[byte])) = (string.chars(), needle.chars())
+        && start <= Vm::PIECE_LENGTH
+    {
+        return Ok(position_or_minus_one(memchr::memrchr(byte, &bytes[..bytes.len().min(start + 1)])));
+    }
     Finder::new(string.chars(), needle.chars()).find_last(vm, start).map(position_or_minus_one)
 }
 
