@@ -52,3 +52,14 @@ assertEquals([9, 9, 9, 4], shared[1]);
 // The second turn puts a number where the row was.
 assertEquals(NaN, fillRow(shared, 1, shared, 9));
 assertThrows(() => fillRow(table(), 2, integers(), 9), TypeError);
+
+// A new function has no slots until its name is read, so nothing may be read from them before the loop.
+function lastName(turns) {
+  const names = [];
+  for (let i = 0; i < turns; i++) names[i & 1] = (() => {}).name;
+  return names[0];
+}
+assertEquals("", lastName(3));
+%OptimizeFunctionOnNextCall(lastName);
+assertEquals("", lastName(3));
+assertEquals("", lastName(20000));

@@ -227,6 +227,19 @@ impl PropertyDescriptor {
 
     /// FromPropertyDescriptor.
     pub fn to_value(&self, vm: &mut Vm) -> Value {
+        if let Self {
+            value: Some(value),
+            writable: Some(writable),
+            enumerable: Some(enumerable),
+            configurable: Some(configurable),
+            ..
+        } = *self
+        {
+            let shape = vm.realm_shape(crate::RealmShape::DataDescriptor);
+            return vm
+                .new_object_of_shape(shape, &[value, writable.into(), enumerable.into(), configurable.into()])
+                .into();
+        }
         let names = &vm.names;
         let fields = [
             (names.value, self.value),

@@ -207,6 +207,7 @@ pub const ANYTHING: Table = &[
     (2, "$($A¦set@¦table@¦$s¦match@)[Symbol.iterator]().next()$(¦.value¦.done)"),
     (1, "$(new Map().set($n, $a).size¦new Set().add($a).has($a)¦cut([$s, $n & 255, $($s¦$n)].join($(¦''¦$s))))"),
     (2, "(([$(¦, )first, second]) => first ?? second)($(match@¦$A))"),
+    (1, "$((() => 0)¦(function (x, y) {})¦$f.bind(null)¦[]¦/a/).$(name¦length¦prototype?.x¦lastIndex)"),
     (6, "(yield $a)"),
     (1, "see($a)"),
 ];

@@ -160,6 +160,10 @@ pub fn from(vm: &mut Vm, args: Args) -> JsResult<Value> {
         }
         return output.finish(vm, source.length);
     };
+    if makes_plain_array && mapper.is_identity() {
+        let array = vm.new_array();
+        return IteratorRecord::from_method(vm, items, method)?.append_to(vm, array).map(|()| array.into());
+    }
     let output = Output::of_constructor(vm, args.this(), None)?;
     let mut length = 0;
     IteratorRecord::from_method(vm, items, method)?.for_each(vm, |vm, item| {

@@ -129,20 +129,19 @@ pub fn index_of(vm: &mut Vm, args: Args, direction: Direction) -> JsResult<Value
 
 /// [`scan`] for the whole of a value that is a flat array, and short enough to be searched with no poll.
 #[inline(always)]
-fn scan_array(vm: &Vm, array: Value, wanted: Value) -> Result<Option<usize>, ()> {
+fn scan_array(vm: &Vm, array: Value, wanted: Value, start: usize) -> Result<Option<usize>, ()> {
     let array = array.as_array().filter(|array| array.inherits_no_elements(vm));
     let elements = array.and_then(|array| array.flat_elements(vm)).filter(|all| all.len() <= MAX_QUERIED_LENGTH);
-    scan(elements.ok_or(())?, wanted, Direction::Forward)
+    let rest = elements.ok_or(())?.get(start..).unwrap_or_default();
+    Ok(scan(rest, wanted, Direction::Forward)?.map(|offset| start + offset))
 }
 
 pub extern "C" fn index_of_query(vm: &mut Vm, array: Value, wanted: Value, start: Value) -> Value {
-    if !start.is_undefined() {
-        return Value::HOLE;
-    }
+    let Some(start @ 0..) = start.defined().map_or(Some(0), Value::as_int32) else { return Value::HOLE };
     if let Some(string) = wanted.as_string() {
         string.flat(vm);
     }
-    scan_array(vm, array, wanted).map_or(Value::HOLE, |found| found.map_or(NOT_FOUND, Value::from))
+    scan_array(vm, array, wanted, start as usize).map_or(Value::HOLE, |found| found.map_or(NOT_FOUND, Value::from))
 }
 
 pub extern "C" fn includes_query(vm: &mut Vm, array: Value, wanted: Value, start: Value) -> Value {

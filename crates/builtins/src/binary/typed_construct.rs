@@ -193,6 +193,13 @@ pub fn create_of_species(
     original: Gc<TypedArray>,
     arguments: &[Value],
 ) -> JsResult<Gc<TypedArray>> {
+    if let [length] = *arguments
+        && let Some(length @ 0..) = length.as_int32()
+        && super::typed_methods::has_default_species(vm, original)
+    {
+        let prototype = vm.intrinsic(original.element_type().prototype());
+        return TypedArray::new(vm, prototype, original.element_type(), length as u64);
+    }
     let constructor = original.object().species_constructor(vm, original.element_type().constructor())?;
     let array = create(vm, args, constructor, arguments)?;
     if array.element_type().is_bigint() == original.element_type().is_bigint() {

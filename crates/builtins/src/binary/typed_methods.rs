@@ -236,7 +236,7 @@ pub fn subarray(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 /// Whether asking an array for its species would run no JavaScript, and find the running realm's own constructor.
-fn has_default_species(vm: &mut Vm, array: Gc<TypedArray>) -> bool {
+pub(super) fn has_default_species(vm: &mut Vm, array: Gc<TypedArray>) -> bool {
     let constructor = vm.intrinsic(array.element_type().constructor());
     let shape = array.object().shape();
     let found =

@@ -119,9 +119,14 @@ fn hypot(vm: &mut Vm, args: Args) -> JsResult<Value> {
     }
     // Scaling by a power of two is exact, and keeps the squares in range.
     let (_, exponent) = libm::frexp(largest);
-    let mut sum = ExactSum::default();
-    numbers.iter().for_each(|&number| sum.add(libm::ldexp(number, -exponent).powi(2)));
-    Ok(libm::ldexp(sum.total().sqrt(), exponent).into())
+    let (mut sum, mut lost) = (0.0, 0.0);
+    for square in numbers.iter().map(|&number| libm::ldexp(number, -exponent).powi(2)) {
+        let rounded = sum + square;
+        // What that addition has rounded away.
+        lost += square.min(sum) - (rounded - square.max(sum));
+        sum = rounded;
+    }
+    Ok(libm::ldexp((sum + lost).sqrt(), exponent).into())
 }
 
 fn sum_precise(vm: &mut Vm, args: Args) -> JsResult<Value> {

@@ -13,11 +13,11 @@ pub(crate) static DEFINITIONS: &[&Definition] = &[
     ),
     &Definition::function(
         Intrinsic::EncodeUri,
-        &Native::function("encodeURI", 1, |vm, args| encode(vm, args, RESERVED)),
+        &Native::function("encodeURI", 1, |vm, args| encode(vm, args, const { &UNRESERVED.with(RESERVED) })),
     ),
     &Definition::function(
         Intrinsic::EncodeUriComponent,
-        &Native::function("encodeURIComponent", 1, |vm, args| encode(vm, args, b"")),
+        &Native::function("encodeURIComponent", 1, |vm, args| encode(vm, args, &UNRESERVED)),
     ),
     &Definition::function(Intrinsic::Escape, &Native::function("escape", 1, escape)),
     &Definition::function(Intrinsic::Unescape, &Native::function("unescape", 1, unescape)),
@@ -26,6 +26,27 @@ pub(crate) static DEFINITIONS: &[&Definition] = &[
 /// The characters that separate the parts of a URI.
 const RESERVED: &[u8] = b";/?:@&=+$,#";
 const PERCENT: u16 = b'%' as u16;
+const ROOM_FOR_ESCAPES: usize = 64;
+
+/// A set of bytes.
+struct Bytes([bool; 256]);
+
+const ALPHANUMERIC: Bytes = Bytes([false; 256]).with(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
+const UNRESERVED: Bytes = ALPHANUMERIC.with(b"-_.!~*'()");
+
+impl Bytes {
+    const fn with(mut self, mut members: &[u8]) -> Self {
+        while let [member, others @ ..] = members {
+            self.0[*member as usize] = true;
+            members = others;
+        }
+        self
+    }
+
+    fn contains(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)]
+    }
+}
 
 fn malformed(vm: &mut Vm) -> Throw {
     vm.throw_error(ErrorKind::UriError, "URI malformed")
@@ -33,7 +54,7 @@ fn malformed(vm: &mut Vm) -> Throw {
 
 /// Appends `prefix` and then each byte as two hexadecimal digits.
 fn push_escape(text: &mut StringBuilder, prefix: &str, bytes: &[u8]) {
-    text.push_str(prefix);
+    prefix.bytes().for_each(|byte| text.push_byte(byte));
     for digit in bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]) {
         text.push_byte(b"0123456789ABCDEF"[usize::from(digit)]);
     }
@@ -45,18 +66,26 @@ pub(crate) fn hex_at(chars: Chars, start: usize, count: usize) -> Option<u16> {
     (start..start + count).try_fold(0, |value, index| Some(value << 4 | digit(index)? as u16))
 }
 
-fn encode(vm: &mut Vm, args: Args, kept: &[u8]) -> JsResult<Value> {
+fn encode(vm: &mut Vm, args: Args, kept: &Bytes) -> JsResult<Value> {
     let flat = args.get(0).to_flat_string(vm)?;
-    let mut text = StringBuilder::with_capacity(flat.chars().len());
-    for decoded in char::decode_utf16(flat.chars().iter()) {
-        for &byte in decoded.map_err(|_| malformed(vm))?.encode_utf8(&mut [0; 4]).as_bytes() {
-            if byte.is_ascii_alphanumeric() || b"-_.!~*'()".contains(&byte) || kept.contains(&byte) {
-                text.push_byte(byte);
-            } else {
-                push_escape(&mut text, "%", &[byte]);
-            }
+    let chars = flat.chars();
+    let is_kept = |character: char| u8::try_from(character).is_ok_and(|byte| kept.contains(byte));
+    let mut start = vm.end_of_run(chars, 0, is_kept)?;
+    if start == chars.len() {
+        return Ok(flat.string().into());
+    }
+    let mut text = StringBuilder::with_capacity(chars.len() + ROOM_FOR_ESCAPES);
+    text.append(vm, chars.slice(..start))?;
+    while start < chars.len() {
+        let (code_point, length) = chars.code_point_at(start);
+        let character = char::from_u32(code_point).ok_or_else(|| malformed(vm))?;
+        if is_kept(character) {
+            text.push_byte(character as u8);
+        } else {
+            character.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| push_escape(&mut text, "%", &[byte]));
+            text.check(vm)?;
         }
-        text.check(vm)?;
+        start += length;
         vm.poll_interrupts()?;
     }
     Ok(text.finish(vm)?.into())
@@ -102,7 +131,7 @@ fn escape(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let mut text = StringBuilder::with_capacity(flat.chars().len());
     for unit in flat.chars().iter() {
         match unit.to_be_bytes() {
-            [0, byte] if byte.is_ascii_alphanumeric() || b"@*_+-./".contains(&byte) => text.push_byte(byte),
+            [0, byte] if const { &ALPHANUMERIC.with(b"@*_+-./") }.contains(byte) => text.push_byte(byte),
             [0, byte] => push_escape(&mut text, "%", &[byte]),
             bytes => push_escape(&mut text, "%u", &bytes),
         }

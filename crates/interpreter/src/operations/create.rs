@@ -85,11 +85,7 @@ pub(crate) fn spread(vm: &mut Vm, origin: Origin, array: Value, iterable: Value)
     if !method.is_callable() {
         return Err(vm.type_error(format!("{} is not iterable", origin.subject(iterable))));
     }
-    let iterator = IteratorRecord::from_method(vm, iterable, method)?;
-    while let Some(value) = iterator.step(vm)? {
-        array.push(vm, value)?;
-    }
-    Ok(())
+    IteratorRecord::from_method(vm, iterable, method)?.append_to(vm, array)
 }
 
 #[inline(never)]

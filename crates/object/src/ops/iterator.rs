@@ -1,5 +1,6 @@
 //! The iteration protocol.
 
+use crate::{OrderedIterator, Payload};
 use minijs_heap::{Gc, trace_fields};
 
 use crate::{JsResult, Object, RealmShape, StepFn, Throw, Value, ValueList, Vm};
@@ -73,6 +74,24 @@ impl IteratorRecord {
         Ok(())
     }
 
+    /// Appends the remaining values to an array that no script has seen.
+    pub fn append_to(&self, vm: &mut Vm, array: Gc<Object>) -> JsResult<()> {
+        let expected = size_of_collection::<()>(self.iterator).or_else(|| size_of_collection::<Value>(self.iterator));
+        if let Some(expected) = expected.filter(|_| array.array_length() == 0) {
+            array.reserve_elements(vm, expected.min(Vm::PIECE_LENGTH))?;
+        }
+        let step = self.next.native_step(vm);
+        vm.check_stack()?;
+        while let Some(value) = match step {
+            Some(step) => step(vm, self.iterator.into())?,
+            None => self.step(vm)?,
+        } {
+            array.push(vm, value)?;
+            vm.poll_interrupts()?;
+        }
+        Ok(())
+    }
+
     /// IteratorToList.
     pub fn to_list(&self, vm: &mut Vm) -> JsResult<ValueList> {
         let mut list = vm.new_list();
@@ -89,6 +108,14 @@ impl IteratorRecord {
         }
         Ok(list)
     }
+}
+
+/// The size of the `Map` or the `Set` that an iterator is of.
+fn size_of_collection<V: Copy>(iterator: Gc<Object>) -> Option<usize>
+where
+    OrderedIterator<V>: Payload,
+{
+    Some(iterator.value().payload::<OrderedIterator<V>>()?.collection.get()?.len())
 }
 
 impl Object {

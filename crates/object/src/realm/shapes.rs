@@ -13,6 +13,8 @@ pub enum RealmShape {
     Promise,
     /// Of `{ value, done }`.
     IteratorResult,
+    /// Of `{ value, writable, enumerable, configurable }`.
+    DataDescriptor,
     /// Each of the three has `length`, `callee` and `Symbol.iterator`, in that order.
     SloppyArguments,
     StrictArguments,
@@ -47,6 +49,15 @@ impl RealmShape {
             Self::IteratorResult => {
                 let properties = [(vm.names.value, Attributes::DEFAULT), (vm.names.done, Attributes::DEFAULT)];
                 with_properties(vm, Intrinsic::ObjectPrototype, Kind::Ordinary, &properties)
+            }
+            Self::DataDescriptor => {
+                let keys = [vm.names.value, vm.names.writable, vm.names.enumerable, vm.names.configurable];
+                with_properties(
+                    vm,
+                    Intrinsic::ObjectPrototype,
+                    Kind::Ordinary,
+                    &keys.map(|key| (key, Attributes::DEFAULT)),
+                )
             }
             Self::SloppyArguments => arguments(vm, Kind::Arguments, Attributes::HIDDEN),
             Self::StrictArguments => arguments(vm, Kind::Arguments, Attributes::ACCESSOR),

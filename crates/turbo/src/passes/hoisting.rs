@@ -113,7 +113,12 @@ fn reads(operator: Operator) -> Option<AliasClass> {
 fn note_guards(graph: &Graph, node: NodeId, guarded: &mut FxHashSet<NodeId>) {
     let mut tested = match graph.operator(node) {
         Operator::CheckShape(_) | Operator::CheckTag(_) | Operator::CheckClass(_) => {
-            guarded.insert(graph.input(node, 0));
+            let object = graph.input(node, 0);
+            guarded.insert(object);
+            // What was loaded from a new cell may have been replaced by a word of its allocation, such as null for its slots.
+            if matches!(graph.operator(object), Operator::Allocate(_)) {
+                guarded.extend(graph.inputs(object));
+            }
             return;
         }
         Operator::Branch(_) | Operator::Check(..) => vec![graph.input(node, 0)],

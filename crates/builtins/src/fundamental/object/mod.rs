@@ -51,7 +51,7 @@ pub static OBJECT: Definition =
             query_method!("Object.keys", 1, on_plain_argument, keys),
             method("Object.entries", 1, entries),
             method("Object.fromEntries", 1, from_entries),
-            method("Object.values", 1, |vm, args| list_enumerable(vm, args.get(0), |_, _, value| value)),
+            method("Object.values", 1, values),
             method("Object.groupBy", 2, group_by),
         ]);
 
@@ -112,6 +112,9 @@ pub(super) fn key_array(vm: &mut Vm, keys: &[PropertyKey]) -> JsResult<Value> {
 }
 
 fn own_keys_of_type(vm: &mut Vm, args: Args, symbols: bool) -> JsResult<Value> {
+    if let Some(record) = as_record(args.get(0)) {
+        return Ok(if symbols { vm.new_array() } else { record.shape().enumerable_names(vm).to_array(vm) }.into());
+    }
     let mut keys = args.get(0).to_object(vm)?.own_keys(vm)?;
     keys.edit(&vm.heap).retain(|key| key.is_symbol() == symbols);
     key_array(vm, &keys)
@@ -232,6 +235,20 @@ fn list_enumerable(vm: &mut Vm, value: Value, item: impl Fn(&mut Vm, PropertyKey
         },
     )?;
     Ok(array.into())
+}
+
+/// The value, if it is an object like a literal: all its properties are data under names, with the usual attributes.
+#[inline]
+fn as_record(value: Value) -> Option<Gc<Object>> {
+    value
+        .as_object()
+        .filter(|it| it.kind() == Kind::Ordinary && it.shape().has_only_plain_fields() && !it.may_have_elements())
+}
+
+fn values(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    let Some(record) = as_record(args.get(0)) else { return list_enumerable(vm, args.get(0), |_, _, value| value) };
+    let values: smallvec::SmallVec<[Value; 16]> = (0..record.shape().count()).map(|index| record.slot(index)).collect();
+    Ok(vm.array_from(&values).into())
 }
 
 fn entries(vm: &mut Vm, args: Args) -> JsResult<Value> {

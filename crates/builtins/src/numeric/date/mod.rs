@@ -5,7 +5,10 @@ mod format;
 mod parse;
 mod zone;
 
+use minijs_object::PropertyKey;
+use minijs_object::query_method;
 use std::cell::Cell;
+use std::num::NonZeroU8;
 
 use minijs_object::definition::{alias, method};
 use minijs_object::{
@@ -25,6 +28,8 @@ struct Date {
     time: Cell<f64>,
     /// The time value in the local zone, or NaN until it is asked for, since finding the offset is a search.
     local: Cell<f64>,
+    /// The local year, month and day of the month, once one has been asked for.
+    local_day: Cell<Option<(i32, u8, NonZeroU8)>>,
 }
 
 minijs_object::payload!(Date, "Date", {});
@@ -54,7 +59,22 @@ impl Date {
     fn set_time(&self, time: f64) -> Value {
         self.time.set(time);
         self.local.set(f64::NAN);
+        self.local_day.set(None);
         time.into()
+    }
+
+    /// The fields up to [`DATE`] in the local zone, unless the date is invalid.
+    #[inline(always)]
+    fn local_day(&self) -> Option<[i32; 3]> {
+        let (year, month, date) = self.local_day.get().or_else(|| self.find_local_day())?;
+        Some([year, month.into(), date.get().into()])
+    }
+
+    #[inline(never)]
+    fn find_local_day(&self) -> Option<(i32, u8, NonZeroU8)> {
+        let [year, month, date, ..] = to_fields(self.wall_time(Zone::Local)?);
+        self.local_day.set(NonZeroU8::new(date as u8).map(|date| (year, month as u8, date)));
+        self.local_day.get()
     }
 
     /// What a clock in `zone` shows, unless the date is invalid.
@@ -86,6 +106,14 @@ macro_rules! get {
         }
         method(concat!("Date.prototype.", $name), 0, get).with_query(shortcut!(on_date, get))
     }};
+}
+
+macro_rules! get_local_day {
+    ($name:literal, $field:ident) => {
+        query_method!($name, 0, on_date, |vm, args| {
+            Ok(this_date(vm, args)?.local_day().map_or(Value::NAN, |day| day[$field].into()))
+        })
+    };
 }
 
 /// A setter takes the fields from its own to the day of the month, or else to the milliseconds.
@@ -134,10 +162,10 @@ pub(super) static DATE_CLASS: Definition =
             method("Date.prototype.toISOString", 0, to_iso_string),
             text!("toUTCString", format::utc),
             alias("toGMTString", "toUTCString"),
-            get!("getDate", Local, [DATE]),
+            get_local_day!("Date.prototype.getDate", DATE),
             set!("setDate", Local, DATE..=DATE),
             get!("getDay", Local, week_day),
-            get!("getFullYear", Local, [YEAR]),
+            get_local_day!("Date.prototype.getFullYear", YEAR),
             set!("setFullYear", Local, YEAR..=DATE),
             get!("getHours", Local, [HOURS]),
             set!("setHours", Local, HOURS..=MILLISECONDS),
@@ -145,7 +173,7 @@ pub(super) static DATE_CLASS: Definition =
             set!("setMilliseconds", Local, MILLISECONDS..=MILLISECONDS),
             get!("getMinutes", Local, [MINUTES]),
             set!("setMinutes", Local, MINUTES..=MILLISECONDS),
-            get!("getMonth", Local, [MONTH]),
+            get_local_day!("Date.prototype.getMonth", MONTH),
             set!("setMonth", Local, MONTH..=DATE),
             get!("getSeconds", Local, [SECONDS]),
             set!("setSeconds", Local, SECONDS..=MILLISECONDS),
@@ -198,7 +226,9 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
         _ => from_arguments(vm, args, Zone::Local)?,
     };
     let prototype = vm.prototype_from_constructor(new_target, Intrinsic::DatePrototype)?;
-    Ok(vm.new_payload(prototype, Date { time: time.into(), local: f64::NAN.into() }).to_value())
+    Ok(vm
+        .new_payload(prototype, Date { time: time.into(), local: f64::NAN.into(), local_day: Cell::default() })
+        .to_value())
 }
 
 fn from_value(vm: &mut Vm, value: Value) -> JsResult<f64> {
@@ -276,9 +306,10 @@ fn to_json(vm: &mut Vm, args: Args) -> JsResult<Value> {
 
 fn to_primitive(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let object = args.this().require_object(vm, "Date.prototype[Symbol.toPrimitive]")?;
-    let preferred = match args.get(0).as_string().map(|hint| hint.to_rust_string()).as_deref() {
-        Some("string" | "default") => PreferredType::String,
-        Some("number") => PreferredType::Number,
+    let hint = args.get(0).as_string().map(|hint| PropertyKey::from_string(vm, hint));
+    let preferred = match hint {
+        Some(hint) if hint == vm.names.string || hint == vm.names.default => PreferredType::String,
+        Some(hint) if hint == vm.names.number => PreferredType::Number,
         _ => return Err(vm.type_error(format!("Invalid hint: {}", args.get(0).describe()))),
     };
     object.ordinary_to_primitive(vm, preferred)

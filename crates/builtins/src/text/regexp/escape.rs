@@ -33,9 +33,15 @@ pub(super) fn literal_source(vm: &mut Vm, source: Gc<JsString>) -> JsResult<Gc<J
     if source.is_empty() {
         return Ok(vm.intern("(?:)"));
     }
+    let flat = source.try_flat(vm)?;
+    if vm.end_of_run(flat.chars(), 0, |next| !matches!(next, '/' | '\n' | '\r' | '\u{2028}' | '\u{2029}'))?
+        == source.len()
+    {
+        return Ok(source);
+    }
     let mut text = StringBuilder::with_capacity(source.len());
     let (mut in_class, mut is_escaped) = (false, false);
-    for unit in source.try_flat(vm)?.chars().iter() {
+    for unit in flat.chars().iter() {
         let character = char::from_u32(unit.into()).unwrap_or_default();
         let escape = match character {
             '/' if !in_class => Some("/"),

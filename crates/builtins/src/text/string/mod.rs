@@ -185,6 +185,11 @@ fn from_char_code(vm: &mut Vm, args: Args) -> JsResult<Value> {
 }
 
 fn from_code_point(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if let [code] = args.all()
+        && let Some(character) = code.as_int32().and_then(|code| char::from_u32(code as u32))
+    {
+        return Ok(vm.string_from_utf16(character.encode_utf16(&mut [0; 2])).into());
+    }
     let mut text = StringBuilder::with_capacity(args.len());
     for code in args.all() {
         let number = code.to_number(vm)?;

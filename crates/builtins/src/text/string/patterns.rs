@@ -123,7 +123,7 @@ pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
     }
     let finder = args.get(0).defined().map(|_| Finder::new(subject.chars(), separator.chars()));
     // The pieces of a literal such as "add sub mul" are as likely to be compared, or used as keys, as literals are.
-    let is_word_list = string.is_interned() && WORD_LIST_LENGTHS.contains(&string.len());
+    let is_word_list = string.is_interned() && WORD_LIST_LENGTHS.contains(&string.len()) && separator.chars() != "/";
     let pieces = vm.new_array_with_capacity(USUAL_PIECES)?;
     let mut start = 0;
     for _ in 0..limit {
