@@ -97,7 +97,7 @@ pub struct Routines {
 /// How many words of an array a `Managed` call can pass in registers too, after five other integer arguments.
 pub const ARRAY_WORDS: usize = 4;
 
-/// How many arguments in general registers, and in those for floats, a call keeps when it takes a detour.
+/// The most arguments that a `Managed` call may have in general registers, and in those for floats. A detour keeps these.
 pub const MANAGED_ARGUMENTS: (usize, usize) = (6, 8);
 
 /// All that is needed to assemble a function.

@@ -156,3 +156,6 @@ pub fn empty_elements() -> usize {
 pub const fn header_bits(word: u32, kind: crate::Kind, tag: u8, flags: u8) -> u64 {
     word as u64 | (kind as u64) << 32 | (tag as u64) << 40 | (flags as u64) << 48
 }
+
+/// What a call passes in a register for an argument that it does not have.
+pub const ABSENT_WORD: u16 = crate::Value::UNDEFINED.bits() as u16;

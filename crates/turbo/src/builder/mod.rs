@@ -9,6 +9,7 @@ mod coroutines;
 mod demand;
 mod frame_states;
 mod instructions;
+mod loops;
 
 use std::collections::BTreeMap;
 
@@ -61,7 +62,7 @@ struct Builder<'a, 'e, 'vm> {
     checkpoint: NodeId,
     /// The paths that wait at instructions ahead.
     arrivals: BTreeMap<Pc, Vec<Environment>>,
-    open_loops: Vec<control::OpenLoop>,
+    open_loops: Vec<loops::OpenLoop>,
     /// The header of the loop whose first turn is being built apart.
     peeled: Option<Pc>,
     /// In an inlined body, the last instruction that makes an object of the actual arguments.

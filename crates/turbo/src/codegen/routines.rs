@@ -13,7 +13,7 @@ impl Runtime for JsRuntime {
     const STACK_LIMIT: i32 = layout::VM_STACK_LIMIT;
     const FRAME_LINK: i32 = layout::VM_TOP_FRAME;
     const ARGUMENT_AREA: i32 = layout::VM_ARGUMENT_AREA;
-    const ABSENT_WORD: Option<u16> = Some(Value::UNDEFINED.bits() as u16);
+    const ABSENT_WORD: Option<u16> = Some(layout::ABSENT_WORD);
 
     unsafe extern "C" fn on_exit(
         context: *mut u8,

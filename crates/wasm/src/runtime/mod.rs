@@ -26,7 +26,7 @@ impl Runtime for WasmRuntime {
     const STACK_LIMIT: i32 = layout::VM_STACK_LIMIT;
     const FRAME_LINK: i32 = layout::VM_FOREIGN_FRAME;
     const ARGUMENT_AREA: i32 = layout::VM_ARGUMENT_AREA;
-    const ABSENT_WORD: Option<u16> = Some(minijs_object::Value::UNDEFINED.bits() as u16);
+    const ABSENT_WORD: Option<u16> = Some(layout::ABSENT_WORD);
 
     /// Every exit is a trap or a throw.
     unsafe extern "C" fn on_exit(
