@@ -6,9 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
-
 use minijs_os::{saved_registers, stack_pointer, thread_stack};
+use rustc_hash::FxHashMap;
 
 use crate::incremental::Marking;
 use crate::policy::{Findings, Policy, Survival, Work};

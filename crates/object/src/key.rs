@@ -1,11 +1,10 @@
 //! Property keys.
 
-use crate::Unpacked;
 use std::fmt;
 
 use minijs_heap::{Gc, trace_fields};
 
-use crate::{Chars, JsString, Symbol, Value, Vm};
+use crate::{Chars, JsString, Symbol, Unpacked, Value, Vm};
 
 /// An array index, an interned string that is not one, or a symbol. Equal keys have equal bits.
 #[repr(transparent)]

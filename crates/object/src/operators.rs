@@ -6,7 +6,6 @@ use minijs_heap::Gc;
 
 use crate::bigint::BigIntOperator;
 use crate::number::{self, to_int32};
-
 use crate::{BigInt, JsResult, PreferredType, Unpacked, Value, Vm};
 
 macro_rules! arithmetic {

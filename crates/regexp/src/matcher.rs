@@ -1,8 +1,9 @@
 //! Searching: the memory that searches share, their limits and their results.
 
-use minijs_os::CodeArena;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
+
+use minijs_os::CodeArena;
 
 use crate::error::Abort;
 use crate::input::{Input, splits_pair};

@@ -1,9 +1,8 @@
 //! Runs reducers over the graph until none has anything left to do.
 
-use crate::graph::Expansion;
 use std::ops::DerefMut;
 
-use crate::graph::{Graph, NodeId, Operator, Traits, Walk};
+use crate::graph::{Expansion, Graph, NodeId, Operator, Traits, Walk};
 use crate::journal::Journal;
 use crate::reducers::DeadCodeElimination;
 

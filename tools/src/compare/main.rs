@@ -13,10 +13,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
-use minijs_harness::parse_seconds;
-
 use engines::{Engine, Peer};
 use measure::{Meter, Problem, Speed};
+use minijs_harness::parse_seconds;
 use programs::{Group, Program, Sources};
 use report::Row;
 

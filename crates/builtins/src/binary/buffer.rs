@@ -3,8 +3,10 @@
 use minijs_heap::Gc;
 use minijs_object::definition::{getter, method, species, to_string_tag};
 use minijs_object::shortcut::always;
-use minijs_object::{Args, ArrayBuffer, DataView, Definition, Intrinsic, JsResult, Native, TypedArray, Value, Vm};
-use minijs_object::{query_getter, query_method};
+use minijs_object::{
+    Args, ArrayBuffer, DataView, Definition, Intrinsic, JsResult, Native, TypedArray, Value, Vm, query_getter,
+    query_method,
+};
 
 use super::to_size;
 use crate::array::range_arguments;

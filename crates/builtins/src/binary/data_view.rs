@@ -1,12 +1,12 @@
 //! `DataView`.
 
-use minijs_object::query_getter;
 use std::ops::Range;
 
 use minijs_heap::Gc;
 use minijs_object::definition::{method, to_string_tag};
 use minijs_object::{
     Args, ArrayBuffer, BuiltinId, DataView, Definition, ElementType, Intrinsic, JsResult, Native, Value, Vm, Window,
+    query_getter,
 };
 
 use super::buffer::check_attached;

@@ -1,9 +1,10 @@
 //! The properties of `%TypedArray%` and of the class for each element type.
 
 use minijs_object::definition::{alias, constant, getter, intrinsic, method, species};
-use minijs_object::query_getter;
 use minijs_object::shortcut::always;
-use minijs_object::{BuiltinId, Definition, ElementType, Intrinsic, Native, TypedArray, Value, query_method};
+use minijs_object::{
+    BuiltinId, Definition, ElementType, Intrinsic, Native, TypedArray, Value, query_getter, query_method,
+};
 
 use super::typed_construct::{self as construct, this_array};
 use super::{text_codec, typed_methods as methods, typed_sort};

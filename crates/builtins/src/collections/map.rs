@@ -1,12 +1,10 @@
 //! `Map` and its iterator.
 
-use minijs_object::CollectionKey;
-use minijs_object::OrderedTable;
 use minijs_object::definition::{alias, method, next_method, species, to_string_tag};
-use minijs_object::query_getter;
 use minijs_object::shortcut::always;
 use minijs_object::{
-    Args, BuiltinId, Definition, Intrinsic, JsResult, Native, Value, Vm, query_method, quick_step, shortcut,
+    Args, BuiltinId, CollectionKey, Definition, Intrinsic, JsResult, Native, OrderedTable, Value, Vm, query_getter,
+    query_method, quick_step, shortcut,
 };
 
 use super::ordered::{Mapped, Ordered};

@@ -1,10 +1,12 @@
 //! What `Map` and `Set` have in common: the object around an ordered table, and its iterator.
 
-use minijs_object::{CollectionKey, Cursor, OrderedIterator, OrderedTable};
 use std::cell::Cell;
 
 use minijs_heap::{Field, Gc, Trace};
-use minijs_object::{Args, BuiltinId, Instance, Intrinsic, IteratorRecord, JsResult, Payload, Stepped, Value, Vm};
+use minijs_object::{
+    Args, BuiltinId, CollectionKey, Cursor, Instance, Intrinsic, IteratorRecord, JsResult, OrderedIterator,
+    OrderedTable, Payload, Stepped, Value, Vm,
+};
 
 use crate::array::Yields;
 

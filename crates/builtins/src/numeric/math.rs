@@ -5,8 +5,7 @@ use std::f64::consts;
 
 use minijs_object::definition::{constant, method, to_string_tag};
 use minijs_object::number::math::{self, LibraryFunction};
-use minijs_object::{Args, Definition, Intrinsic, JsResult, Value, Vm, float16};
-use minijs_object::{BuiltinId, MathFunction, number};
+use minijs_object::{Args, BuiltinId, Definition, Intrinsic, JsResult, MathFunction, Value, Vm, float16, number};
 use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 use num_traits::float::FloatCore;

@@ -1,10 +1,9 @@
 //! Calls that do not stay in the dispatch loop.
 
 use minijs_heap::{Gc, HeapCell};
-use minijs_object::OrderedIterator;
 use minijs_object::{
-    ArrayIterator, CallSite, Closure, Hint, JsResult, KeyedSite, MAX_ARGUMENTS, NativeFunction, Object, Stepped,
-    StringIterator, Value, Vm, Yields,
+    ArrayIterator, CallSite, Closure, Hint, JsResult, KeyedSite, MAX_ARGUMENTS, NativeFunction, Object,
+    OrderedIterator, Stepped, StringIterator, Value, Vm, Yields,
 };
 
 use super::Origin;

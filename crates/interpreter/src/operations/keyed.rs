@@ -1,8 +1,9 @@
 //! Accesses with a computed key.
 
 use minijs_heap::{Gc, HeapCell};
-use minijs_object::Intrinsic;
-use minijs_object::{JsResult, KeyedFlags, KeyedSite, Kind, Object, PropertyKey, Throw, TypedArray, Value, Vm};
+use minijs_object::{
+    Intrinsic, JsResult, KeyedFlags, KeyedSite, Kind, Object, PropertyKey, Throw, TypedArray, Value, Vm,
+};
 
 use super::store::Write;
 use super::{Origin, Site, load, store, typed};

@@ -3,8 +3,7 @@
 //! Optimized code calls one directly, with its operands in registers, and afterwards still knows all that it knew about
 //! shapes and fields. A shortcut gives the hole when the case is not its own, and the function is then called in full.
 
-use crate::{Args, JsResult, Kind, PropertyKey, Value, Vm};
-use crate::{Property, TypedArray};
+use crate::{Args, JsResult, Kind, Property, PropertyKey, TypedArray, Value, Vm};
 
 /// Is given the receiver and two arguments, with `undefined` for any that are missing. It may allocate, but it runs no
 /// JavaScript, does not throw, and gives no object another shape.

@@ -2,11 +2,10 @@
 //!
 //! Private keys do not come here: see [`Object::get_private`].
 
-use crate::{Exotic, Proxy};
 use minijs_heap::Gc;
 
 use super::{KeyList, Object};
-use crate::{Attributes, JsResult, Kind, Property, PropertyDescriptor, PropertyKey, Value, Vm};
+use crate::{Attributes, Exotic, JsResult, Kind, Property, PropertyDescriptor, PropertyKey, Proxy, Value, Vm};
 
 /// Where a lookup along the ordinary part of a prototype chain ended.
 enum Found {

@@ -1,9 +1,8 @@
 //! The iteration protocol.
 
-use crate::{OrderedIterator, Payload};
 use minijs_heap::{Gc, trace_fields};
 
-use crate::{JsResult, Object, RealmShape, StepFn, Throw, Value, ValueList, Vm};
+use crate::{JsResult, Object, OrderedIterator, Payload, RealmShape, StepFn, Throw, Value, ValueList, Vm};
 
 /// An iterator with the `next` method that it had at the start.
 #[derive(Clone, Copy)]

@@ -1,9 +1,8 @@
 //! Copying the properties of one object into a new one, as `{ ...source }` does.
 
-use crate::Attributes;
 use minijs_heap::Gc;
 
-use crate::{Intrinsic, JsResult, Kind, Object, PropertyKey, Value, Vm};
+use crate::{Attributes, Intrinsic, JsResult, Kind, Object, PropertyKey, Value, Vm};
 
 impl Object {
     /// CopyDataProperties, into the object that a literal or a rest pattern is making.

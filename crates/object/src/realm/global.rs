@@ -1,11 +1,12 @@
 //! The global object, whose slots hold cells, and the script-level lexical bindings in front of it.
 
-use crate::Watchpoint;
 use minijs_heap::Gc;
 
 use super::{Intrinsic, Realm};
 use crate::property_cell::LazyValue;
-use crate::{Attributes, JsResult, Kind, Object, Property, PropertyCell, PropertyDescriptor, PropertyKey, Value, Vm};
+use crate::{
+    Attributes, JsResult, Kind, Object, Property, PropertyCell, PropertyDescriptor, PropertyKey, Value, Vm, Watchpoint,
+};
 
 /// Where a global name is kept, if that is a cell.
 #[derive(Clone, Copy)]

@@ -3,8 +3,9 @@
 //! `{ ...defaults, ...options }` and `Object.assign` would otherwise take a transition for each property, and each of
 //! those has to wait for the one before.
 
-use minijs_heap::{Gc, Survivors};
 use std::cell::RefCell;
+
+use minijs_heap::{Gc, Survivors};
 
 use super::{Shape, StorePlan};
 use crate::{Attributes, Kind, Object, Vm, Watchpoint};

@@ -1,11 +1,12 @@
 //! The ordered list of an object's named properties. An entry's position is the number of its slot.
 
-use crate::index::{Index, Link};
-use minijs_heap::{ExternalBytes, Gc, Heap};
 use std::cell::Cell;
 use std::num::NonZeroU32;
 
+use minijs_heap::{ExternalBytes, Gc, Heap};
+
 use super::Shape;
+use crate::index::{Index, Link};
 use crate::{Attributes, PropertyKey};
 
 /// Up to this many entries are found by their tags.

@@ -13,6 +13,7 @@ mod loops;
 
 use std::collections::BTreeMap;
 
+pub use frame_states::{reads_arguments, state_with_receiver};
 use minijs_bytecode::{Bytecode, Liveness, LoopAnalysis, Pc, Reg};
 use minijs_heap::Gc;
 use minijs_object::Feedback;
@@ -21,8 +22,6 @@ use crate::assembler::{Arm, Assembler};
 use crate::editor::{Body, Editor};
 use crate::graph::{Flow, NodeId, Operator, Origin, Parameter, Types, UnitId};
 use crate::options::{Request, Start};
-
-pub use frame_states::{reads_arguments, state_with_receiver};
 
 /// The values of the registers on one path. A dead register may have none.
 #[derive(Clone)]

@@ -3,7 +3,6 @@
 //! A small callee is inlined at once. The others wait until nothing else is left to do, and then share a budget, the
 //! most frequent first. Light code inlines only a few small callees, and counts the runs of the other calls.
 
-use crate::graph::Expansion;
 use minijs_bytecode::Instruction;
 use minijs_heap::Gc;
 use minijs_object::{CallTarget, Closure, Feedback, Protector, Template, Value};
@@ -13,7 +12,7 @@ use crate::assembler::{Arm, Assembler};
 use crate::builder::{InlinedCall, build_inlined};
 use crate::editor::{Body, Editor};
 use crate::fields;
-use crate::graph::{Class, Likely, NodeId, Operator, Origin};
+use crate::graph::{Class, Expansion, Likely, NodeId, Operator, Origin};
 use crate::journal::Refusal;
 use crate::lowering::allocated_closure;
 use crate::options::Effort;

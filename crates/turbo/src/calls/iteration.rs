@@ -4,21 +4,19 @@
 //! function is. So a deoptimization in the middle of one needs no special frame: the interpreter goes on in the twin.
 //! A twin is compiled when the optimizer first wants it, and stack traces show the builtin in its place.
 
-use crate::specialization::predicted_shape;
 use minijs_bytecode::Instruction;
 use minijs_heap::{Field, Gc};
 use minijs_object::{
-    Action, BuiltinId, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Origin, Pristine,
-    RealmShape, Template, Value, VisitMethod, Vm, payload,
+    Action, BuiltinId, Closure, ElementsKind, Feedback, Handler, Kind, Native, NativeFunction, Origin, Pristine, Realm,
+    RealmShape, Shape, Template, Value, VisitMethod, Vm, payload,
 };
-use minijs_object::{Realm, Shape};
 use minijs_parser::{ProgramKind, Source, SourceOrigin};
 
 use super::{Call, targets};
 use crate::assembler::Assembler;
 use crate::graph::{Element, Helper, MinusZero, NodeId, Operator, Reason, ShapeSet, Types};
 use crate::options::Speculation;
-use crate::specialization::{DenseStore, Widening, dense_test};
+use crate::specialization::{DenseStore, Widening, dense_test, predicted_shape};
 use crate::{fields, lowering};
 
 /// The twins, in the order of [`VisitMethod`].

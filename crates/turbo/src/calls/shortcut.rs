@@ -2,15 +2,13 @@
 //!
 //! That case is a plain call into Rust, with no frame, after which all that was known about memory still holds.
 
-use crate::fields;
-use crate::graph::Types;
 use minijs_heap::Gc;
-use minijs_object::BuiltinId;
-use minijs_object::{NativeFunction, NativeRole, Shortcut, Value};
+use minijs_object::{BuiltinId, NativeFunction, NativeRole, Shortcut, Value};
 
 use super::Call;
 use crate::assembler::Assembler;
-use crate::graph::{Helper, NodeId, Operator};
+use crate::fields;
+use crate::graph::{Helper, NodeId, Operator, Types};
 
 pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
     let (shortcut, origin) = (builtin.native.shortcut?, asm.current_origin);

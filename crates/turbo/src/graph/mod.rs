@@ -22,10 +22,6 @@ mod walk;
 
 use std::ops::{Index, IndexMut};
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
-pub use crate::helpers::{Helper, HelperKind, Signature};
 pub use access::{
     AliasClass, AliasSet, Claim, ClaimId, Class, ContextAccess, Element, Field, Role, ShapeSet, TagTest, Width,
 };
@@ -34,11 +30,15 @@ pub use operator::{
     Binary, Division, Likely, MinusZero, Operator, Parameter, Relation, Rep, Rounding, Sign, SlowPath, Traits,
 };
 pub use printer::Listing;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 pub use state::{FrameState, FrameStateId, Origin, Reason, Unit, UnitId};
 pub use types::{Range, Type, Types};
 pub use uses::Uses;
 pub use verifier::{Stage, verify};
 pub use walk::{Expansion, Walk};
+
+pub use crate::helpers::{Helper, HelperKind, Signature};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(u32);

@@ -1,21 +1,16 @@
 //! Advances a built-in iterator without a slow path. Those of arrays, strings, maps and sets need no call.
 
-use super::allocate_object;
-use crate::graph::Rep;
-use minijs_object::OrderedIterator;
 use minijs_object::{
-    ArrayIterator, ElementType, ElementsKind, Hint, Intrinsic, KeyedSite, Kind, Payload, StringIterator, Value, Vm,
-    Yields, layout,
+    ArrayIterator, ElementType, ElementsKind, Gc, Hint, Intrinsic, KeyedSite, Kind, NativeFunction, OrderedIterator,
+    Payload, StringIterator, Value, Vm, Yields, layout,
 };
-use minijs_object::{Gc, NativeFunction};
 
-use super::allocate_array;
-use super::string_of_unit;
+use super::{allocate_array, allocate_object, string_of_unit};
 use crate::assembler::Assembler;
 use crate::fields;
 use crate::graph::{
-    AliasClass, Class, Element, Field, Flow, Helper, Likely, NodeId, Operator, Reason, Relation, Role, Sign, TagTest,
-    Types, Width,
+    AliasClass, Class, Element, Field, Flow, Helper, Likely, NodeId, Operator, Reason, Relation, Rep, Role, Sign,
+    TagTest, Types, Width,
 };
 use crate::specialization::{dense_test, load_typed, typed_array_storage};
 

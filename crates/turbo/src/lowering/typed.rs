@@ -3,8 +3,7 @@
 use minijs_bytecode::{Instruction, Runtime};
 use minijs_object::{ElementsKind, Hint, Vm, layout};
 
-use super::bigint;
-use super::{Demand, Operation, allocate_array, arithmetic};
+use super::{Demand, Operation, allocate_array, arithmetic, bigint};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
 use crate::fields;

@@ -3,14 +3,16 @@
 //! Only what runs in every iteration moves. A check that fails there, say because the loop would not have run at all,
 //! is counted against the loop, whose first turn the graph builder then peels instead.
 
-use super::invariant_elements::{BoundsChecks, Elements, bounds_checks, note_bounds_check};
-use crate::graph::{Class, Element, Reason};
 use rustc_hash::FxHashSet;
 
 use super::effects::loop_clobbers;
+use super::invariant_elements::{BoundsChecks, Elements, bounds_checks, note_bounds_check};
 use crate::compilation::Compilation;
 use crate::fields;
-use crate::graph::{AliasClass, AliasSet, BlockId, Cfg, Flow, Graph, NodeId, NodeMap, Operator, Role, Traits, Types};
+use crate::graph::{
+    AliasClass, AliasSet, BlockId, Cfg, Class, Element, Flow, Graph, NodeId, NodeMap, Operator, Reason, Role, Traits,
+    Types,
+};
 
 /// How deep a pure expression is searched for something that the loop changes.
 const MAX_DEPTH: u32 = 8;

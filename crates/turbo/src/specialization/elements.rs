@@ -1,7 +1,6 @@
 //! Accesses with an integer key: to dense elements, typed arrays and strings.
 
-use minijs_object::Intrinsic;
-use minijs_object::{ElementType, ElementsKind, KeyedFlags, KeyedSite, Protector, TypedArray, Value};
+use minijs_object::{ElementType, ElementsKind, Intrinsic, KeyedFlags, KeyedSite, Protector, TypedArray, Value};
 
 use super::inherited;
 use crate::assembler::{Arm, Assembler};

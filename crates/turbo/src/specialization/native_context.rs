@@ -1,7 +1,6 @@
 //! Turns named and keyed accesses into shape checks and direct loads and stores, by feedback and by the constants of
 //! the native context.
 
-use crate::helpers::Helper;
 use minijs_bytecode::{Instruction, ValueTest};
 use minijs_object::{Hint, KeyedFlags, KeyedSite, NativeFunction, Pristine, PropertyFeedback, PropertyKey};
 
@@ -14,6 +13,7 @@ use super::receivers::{has_shape, known_shape};
 use crate::assembler::Assembler;
 use crate::editor::Editor;
 use crate::graph::{Class, Likely, NodeId, Operator, Reason, ShapeSet, Types};
+use crate::helpers::Helper;
 use crate::reducer::{Reducer, Reduction};
 
 pub struct NativeContextSpecialization;

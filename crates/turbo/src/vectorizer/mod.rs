@@ -16,12 +16,12 @@ mod operators;
 mod reductions;
 mod values;
 
-use minijs_machine::Type;
-
-use crate::graph::{BlockId, Cfg, Element, Graph, NodeId};
 pub use bounds::{Bound, Linear, Term};
 pub use kernel::{evaluate, kernel};
+use minijs_machine::Type;
 use values::{ValueId, Values};
+
+use crate::graph::{BlockId, Cfg, Element, Graph, NodeId};
 
 /// With fewer iterations to go, calling the kernel costs more than it saves.
 pub const MIN_ITERATIONS: i64 = 32;

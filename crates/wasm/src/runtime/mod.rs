@@ -7,13 +7,12 @@ mod unwind;
 
 use minijs_machine::{Resumption, Runtime, SavedRegisters};
 use minijs_object::{Value, Vm, layout};
-
-use crate::code::Engine;
-use crate::layout::Record;
-
 pub use transfer::Transfer;
 pub use trap::Trap;
 pub use unwind::{Position, frames, walkable};
+
+use crate::code::Engine;
+use crate::layout::Record;
 
 /// The context of compiled code is the [`Vm`].
 pub struct WasmRuntime;

@@ -5,14 +5,13 @@ mod format;
 mod parse;
 mod zone;
 
-use minijs_object::PropertyKey;
-use minijs_object::query_method;
 use std::cell::Cell;
 use std::num::NonZeroU8;
 
 use minijs_object::definition::{alias, method};
 use minijs_object::{
-    Args, Attributes, Definition, Gc, Instance, Intrinsic, JsResult, Native, PreferredType, Value, Vm, shortcut,
+    Args, Attributes, Definition, Gc, Instance, Intrinsic, JsResult, Native, PreferredType, PropertyKey, Value, Vm,
+    query_method, shortcut,
 };
 
 use self::calendar::field::{DATE, HOURS, MILLISECONDS, MINUTES, MONTH, SECONDS, YEAR};

@@ -1,8 +1,9 @@
 //! Upper and lower case.
 
+use std::sync::LazyLock;
+
 use minijs_object::{Args, Chars, Gc, JsResult, JsString, Value, Vm};
 use smallvec::SmallVec;
-use std::sync::LazyLock;
 
 use super::receiver;
 use super::unicode::transform;

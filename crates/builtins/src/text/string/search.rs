@@ -1,7 +1,6 @@
 //! The methods that look for one string in another.
 
-use minijs_object::Chars;
-use minijs_object::{Args, Gc, JsResult, JsString, Value, Vm};
+use minijs_object::{Args, Chars, Gc, JsResult, JsString, Value, Vm};
 
 use super::{Finder, clamped, position_value, receiver};
 use crate::text::regexp::is_regexp;

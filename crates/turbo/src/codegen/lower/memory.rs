@@ -1,17 +1,14 @@
 //! Loads, stores, allocation and the write barrier.
 
-use crate::graph::Traits;
 use minijs_heap::SizeClass;
-use minijs_machine::Operand;
 use minijs_machine::Type::{F32, F64, I8, I16, I32, I64};
-use minijs_machine::{Address, AliasClass, Argument, Builder, Condition, Op, Register, Type, Unary};
-use minijs_object::{JsString, layout};
-use minijs_object::{Kind, Object};
+use minijs_machine::{Address, AliasClass, Argument, Builder, Condition, Op, Operand, Register, Type, Unary};
+use minijs_object::{JsString, Kind, Object, layout};
 
 use super::Lowering;
 use super::boxing::{has_flags, is_cell, routine};
 use crate::codegen::routines;
-use crate::graph::{self, Element, Field, NodeId, Operator, Types, Width};
+use crate::graph::{self, Element, Field, NodeId, Operator, Traits, Types, Width};
 use crate::vectorizer::type_of_element;
 
 /// A constant index up to this becomes a displacement.
