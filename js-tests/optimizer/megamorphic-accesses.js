@@ -63,3 +63,18 @@ const paddings = [0, 1, 2, 3, 5, 9, 12];
   delete Object.prototype.z;
   assertEquals(paddings.length, intercepted);
 })();
+
+// A site that has seen many kinds of lists reads the length of each.
+{
+  const sparse = [];
+  sparse[4e9] = 1;
+  const lists = [[1], [0.5, 2], "abc", "a".repeat(20) + "b".repeat(20), sparse, Object.freeze([1, 2]), new Uint8Array(5)];
+  for (let i = 0; i < 12; i++) lists.push({ [`key${i}`]: 0, length: i });
+  const lengthOf = (list) => list.length;
+  %PrepareFunctionForOptimization(lengthOf);
+  const expected = lists.map(lengthOf);
+  assertEquals([1, 2, 3, 40, 4e9 + 1, 2, 5, 0], expected.slice(0, 8));
+  %OptimizeFunctionOnNextCall(lengthOf);
+  assertEquals(expected, lists.map(lengthOf));
+  assertThrows(() => lengthOf(null), TypeError);
+}

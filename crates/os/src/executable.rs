@@ -71,7 +71,12 @@ impl CodeArena {
     /// Room for code that has to know where it will be. It is not accessible until it has been written.
     pub fn reserve(&self, length: usize) -> Option<ExecutableMemory> {
         let pool = self.pool()?;
-        let units = u32::try_from(length.div_ceil(UNIT).max(1)).ok()?;
+        let units = match u32::try_from(length.div_ceil(UNIT)).ok()? {
+            // Small methods are often alike and compiled in a row. If they lie a multiple of 128 bytes apart, the processor
+            // takes the paths through them for one, and mispredicts each call that chooses among them.
+            small @ 0..8 => small | 1,
+            units => units,
+        };
         let first = pool.free.borrow_mut().take(units)?;
         let start = pool.mapping.start() + first as usize * UNIT;
         Some(ExecutableMemory { arena: self.clone(), units: first..first + units, start, length })

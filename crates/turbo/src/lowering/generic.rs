@@ -1,6 +1,10 @@
 //! Turns each instruction that no reducer has replaced into a call of the interpreter's slow path for it.
 
+use crate::assembler::Arm;
+use crate::fields;
+use crate::graph::Class;
 use minijs_bytecode::Instruction;
+use minijs_object::ElementsKind;
 use minijs_object::{CacheProbe, KeyedFlags, KeyedSite, Value};
 
 use crate::assembler::Assembler;
@@ -82,9 +86,33 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
             let probe = asm.vm.caches.store.probe_for(site);
             return Some(store_or_call(asm, probe, [inputs[0], key, inputs[1]], instruction, &inputs));
         }
+        let mut arms = if site.key() == asm.vm.names.length { built_in_lengths(asm, inputs[0]) } else { Vec::new() };
         let value = asm.binary(Operator::ProbeLoadCache(asm.vm.caches.load.probe_for(site)), inputs[0], key);
-        Some(asm.branch_on_answer(value, |asm| asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &inputs)))
+        let value =
+            asm.branch_on_answer(value, |asm| asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &inputs));
+        arms.push((asm.flow, value));
+        Some(asm.join(arms))
     })
+}
+
+/// The ways on which the value is a dense array or a string, with its length. The cache has no slot to give for those.
+fn built_in_lengths(asm: &mut Assembler, value: NodeId) -> Vec<Arm> {
+    let is_array = asm.is_in(Class::Array, value);
+    let no_array = asm.branch(is_array, Likely::Either);
+    let tag = asm.load(fields::TAG, value);
+    let dense_bit = asm.binary(Operator::Int32And, tag, i32::from(ElementsKind::DENSE_BIT));
+    let is_dense = asm.unary(Operator::ToBoolean, dense_bit);
+    let not_dense = asm.branch(is_dense, Likely::True);
+    let elements = asm.load(fields::ELEMENTS, value);
+    let count = asm.load(fields::LENGTH, elements);
+    let of_array = (std::mem::replace(&mut asm.flow, no_array), count);
+
+    let is_string = asm.is_in(Class::String, value);
+    let no_string = asm.branch(is_string, Likely::Either);
+    let length = asm.load(fields::STRING_LENGTH, value);
+    let of_string = (asm.flow, length);
+    asm.merge(&[not_dense, no_string]);
+    vec![of_array, of_string]
 }
 
 /// Stores through the cache, or else by the instruction's slow path.
