@@ -78,3 +78,45 @@ const paddings = [0, 1, 2, 3, 5, 9, 12];
   assertEquals(expected, lists.map(lengthOf));
   assertThrows(() => lengthOf(null), TypeError);
 }
+
+// Getters and setters of many classes are called, may throw or invalidate their caller, and may be replaced.
+{
+  let effect = () => {};
+  const objects = Array.from({ length: 12 }, (_, i) => {
+    const accessors = {
+      get value() {
+        effect();
+        return this.held + i;
+      },
+      set value(value) {
+        effect();
+        this.held = value;
+      },
+    };
+    return Object.create(i === 11 ? { value: "data" } : accessors);
+  });
+  function exchange(object, value) {
+    try {
+      return [(object.value = value), object.value];
+    } catch (error) {
+      return error;
+    }
+  }
+  const all = () => objects.map((object) => exchange(object, 100));
+  const expected = objects.map((_, i) => [100, i === 11 ? 100 : 100 + i]);
+  %PrepareFunctionForOptimization(exchange);
+  for (let i = 0; i < 3; i++) assertEquals(expected, all());
+  for (const at of [1, 2]) {
+    for (const action of [() => %DeoptimizeFunction(exchange), () => null.x]) {
+      %OptimizeFunctionOnNextCall(exchange);
+      assertEquals(expected, all());
+      let calls = 0;
+      effect = () => ++calls === at && action();
+      const result = exchange(objects[7], 1);
+      if (!(result instanceof TypeError)) assertEquals([[1, 8], 2], [result, calls]);
+      effect = () => {};
+    }
+  }
+  Object.defineProperty(Object.getPrototypeOf(objects[8]), "value", { get: () => "new", set() {} });
+  assertEquals([1, "new"], exchange(objects[8], 1));
+}

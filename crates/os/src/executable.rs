@@ -15,12 +15,28 @@ use crate::{Mapping, Runs, page_size};
 const ARENA_SIZE: usize = 128 << 20;
 /// The alignment of each piece of code: a cache line.
 const UNIT: usize = 64;
+/// Shorter code may be followed by a gap.
+const SMALL: usize = 512;
 
 struct Pool {
     mapping: Mapping,
     free: RefCell<Runs>,
     /// Whether any of it has been executable, so that a page may hold code that is in use.
     has_code: Cell<bool>,
+    /// The state of the sequence that [`Pool::next_gap`] follows.
+    phase: Cell<u32>,
+}
+
+impl Pool {
+    /// One unit or none, in an order that does not repeat.
+    ///
+    /// Small methods are often alike and compiled in a row. If they lie multiples of 128 bytes apart, the processor takes
+    /// the paths through them for one, and mispredicts each call that chooses among them.
+    fn next_gap(&self) -> u32 {
+        const GOLDEN_RATIO: u32 = 0x9E37_79B9;
+        self.phase.update(|phase| phase.wrapping_add(GOLDEN_RATIO));
+        self.phase.get() >> 31
+    }
 }
 
 /// A source of [`ExecutableMemory`]. It maps nothing until it is first used, and its clones share one pool.
@@ -53,6 +69,7 @@ impl CodeArena {
                 mapping,
                 free: RefCell::new(Runs::new(0..(self.size / UNIT) as u32)),
                 has_code: Cell::new(false),
+                phase: Cell::new(0),
             })
         };
         self.pool.get_or_init(map).as_ref()
@@ -71,12 +88,10 @@ impl CodeArena {
     /// Room for code that has to know where it will be. It is not accessible until it has been written.
     pub fn reserve(&self, length: usize) -> Option<ExecutableMemory> {
         let pool = self.pool()?;
-        let units = match u32::try_from(length.div_ceil(UNIT)).ok()? {
-            // Small methods are often alike and compiled in a row. If they lie a multiple of 128 bytes apart, the processor
-            // takes the paths through them for one, and mispredicts each call that chooses among them.
-            small @ 0..8 => small | 1,
-            units => units,
-        };
+        let mut units = u32::try_from(length.div_ceil(UNIT).max(1)).ok()?;
+        if length < SMALL {
+            units += pool.next_gap();
+        }
         let first = pool.free.borrow_mut().take(units)?;
         let start = pool.mapping.start() + first as usize * UNIT;
         Some(ExecutableMemory { arena: self.clone(), units: first..first + units, start, length })

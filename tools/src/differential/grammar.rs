@@ -208,6 +208,7 @@ pub const ANYTHING: Table = &[
     (1, "$(new Map().set($n, $a).size¦new Set().add($a).has($a)¦cut([$s, $n & 255, $($s¦$n)].join($(¦''¦$s))))"),
     (2, "(([$(¦, )first, second]) => first ?? second)($(match@¦$A))"),
     (1, "$((() => 0)¦(function (x, y) {})¦$f.bind(null)¦[]¦/a/).$(name¦length¦prototype?.x¦lastIndex)"),
+    (2, "$(crowd@[$n & 7].x¦(crowd@[$n & 7].x = $a)¦($b ? crowd@[$n & 7] : $($A¦$s¦$T)).length)"),
     (6, "(yield $a)"),
     (1, "see($a)"),
 ];
@@ -447,6 +448,7 @@ pub const SETUP: &[&str] = &[
     "const grid@ = [[1, 2, 3], [4, 5, 6], [$(7¦0.5), 8, 9], [0, 0, 0]], pattern@ = /$(a¦(a)|7¦[a-x]*)/$(¦g¦y);",
     "const set@ = new Set([3, 1, 6]), match@ = /(a)(x)?(b)/.exec('ab');",
     "$(var¦let) big@ = $(3n¦(-9n)¦0x8000000000000001n); const longs@ = new $(BigInt64¦BigUint64)Array([1n, -2n, 1n << 40n, 9n]);",
+    "const crowd@ = [0, 1, 2, 3, 4, 5, 6, 7].map((length) => ({ __proto__: length < 6 ? { __proto__: guarded@ } : base@, ['k' + length]: 1, length }));",
     "const names@ = ['x', 'y', 'z', 'w', 'x', 'y', 'v', 'u'], sparse@ = {};",
 ];
 

@@ -124,12 +124,19 @@ pub struct PropertySite {
     others: OnceCell<Box<[Cell<Handler>; MAX_POLYMORPHISM - 1]>>,
     pub(super) key: Cell<PropertyKey>,
     is_megamorphic: Cell<bool>,
+    has_met_accessor: Cell<bool>,
 }
 
 impl PropertySite {
     pub(super) fn new(key: PropertyKey) -> Self {
         let first = Cell::new(Handler::EMPTY);
-        Self { first, others: OnceCell::new(), key: Cell::new(key), is_megamorphic: Cell::new(false) }
+        Self {
+            first,
+            others: OnceCell::new(),
+            key: Cell::new(key),
+            is_megamorphic: Cell::new(false),
+            has_met_accessor: Cell::new(false),
+        }
     }
 
     #[inline(always)]
@@ -140,6 +147,11 @@ impl PropertySite {
     #[inline(always)]
     pub fn is_megamorphic(&self) -> bool {
         self.is_megamorphic.get()
+    }
+
+    /// Whether it has seen a receiver that inherits a getter or a setter for the key.
+    pub fn has_met_accessor(&self) -> bool {
+        self.has_met_accessor.get()
     }
 
     pub fn feedback(&self) -> PropertyFeedback {
@@ -173,6 +185,7 @@ impl PropertySite {
 
     /// Adds or replaces the handler for a shape. If there is no room the site is megamorphic, and this gives false.
     pub fn insert(&self, owner: impl Owner, handler: Handler) -> bool {
+        self.has_met_accessor.update(|has_met| has_met || handler.action == Action::Accessor);
         if self.is_megamorphic() && self.first.get().shape != handler.shape {
             return false;
         }
@@ -200,6 +213,7 @@ impl PropertySite {
 
     pub(super) fn clear(&self) {
         self.is_megamorphic.set(false);
+        self.has_met_accessor.set(false);
         self.places().for_each(|place| place.set(Handler::EMPTY));
     }
 }

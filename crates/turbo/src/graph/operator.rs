@@ -259,6 +259,8 @@ operators! {
     Commit: [] -> None, STORE;
     /// `[object, key]`: the property, if the megamorphic cache knows how to read it without a call; else the hole.
     ProbeLoadCache(CacheProbe): [Tagged] -> Tagged, LOAD;
+    /// `[object, key]`: the inherited getter or setter that a megamorphic cache has for the property; else the hole.
+    ProbeAccessor(CacheProbe): [Tagged] -> Tagged, LOAD;
     /// `[object, key, value]`: as that, for an assignment and its barrier. Tells whether it could.
     ProbeStoreCache(CacheProbe): [Tagged, Tagged] -> Bit, STORE;
     /// The code unit of a string at an index in bounds. Flattens a rope.

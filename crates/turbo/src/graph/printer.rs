@@ -157,7 +157,9 @@ impl<'a> Listing<'a> {
         let parameters = match operator {
             Operator::Constant(bits) => return (self.describe)(bits),
             Operator::BitConstant(value) => return value.to_string(),
-            Operator::ProbeLoadCache(_) | Operator::ProbeStoreCache(_) => return operator.name().into(),
+            Operator::ProbeLoadCache(_) | Operator::ProbeAccessor(_) | Operator::ProbeStoreCache(_) => {
+                return operator.name().into();
+            }
             Operator::WordConstant(_) => return "<word>".into(),
             Operator::LoadField(field) | Operator::StoreField(field) => format!("{:?} {:+}", field.role, field.offset),
             Operator::LoadElement(element) | Operator::StoreElement(element) if element.rep() == Rep::Tagged => {

@@ -82,17 +82,35 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
     }
     Assembler::rewrite(editor, node, |asm| {
         let key = asm.constant(site.key().to_raw_value());
-        if matches!(instruction, Instruction::SetNamed { .. }) {
-            let probe = asm.vm.caches.store.probe_for(site);
-            return Some(store_or_call(asm, probe, [inputs[0], key, inputs[1]], instruction, &inputs));
-        }
-        let mut arms = if site.key() == asm.vm.names.length { built_in_lengths(asm, inputs[0]) } else { Vec::new() };
-        let value = asm.binary(Operator::ProbeLoadCache(asm.vm.caches.load.probe_for(site)), inputs[0], key);
-        let value =
-            asm.branch_on_answer(value, |asm| asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &inputs));
+        let mut arms = Vec::new();
+        let value = if matches!(instruction, Instruction::SetNamed { .. }) {
+            let (probe, store) = (asm.vm.caches.store.probe_for(site), [inputs[0], key, inputs[1]]);
+            arms.extend(
+                site.has_met_accessor().then(|| (call_accessor(asm, probe, key, &inputs[..2]).0, asm.undefined())),
+            );
+            store_or_call(asm, probe, store, instruction, &inputs)
+        } else {
+            let probe = asm.vm.caches.load.probe_for(site);
+            if site.key() == asm.vm.names.length {
+                arms = built_in_lengths(asm, inputs[0]);
+            }
+            arms.extend(site.has_met_accessor().then(|| call_accessor(asm, probe, key, &inputs[..1])));
+            let value = asm.binary(Operator::ProbeLoadCache(probe), inputs[0], key);
+            asm.branch_on_answer(value, |asm| asm.emit(Operator::CallSlowPath(slow_path_of(instruction)), &inputs))
+        };
         arms.push((asm.flow, value));
         Some(asm.join(arms))
     })
+}
+
+/// The way on which the cache has an accessor for the object, which is the first of the call's `operands`.
+fn call_accessor(asm: &mut Assembler, probe: CacheProbe, key: NodeId, operands: &[NodeId]) -> Arm {
+    let accessor = asm.binary(Operator::ProbeAccessor(probe), operands[0], key);
+    let is_missing = asm.identical(accessor, Value::HOLE);
+    let is_found = asm.not(is_missing);
+    let otherwise = asm.branch(is_found, Likely::Either);
+    let result = asm.emit(Operator::Call, &[&[accessor], operands].concat());
+    (std::mem::replace(&mut asm.flow, otherwise), result)
 }
 
 /// The ways on which the value is a dense array or a string, with its length. The cache has no slot to give for those.

@@ -141,6 +141,19 @@ impl Lowering<'_> {
         ir.close_sequence();
     }
 
+    pub(super) fn lower_accessor_probe(&mut self, probe: CacheProbe) {
+        let lookup = self.start_lookup(self.inputs(), probe);
+        let (ir, result) = (&mut self.ir, lookup.entry);
+        lookup.handle(ir, Action::Accessor, |ir| {
+            lookup.check_guard(ir);
+            ir.load(I64, result, lookup.entry.at(layout::CACHE_TARGET));
+        });
+        ir.bind(lookup.miss);
+        ir.mov(I64, result, boxed(Value::HOLE));
+        ir.bind(lookup.hit);
+        ir.close_sequence();
+    }
+
     pub(super) fn lower_store_probe(&mut self, probe: CacheProbe) {
         let [object, key, value] = self.inputs();
         let value = self.register(value);
