@@ -90,3 +90,5 @@ check("[a.filter(Boolean), a.map((x) => x + b)]", /(a)(x)?/.exec("a"), "!");
 check("(([, x, y]) => [x, y])(a)", /(a)(b)/.exec("ab"));
 check("((it) => [it.next(), it.next(), it.next()])(a[Symbol.iterator]())", new Map([[1, 2]]));
 check("[].values().next.call(b ? [a].values() : a)", 1, true);
+check("[isNaN(a), isFinite(a)]", "12");
+check("[a.indexOf(b, c), a.includes(b, c)]", [1, 2, 1], 1, 1);

@@ -7,13 +7,15 @@ use minijs_object::{
 
 pub(super) static IS_FINITE: Definition = Definition::function(
     Intrinsic::IsFinite,
-    &Native::function("isFinite", 1, |vm, args| Ok(args.get(0).to_number(vm)?.is_finite().into()))
+    &Native::function("isFinite", 1, is_finite)
+        .with_query(shortcut!(on_primitive_arguments, is_finite))
         .known_as(BuiltinId::NumberTest(NumberTest::IsFinite)),
 );
 
 pub(super) static IS_NAN: Definition = Definition::function(
     Intrinsic::IsNaN,
-    &Native::function("isNaN", 1, |vm, args| Ok(args.get(0).to_number(vm)?.is_nan().into()))
+    &Native::function("isNaN", 1, is_nan)
+        .with_query(shortcut!(on_primitive_arguments, is_nan))
         .known_as(BuiltinId::NumberTest(NumberTest::IsNaN)),
 );
 
@@ -28,6 +30,14 @@ pub(super) static PARSE_INT: Definition = Definition::function(
         .known_as(BuiltinId::ParseInt)
         .with_query(shortcut!(on_primitive_arguments, parse_int)),
 );
+
+fn is_finite(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    Ok(args.get(0).to_number(vm)?.is_finite().into())
+}
+
+fn is_nan(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    Ok(args.get(0).to_number(vm)?.is_nan().into())
+}
 
 fn parse_float(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let text = args.get(0).to_flat_string(vm)?;

@@ -1,16 +1,13 @@
 //! Turns each instruction that no reducer has replaced into a call of the interpreter's slow path for it.
 
-use crate::assembler::Arm;
-use crate::fields;
-use crate::graph::Class;
 use minijs_bytecode::Instruction;
-use minijs_object::ElementsKind;
-use minijs_object::{CacheProbe, KeyedFlags, KeyedSite, Value};
+use minijs_object::{CacheProbe, ElementsKind, KeyedFlags, KeyedSite, Value};
 
-use crate::assembler::Assembler;
+use crate::assembler::{Arm, Assembler};
 use crate::builder::reads_arguments;
 use crate::editor::Editor;
-use crate::graph::{Helper, Inputs, Likely, NodeId, Operator, Parameter, SlowPath, Types, UnitId};
+use crate::fields;
+use crate::graph::{Class, Helper, Inputs, Likely, NodeId, Operator, Parameter, SlowPath, Types, UnitId};
 use crate::reducer::{Reducer, Reduction};
 
 pub struct GenericLowering;

@@ -24,18 +24,19 @@ mod memory;
 mod operands;
 mod states;
 
+use std::cell::Cell;
+
+use facts::Facts;
 use minijs_machine::{self as machine, Builder, Function, Register};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::Cell;
+use states::StateBuilder;
 
 use super::Options;
 use crate::deoptimizer::{ExitCause, States};
 use crate::graph::{BlockId, Cfg, Graph, NodeId, NodeMap, Operator, Origin, Reason, Rep, Traits};
 use crate::journal::LoopDecision;
 use crate::vectorizer::{self, Plan};
-use facts::Facts;
-use states::StateBuilder;
 
 pub struct Lowered {
     pub function: Function,
