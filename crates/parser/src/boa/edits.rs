@@ -65,7 +65,7 @@ forms! {
     Statements => "var $;";
     /// The start of a long chain, or an expression that is deeply nested. It is parsed when lowering gets there.
     Expression => "0 ";
-    /// An array or object literal of plain data, which lowering reads itself.
+    /// An array or object literal of plain data and functions, which lowering reads itself.
     Data => "0 ";
     /// What the outline has recorded: an import or an export, or the words before a method's key.
     Omitted => "";

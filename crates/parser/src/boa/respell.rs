@@ -2,7 +2,8 @@
 //!
 //! Besides the edits, every number and string becomes `0`, a name after a dot becomes `_`, and any other name becomes
 //! letters that spell its index in the function's table of names. That takes boa past escapes and contextual keywords,
-//! and spares it much work: it is slow on each character of a word.
+//! and spares it much work: it is slow on each character of a word. For the same reason it gets only the first name of a
+//! path such as `a.b.c`, and lowering reads the rest from the source.
 
 use std::ops::Range;
 
@@ -18,6 +19,8 @@ const NO_EDIT: u32 = u32::MAX;
 struct Column {
     position: Position,
     edit: u32,
+    /// If a path starts here, where it ends. Otherwise zero.
+    path_end: Position,
 }
 
 /// A text for boa, with the way back to the source.
@@ -37,6 +40,11 @@ impl Respelled {
 
     pub fn position(&self, column: usize) -> Position {
         self.columns[column].position
+    }
+
+    /// Where the path ends, if the name at `column` stands for one.
+    pub fn path_end(&self, column: usize) -> Option<Position> {
+        Some(self.columns[column].path_end).filter(|&end| end != 0)
     }
 
     /// The index of the edit that wrote the byte at `column`.
@@ -73,6 +81,10 @@ struct Writer<'a> {
     /// For each open brace, whether it is the `${` of a template.
     braces: Vec<bool>,
     follows_dot: bool,
+    /// The column of the name that was just written, if it may stand for a path.
+    path: Option<usize>,
+    /// In a class, boa would refuse the next name as the operand.
+    follows_delete: bool,
     links: usize,
     brackets: usize,
     deepest_brackets: usize,
@@ -85,9 +97,11 @@ pub(crate) fn respell(part: Part<'_>, prefix: &str, suffix: &str, names: &mut Na
         source: part.source,
         names,
         text: Respelled { bytes: Vec::with_capacity(capacity), columns: Vec::with_capacity(capacity), height: 0 },
-        origin: Column { position: part.range.start, edit: NO_EDIT },
+        origin: Column { position: part.range.start, edit: NO_EDIT, path_end: 0 },
         braces: Vec::new(),
         follows_dot: false,
+        path: None,
+        follows_delete: false,
         links: 0,
         brackets: 0,
         deepest_brackets: 0,
@@ -115,11 +129,11 @@ impl Writer<'_> {
                 return;
             }
             let Some(edit) = edits.get(next).filter(|edit| edit.start == token.start) else {
-                self.origin = Column { position: token.start, edit: NO_EDIT };
+                self.origin = Column { position: token.start, edit: NO_EDIT, path_end: 0 };
                 self.token(token, &mut lexer);
                 continue;
             };
-            self.origin = Column { position: token.start, edit: next as u32 };
+            self.origin = Column { position: token.start, edit: next as u32, path_end: 0 };
             self.edit(edit.form, token, &mut lexer);
             lexer.seek(edit.end);
             // The semicolon at the end of a part's last statement is the part's own.
@@ -137,23 +151,39 @@ impl Writer<'_> {
             match form {
                 _ if index == 0 => {}
                 Form::Target => self.token(first, lexer),
-                _ => self.name(first),
+                _ => _ = self.name(first),
             }
             self.write(piece);
         }
         self.links += 1;
         self.follows_dot = false;
+        self.path = None;
     }
 
     #[inline]
     fn token(&mut self, token: Token, lexer: &mut Lexer<'_>) {
+        if let Some(column) = self.path.take().filter(|_| token.kind == Kind::Dot) {
+            let name = lexer.next();
+            if name.kind.is_word() {
+                self.text.columns[column].path_end = name.end;
+                self.path = Some(column);
+                return;
+            }
+            lexer.seek(token.end);
+        }
+        self.follows_delete |= token.kind == Kind::Delete;
         let follows_dot = std::mem::replace(&mut self.follows_dot, matches!(token.kind, Kind::Dot | Kind::QuestionDot));
         match token.kind {
             kind if kind.is_word() && follows_dot => return self.append(b"_"),
-            kind if kind.is_word() && !kind.may_be_keyword() => return self.name(token),
+            kind if kind.is_word() && !kind.may_be_keyword() => {
+                let column = self.name(token);
+                self.path = (!std::mem::take(&mut self.follows_delete)).then_some(column);
+                return;
+            }
             Kind::PrivateName => {
                 self.write(b"#");
-                return self.name(token);
+                self.name(token);
+                return;
             }
             Kind::Number | Kind::String => return self.write(b"0 "),
             Kind::TemplateHead | Kind::TemplateTail => return self.template(b"`", token),
@@ -192,12 +222,15 @@ impl Writer<'_> {
         }
     }
 
-    fn name(&mut self, token: Token) {
+    /// Gives the column at which it starts.
+    fn name(&mut self, token: Token) -> usize {
         let name: Name = self.names.intern_token(self.source, token);
         if self.text.bytes.last().is_some_and(|&last| is_word_byte(last)) {
             self.append(b" ");
         }
+        let column = self.text.bytes.len();
         self.letters(name.index() as u32);
+        column
     }
 
     fn letters(&mut self, mut number: u32) {

@@ -1,9 +1,11 @@
-//! Reads literals straight from the source: numbers, strings, templates' text, and arrays and objects of plain data.
+//! Reads literals straight from the source: numbers, strings, templates' text, and arrays and objects of plain data
+//! and functions.
 
 use super::{Lowered, Lowering};
 use crate::ast::{ExprKind, ObjectLiteral, Property, PropertyKey, TemplateString};
+use crate::boa::Form;
 use crate::lexer::{Fault, Kind, Lexer, Token, values};
-use crate::{ExprId, Position, ProgramKind};
+use crate::{ExprId, Name, Position, ProgramKind};
 
 impl Lowering<'_> {
     /// A number, a string, a boolean or `null`.
@@ -43,13 +45,21 @@ impl Lowering<'_> {
     pub(super) fn data_literal(&mut self, position: Position) -> Lowered<ExprId> {
         let mut lexer = Lexer::new(self.source, position, self.unit.kind == ProgramKind::Module);
         let first = lexer.next();
-        self.datum(first, &mut lexer)
+        self.datum(first, &mut lexer, Name::EMPTY)
     }
 
-    fn datum(&mut self, first: Token, lexer: &mut Lexer<'_>) -> Lowered<ExprId> {
+    /// An anonymous function is called `name`.
+    fn datum(&mut self, first: Token, lexer: &mut Lexer<'_>, name: Name) -> Lowered<ExprId> {
+        if let Some((index, end)) = self.function_at(first) {
+            lexer.seek(end);
+            self.last_position = first.start;
+            return Ok(self.function_expression(index, name));
+        }
         self.node(|this| {
             let kind = match first.kind {
-                Kind::OpenBracket => ExprKind::Array(this.data_list(lexer, Self::datum)?),
+                Kind::OpenBracket => {
+                    ExprKind::Array(this.data_list(lexer, |this, first, lexer| this.datum(first, lexer, Name::EMPTY))?)
+                }
                 Kind::OpenBrace => {
                     let properties = this.data_list(lexer, Self::data_property)?;
                     ExprKind::Object(Box::new(ObjectLiteral { properties, scope: None, home: None }))
@@ -62,6 +72,19 @@ impl Lowering<'_> {
                 _ => this.primitive(first),
             };
             Ok((kind, first.start))
+        })
+    }
+
+    /// The index of the outline of the function that begins with `first`, if one does, and its end.
+    fn function_at(&self, first: Token) -> Option<(u32, Position)> {
+        if matches!(first.kind, Kind::Number | Kind::String | Kind::OpenBracket | Kind::OpenBrace | Kind::Minus) {
+            return None;
+        }
+        let edits = &self.unit.outline.edits;
+        let later = &edits[edits.partition_point(|edit| edit.start < first.start)..];
+        later.iter().take_while(|edit| edit.start == first.start).find_map(|edit| match edit.form {
+            Form::Function(index) => Some((index, edit.end)),
+            _ => None,
         })
     }
 
@@ -84,13 +107,13 @@ impl Lowering<'_> {
 
     fn data_property(&mut self, first: Token, lexer: &mut Lexer<'_>) -> Lowered<Property> {
         let key = if first.kind == Kind::Number {
-            PropertyKey::Computed(self.datum(first, lexer)?)
+            PropertyKey::Computed(self.datum(first, lexer, Name::EMPTY)?)
         } else {
             let name = self.resolver.names.intern_token(self.source, first);
             self.literal_key(name, first.start)
         };
         let _colon = lexer.next();
         let value = lexer.next();
-        Ok(Property::Value { key, value: self.datum(value, lexer)? })
+        Ok(Property::Value { key, value: self.datum(value, lexer, key.static_name().unwrap_or(Name::EMPTY))? })
     }
 }

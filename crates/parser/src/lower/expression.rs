@@ -1,14 +1,15 @@
 //! Names, property accesses and calls, and the dispatch over all expressions.
 
+use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
+use boa_ast::expression::{self as boa, Identifier, OptionalOperationKind};
+use boa_ast::{Expression, Spanned};
+
 use super::{Hidden, Lowered, Lowering};
 use crate::ast::{EvalCall, ExprKind, FunctionKind, SuperCall};
 use crate::boa::Form;
 use crate::lexer::Lexer;
 use crate::resolve::Access;
-use crate::{Binding, ExprId, Name, Position, RefId};
-use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
-use boa_ast::expression::{self as boa, Identifier, OptionalOperationKind};
-use boa_ast::{Expression, Spanned};
+use crate::{Binding, ExprId, Name, Position, ProgramKind, RefId};
 
 type Node = Lowered<(ExprKind, Position)>;
 
@@ -27,13 +28,15 @@ impl Lowering<'_> {
 
     /// Lowers a value that is stored in `target`, which names it unless the target is in parentheses.
     pub(super) fn assigned_value(&mut self, value: &Expression, target: Identifier) -> Lowered<ExprId> {
-        let name = if self.is_parenthesized(&target) { Name::EMPTY } else { self.name(target.sym()) };
+        let is_name = !self.is_parenthesized(&target) && self.path_end(&target).is_none();
+        let name = if is_name { self.name(target.sym()) } else { Name::EMPTY };
         self.named_expression(value, name)
     }
 
     /// Lowers an expression. An anonymous function or class is called `name`.
     pub(super) fn named_expression(&mut self, expression: &Expression, name: Name) -> Lowered<ExprId> {
         match expression.flatten() {
+            Expression::Identifier(identifier) if let Some(path) = self.path(*identifier, false) => Ok(path),
             Expression::Identifier(identifier) => {
                 let (expression, reference) = self.identifier(*identifier, true);
                 if self.is_spelled(self.resolver.arenas[reference].name, "undefined") {
@@ -52,7 +55,9 @@ impl Lowering<'_> {
     /// Lowers an expression that is used as a reference: a callee, or the operand of `delete`.
     pub(super) fn reference_expression(&mut self, expression: &Expression) -> Lowered<ExprId> {
         match expression.flatten() {
-            Expression::Identifier(identifier) => Ok(self.identifier(*identifier, true).0),
+            Expression::Identifier(identifier) => {
+                Ok(self.path(*identifier, true).unwrap_or_else(|| self.identifier(*identifier, true).0))
+            }
             Expression::PropertyAccess(access) => self.access(access, true),
             other => self.expression(other),
         }
@@ -118,6 +123,24 @@ impl Lowering<'_> {
         (self.add_expression(ExprKind::Identifier(reference), position, false), reference)
     }
 
+    /// The accesses that `identifier` stands for, if it starts a path. `as_reference` is as for [`Self::access`].
+    pub(super) fn path(&mut self, identifier: Identifier, as_reference: bool) -> Option<ExprId> {
+        let end = self.path_end(&identifier)?;
+        let mut lexer = Lexer::new(self.source, self.start(&identifier), self.unit.kind == ProgramKind::Module);
+        let [_object, _dot, mut word] = [lexer.next(), lexer.next(), lexer.next()];
+        let reads_length = lexer.text(word) == b"length" && !(as_reference && word.end == end);
+        let mut object = self.identifier(identifier, !reads_length).0;
+        loop {
+            let name = self.resolver.names.intern_token(self.source, word);
+            object = self.add_expression(ExprKind::Member { object, name }, word.start, false);
+            if word.end == end {
+                self.last_position = word.start;
+                return Some(object);
+            }
+            [_, word] = [lexer.next(), lexer.next()];
+        }
+    }
+
     fn this(&mut self) -> RefId {
         let receiver = self.context.receiver;
         let variable = self.use_hidden(receiver.scope, Hidden::This);
@@ -136,7 +159,9 @@ impl Lowering<'_> {
             PropertyAccess::Simple(access) => {
                 let object = match access.target() {
                     Expression::Identifier(identifier)
-                        if !as_reference && this.is_element_or_length(access.field()) =>
+                        if !as_reference
+                            && this.path_end(identifier).is_none()
+                            && this.is_element_or_length(access.field()) =>
                     {
                         this.identifier(*identifier, false).0
                     }

@@ -1,10 +1,5 @@
 //! Targets: what declarations, parameters and assignments store into.
 
-use super::{Lowered, Lowering};
-use crate::ast::{ArrayPattern, Element, ExprKind, ObjectPattern, PropertyKey};
-use crate::boa::Form;
-use crate::resolve::Access;
-use crate::{ExprId, Name, Position, VariableKind};
 use boa_ast::Expression;
 use boa_ast::declaration::Binding;
 use boa_ast::expression::Identifier;
@@ -13,6 +8,12 @@ use boa_ast::expression::literal::{ArrayLiteral, ObjectLiteral, PropertyDefiniti
 use boa_ast::expression::operator::assign::AssignTarget;
 use boa_ast::pattern::{ArrayPatternElement, ObjectPatternElement, Pattern};
 use boa_ast::property::PropertyName;
+
+use super::{Lowered, Lowering};
+use crate::ast::{ArrayPattern, Element, ExprKind, ObjectPattern, PropertyKey};
+use crate::boa::Form;
+use crate::resolve::Access;
+use crate::{ExprId, Name, Position, VariableKind};
 
 /// What the identifiers of a target do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -150,6 +151,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn identifier_target(&mut self, identifier: Identifier, role: Role) -> Lowered<ExprId> {
+        if let Some(path) = self.path(identifier, true) {
+            return Ok(path);
+        }
         let position = self.start(&identifier);
         self.name_target(self.name(identifier.sym()), position, role)
     }

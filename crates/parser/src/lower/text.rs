@@ -144,6 +144,11 @@ impl Lowering<'_> {
         self.last_position
     }
 
+    /// Where the path ends, if `identifier` stands for one such as `a.b.c`.
+    pub(super) fn path_end(&self, identifier: &impl Spanned) -> Option<Position> {
+        self.text.path_end(Respelled::column(identifier.span().start()))
+    }
+
     fn mark_at(&self, column: usize) -> Option<Mark> {
         self.text.edit(column).map(|index| Mark { edit: self.unit.outline.edits[index], index })
     }

@@ -50,7 +50,7 @@ bitflags::bitflags! {
         const ASSIGNMENT_PATTERN = 1 << 1;
         /// A literal or an assignment that would be valid in a binding pattern.
         const BINDING_PATTERN = 1 << 2;
-        /// It is made of primitives alone.
+        /// It is made of primitives and functions alone.
         const DATA = 1 << 3;
         /// It ends in `.#name`.
         const PRIVATE_ACCESS = 1 << 4;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::binding::Declarer;
 use super::errors::{EVAL_OR_ARGUMENTS, RESERVED, REST_PARAMETER_NOT_LAST, STRICT_RESERVED};
-use super::expression::{Expr, Shape, Target};
+use super::expression::{Expr, Shape, Target, Traits};
 use super::literal::MemberHead;
 use super::scopes::{NameId, ScopeKind};
 use super::{Context, Parsed, PreParser, Uses};
@@ -75,7 +75,7 @@ impl PreParser<'_> {
         }
         let index = self.parameters_and_body(function, name)?;
         self.edit_from(start, Form::Function(index));
-        Ok(Expr::of(Shape::Function))
+        Ok(Expr::with(Shape::Function, Traits::DATA))
     }
 
     /// A declaration, from `async` or `function` on. Gives the place of its name, which only a default export may lack.
@@ -255,7 +255,7 @@ impl PreParser<'_> {
 
         self.context = outer;
         self.weight = weight;
-        Ok(Expr::of(Shape::Arrow))
+        Ok(Expr::with(Shape::Arrow, Traits::DATA))
     }
 
     fn as_function_nesting<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

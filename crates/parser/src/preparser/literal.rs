@@ -52,7 +52,7 @@ pub(super) fn begins_key(kind: Kind) -> bool {
 impl PreParser<'_> {
     pub(super) fn array_literal(&mut self) -> Parsed<Expr> {
         let start = self.token.start;
-        let first_edit = self.outline.edits.len();
+        let before = (self.outline.edits.len(), self.outline.functions.len());
         let mut traits = Traits::PATTERN | Traits::DATA;
         self.advance();
         while !self.at(Kind::CloseBracket) {
@@ -71,15 +71,18 @@ impl PreParser<'_> {
                 break;
             }
         }
-        self.end_literal(Kind::CloseBracket, start, first_edit, traits)
+        self.end_literal(Kind::CloseBracket, start, before, traits)
     }
 
-    fn end_literal(&mut self, closer: Kind, start: Position, first_edit: usize, traits: Traits) -> Parsed<Expr> {
+    /// `before` is how many edits and functions there were at its start.
+    fn end_literal(&mut self, closer: Kind, start: Position, before: (usize, usize), traits: Traits) -> Parsed<Expr> {
         if !self.eat(closer) {
             return self.missing_semicolon();
         }
         if traits == Traits::DATA {
-            self.outline.edits.truncate(first_edit);
+            if self.outline.functions.len() == before.1 {
+                self.outline.edits.truncate(before.0);
+            }
             self.edit_from(start, Form::Data);
         }
         Ok(Expr::with(Shape::Literal, traits))
@@ -87,7 +90,7 @@ impl PreParser<'_> {
 
     pub(super) fn object_literal(&mut self) -> Parsed<Expr> {
         let start = self.token.start;
-        let first_edit = self.outline.edits.len();
+        let before = (self.outline.edits.len(), self.outline.functions.len());
         let mut traits = Traits::PATTERN | Traits::DATA;
         let mut has_prototype = false;
         self.advance();
@@ -97,7 +100,7 @@ impl PreParser<'_> {
                 break;
             }
         }
-        self.end_literal(Kind::CloseBrace, start, first_edit, traits)
+        self.end_literal(Kind::CloseBrace, start, before, traits)
     }
 
     /// One member of an object literal. Gives the traits that it leaves to the literal.
