@@ -177,8 +177,10 @@ fn timers_run_while_the_prompt_waits() {
     assert_eq!(repl.enter("await new Promise(done => setTimeout(done, 1, 'late'))"), "'late'");
     assert_eq!(repl.enter("new Promise(() => {})"), "Promise { <pending> }");
     assert!(repl.enter("await _").contains("still pending"));
-    repl.enter("void setTimeout(() => { print('ti' + 'ck'); for (;;); })");
-    repl.expect("tick");
+    // The timer may fire before the editor has drawn the prompt.
+    if !repl.enter("void setTimeout(() => { print('ti' + 'ck'); for (;;); })").contains("tick") {
+        repl.expect("tick");
+    }
     repl.press(CTRL_C);
     repl.expect(EDITOR_READY);
     assert_eq!(repl.enter("1 + 1"), "2");
