@@ -76,7 +76,8 @@ fn characters_are_read_in_line() {
 #[test]
 fn push_and_pop_are_done_in_line() {
     reduced("a => { a.push(1); return a.pop(); }", "[]").has("StoreElement").lacks("Call <");
-    reduced("a => a.push(1, 2)", "[]").has("Call <function Array.prototype.push>");
+    reduced("a => a.push(1, 2)", "[]").has("StoreElement").lacks("Call <");
+    reduced("a => a.push(1, 2, 3, 4, 5)", "[]").has("Call <function Array.prototype.push>");
 }
 
 #[test]
