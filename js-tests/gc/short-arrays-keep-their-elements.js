@@ -16,3 +16,17 @@ gc();
 for (const [i, array] of kept.entries()) {
   assertEquals([i, `text ${i}`, i % 4 === 0 ? -i : undefined], [array[0].id, array[1], array[2]?.id]);
 }
+
+// An array on the stack does not keep alive the one before it in memory, which may have grown large.
+const refs = [];
+const neighbours = Array.from({ length: 200 }, (_, i) => {
+  const grown = [i, i, i];
+  const neighbour = [i, i, i];
+  grown.push(...kept.slice(0, 50));
+  refs.push(new WeakRef(grown));
+  return neighbour;
+});
+setTimeout(() => {
+  (() => gc())(...neighbours);
+  assertTrue(refs.filter((ref) => ref.deref()).length < 40);
+});

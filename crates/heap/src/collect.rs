@@ -42,6 +42,12 @@ pub trait Client {
         false
     }
 
+    /// Whether such a cell has not outgrown that store. Only then does the address of its end keep it alive, since that is
+    /// also the address of the next cell.
+    fn uses_inner_store(&self, _cell: Gc<Header>) -> bool {
+        false
+    }
+
     /// The addresses of a second stack, to scan conservatively like the native one.
     fn extra_stack(&self) -> Range<usize>;
 
@@ -284,7 +290,9 @@ fn find_conservative_roots(
             // A loop over a store may hold only the address of its end.
             for (address, stores_only) in [(word, false), (word.wrapping_sub(1), true)] {
                 let Some((cell, extent)) = cell_around(space, address) else { continue };
-                let is_inner_store = address != cell.address() && client.may_contain_store(cell.kind);
+                let is_inner_store = address != cell.address()
+                    && client.may_contain_store(cell.kind)
+                    && (!stores_only || client.uses_inner_store(cell));
                 if client.is_store(cell.kind) || is_inner_store {
                     stores.insert(cell, extent);
                 } else if !stores_only {

@@ -110,6 +110,14 @@ impl Client for Vm {
         kind == Kind::Array as u8
     }
 
+    fn uses_inner_store(&self, cell: Gc<Header>) -> bool {
+        // `shift` may have moved the start as far as the end.
+        let reach = size_of::<Object>() + (Object::MAX_INLINE_ELEMENTS + 1) * size_of::<Value>();
+        Value::from(cell)
+            .as_object()
+            .is_some_and(|array| (array.elements.get() as usize).wrapping_sub(cell.address()) <= reach)
+    }
+
     fn extra_stack(&self) -> Range<usize> {
         self.stack.used()
     }
