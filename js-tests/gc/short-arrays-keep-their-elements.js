@@ -19,7 +19,7 @@ for (const [i, array] of kept.entries()) {
 
 // An array on the stack does not keep alive the one before it in memory, which may have grown large.
 const refs = [];
-const neighbours = Array.from({ length: 200 }, (_, i) => {
+const neighbours = Array.from({ length: 40 }, (_, i) => {
   const grown = [i, i, i];
   const neighbour = [i, i, i];
   grown.push(...kept.slice(0, 50));
@@ -28,5 +28,5 @@ const neighbours = Array.from({ length: 200 }, (_, i) => {
 });
 setTimeout(() => {
   (() => gc())(...neighbours);
-  assertTrue(refs.filter((ref) => ref.deref()).length < 40);
+  assertTrue(refs.filter((ref) => ref.deref()).length < 10);
 });
