@@ -87,11 +87,13 @@ pub extern "C" fn has_key(vm: &mut Vm, target: Value, key: Value) -> Value {
 
 /// The shortcut of `target[key]` and of `Reflect.get`.
 pub extern "C" fn get_key(vm: &mut Vm, target: Value, key: Value) -> Value {
-    match find_name(target, key) {
-        Some(Some(property)) => property.as_data().unwrap_or(Value::HOLE),
-        Some(None) => Value::UNDEFINED,
-        None => get_any_key(vm, target, key),
-    }
+    find_name(target, key).map_or_else(|| get_any_key(vm, target, key), answer_for)
+}
+
+/// What reading gives once the lookup has ended, or the hole if that takes a getter.
+#[inline(always)]
+fn answer_for(found: Option<Property>) -> Value {
+    found.map_or(Value::UNDEFINED, |property| property.as_data().unwrap_or(Value::HOLE))
 }
 
 #[inline(never)]
@@ -102,7 +104,7 @@ extern "C" fn get_any_key(vm: &mut Vm, target: Value, key: Value) -> Value {
     if !key.is_index()
         && let Some(found) = object.find_among_ordinary(key)
     {
-        return found.map_or(Value::UNDEFINED, |property| property.as_data().unwrap_or(Value::HOLE));
+        return answer_for(found);
     }
     match key.as_index().zip(object.downcast::<TypedArray>()) {
         Some((index, array)) => array.get_element(vm, index as usize).unwrap_or_default(),

@@ -79,12 +79,7 @@ impl IteratorRecord {
         if let Some(expected) = expected.filter(|_| array.array_length() == 0) {
             array.reserve_elements(vm, expected.min(Vm::PIECE_LENGTH))?;
         }
-        let step = self.next.native_step(vm);
-        vm.check_stack()?;
-        while let Some(value) = match step {
-            Some(step) => step(vm, self.iterator.into())?,
-            None => self.step(vm)?,
-        } {
+        while let Some(value) = self.step(vm)? {
             array.push(vm, value)?;
             vm.poll_interrupts()?;
         }

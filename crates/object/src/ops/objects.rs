@@ -240,13 +240,6 @@ impl Value {
         };
         object.inherits_from(vm, prototype)
     }
-
-    /// CreateListFromArrayLike, for a list of arguments.
-    pub fn to_argument_list(self, vm: &mut Vm) -> JsResult<ValueList> {
-        let object = self.require_object(vm, "CreateListFromArrayLike")?;
-        let length = object.length_of_array_like(vm)?;
-        object.leading_elements(vm, length)
-    }
 }
 
 impl Object {

@@ -261,7 +261,7 @@ operators! {
     ProbeLoadCache(CacheProbe): [Tagged] -> Tagged, LOAD;
     /// `[object, key]`: the inherited getter or setter that a megamorphic cache has for the property; else the hole.
     ProbeAccessor(CacheProbe): [Tagged] -> Tagged, LOAD;
-    /// `[object, key, value]`: as that, for an assignment and its barrier. Tells whether it could.
+    /// `[object, key, value]`: as `ProbeLoadCache`, for an assignment and its barrier. Tells whether it could.
     ProbeStoreCache(CacheProbe): [Tagged, Tagged] -> Bit, STORE;
     /// The code unit of a string at an index in bounds. Flattens a rope.
     StringCharCode: [Tagged, Int32] -> Int32, ALLOCATE;

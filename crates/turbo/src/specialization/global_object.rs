@@ -20,10 +20,14 @@ impl Reducer<Editor<'_>> for GlobalObjectSpecialization {
 
     fn reduce(&mut self, editor: &mut Editor, node: NodeId) -> Reduction {
         match editor.generic(node) {
-            Some(Instruction::LoadGlobalOrUndefined { site, .. }) if global_cell(editor, node, site).is_none() => {
-                Assembler::rewrite(editor, node, |asm| load_missing(asm, node, site))
+            Some(Instruction::LoadGlobalOrUndefined { site, .. }) => {
+                let cell = global_cell(editor, node, site);
+                Assembler::rewrite(editor, node, |asm| match cell {
+                    Some(cell) => load_cell(asm, cell, Binding::Global),
+                    None => load_missing(asm, node, site),
+                })
             }
-            Some(Instruction::LoadGlobal { site, .. } | Instruction::LoadGlobalOrUndefined { site, .. }) => {
+            Some(Instruction::LoadGlobal { site, .. }) => {
                 let cell = global_cell(editor, node, site);
                 Assembler::rewrite(editor, node, |asm| load_cell(asm, cell?, Binding::Global))
             }
