@@ -29,6 +29,19 @@ impl Edit {
     }
 }
 
+/// What is left of a sorted list without its first edit and those inside that.
+pub(super) fn after_first(edits: &[Edit]) -> &[Edit] {
+    let (first, later) = edits.split_first().expect("there is an edit to pass");
+    // The semicolon at the end of a part's last statement is the part's own.
+    let is_inside = |other: &Edit| other.start < first.end || first.form == Form::Statements && other.end == first.end;
+    // The list goes on to the end of the source, and most edits have few inside them.
+    let mut bound = 1;
+    while later.get(bound - 1).is_some_and(is_inside) {
+        bound *= 4;
+    }
+    &later[later[..bound.min(later.len())].partition_point(is_inside)..]
+}
+
 macro_rules! forms {
     ($($(#[$doc:meta])* $name:ident $(($index:ty))? $({ $field:ident: $type:ty })?
         => $text:literal $(, refused $example:literal)?;)*) => {

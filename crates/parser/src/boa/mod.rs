@@ -2,10 +2,12 @@
 
 mod edits;
 mod guard;
+mod path;
 mod respell;
 
 pub(crate) use edits::{Edit, Form};
 pub(crate) use guard::{Reader, guarded};
+pub(crate) use path::starts_path;
 pub(crate) use respell::{Part, Respelled, read_letters, respell};
 
 use boa_ast::function::{FormalParameterList, FunctionBody};

@@ -2,9 +2,10 @@
 //!
 //! Besides the edits, every number and string becomes `0`, a name after a dot becomes `_`, and any other name becomes
 //! letters that spell its index in the function's table of names. That takes boa past escapes and contextual keywords,
-//! and spares it much work: it is slow on each character of a word. For the same reason it gets only the first name of a
-//! path such as `a.b.c`, and lowering reads the rest from the source.
+//! and spares it much work: it is slow on each character of a word. For the same reason it gets one letter for a
+//! [path](super::path).
 
+use super::path::{Cursor, starts_path};
 use std::ops::Range;
 
 use super::{Edit, Form};
@@ -81,8 +82,8 @@ struct Writer<'a> {
     /// For each open brace, whether it is the `${` of a template.
     braces: Vec<bool>,
     follows_dot: bool,
-    /// The column of the name that was just written, if it may stand for a path.
-    path: Option<usize>,
+    /// The next arguments are those of a `new`.
+    follows_new: bool,
     /// In a class, boa would refuse the next name as the operand.
     follows_delete: bool,
     links: usize,
@@ -100,7 +101,7 @@ pub(crate) fn respell(part: Part<'_>, prefix: &str, suffix: &str, names: &mut Na
         origin: Column { position: part.range.start, edit: NO_EDIT, path_end: 0 },
         braces: Vec::new(),
         follows_dot: false,
-        path: None,
+        follows_new: false,
         follows_delete: false,
         links: 0,
         brackets: 0,
@@ -116,34 +117,39 @@ pub(crate) fn respell(part: Part<'_>, prefix: &str, suffix: &str, names: &mut Na
 
 impl Writer<'_> {
     fn tokens(&mut self, part: &Part<'_>) {
-        let mut lexer = Lexer::new(&part.source[..part.range.end as usize], part.range.start, part.is_module);
-        let edits = part.edits;
-        let mut next = part.first_edit;
+        let lexer = Lexer::new(&part.source[..part.range.end as usize], part.range.start, part.is_module);
+        let mut cursor = Cursor { lexer, edits: &part.edits[part.first_edit..] };
         loop {
-            let token = lexer.next();
-            while edits.get(next).is_some_and(|edit| edit.form == Form::Semicolon && edit.start <= token.start) {
+            let token = cursor.lexer.next();
+            while cursor.edits.first().is_some_and(|edit| edit.form == Form::Semicolon && edit.start <= token.start) {
                 self.write(b";");
-                next += 1;
+                cursor.edits = &cursor.edits[1..];
             }
             if token.kind == Kind::End {
                 return;
             }
-            let Some(edit) = edits.get(next).filter(|edit| edit.start == token.start) else {
-                self.origin = Column { position: token.start, edit: NO_EDIT, path_end: 0 };
-                self.token(token, &mut lexer);
-                continue;
-            };
-            self.origin = Column { position: token.start, edit: next as u32, path_end: 0 };
-            self.edit(edit.form, token, &mut lexer);
-            lexer.seek(edit.end);
-            // The semicolon at the end of a part's last statement is the part's own.
-            let is_inside =
-                |other: &Edit| other.start < edit.end || edit.form == Form::Statements && other.end == edit.end;
-            next += 1;
-            if edits.get(next).is_some_and(is_inside) {
-                next += edits[next..].partition_point(is_inside);
+            self.origin = Column { position: token.start, edit: NO_EDIT, path_end: 0 };
+            if let Some(edit) = cursor.edits.first().filter(|edit| edit.start == token.start) {
+                self.origin.edit = (part.edits.len() - cursor.edits.len()) as u32;
+                self.edit(edit.form, token, &mut cursor.lexer);
+                cursor.pass_edit();
+            } else if let Some(end) = self.pass_path(token, &mut cursor) {
+                self.origin.path_end = end;
+                self.write(b"A");
+            } else {
+                self.token(token, &mut cursor.lexer);
             }
+            self.follows_new = token.kind == Kind::New;
         }
+    }
+
+    /// Passes the path that begins with `first`, if one does, and gives its end.
+    #[inline]
+    fn pass_path(&mut self, first: Token, cursor: &mut Cursor<'_>) -> Option<Position> {
+        if !starts_path(first.kind) || self.follows_dot || std::mem::take(&mut self.follows_delete) {
+            return None;
+        }
+        cursor.pass_links(!self.follows_new, 0)
     }
 
     fn edit(&mut self, form: Form, first: Token, lexer: &mut Lexer<'_>) {
@@ -151,39 +157,24 @@ impl Writer<'_> {
             match form {
                 _ if index == 0 => {}
                 Form::Target => self.token(first, lexer),
-                _ => _ = self.name(first),
+                _ => self.name(first),
             }
             self.write(piece);
         }
         self.links += 1;
         self.follows_dot = false;
-        self.path = None;
     }
 
     #[inline]
     fn token(&mut self, token: Token, lexer: &mut Lexer<'_>) {
-        if let Some(column) = self.path.take().filter(|_| token.kind == Kind::Dot) {
-            let name = lexer.next();
-            if name.kind.is_word() {
-                self.text.columns[column].path_end = name.end;
-                self.path = Some(column);
-                return;
-            }
-            lexer.seek(token.end);
-        }
         self.follows_delete |= token.kind == Kind::Delete;
         let follows_dot = std::mem::replace(&mut self.follows_dot, matches!(token.kind, Kind::Dot | Kind::QuestionDot));
         match token.kind {
             kind if kind.is_word() && follows_dot => return self.append(b"_"),
-            kind if kind.is_word() && !kind.may_be_keyword() => {
-                let column = self.name(token);
-                self.path = (!std::mem::take(&mut self.follows_delete)).then_some(column);
-                return;
-            }
+            kind if kind.is_word() && !kind.may_be_keyword() => return self.name(token),
             Kind::PrivateName => {
                 self.write(b"#");
-                self.name(token);
-                return;
+                return self.name(token);
             }
             Kind::Number | Kind::String => return self.write(b"0 "),
             Kind::TemplateHead | Kind::TemplateTail => return self.template(b"`", token),
@@ -222,15 +213,12 @@ impl Writer<'_> {
         }
     }
 
-    /// Gives the column at which it starts.
-    fn name(&mut self, token: Token) -> usize {
+    fn name(&mut self, token: Token) {
         let name: Name = self.names.intern_token(self.source, token);
         if self.text.bytes.last().is_some_and(|&last| is_word_byte(last)) {
             self.append(b" ");
         }
-        let column = self.text.bytes.len();
         self.letters(name.index() as u32);
-        column
     }
 
     fn letters(&mut self, mut number: u32) {

@@ -49,7 +49,7 @@ impl Lowering<'_> {
     }
 
     /// An anonymous function is called `name`.
-    fn datum(&mut self, first: Token, lexer: &mut Lexer<'_>, name: Name) -> Lowered<ExprId> {
+    pub(super) fn datum(&mut self, first: Token, lexer: &mut Lexer<'_>, name: Name) -> Lowered<ExprId> {
         if let Some((index, end)) = self.function_at(first) {
             lexer.seek(end);
             self.last_position = first.start;

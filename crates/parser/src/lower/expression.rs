@@ -9,7 +9,7 @@ use crate::ast::{EvalCall, ExprKind, FunctionKind, SuperCall};
 use crate::boa::Form;
 use crate::lexer::Lexer;
 use crate::resolve::Access;
-use crate::{Binding, ExprId, Name, Position, ProgramKind, RefId};
+use crate::{Binding, ExprId, Name, Position, RefId};
 
 type Node = Lowered<(ExprKind, Position)>;
 
@@ -36,13 +36,10 @@ impl Lowering<'_> {
     /// Lowers an expression. An anonymous function or class is called `name`.
     pub(super) fn named_expression(&mut self, expression: &Expression, name: Name) -> Lowered<ExprId> {
         match expression.flatten() {
-            Expression::Identifier(identifier) if let Some(path) = self.path(*identifier, false) => Ok(path),
+            Expression::Identifier(identifier) if let Some(path) = self.path(*identifier) => path,
             Expression::Identifier(identifier) => {
-                let (expression, reference) = self.identifier(*identifier, true);
-                if self.is_spelled(self.resolver.arenas[reference].name, "undefined") {
-                    self.undefined_reads.push((expression, reference));
-                }
-                Ok(expression)
+                let position = self.start(identifier);
+                Ok(self.variable_value(self.name(identifier.sym()), position))
             }
             Expression::PropertyAccess(access) => self.access(access, false),
             Expression::Binary(binary) => self.binary(binary),
@@ -56,7 +53,7 @@ impl Lowering<'_> {
     pub(super) fn reference_expression(&mut self, expression: &Expression) -> Lowered<ExprId> {
         match expression.flatten() {
             Expression::Identifier(identifier) => {
-                Ok(self.path(*identifier, true).unwrap_or_else(|| self.identifier(*identifier, true).0))
+                self.path(*identifier).unwrap_or_else(|| Ok(self.identifier(*identifier, true)))
             }
             Expression::PropertyAccess(access) => self.access(access, true),
             other => self.expression(other),
@@ -117,31 +114,23 @@ impl Lowering<'_> {
         self.resolver.refer(self.context.scope, name, access)
     }
 
-    pub(super) fn identifier(&mut self, identifier: Identifier, escapes: bool) -> (ExprId, RefId) {
+    pub(super) fn identifier(&mut self, identifier: Identifier, escapes: bool) -> ExprId {
         let (name, position) = (self.name(identifier.sym()), self.start(&identifier));
         let reference = self.refer(name, Access::Read, escapes);
-        (self.add_expression(ExprKind::Identifier(reference), position, false), reference)
+        self.add_expression(ExprKind::Identifier(reference), position, false)
     }
 
-    /// The accesses that `identifier` stands for, if it starts a path. `as_reference` is as for [`Self::access`].
-    pub(super) fn path(&mut self, identifier: Identifier, as_reference: bool) -> Option<ExprId> {
-        let end = self.path_end(&identifier)?;
-        let mut lexer = Lexer::new(self.source, self.start(&identifier), self.unit.kind == ProgramKind::Module);
-        let [_object, _dot, mut word] = [lexer.next(), lexer.next(), lexer.next()];
-        let reads_length = lexer.text(word) == b"length" && !(as_reference && word.end == end);
-        let mut object = self.identifier(identifier, !reads_length).0;
-        loop {
-            let name = self.resolver.names.intern_token(self.source, word);
-            object = self.add_expression(ExprKind::Member { object, name }, word.start, false);
-            if word.end == end {
-                self.last_position = word.start;
-                return Some(object);
-            }
-            [_, word] = [lexer.next(), lexer.next()];
+    /// A name that is read for its value alone, which makes a global `undefined` a constant.
+    pub(super) fn variable_value(&mut self, name: Name, position: Position) -> ExprId {
+        let reference = self.refer(name, Access::Read, true);
+        let expression = self.add_expression(ExprKind::Identifier(reference), position, false);
+        if self.is_spelled(name, "undefined") {
+            self.undefined_reads.push((expression, reference));
         }
+        expression
     }
 
-    fn this(&mut self) -> RefId {
+    pub(super) fn this(&mut self) -> RefId {
         let receiver = self.context.receiver;
         let variable = self.use_hidden(receiver.scope, Hidden::This);
         let name = self.resolver.arenas[variable].name;
@@ -163,7 +152,7 @@ impl Lowering<'_> {
                             && this.path_end(identifier).is_none()
                             && this.is_element_or_length(access.field()) =>
                     {
-                        this.identifier(*identifier, false).0
+                        this.identifier(*identifier, false)
                     }
                     object => this.expression(object)?,
                 };
@@ -244,11 +233,16 @@ impl Lowering<'_> {
 
     /// A call is reported at the name that it calls, or else at its arguments.
     pub(super) fn call_position(&mut self, callee: ExprId, arguments: &impl Spanned) -> Position {
+        self.callee_name_position(callee).unwrap_or_else(|| self.start(arguments))
+    }
+
+    pub(super) fn callee_name_position(&self, callee: ExprId) -> Option<Position> {
         use ExprKind::{Identifier, Member, PrivateMember, SuperMember};
-        match self.resolver.arenas[callee].kind {
-            Identifier(_) | Member { .. } | PrivateMember { .. } | SuperMember { .. } => self.position_of(callee),
-            _ => self.start(arguments),
-        }
+        let is_named = matches!(
+            self.resolver.arenas[callee].kind,
+            Identifier(_) | Member { .. } | PrivateMember { .. } | SuperMember { .. }
+        );
+        is_named.then(|| self.position_of(callee))
     }
 
     fn call(&mut self, call: &boa::Call) -> Node {

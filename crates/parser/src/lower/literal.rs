@@ -140,7 +140,7 @@ impl<'a> Lowering<'a> {
         Ok(match property {
             PropertyDefinition::IdentifierReference(identifier) => Property::Value {
                 key: PropertyKey::Named(self.name(identifier.sym())),
-                value: self.identifier(*identifier, true).0,
+                value: self.identifier(*identifier, true),
             },
             PropertyDefinition::Property(key, value) => match self.property_key(key)? {
                 PropertyKey::Named(name) if self.is_spelled(name, "__proto__") => {

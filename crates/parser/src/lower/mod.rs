@@ -12,6 +12,7 @@ mod function;
 mod literal;
 mod module;
 mod operator;
+mod path;
 mod pattern;
 mod statement;
 mod text;

@@ -151,8 +151,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn identifier_target(&mut self, identifier: Identifier, role: Role) -> Lowered<ExprId> {
-        if let Some(path) = self.path(identifier, true) {
-            return Ok(path);
+        if let Some(path) = self.path(identifier) {
+            return path;
         }
         let position = self.start(&identifier);
         self.name_target(self.name(identifier.sym()), position, role)
