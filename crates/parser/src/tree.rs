@@ -79,7 +79,22 @@ pub(crate) trait Node {
     fn add_to(self, arenas: &mut Arenas) -> Self::Id;
 }
 
+/// A usual function has no more statements, scopes or variables than this, and four times as many expressions.
+pub(crate) const USUAL_NODES: usize = 14;
+
 impl Arenas {
+    /// With room for a usual function, which saves growing each list several times.
+    pub(crate) fn roomy() -> Self {
+        Arenas {
+            expressions: Vec::with_capacity(4 * USUAL_NODES),
+            references: Vec::with_capacity(4 * USUAL_NODES),
+            statements: Vec::with_capacity(USUAL_NODES),
+            scopes: Vec::with_capacity(USUAL_NODES),
+            variables: Vec::with_capacity(USUAL_NODES),
+            ..Arenas::default()
+        }
+    }
+
     pub(crate) fn add<T: Node>(&mut self, node: T) -> T::Id {
         node.add_to(self)
     }

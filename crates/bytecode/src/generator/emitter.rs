@@ -6,6 +6,9 @@ use minijs_parser::Position;
 
 use crate::{Bytecode, Effect, Handler, Instruction, LoopRange, Pc, Reg, SwitchTable};
 
+/// Most functions have fewer instructions. Lists that start with room for as many seldom have to grow.
+pub(super) const USUAL_LENGTH: usize = 64;
+
 /// A place in the code. Until [`Emitter::finish`], it is what a jump holds as its target.
 pub(super) type Label = u32;
 
@@ -47,21 +50,23 @@ pub(super) struct Emitter {
 
 impl Emitter {
     pub fn new(position: Position) -> Self {
+        let mut positions = Vec::with_capacity(USUAL_LENGTH);
+        positions.push((0, position));
         Emitter {
             position,
             catcher: None,
-            instructions: Vec::new(),
+            instructions: Vec::with_capacity(USUAL_LENGTH),
             is_reachable: true,
-            labels: Vec::new(),
+            labels: Vec::with_capacity(USUAL_LENGTH / 4),
             settled: 0,
             last_header: 0,
             loops: Vec::new(),
             handlers: Vec::new(),
             is_handler_open: false,
             switch_tables: Vec::new(),
-            positions: vec![(0, position)],
-            subjects: Vec::new(),
-            subject_text: String::new(),
+            positions,
+            subjects: Vec::with_capacity(USUAL_LENGTH / 4),
+            subject_text: String::with_capacity(4 * USUAL_LENGTH),
         }
     }
 

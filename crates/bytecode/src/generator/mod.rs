@@ -96,7 +96,7 @@ impl<'a> Generator<'a> {
             tree,
             function,
             code: Emitter::new(function.header.source_range.start),
-            tables: Tables::default(),
+            tables: Tables::new(),
             strict: function.header.strict,
             first_local: first_local as u16,
             first_temporary: first_temporary as u32,

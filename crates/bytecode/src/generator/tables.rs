@@ -1,5 +1,6 @@
 //! The constants, feedback sites, scopes and inner functions that instructions refer to.
 
+use super::emitter::USUAL_LENGTH;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -12,7 +13,6 @@ use crate::{Bytecode, Constant, FunctionInfo, LiteralSite, ScopeInfo};
 #[derive(PartialEq, Eq, Hash)]
 enum SharedConstant {
     Number(u64),
-    String(Name),
     Text(Cow<'static, str>),
 }
 
@@ -27,6 +27,8 @@ pub(super) enum GlobalAccess {
 pub(super) struct Tables {
     constants: Vec<Constant>,
     shared_constants: FxHashMap<SharedConstant, u32>,
+    /// Names are most of the constants, and are quicker to look up alone.
+    name_constants: FxHashMap<Name, u32>,
     property_sites: Vec<u32>,
     global_sites: Vec<u32>,
     shared_global_sites: FxHashMap<(u32, GlobalAccess), u32>,
@@ -57,12 +59,25 @@ impl From<String> for Constant {
 }
 
 impl Tables {
+    /// With room for a usual function.
+    pub fn new() -> Self {
+        let usual = USUAL_LENGTH / 4;
+        Tables {
+            constants: Vec::with_capacity(usual),
+            name_constants: FxHashMap::with_capacity_and_hasher(usual, Default::default()),
+            property_sites: Vec::with_capacity(usual),
+            ..Tables::default()
+        }
+    }
+
     pub fn constant(&mut self, constant: impl Into<Constant>) -> u32 {
         let constant = constant.into();
-        let identity = match &constant {
+        let identity = match constant {
             Constant::Number(value) => SharedConstant::Number(value.to_bits()),
-            Constant::String(name) => SharedConstant::String(*name),
-            Constant::Text(text) => SharedConstant::Text(text.clone()),
+            Constant::String(name) => {
+                return *self.name_constants.entry(name).or_insert_with(|| append(&mut self.constants, constant));
+            }
+            Constant::Text(ref text) => SharedConstant::Text(text.clone()),
             _ => return append(&mut self.constants, constant),
         };
         *self.shared_constants.entry(identity).or_insert_with(|| append(&mut self.constants, constant))

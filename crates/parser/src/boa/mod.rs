@@ -2,12 +2,12 @@
 
 mod edits;
 mod guard;
-mod path;
+mod plain;
 mod respell;
 
 pub(crate) use edits::{Edit, Form};
 pub(crate) use guard::{Reader, guarded};
-pub(crate) use path::starts_path;
+pub(crate) use plain::{starts_path, take_plain_statements};
 pub(crate) use respell::{Part, Respelled, read_letters, respell};
 
 use boa_ast::function::{FormalParameterList, FunctionBody};

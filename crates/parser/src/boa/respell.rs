@@ -2,10 +2,10 @@
 //!
 //! Besides the edits, every number and string becomes `0`, a name after a dot becomes `_`, and any other name becomes
 //! letters that spell its index in the function's table of names. That takes boa past escapes and contextual keywords,
-//! and spares it much work: it is slow on each character of a word. For the same reason it gets one letter for a
-//! [path](super::path).
+//! and spares it much work: it is slow on each character of a word. For the same reason it gets only a stand-in for
+//! [plain code](super::plain).
 
-use super::path::{Cursor, starts_path};
+use super::plain::{Cursor, starts_path};
 use std::ops::Range;
 
 use super::{Edit, Form};
@@ -20,8 +20,8 @@ const NO_EDIT: u32 = u32::MAX;
 struct Column {
     position: Position,
     edit: u32,
-    /// If a path starts here, where it ends. Otherwise zero.
-    path_end: Position,
+    /// If it stands for plain code, where that ends. Otherwise zero.
+    plain_end: Position,
 }
 
 /// A text for boa, with the way back to the source.
@@ -43,9 +43,9 @@ impl Respelled {
         self.columns[column].position
     }
 
-    /// Where the path ends, if the name at `column` stands for one.
-    pub fn path_end(&self, column: usize) -> Option<Position> {
-        Some(self.columns[column].path_end).filter(|&end| end != 0)
+    /// Where the plain code ends, if the name at `column` stands for some.
+    pub fn plain_end(&self, column: usize) -> Option<Position> {
+        Some(self.columns[column].plain_end).filter(|&end| end != 0)
     }
 
     /// The index of the edit that wrote the byte at `column`.
@@ -74,20 +74,35 @@ pub(crate) struct Part<'a> {
     pub range: Range<Position>,
 }
 
+/// An open bracket.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Bracket {
+    /// A brace that surely holds statements, outside any class.
+    Block,
+    /// Any other brace.
+    Brace,
+    /// The `${` of a template.
+    Template,
+    RoundOrSquare,
+}
+
 struct Writer<'a> {
     source: &'a [u8],
     names: &'a mut NameTable,
     text: Respelled,
     origin: Column,
-    /// For each open brace, whether it is the `${` of a template.
-    braces: Vec<bool>,
+    brackets: Vec<Bracket>,
+    /// The kind of the last token of the source.
+    previous: Kind,
+    /// The next token surely begins an item of a list of statements, unless it is a word such as `else`.
+    is_at_statement: bool,
+    /// Where the classes so far end. A class's braces and semicolons look like those of a block.
+    class_end: Position,
     follows_dot: bool,
-    /// The next arguments are those of a `new`.
-    follows_new: bool,
+
     /// In a class, boa would refuse the next name as the operand.
     follows_delete: bool,
     links: usize,
-    brackets: usize,
     deepest_brackets: usize,
 }
 
@@ -98,13 +113,15 @@ pub(crate) fn respell(part: Part<'_>, prefix: &str, suffix: &str, names: &mut Na
         source: part.source,
         names,
         text: Respelled { bytes: Vec::with_capacity(capacity), columns: Vec::with_capacity(capacity), height: 0 },
-        origin: Column { position: part.range.start, edit: NO_EDIT, path_end: 0 },
-        braces: Vec::new(),
+        origin: Column { position: part.range.start, edit: NO_EDIT, plain_end: 0 },
+        brackets: Vec::new(),
+        previous: Kind::End,
+        is_at_statement: false,
+        class_end: 0,
         follows_dot: false,
-        follows_new: false,
+
         follows_delete: false,
         links: 0,
-        brackets: 0,
         deepest_brackets: 0,
     };
     writer.write(prefix.as_bytes());
@@ -117,30 +134,55 @@ pub(crate) fn respell(part: Part<'_>, prefix: &str, suffix: &str, names: &mut Na
 
 impl Writer<'_> {
     fn tokens(&mut self, part: &Part<'_>) {
-        let lexer = Lexer::new(&part.source[..part.range.end as usize], part.range.start, part.is_module);
-        let mut cursor = Cursor { lexer, edits: &part.edits[part.first_edit..] };
+        let mut cursor = Cursor::new(part);
         loop {
-            let token = cursor.lexer.next();
-            while cursor.edits.first().is_some_and(|edit| edit.form == Form::Semicolon && edit.start <= token.start) {
-                self.write(b";");
+            if self.is_at_statement {
+                self.plain_statements(&mut cursor);
+            }
+            let mut ahead = cursor.lexer;
+            let token = ahead.next();
+            let edit = cursor.edits.first().filter(|edit| edit.start <= token.start);
+            if edit.is_some_and(|edit| edit.form == Form::Semicolon) {
+                self.semicolon();
                 cursor.edits = &cursor.edits[1..];
+                continue;
             }
             if token.kind == Kind::End {
                 return;
             }
-            self.origin = Column { position: token.start, edit: NO_EDIT, path_end: 0 };
-            if let Some(edit) = cursor.edits.first().filter(|edit| edit.start == token.start) {
+            cursor.lexer = ahead;
+            self.origin = Column { position: token.start, edit: NO_EDIT, plain_end: 0 };
+            if let Some(edit) = edit {
                 self.origin.edit = (part.edits.len() - cursor.edits.len()) as u32;
                 self.edit(edit.form, token, &mut cursor.lexer);
                 cursor.pass_edit();
             } else if let Some(end) = self.pass_path(token, &mut cursor) {
-                self.origin.path_end = end;
+                self.origin.plain_end = end;
                 self.write(b"A");
+                self.is_at_statement = false;
             } else {
                 self.token(token, &mut cursor.lexer);
             }
-            self.follows_new = token.kind == Kind::New;
+            self.previous = token.kind;
         }
+    }
+
+    fn plain_statements(&mut self, cursor: &mut Cursor<'_>) {
+        let position = cursor.lexer.peek().start;
+        if let Some(plain_end) = cursor.pass_statements() {
+            self.origin = Column { position, edit: NO_EDIT, plain_end };
+            self.write(b"var $;");
+        }
+    }
+
+    /// No literal has a semicolon directly inside it.
+    fn semicolon(&mut self) {
+        self.write(b";");
+        self.is_at_statement = self.is_outside_classes() && self.brackets.last() != Some(&Bracket::RoundOrSquare);
+    }
+
+    fn is_outside_classes(&self) -> bool {
+        self.origin.position >= self.class_end
     }
 
     /// Passes the path that begins with `first`, if one does, and gives its end.
@@ -149,7 +191,7 @@ impl Writer<'_> {
         if !starts_path(first.kind) || self.follows_dot || std::mem::take(&mut self.follows_delete) {
             return None;
         }
-        cursor.pass_links(!self.follows_new, 0)
+        cursor.pass_links(self.previous != Kind::New, 0)
     }
 
     fn edit(&mut self, form: Form, first: Token, lexer: &mut Lexer<'_>) {
@@ -161,14 +203,19 @@ impl Writer<'_> {
             }
             self.write(piece);
         }
+        if let Form::Class { end } = form {
+            self.class_end = self.class_end.max(end);
+        }
         self.links += 1;
         self.follows_dot = false;
+        self.is_at_statement &= matches!(form, Form::FunctionDeclaration(_) | Form::Statements);
     }
 
     #[inline]
     fn token(&mut self, token: Token, lexer: &mut Lexer<'_>) {
         self.follows_delete |= token.kind == Kind::Delete;
         let follows_dot = std::mem::replace(&mut self.follows_dot, matches!(token.kind, Kind::Dot | Kind::QuestionDot));
+        let is_at_statement = std::mem::take(&mut self.is_at_statement);
         match token.kind {
             kind if kind.is_word() && follows_dot => return self.append(b"_"),
             kind if kind.is_word() && !kind.may_be_keyword() => return self.name(token),
@@ -178,34 +225,35 @@ impl Writer<'_> {
             }
             Kind::Number | Kind::String => return self.write(b"0 "),
             Kind::TemplateHead | Kind::TemplateTail => return self.template(b"`", token),
-            Kind::CloseBrace if self.braces.pop() == Some(true) => {
-                self.brackets -= 1;
-                return self.template(b"}", lexer.rescan_template(token));
-            }
+            Kind::CloseBrace => match self.brackets.pop() {
+                Some(Bracket::Template) => return self.template(b"}", lexer.rescan_template(token)),
+                closed => self.is_at_statement = closed == Some(Bracket::Block),
+            },
             Kind::OpenBrace => {
-                self.braces.push(false);
-                self.open_bracket();
+                let follows_head =
+                    matches!(self.previous, Kind::CloseParen | Kind::Else | Kind::Try | Kind::Finally | Kind::Do);
+                self.is_at_statement = (is_at_statement || follows_head) && self.is_outside_classes();
+                self.open_bracket(if self.is_at_statement { Bracket::Block } else { Bracket::Brace });
             }
-            Kind::OpenParen | Kind::OpenBracket => self.open_bracket(),
-            Kind::CloseBrace | Kind::CloseParen | Kind::CloseBracket => self.brackets -= 1,
-            Kind::Semicolon => {}
+            Kind::OpenParen | Kind::OpenBracket => self.open_bracket(Bracket::RoundOrSquare),
+            Kind::CloseParen | Kind::CloseBracket => _ = self.brackets.pop(),
+            Kind::Semicolon => return self.semicolon(),
             _ => self.links += 1,
         }
         self.write(lexer.text(token));
     }
 
-    fn open_bracket(&mut self) {
+    fn open_bracket(&mut self, bracket: Bracket) {
         self.links += 1;
-        self.brackets += 1;
-        self.deepest_brackets = self.deepest_brackets.max(self.brackets);
+        self.brackets.push(bracket);
+        self.deepest_brackets = self.deepest_brackets.max(self.brackets.len());
     }
 
     fn template(&mut self, opener: &[u8], text: Token) {
         self.write(opener);
         self.letters(text.start);
         if text.kind == Kind::TemplateHead {
-            self.braces.push(true);
-            self.open_bracket();
+            self.open_bracket(Bracket::Template);
             self.append(b"${");
         } else {
             self.links += 1;

@@ -70,6 +70,13 @@ impl<'a> Lexer<'a> {
         Lexer::new(bytes, position, true).next()
     }
 
+    /// The next token, which is not consumed.
+    #[inline(never)]
+    pub fn peek(&self) -> Token {
+        let mut ahead = *self;
+        ahead.next()
+    }
+
     pub fn seek(&mut self, position: Position) {
         self.position = position as usize;
     }

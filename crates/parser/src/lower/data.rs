@@ -77,13 +77,28 @@ impl Lowering<'_> {
 
     /// The index of the outline of the function that begins with `first`, if one does, and its end.
     fn function_at(&self, first: Token) -> Option<(u32, Position)> {
-        if matches!(first.kind, Kind::Number | Kind::String | Kind::OpenBracket | Kind::OpenBrace | Kind::Minus) {
+        if matches!(
+            first.kind,
+            Kind::Number
+                | Kind::String
+                | Kind::True
+                | Kind::False
+                | Kind::Null
+                | Kind::OpenBracket
+                | Kind::OpenBrace
+                | Kind::Minus
+        ) {
             return None;
         }
+        self.function_from(first.start)
+    }
+
+    /// The index of the outline of the function or its declaration that begins at `start`, if one does, and its end.
+    pub(super) fn function_from(&self, start: Position) -> Option<(u32, Position)> {
         let edits = &self.unit.outline.edits;
-        let later = &edits[edits.partition_point(|edit| edit.start < first.start)..];
-        later.iter().take_while(|edit| edit.start == first.start).find_map(|edit| match edit.form {
-            Form::Function(index) => Some((index, edit.end)),
+        let later = &edits[edits.partition_point(|edit| edit.start < start)..];
+        later.iter().take_while(|edit| edit.start == start).find_map(|edit| match edit.form {
+            Form::Function(index) | Form::FunctionDeclaration(index) => Some((index, edit.end)),
             _ => None,
         })
     }

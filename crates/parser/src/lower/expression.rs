@@ -28,7 +28,7 @@ impl Lowering<'_> {
 
     /// Lowers a value that is stored in `target`, which names it unless the target is in parentheses.
     pub(super) fn assigned_value(&mut self, value: &Expression, target: Identifier) -> Lowered<ExprId> {
-        let is_name = !self.is_parenthesized(&target) && self.path_end(&target).is_none();
+        let is_name = !self.is_parenthesized(&target) && self.plain_end(&target).is_none();
         let name = if is_name { self.name(target.sym()) } else { Name::EMPTY };
         self.named_expression(value, name)
     }
@@ -149,7 +149,7 @@ impl Lowering<'_> {
                 let object = match access.target() {
                     Expression::Identifier(identifier)
                         if !as_reference
-                            && this.path_end(identifier).is_none()
+                            && this.plain_end(identifier).is_none()
                             && this.is_element_or_length(access.field()) =>
                     {
                         this.identifier(*identifier, false)

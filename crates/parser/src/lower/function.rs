@@ -129,12 +129,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn body(&mut self, outline: &FunctionOutline) -> Lowered<Box<[StmtId]>> {
-        if outline.body.is_empty() {
-            return Ok(Box::default());
-        }
         let extent = self.extent(outline.body.clone());
         if !outline.flags.contains(FunctionFlags::EXPRESSION_BODY) {
-            return self.with_statements(extent, Self::statements);
+            return self.function_statements(extent);
         }
         let value = self.with_expression(extent, Self::expression)?;
         Ok(Box::new([self.add_statement(Stmt::Return(Some(value)))]))

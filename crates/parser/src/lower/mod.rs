@@ -12,8 +12,8 @@ mod function;
 mod literal;
 mod module;
 mod operator;
-mod path;
 mod pattern;
+mod plain;
 mod statement;
 mod text;
 

@@ -166,25 +166,22 @@ impl Lowering<'_> {
             _ => self.expression(assign.rhs())?,
         };
         let kind = match operator {
-            Operator::None => {
-                if let ExprKind::Member { name, .. } = self.resolver.arenas[target].kind {
-                    self.note_named_store(name, value);
-                }
-                ExprKind::Assign { target, value }
-            }
+            Operator::None => self.store(target, value),
             Operator::Binary(operator) => ExprKind::CompoundAssign { operator, target, value },
             Operator::Logical(operator) => ExprKind::LogicalAssign { operator, target, value },
         };
         Ok((kind, self.position_of(target)))
     }
 
-    /// Learns from `object.name = value` a name for an anonymous function.
-    fn note_named_store(&mut self, name: Name, value: ExprId) {
+    /// `target = value`. From `object.name = value` it learns a name for an anonymous function.
+    pub(super) fn store(&mut self, target: ExprId, value: ExprId) -> ExprKind {
         let arenas = &mut self.resolver.arenas;
-        if let ExprKind::Function(function) = arenas[value].kind
+        if let ExprKind::Member { name, .. } = arenas[target].kind
+            && let ExprKind::Function(function) = arenas[value].kind
             && arenas[function].header.debug_name == Name::EMPTY
         {
             arenas[function].header.debug_name = name;
         }
+        ExprKind::Assign { target, value }
     }
 }

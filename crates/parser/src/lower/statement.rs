@@ -1,17 +1,21 @@
 //! Statements.
 
 use super::pattern::{Role, Target};
+use super::text::Extent;
 use super::text::Mark;
 use super::{Hidden, Lowered, Lowering};
+use crate::Position;
 use crate::ast::{Block, Case, Catch, DeclarationKind, For, ForEach, ForEachKind, Stmt, Switch, Try};
 use crate::boa::Form;
 use crate::{ExprId, ScopeKind, StmtId, VariableKind};
 use boa_ast::declaration::{Binding, LexicalDeclaration};
+use boa_ast::expression::Identifier;
 use boa_ast::expression::operator::assign::AssignTarget;
 use boa_ast::operations::bound_names;
 use boa_ast::statement::iteration::{ForLoopInitializer, IterableLoopInitializer};
 use boa_ast::statement::{self as boa, LabelledItem};
 use boa_ast::{Expression, Statement, StatementListItem};
+use std::ops::Range;
 
 impl Lowering<'_> {
     pub(super) fn statements(&mut self, items: &[StatementListItem]) -> Lowered<Box<[StmtId]>> {
@@ -19,6 +23,19 @@ impl Lowering<'_> {
         let mut body = Vec::with_capacity(items.len());
         self.append_statements(items, &mut body)?;
         self.context.receiver.this_is_initialized = this_was_initialized;
+        Ok(body.into())
+    }
+
+    /// The body of a function. Many are plain, and then need no parser.
+    pub(super) fn function_statements(&mut self, extent: Extent) -> Lowered<Box<[StmtId]>> {
+        let (plain, rest) = self.split_off_plain_statements(extent);
+        let mut body = Vec::new();
+        self.append_plain_statements(plain, &mut body)?;
+        if let Some(rest) = rest {
+            let this_was_initialized = self.context.receiver.this_is_initialized;
+            self.with_statements(rest, |this, items| this.append_statements(items, &mut body))?;
+            self.context.receiver.this_is_initialized = this_was_initialized;
+        }
         Ok(body.into())
     }
 
@@ -36,6 +53,7 @@ impl Lowering<'_> {
                 Some((part, _)) => {
                     self.with_inner_statements(part.extent(), |this, items| this.append_statements(items, body))?;
                 }
+                None if let Some(range) = self.plain_run(statement) => self.append_plain_statements(range, body)?,
                 None => body.push(self.statement(statement)?),
             }
             if let Statement::Expression(Expression::Call(call)) = statement
@@ -49,9 +67,15 @@ impl Lowering<'_> {
 
     /// The function declaration or the part that `statement` stands for.
     fn left_out(&self, statement: &Statement) -> Option<Mark> {
-        let Statement::Var(declaration) = statement else { return None };
-        let Binding::Identifier(name) = declaration.0.as_ref()[0].binding() else { return None };
-        self.mark(name).filter(|mark| matches!(mark.edit.form, Form::FunctionDeclaration(_) | Form::Statements))
+        self.mark(first_var(statement)?)
+            .filter(|mark| matches!(mark.edit.form, Form::FunctionDeclaration(_) | Form::Statements))
+    }
+
+    /// The plain statements that `statement` stands for.
+    fn plain_run(&mut self, statement: &Statement) -> Option<Range<Position>> {
+        let name = first_var(statement)?;
+        let end = self.plain_end(name)?;
+        Some(self.start(name)..end)
     }
 
     fn statement(&mut self, statement: &Statement) -> Lowered<StmtId> {
@@ -270,4 +294,11 @@ impl Lowering<'_> {
             Ok(Stmt::With { object, scope, body })
         })
     }
+}
+
+/// The name that a `var` statement begins with. Such a statement may be a stand-in.
+fn first_var(statement: &Statement) -> Option<&Identifier> {
+    let Statement::Var(declaration) = statement else { return None };
+    let Binding::Identifier(name) = declaration.0.as_ref()[0].binding() else { return None };
+    Some(name)
 }

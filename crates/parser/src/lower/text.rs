@@ -33,7 +33,24 @@ impl Mark {
 
 type Parse<Tree> = fn(Reader<'_>, &mut Interner) -> Result<Tree, boa_parser::Error>;
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn part(&self, Extent { range, first_edit }: Extent) -> Part<'a> {
+        Part {
+            source: self.source,
+            is_module: self.unit.kind == ProgramKind::Module,
+            edits: &self.unit.outline.edits,
+            first_edit,
+            range,
+        }
+    }
+
+    /// Splits a list of statements into the plain ones at its start and the rest, if there is any.
+    pub(super) fn split_off_plain_statements(&self, list: Extent) -> (Range<Position>, Option<Extent>) {
+        let mut part = self.part(list);
+        let plain = boa::take_plain_statements(&mut part);
+        (plain, Some(Extent { range: part.range, first_edit: part.first_edit }).filter(|rest| !rest.range.is_empty()))
+    }
+
     /// The parameters or the body of a function.
     pub(super) fn extent(&self, range: Range<Position>) -> Extent {
         Extent { first_edit: self.unit.outline.edits.partition_point(|edit| edit.start < range.start), range }
@@ -48,13 +65,7 @@ impl Lowering<'_> {
         lower: impl FnOnce(&mut Self, &Tree) -> Lowered<T>,
     ) -> Lowered<T> {
         let start = extent.range.start;
-        let part = Part {
-            source: self.source,
-            is_module: self.unit.kind == ProgramKind::Module,
-            edits: &self.unit.outline.edits,
-            first_edit: extent.first_edit,
-            range: extent.range,
-        };
+        let part = self.part(extent);
         let text = boa::respell(part, prefix, suffix, &mut self.resolver.names);
         let outer = std::mem::replace(&mut self.text, text);
         let options = self.unit.options;
@@ -144,9 +155,9 @@ impl Lowering<'_> {
         self.last_position
     }
 
-    /// Where the path ends, if `identifier` stands for one such as `a.b.c`.
-    pub(super) fn path_end(&self, identifier: &impl Spanned) -> Option<Position> {
-        self.text.path_end(Respelled::column(identifier.span().start()))
+    /// Where the plain code ends, if `identifier` stands for some, such as `a.b(c)`.
+    pub(super) fn plain_end(&self, identifier: &impl Spanned) -> Option<Position> {
+        self.text.plain_end(Respelled::column(identifier.span().start()))
     }
 
     fn mark_at(&self, column: usize) -> Option<Mark> {

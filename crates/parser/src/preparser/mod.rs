@@ -230,10 +230,8 @@ impl<'a> PreParser<'a> {
     }
 
     /// The token after the next one.
-    #[inline(never)]
     fn peek(&self) -> Token {
-        let mut lexer = self.lexer;
-        lexer.next()
+        self.lexer.peek()
     }
 
     #[inline(always)]

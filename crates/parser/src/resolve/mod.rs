@@ -10,6 +10,7 @@ pub(crate) use outer::Exits;
 use crate::environment::OuterScope;
 use crate::names::NameTable;
 use crate::tree::Arenas;
+use crate::tree::USUAL_NODES;
 use crate::{Binding, Disposal, FunctionId, Location, Name, RefId, Reference, Scope, ScopeId, ScopeKind};
 use crate::{VarId, Variable, VariableKind};
 use rustc_hash::FxHashMap;
@@ -98,13 +99,13 @@ pub(crate) struct Resolver<'a> {
 impl Resolver<'_> {
     pub fn new() -> Self {
         Resolver {
-            arenas: Arenas::default(),
+            arenas: Arenas::roomy(),
             names: NameTable::new(),
             outer: Vec::new(),
-            declared: FxHashMap::default(),
-            scopes: Vec::new(),
-            variables: Vec::new(),
-            unbound: Vec::new(),
+            declared: FxHashMap::with_capacity_and_hasher(USUAL_NODES, Default::default()),
+            scopes: Vec::with_capacity(USUAL_NODES),
+            variables: Vec::with_capacity(USUAL_NODES),
+            unbound: Vec::with_capacity(4 * USUAL_NODES),
         }
     }
 
