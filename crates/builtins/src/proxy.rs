@@ -1,7 +1,7 @@
 //! The `Proxy` constructor.
 
 use minijs_object::definition::method;
-use minijs_object::{Args, Attributes, Definition, Intrinsic, JsResult, Native, Proxy, Value, Vm};
+use minijs_object::{Args, Definition, Intrinsic, JsResult, Native, Proxy, RealmShape, Value, Vm};
 
 pub(crate) static DEFINITIONS: &[&Definition] = &[&PROXY];
 
@@ -22,10 +22,6 @@ fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
 fn revocable(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let proxy = Proxy::new(vm, args.get(0), args.get(1))?.into();
     let revoke = vm.new_native_closure(&REVOKE, &[proxy]).into();
-    let result = vm.new_object();
-    for (name, value) in [("proxy", proxy), ("revoke", revoke)] {
-        let key = vm.key(name);
-        result.add(vm, key, value, Attributes::DEFAULT);
-    }
-    Ok(result.into())
+    let shape = vm.realm_shape(RealmShape::RevocableProxy);
+    Ok(vm.new_object_of_shape(shape, &[proxy, revoke]).into())
 }

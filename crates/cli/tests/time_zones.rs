@@ -23,6 +23,24 @@ fn date_and_temporal_have_the_same_offsets() {
 }
 
 #[test]
+#[cfg(feature = "temporal")]
+fn a_remembered_offset_ends_where_the_zone_changes() {
+    // Each half hour of two years in turn, as an instant and as the time on a clock.
+    let code = "const zone = Temporal.Now.timeZoneId();
+        let wrong = 0;
+        for (let time = Date.UTC(2010, 0, 1); time < Date.UTC(2012, 0, 2); time += 1800e3) {
+            const date = new Date(time), there = date.toTemporalInstant().toZonedDateTimeISO(zone);
+            wrong += there.offsetNanoseconds !== -60e9 * date.getTimezoneOffset();
+            date.setDate(date.getDate() + 1);
+            wrong += there.add({ days: 1 }).epochMilliseconds !== date.getTime();
+        }
+        wrong";
+    for zone in ["Pacific/Apia", "Australia/Lord_Howe"] {
+        assert_eq!(evaluate(&[("TZ", zone)], code), "0", "{zone}");
+    }
+}
+
+#[test]
 fn named_zones_do_not_come_from_the_system() {
     // A system database in which Berlin's file is not a zone at all.
     let folder = tempfile::TempDir::new().unwrap();

@@ -202,20 +202,26 @@ impl PropertyDescriptor {
         let Some(object) = value.as_object() else {
             return Err(vm.type_error(format!("Property description must be an object: {}", value.describe())));
         };
-        let field = |vm: &mut Vm, key| object.get_if_present(vm, key);
-        let function = |vm: &mut Vm, key, role| match field(vm, key)? {
+        let names = &vm.names;
+        let keys = [names.enumerable, names.configurable, names.value, names.writable, names.get, names.set];
+        let known = object.own_fields_if_literal(keys);
+        let field = |vm: &mut Vm, place: usize| match &known {
+            Some(fields) => Ok(fields[place].present()),
+            None => object.get_if_present(vm, keys[place]),
+        };
+        let function = |vm: &mut Vm, place, role| match field(vm, place)? {
             Some(value) if !value.is_undefined() && !value.is_callable() => {
                 Err(vm.type_error(format!("{role} must be a function: {}", value.describe())))
             }
             found => Ok(found),
         };
         let descriptor = Self {
-            enumerable: field(vm, vm.names.enumerable)?.map(Value::to_boolean),
-            configurable: field(vm, vm.names.configurable)?.map(Value::to_boolean),
-            value: field(vm, vm.names.value)?,
-            writable: field(vm, vm.names.writable)?.map(Value::to_boolean),
-            get: function(vm, vm.names.get, "Getter")?,
-            set: function(vm, vm.names.set, "Setter")?,
+            enumerable: field(vm, 0)?.map(Value::to_boolean),
+            configurable: field(vm, 1)?.map(Value::to_boolean),
+            value: field(vm, 2)?,
+            writable: field(vm, 3)?.map(Value::to_boolean),
+            get: function(vm, 4, "Getter")?,
+            set: function(vm, 5, "Setter")?,
         };
         if descriptor.is_accessor() && descriptor.is_data() {
             return Err(vm.type_error(

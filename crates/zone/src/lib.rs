@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
@@ -12,6 +13,8 @@ use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 
 /// The Gregorian calendar repeats after 400 years, and so does every zone's rule for the far future.
 const CYCLE_MILLISECONDS: i64 = 146_097 * 86_400_000;
+/// Times within this distance of 1970 are in the range of `jiff`.
+const LIMIT: i64 = 10 * CYCLE_MILLISECONDS;
 
 /// A zone's rules. Cloning it is cheap.
 #[derive(Clone, Debug)]
@@ -67,6 +70,19 @@ impl Zone {
         self.rules.to_offset(equivalent_timestamp(time)).seconds()
     }
 
+    /// The times around `time` at which it is as far ahead of UTC as it is then. That may be only some of them.
+    pub fn steady_span(&self, time: i64) -> Range<i64> {
+        if !(-LIMIT..LIMIT).contains(&time) {
+            return time..time;
+        }
+        let second = equivalent_timestamp(time);
+        let next_second = equivalent_timestamp(time + 1000);
+        let start =
+            self.rules.preceding(next_second).next().map_or(-LIMIT, |change| change.timestamp().as_millisecond());
+        let end = self.rules.following(second).next().map_or(LIMIT, |change| change.timestamp().as_millisecond());
+        start.max(-LIMIT)..end.min(LIMIT)
+    }
+
     /// The time that it keeps at `time`.
     pub fn observance_at(&self, time: i64) -> Observance {
         let info = self.rules.to_offset_info(equivalent_timestamp(time));
@@ -96,8 +112,6 @@ fn name_in_variable(variable: &str) -> &str {
 
 /// An instant in the range of `jiff` at which every zone has the same rules as at `time`.
 fn equivalent_timestamp(time: i64) -> Timestamp {
-    const LIMIT: i64 = 10 * CYCLE_MILLISECONDS;
-
     let is_in_range = (-LIMIT..=LIMIT).contains(&time);
     let folded = if is_in_range { time } else { time.signum() * LIMIT + time % CYCLE_MILLISECONDS };
     // Whole seconds, because `jiff` rounds a fraction toward zero, and so past a transition before 1970.

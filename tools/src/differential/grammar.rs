@@ -97,6 +97,7 @@ pub const CONDITIONS: Table = &[
     (3, "(typeof $a $(===¦!==) '$(number¦string¦object¦undefined¦function¦boolean¦bigint)')"),
     (2, "($a $(==¦===¦!=) $(null¦undefined))"),
     (2, "$(('$k' in $o)¦($i in $A)¦$o.hasOwnProperty('$k'))"),
+    (2, "$(($('x'¦'k1'¦names@[$n & 7]) in crowd@[$n & 7])¦Object.hasOwn(crowd@[$n & 7], $('length'¦'k1'¦'x'¦$s)))"),
     (2, "($a instanceof $(Point@¦Array¦Object¦$K))"),
     (2, "$(Object.is($n, $n)¦Object.is($n, -0)¦Number.isInteger($n)¦Number.isNaN($n)¦isFinite($n)¦Array.isArray($a))"),
     (1, "$A.includes($a)"),
@@ -209,6 +210,12 @@ pub const ANYTHING: Table = &[
     (2, "(([$(¦, )first, second]) => first ?? second)($(match@¦$A))"),
     (1, "$((() => 0)¦(function (x, y) {})¦$f.bind(null)¦[]¦/a/).$(name¦length¦prototype?.x¦lastIndex)"),
     (2, "$(crowd@[$n & 7].x¦(crowd@[$n & 7].x = $a)¦($b ? crowd@[$n & 7] : $($A¦$s¦$T)).length)"),
+    (2, "((key) => $(crowd@[$n & 7][key]¦(crowd@[$n & 7][key] = $n)))($! ? $a : '$(x¦z¦length)')"),
+    (1, "($b ? crowd@[$n & 7] : $($s¦$n¦$b)).$k"),
+    (
+        1,
+        "$([...$A].splice($i, $i$(¦, $a¦, $n, $a))¦[$n].concat($A, $($o¦$a)).slice(0, 9)¦Object.assign({}, { ...$A }))",
+    ),
     (6, "(yield $a)"),
     (1, "see($a)"),
 ];
@@ -226,6 +233,10 @@ pub const STATEMENTS: Table = &[
     (2, "if (ints@.length + mixed@.length < 24) $(ints@¦mixed@).push($($n¦$a));"),
     (1, "table@.set($n & 7, $a);"),
     (3, "$(big@ = BigInt.$(asIntN¦asUintN)(64, $B)¦big@++¦--big@¦longs@[$n & 3] $(=¦+=¦*=) $B¦see($B));"),
+    (
+        1,
+        "for (let turn = 0; turn < 300; turn++) count@ = ('$k' in crowd@[turn & 7]) + Object.hasOwn(crowd@[turn & 7], 'k1');",
+    ),
     (2, "{ const $x = names@[$n & 7]; $o[$x] = $a; see($o[names@[$n & 7]]); }"),
     (2, "{ const $x = {}, from = $o; for (const key of names@) if ($b) $x[key] = from[key]; see($x); }"),
     (

@@ -1,6 +1,7 @@
 //! Reading and writing any array-like by index, quickly when it is dense, and without visiting every hole when it is
 //! sparse.
 
+use minijs_object::Kind;
 use std::ops::Range;
 
 use minijs_heap::Gc;
@@ -72,6 +73,14 @@ impl ArrayLike {
     #[inline(never)]
     fn get_slowly(self, vm: &mut Vm, index: u64) -> JsResult<Value> {
         vm.poll_interrupts()?;
+        // As in `Array.from({ length })`.
+        if self.object.kind() == Kind::Ordinary
+            && self.object.flat_length().is_some()
+            && index <= PropertyKey::MAX_INDEX.into()
+            && self.object.inherits_no_elements(vm)
+        {
+            return Ok(Value::UNDEFINED);
+        }
         let key = vm.integer_key(index);
         self.object.get(vm, key)
     }

@@ -107,7 +107,41 @@ fn is_spreadable(vm: &mut Vm, item: Value) -> JsResult<bool> {
     }
 }
 
+/// `concat`, if the receiver is a plain and dense array, each argument is one too or is not spread, and the result is short.
+#[inline(always)]
+fn concat_few(vm: &mut Vm, args: Args) -> Option<Gc<Object>> {
+    const MAX_LENGTH: usize = 2 * Object::MAX_INLINE_ELEMENTS;
+    let first = args.this().as_array().filter(|array| array.is_plain_array(vm) && array.inherits_no_elements(vm))?;
+    if !vm.is_pristine(Pristine::ArraySpecies)
+        || !first.get_from_cache(vm, vm.symbols.is_concat_spreadable)?.is_undefined()
+    {
+        return None;
+    }
+    // The operands keep these alive.
+    let mut values = smallvec::SmallVec::<[Value; MAX_LENGTH]>::new();
+    for item in std::iter::once(&args.this()).chain(args.all()) {
+        let part = match item.as_object() {
+            Some(array) if array.is_plain_array(vm) => array.flat_elements(vm)?,
+            Some(object)
+                if !object.is_array() && object.get_from_cache(vm, vm.symbols.is_concat_spreadable)?.is_undefined() =>
+            {
+                std::slice::from_ref(item)
+            }
+            Some(_) => return None,
+            None => std::slice::from_ref(item),
+        };
+        if values.len() + part.len() > MAX_LENGTH {
+            return None;
+        }
+        values.extend(part.iter().copied());
+    }
+    Some(vm.array_from(&values))
+}
+
 pub fn concat(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if let Some(array) = concat_few(vm, args) {
+        return Ok(array.into());
+    }
     let object = args.this().to_object(vm)?;
     let output = Output::of_species(vm, ArrayLike { object, length: 0 }, 0)?;
     let items = || [object.value()].into_iter().chain(args.all().iter().copied());

@@ -1,5 +1,6 @@
 //! The methods that add, remove and rearrange elements in place.
 
+use minijs_object::Pristine;
 use std::ops::Range;
 
 use minijs_heap::Gc;
@@ -96,6 +97,10 @@ pub fn splice(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let range = splice_range(vm, args, array.length)?;
     let (count, items) = (range.end - range.start, args.rest(2));
     check_length(vm, array.length - count + items.len() as u64)?;
+    if array.is_dense(vm) && array.object.is_plain_array(vm) && vm.is_pristine(Pristine::ArraySpecies) {
+        let removed = vm.copy_dense_range(array.object, range.start as usize..range.end as usize)?;
+        return replace_range(vm, array, range, items).map(|_| removed.into());
+    }
     let output = Output::of_species(vm, array, count)?;
     copy_present(vm, array, range.clone(), output, 0)?;
     let removed = output.finish(vm, count)?;

@@ -40,9 +40,8 @@ payload!(Enumerator, "Enumerator", { object, keys, shape });
 
 /// The enumerator of an object like a literal, whose prototypes add no keys. For any other value it gives the hole.
 pub extern "C" fn enumerate_record(vm: &mut Vm, value: Value) -> Value {
-    let is_plain = |object: &Gc<Object>| object.kind() == Kind::Ordinary && object.shape().has_only_plain_fields();
-    let Some(object) = value.as_object().filter(is_plain) else { return Value::HOLE };
-    if object.flat_length() != Some(0) || !inherits_nothing(vm, object) {
+    let Some(object) = value.as_object().filter(|object| object.is_record()) else { return Value::HOLE };
+    if !inherits_nothing(vm, object) {
         return Value::HOLE;
     }
     let shape = object.shape();

@@ -64,6 +64,8 @@ fn convert_key(vm: &mut Vm, site: &KeyedSite, value: Value) -> JsResult<Property
     let key = PropertyKey::from_value_quickly(value).map_or_else(|| value.to_property_key(vm), Ok)?;
     if key.is_index() || !(value.is_string() || value.is_symbol()) {
         site.record(KeyedFlags::OTHER);
+    } else if key.to_raw_value() != value {
+        site.record(KeyedFlags::UNINTERNED);
     }
     Ok(key)
 }
@@ -280,6 +282,8 @@ pub(crate) fn has(vm: &mut Vm, origin: Origin, site: &KeyedSite, key: Value, tar
     let key = convert_key(vm, site, key)?;
     if let Some(cache) = (!key.is_index()).then(|| site.record_name(origin.feedback, key)).flatten() {
         load::note_receiver(origin, cache, object);
+    } else if !load::is_record(object) {
+        site.record(KeyedFlags::DICTIONARY);
     }
     if let Some(found) = object.find_quietly(vm, key) {
         return Ok(found.is_some().into());

@@ -58,7 +58,7 @@ fn load_slowly(vm: &mut Vm, origin: Origin, site: &PropertySite, holder: Value, 
     };
     let own = site.find(shape).map(|place| place.get());
     if own.is_none() && site.is_megamorphic() && !holder.is_object() {
-        return holder.get(vm, key);
+        return from_primitive(vm, holder, key);
     }
     let cached = own.or_else(|| site.is_megamorphic().then(|| vm.caches.load.find(shape, key)).flatten());
     if let Some(handler) = cached.filter(Handler::is_valid)
@@ -68,6 +68,12 @@ fn load_slowly(vm: &mut Vm, origin: Origin, site: &PropertySite, holder: Value, 
         return result;
     }
     miss(vm, origin, site, holder, receiver)
+}
+
+/// A read such as `value.then` at a megamorphic site. The shared cache serves all realms, so it is asked about the prototype.
+fn from_primitive(vm: &mut Vm, primitive: Value, key: PropertyKey) -> JsResult<Value> {
+    let prototype = primitive.primitive_prototype(vm).filter(|_| key != vm.names.length);
+    prototype.and_then(|prototype| peek_shared(vm, prototype, key)).map_or_else(|| primitive.get(vm, key), Ok)
 }
 
 /// What a receiver is cached under. `undefined` and `null` are not.

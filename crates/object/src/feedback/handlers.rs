@@ -82,7 +82,9 @@ fn load_handler(shape: u32, plan: LoadPlan, key: PropertyKey, holder: Value) -> 
         LoadPlan::ArrayLength => Handler::new(shape, Action::ArrayLength),
         LoadPlan::Cell(cell) => with(Action::Cell, cell.into(), None),
         LoadPlan::Constant { value, watchpoint } => with(Action::Constant, value, Some(watchpoint)),
-        LoadPlan::Absent { watchpoint } => with(Action::Constant, Value::UNDEFINED, watchpoint),
+        LoadPlan::Absent { watchpoint } => {
+            Handler { index: Handler::ABSENT, ..with(Action::Constant, Value::UNDEFINED, watchpoint) }
+        }
         LoadPlan::Accessor { pair, watchpoint } => match pair.getter.defined() {
             Some(getter) => with(Action::Accessor, getter, Some(watchpoint)),
             None => with(Action::Constant, Value::UNDEFINED, Some(watchpoint)),

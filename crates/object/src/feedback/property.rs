@@ -19,7 +19,7 @@ pub enum Action {
     InlineField,
     /// As `InlineField`, for an out-of-line slot.
     OuterField,
-    /// The load gives `target`: a constant of the prototype chain, or `undefined` for no property.
+    /// The load gives `target`: a constant of the prototype chain, or `undefined` with the index [`Handler::ABSENT`].
     Constant,
     /// The load reads out-of-line slot `index` of the prototype `target`.
     HolderField,
@@ -73,6 +73,9 @@ pub struct Handler {
 impl Handler {
     /// Matches no receiver.
     pub const EMPTY: Self = Self::new(7, Action::Generic);
+
+    /// The index of an [`Action::Constant`] that stands for no property at all.
+    pub const ABSENT: u16 = 1;
 
     pub const fn new(shape: u32, action: Action) -> Self {
         Self { shape, index: 0, action, guard: None, target: Value::HOLE }

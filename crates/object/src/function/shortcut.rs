@@ -82,7 +82,24 @@ pub extern "C" fn has_key(vm: &mut Vm, target: Value, key: Value) -> Value {
             .and_then(|(object, key)| object.find_quietly(vm, key))
             .map_or(Value::HOLE, |found| found.is_some().into())
     }
-    find_name(target, key).map_or_else(|| has_any_key(vm, target, key), |found| found.is_some().into())
+    match find_name(target, key) {
+        Some(found) => answer_and_sample(vm, found.is_some(), target, key),
+        None => has_any_key(vm, target, key),
+    }
+}
+
+/// Optimized code asks whether an object has a name only when the shared cache does not say. Now and then this tells it.
+#[inline(always)]
+fn answer_and_sample(vm: &mut Vm, answer: bool, target: Value, key: Value) -> Value {
+    #[cold]
+    #[inline(never)]
+    extern "C" fn cache(vm: &mut Vm, answer: bool, target: Value, key: Value) -> Value {
+        if let Some((object, name)) = target.as_object().zip(PropertyKey::from_known_name(key)) {
+            object.cache_load(vm, name);
+        }
+        answer.into()
+    }
+    if vm.caches.load.samples_miss() { cache(vm, answer, target, key) } else { answer.into() }
 }
 
 /// The shortcut of `target[key]` and of `Reflect.get`.
@@ -123,7 +140,7 @@ pub fn has_own_key(vm: &mut Vm, target: Value, key: Value) -> Value {
         })
     }
     match target.as_object().filter(|object| object.kind() == Kind::Ordinary).zip(PropertyKey::from_known_name(key)) {
-        Some((object, name)) => object.shape().lookup_in_line(name).is_some().into(),
+        Some((object, name)) => answer_and_sample(vm, object.shape().lookup_in_line(name).is_some(), target, key),
         None => has_any_own_key(vm, target, key),
     }
 }

@@ -45,7 +45,7 @@ impl Object {
     }
 
     #[cold]
-    fn cache_load(&self, vm: &mut Vm, key: PropertyKey) {
+    pub(crate) fn cache_load(&self, vm: &mut Vm, key: PropertyKey) {
         if self.is_worth_caching(key) {
             let plan = self.plan_load(vm, key);
             vm.caches.load.insert(key, Handler::for_load(self.shape_id(), plan, key, self.value()));

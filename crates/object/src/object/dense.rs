@@ -15,6 +15,8 @@ use crate::{JsResult, Value, Vm};
 const MAX_GAP: usize = 1024;
 /// Up to this many elements are quicker to copy one by one than by a call.
 const FEW_ELEMENTS: usize = 8;
+/// A splice of up to this many elements just moves the later ones, which keeps the room at the end of the store.
+const FEW_MOVED: usize = 64;
 /// A store is trimmed once it has this many more values than twice what it uses.
 const MAX_SLACK: usize = 1024;
 
@@ -180,6 +182,18 @@ impl Object {
         }
         let new_length = length - delete_count + items.len();
         let kind = items.iter().fold(self.elements_kind(), |kind, &item| kind.with(item));
+        if (1..=FEW_MOVED).contains(&length) && new_length <= self.elements_header().capacity.get() as usize {
+            self.elements_header().length.set(length.max(new_length) as u32);
+            self.edit_dense(vm, kind, |values| {
+                if end < length && new_length != length {
+                    values.copy_within(end..length, start + items.len());
+                }
+                values[start..].iter_mut().zip(items).for_each(|(place, &item)| *place = item);
+                values[new_length..].fill(Value::HOLE);
+            });
+            self.elements_header().length.set(new_length as u32);
+            return Ok(true);
+        }
         if new_length < length && start < length - end {
             let dropped = length - new_length;
             self.copy_dense_within(vm, 0..start, dropped)?;
@@ -387,7 +401,11 @@ impl Vm {
         assert!(source.elements_kind().is_dense());
         if !(1..=Object::MAX_INLINE_ELEMENTS).contains(&range.len()) {
             let copy = self.new_array();
-            return copy.extend_dense_from(self, &source, range).map(|_| copy);
+            return if range.is_empty() {
+                Ok(copy)
+            } else {
+                copy.extend_dense_from(self, &source, range).map(|_| copy)
+            };
         }
         let fields = &source.flat_fields()[range];
         // SAFETY: a field is laid out as its value, and nothing changes the source meanwhile.

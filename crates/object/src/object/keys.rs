@@ -50,6 +50,34 @@ impl Object {
         named().filter(|key| !key.is_symbol()).chain(named().filter(|key| key.is_symbol() && !key.is_private()))
     }
 
+    /// Whether it is an object like a literal: all its properties are data under names, with the usual attributes.
+    #[inline(always)]
+    pub fn is_record(&self) -> bool {
+        self.kind() == Kind::Ordinary && self.shape().has_only_plain_fields() && !self.may_have_elements()
+    }
+
+    /// The value for each key, or the hole for none, if this is a small [record](Self::is_record) that inherits none of them.
+    #[inline]
+    pub(crate) fn own_fields_if_literal<const COUNT: usize>(
+        &self,
+        keys: [PropertyKey; COUNT],
+    ) -> Option<[Value; COUNT]> {
+        let prototype = self.prototype().filter(|it| it.kind() == Kind::Ordinary && it.prototype().is_none())?;
+        if !self.is_record()
+            || self.shape().count() as usize > COUNT
+            || keys.iter().any(|&key| prototype.shape().lookup(key).is_some())
+        {
+            return None;
+        }
+        let mut fields = [Value::HOLE; COUNT];
+        for own in self.shape().properties() {
+            if let Some(place) = keys.iter().position(|&key| key == own.key) {
+                fields[place] = self.slot(own.index);
+            }
+        }
+        Some(fields)
+    }
+
     /// The enumerable own string keys as its shape keeps them, if the object has no others.
     #[inline(always)]
     pub fn cached_enumerable_names(&self, vm: &mut Vm) -> Option<Gc<ValueArray>> {
@@ -105,8 +133,20 @@ impl Object {
             }
             vm.poll_interrupts()
         };
-        if shape.is_dictionary() || self.may_have_elements() || self.kind() != Kind::Ordinary {
+        if self.kind() != Kind::Ordinary {
             return self.own_keys(vm)?.iter().try_for_each(|&key| step(vm, key, None));
+        }
+        if shape.is_dictionary() || self.may_have_elements() {
+            // A dictionary changes in place, but mostly each name is still right after the one before.
+            let mut next = 0;
+            return self.own_keys(vm)?.iter().try_for_each(|&key| {
+                let listed = shape
+                    .property(next)
+                    .filter(|own| own.key == key)
+                    .or_else(|| if key.is_index() { None } else { shape.lookup(key) });
+                next = listed.map_or(next, |own| own.index + 1);
+                step(vm, key, listed)
+            });
         }
         // A tree shape never changes, so it is its own list of keys.
         shape.properties().filter(|own| !own.key.is_symbol()).try_for_each(|own| step(vm, own.key, Some(own)))?;
@@ -120,6 +160,11 @@ impl Object {
     /// Get, if the object has an own property that is enumerable.
     #[inline]
     fn get_if_enumerable_own(&self, vm: &mut Vm, key: PropertyKey) -> JsResult<Option<Value>> {
+        if let Some(element) =
+            key.as_index().filter(|_| self.kind() == Kind::Ordinary).and_then(|index| self.fast_element(index))
+        {
+            return Ok(Some(element));
+        }
         match self.get_own_property(vm, key)?.filter(|own| own.attributes.is_enumerable()) {
             None => Ok(None),
             Some(own) if !own.attributes.is_accessor() && !self.kind().is_exotic() => Ok(Some(own.value)),

@@ -237,6 +237,23 @@ impl Object {
         self.listed_field(index).set(self, value);
     }
 
+    /// Writes the first slots of `source` to those at `positions`, whose fields admit any value.
+    #[inline(always)]
+    pub(crate) fn copy_slots_from(&self, source: &Self, positions: &[u8]) {
+        let (count, capacity, source_capacity) =
+            (self.shape().count(), self.shape().inline_capacity(), source.shape().inline_capacity());
+        assert!(positions.len() <= source.shape().count() as usize);
+        for (index, &position) in (0..).zip(positions) {
+            assert!(u32::from(position) < count);
+            // SAFETY: each shape lists its slot.
+            unsafe {
+                self.field(Slot::at(position.into(), capacity))
+                    .set_unbarriered(source.load(Slot::at(index, source_capacity)))
+            };
+        }
+        self.header.barrier();
+    }
+
     /// Makes room for `needed` out-of-line slots, given that `used` are in use.
     #[inline]
     fn reserve_slots(&self, vm: &mut Vm, used: u32, needed: u32) {

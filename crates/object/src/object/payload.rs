@@ -164,7 +164,7 @@ impl<T: Payload> Boxed<T> {
 
 impl Vm {
     /// A new object that holds `data`. See [`Vm::allocate`] about pointers that `data` holds in Rust's heap.
-    #[inline]
+    #[inline(always)]
     pub fn new_payload<T: Payload>(&mut self, prototype: Gc<Object>, data: T) -> Gc<Instance<T>> {
         let shape = crate::Shape::root(self, Some(prototype), Kind::Payload, 0);
         let base = Object::base(shape, ElementsKind::HOLEY_ANY, 0);
@@ -172,7 +172,7 @@ impl Vm {
     }
 
     /// Like [`Vm::new_payload`], for a tree shape of that kind, with a value for each of its one or more properties.
-    #[inline]
+    #[inline(always)]
     pub fn new_payload_of_shape<T: Payload>(
         &mut self,
         shape: Gc<crate::Shape>,

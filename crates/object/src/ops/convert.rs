@@ -69,7 +69,7 @@ impl Value {
             return Ok(int.into());
         }
         let number = self.to_number(vm)?;
-        Ok(if number.is_nan() { 0.0 } else { number.trunc() + 0.0 })
+        Ok(if number.is_nan() { 0.0 } else { number::truncate(number) })
     }
 
     #[inline]

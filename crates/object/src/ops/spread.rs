@@ -31,6 +31,17 @@ impl Object {
         Ok(())
     }
 
+    /// Assigns all of `source`'s properties at once, if they are only elements, and this is an ordinary object that has none and
+    /// inherits none. Tells whether it did.
+    pub fn assign_elements_at_once(&self, vm: &mut Vm, source: Gc<Self>) -> JsResult<bool> {
+        let has_no_names = source.kind() == Kind::Ordinary && source.shape().count() == 0;
+        let is_empty = self.kind() == Kind::Ordinary && self.dense_length() == Some(0) && self.inherits_no_elements(vm);
+        match source.flat_length().filter(|_| has_no_names && is_empty) {
+            Some(length) => self.extend_dense_from(vm, &source, 0..length as usize),
+            None => Ok(false),
+        }
+    }
+
     /// Whether this is an ordinary object with flat elements and string keys, and with no getter to run.
     #[inline]
     fn holds_only_data(&self) -> bool {
@@ -50,8 +61,10 @@ impl Object {
             && self.elements_kind().is_flat()
             && shape.is_dictionary()
             && shape.is_extensible()
-            && SIZES.contains(&shape.properties().count())
-            && shape.properties().all(is_plain)
+            && shape
+                .properties()
+                .try_fold(0, |count, own| is_plain(own).then_some(count + 1))
+                .is_some_and(|count| SIZES.contains(&count))
     }
 
     #[inline(always)]

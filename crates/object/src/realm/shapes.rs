@@ -15,6 +15,8 @@ pub enum RealmShape {
     IteratorResult,
     /// Of `{ value, writable, enumerable, configurable }`.
     DataDescriptor,
+    /// Of `{ proxy, revoke }`.
+    RevocableProxy,
     /// Each of the three has `length`, `callee` and `Symbol.iterator`, in that order.
     SloppyArguments,
     StrictArguments,
@@ -48,6 +50,10 @@ impl RealmShape {
             Self::Promise => with_properties(vm, Intrinsic::PromisePrototype, Kind::Promise, &[]),
             Self::IteratorResult => {
                 let properties = [(vm.names.value, Attributes::DEFAULT), (vm.names.done, Attributes::DEFAULT)];
+                with_properties(vm, Intrinsic::ObjectPrototype, Kind::Ordinary, &properties)
+            }
+            Self::RevocableProxy => {
+                let properties = [(vm.names.proxy, Attributes::DEFAULT), (vm.names.revoke, Attributes::DEFAULT)];
                 with_properties(vm, Intrinsic::ObjectPrototype, Kind::Ordinary, &properties)
             }
             Self::DataDescriptor => {

@@ -64,9 +64,7 @@ impl Object {
             return false;
         };
         self.extend_to(vm, merge.result);
-        for (index, &position) in (0..shapes.1.count()).zip(&merge.positions) {
-            self.initialize_slot(position.into(), source.slot(index));
-        }
+        self.copy_slots_from(&source, &merge.positions[..shapes.1.count() as usize]);
         true
     }
 }

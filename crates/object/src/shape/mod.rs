@@ -60,6 +60,14 @@ pub enum Slot {
     OutOfLine(u32),
 }
 
+impl Slot {
+    /// Where the property at a position is kept, in an object with so many in-object slots.
+    #[inline(always)]
+    pub(crate) fn at(index: u32, inline_capacity: u32) -> Self {
+        index.checked_sub(inline_capacity).map_or(Self::Inline(index), Self::OutOfLine)
+    }
+}
+
 /// A named property, as a shape lists it.
 #[derive(Debug, Clone, Copy)]
 pub struct ShapeProperty {
@@ -223,7 +231,7 @@ impl Shape {
     /// Where the property at a position is kept.
     #[inline(always)]
     pub fn slot(&self, index: u32) -> Slot {
-        index.checked_sub(self.inline_capacity()).map_or(Slot::Inline(index), Slot::OutOfLine)
+        Slot::at(index, self.inline_capacity())
     }
 
     /// Finds a named property. It knows nothing of an array's `length` or of what a lazy function has yet to get.

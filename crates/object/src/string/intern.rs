@@ -8,30 +8,18 @@ use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::{Chars, JsString};
-use crate::{JsResult, Vm, number};
-
-const REMEMBERED_SUMS: usize = 256;
-const REMEMBERED_INTEGERS: usize = 512;
+use crate::Vm;
 
 /// All interned strings. It does not keep them alive.
 pub(crate) struct InternTable {
     strings: HashTable<Gc<JsString>>,
     /// Those added since the last collection, which are the only ones that a minor collection can free.
     young: Vec<Gc<JsString>>,
-    /// Names that were made of two others since the last collection, such as `"on" + event`, by a hash of those two.
-    sums: Vec<Option<[Gc<JsString>; 3]>>,
-    /// The texts of the small integers that were converted since the last collection.
-    integers: Vec<Option<Gc<JsString>>>,
 }
 
 impl InternTable {
     pub(crate) fn new() -> Self {
-        Self {
-            strings: HashTable::with_capacity(448),
-            young: Vec::with_capacity(448),
-            sums: Vec::new(),
-            integers: Vec::new(),
-        }
+        Self { strings: HashTable::with_capacity(448), young: Vec::with_capacity(448) }
     }
 
     #[inline]
@@ -51,8 +39,6 @@ impl InternTable {
 
     /// Forgets the strings that a collection found dead.
     pub(crate) fn sweep(&mut self, survivors: &Survivors) {
-        self.sums.clear();
-        self.integers.clear();
         if survivors.is_full() {
             self.young.clear();
             self.strings.retain(|string| survivors.contains(*string));
@@ -188,39 +174,6 @@ impl Vm {
             self.tables.interned.get_mut().insert(string, hash);
             string
         })
-    }
-
-    /// The text of an integer. A small one's is made once, so what is learnt of it as a key is kept.
-    #[inline]
-    pub fn integer_string(&mut self, integer: i32) -> Gc<JsString> {
-        let place = integer as usize;
-        if let Some(&Some(text)) = self.tables.interned.get_mut().integers.get(place) {
-            return text;
-        }
-        let text = number::to_js_string(self, integer.into());
-        if place < REMEMBERED_INTEGERS {
-            let integers = &mut self.tables.interned.get_mut().integers;
-            if integers.len() <= place {
-                integers.resize(place + 1, None);
-            }
-            integers[place] = Some(text);
-        }
-        text
-    }
-
-    /// The interned string for `left + right`.
-    pub fn intern_sum(&mut self, left: Gc<JsString>, right: Gc<JsString>) -> JsResult<Gc<JsString>> {
-        let place = (left.address() / 8 * 31 + right.address() / 8) % REMEMBERED_SUMS;
-        if let Some(&Some([first, second, sum])) = self.tables.interned.get_mut().sums.get(place)
-            && (first, second) == (left, right)
-        {
-            return Ok(sum);
-        }
-        let sum = self.concat(left, right)?.intern(self);
-        let sums = &mut self.tables.interned.get_mut().sums;
-        sums.resize(REMEMBERED_SUMS, None);
-        sums[place] = Some([left, right, sum]);
-        Ok(sum)
     }
 
     /// The interned string with this text.

@@ -8,6 +8,7 @@ mod builder;
 mod chars;
 mod intern;
 mod join;
+mod recent;
 mod rope;
 mod short;
 
@@ -19,6 +20,8 @@ use minijs_heap::{Gc, Header, MAX_SMALL_SIZE, Trace, Tracer};
 pub use self::builder::StringBuilder;
 pub use self::chars::{Chars, Flat, Unit};
 pub(crate) use self::intern::InternTable;
+pub(crate) use self::recent::RecentStrings;
+pub use self::recent::Split;
 use crate::{JsResult, Kind, Vm, cell_type};
 
 /// A string. The layout is known to machine code: see [`crate::layout`].

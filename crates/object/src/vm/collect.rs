@@ -143,6 +143,7 @@ impl Client for Vm {
             view.existing_buffer().expect("it is a view of one").list_view(view);
         }
         self.caches.merges.sweep(survivors);
+        self.tables.recent_strings.borrow_mut().clear();
         self.tables.interned.borrow_mut().sweep(survivors);
         self.tables.symbol_registry.borrow_mut().retain(|_, symbol| survivors.contains(*symbol));
     }

@@ -26,7 +26,7 @@ pub use self::owner::OwnedVm;
 pub(crate) use self::owner::STACK_LIMIT_OFFSET;
 pub use self::stack::ValueStack;
 use crate::feedback::MegamorphicCache;
-use crate::string::InternTable;
+use crate::string::{InternTable, RecentStrings};
 use crate::{Frame, JsString, Object, Protector, Realm, Shape, Symbol, Value, Watchpoint};
 
 /// One engine: a heap, its realms, and what is running in them. It stays at one address, in its [`OwnedVm`].
@@ -90,6 +90,7 @@ pub struct BuiltinState {
 pub(crate) struct Tables {
     pub(crate) protectors: [Option<Gc<Watchpoint>>; Protector::COUNT],
     pub(crate) interned: RefCell<InternTable>,
+    pub(crate) recent_strings: RefCell<RecentStrings>,
     /// Held weakly.
     pub(crate) symbol_registry: RefCell<FxHashMap<Gc<JsString>, Gc<Symbol>>>,
     /// The root shapes of objects with no prototype.
@@ -110,6 +111,7 @@ impl Vm {
         let tables = Tables {
             protectors: [None; Protector::COUNT],
             interned: RefCell::new(InternTable::new()),
+            recent_strings: RefCell::default(),
             symbol_registry: RefCell::default(),
             orphan_roots: Vec::new(),
             young_views: RefCell::default(),

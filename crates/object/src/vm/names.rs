@@ -46,7 +46,7 @@ key_table! {
         last_index = "lastIndex", length, message, minus_one = "-1", multiline, name, next, null, number, object,
         object_array = "[object Array]", object_boolean = "[object Boolean]", object_function = "[object Function]", object_null = "[object Null]", object_number = "[object Number]",
         object_object = "[object Object]", object_string = "[object String]", object_undefined = "[object Undefined]", promise,
-        proto = "__proto__", prototype, raw, reason, reject, resolve, r#return = "return", set, size, source, stack,
+        proto = "__proto__", prototype, proxy, raw, reason, reject, resolve, revoke, r#return = "return", set, size, source, stack,
         stack_trace_limit = "stackTraceLimit", status, sticky, string, suppressed, symbol, then, throw,
         to_json = "toJSON", to_locale_string = "toLocaleString", to_string = "toString", r#true = "true", undefined,
         unicode, unicode_sets = "unicodeSets", value, value_of = "valueOf", values, writable,

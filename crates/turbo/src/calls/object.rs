@@ -1,6 +1,8 @@
 //! `Object.create`, and the builtins that ask a simple question about a value.
 
+use crate::graph::Presence;
 use minijs_heap::Gc;
+use minijs_object::Value;
 use minijs_object::{ElementsKind, Kind, NativeFunction, Object};
 
 use super::Call;
@@ -28,6 +30,19 @@ pub(super) fn has_own(
     has_own_enumerated(asm, object, key, |asm| {
         let answer = call_in_full(asm, builtin, call);
         asm.typed(answer, Types::BOOLEAN)
+    })
+    .or_else(|| {
+        // The pass that does away with an arguments object has to see its uses as they are.
+        if asm.is_undecided_arguments(object) {
+            return None;
+        }
+        let probe = Operator::ProbePresence(asm.vm.caches.load.probe(asm.vm.names.length), Presence::Own);
+        let cached = asm.binary(probe, object, key);
+        let ask = |asm: &mut Assembler| {
+            shortcut::reduce(asm, builtin, call).unwrap_or_else(|| call_in_full(asm, builtin, call))
+        };
+        let answer = asm.branch_on_answer(cached, ask);
+        Some(asm.identical(answer, Value::TRUE))
     })
 }
 

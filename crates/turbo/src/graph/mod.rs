@@ -27,7 +27,7 @@ pub use access::{
 };
 pub use cfg::{Block, BlockId, Cfg};
 pub use operator::{
-    Binary, Division, Likely, MinusZero, Operator, Parameter, Relation, Rep, Rounding, Sign, SlowPath, Traits,
+    Binary, Division, Likely, MinusZero, Operator, Parameter, Presence, Relation, Rep, Rounding, Sign, SlowPath, Traits,
 };
 pub use printer::Listing;
 use rustc_hash::FxHashMap;

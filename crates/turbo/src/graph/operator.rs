@@ -93,6 +93,13 @@ pub enum MinusZero {
     Either,
 }
 
+/// Where an object may have a property.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Presence {
+    Own,
+    OwnOrInherited,
+}
+
 /// Which way a branch is expected to go; the other side is laid out of line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Likely {
@@ -261,6 +268,8 @@ operators! {
     ProbeLoadCache(CacheProbe): [Tagged] -> Tagged, LOAD;
     /// `[object, key]`: the inherited getter or setter that a megamorphic cache has for the property; else the hole.
     ProbeAccessor(CacheProbe): [Tagged] -> Tagged, LOAD;
+    /// `[object, key]`: whether it has the property, if the megamorphic cache says; else the hole.
+ProbePresence(CacheProbe, Presence): [Tagged] -> Tagged, LOAD;
     /// `[object, key, value]`: as `ProbeLoadCache`, for an assignment and its barrier. Tells whether it could.
     ProbeStoreCache(CacheProbe): [Tagged, Tagged] -> Bit, STORE;
     /// The code unit of a string at an index in bounds. Flattens a rope.

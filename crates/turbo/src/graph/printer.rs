@@ -160,6 +160,7 @@ impl<'a> Listing<'a> {
             Operator::ProbeLoadCache(_) | Operator::ProbeAccessor(_) | Operator::ProbeStoreCache(_) => {
                 return operator.name().into();
             }
+            Operator::ProbePresence(_, presence) => format!("{presence:?}"),
             Operator::WordConstant(_) => return "<word>".into(),
             Operator::LoadField(field) | Operator::StoreField(field) => format!("{:?} {:+}", field.role, field.offset),
             Operator::LoadElement(element) | Operator::StoreElement(element) if element.rep() == Rep::Tagged => {

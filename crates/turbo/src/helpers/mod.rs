@@ -100,6 +100,7 @@ helpers! {
     TypeOf: Leaf [Tagged] -> Tagged INTERNED_STRING = shortcuts::type_of;
     // These give the hole where the general path is needed.
     ToString: Leaf [Tagged] -> Tagged ANSWER = shortcuts::to_string;
+    ToNumber: Leaf [Tagged] -> Tagged ANSWER = shortcuts::to_number;
     Add: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::add;
     Sub: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::sub;
     Mul: Leaf [Tagged, Tagged] -> Tagged ANSWER = shortcuts::mul;

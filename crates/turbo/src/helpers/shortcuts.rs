@@ -16,6 +16,14 @@ pub(super) extern "C" fn to_string(vm: &mut Vm, value: Value) -> Value {
     vm.answer_or_hole(string.map(Value::from))
 }
 
+pub(super) extern "C" fn to_number(vm: &mut Vm, value: Value) -> Value {
+    if value.is_object() {
+        return Value::HOLE;
+    }
+    let number = value.to_number(vm);
+    vm.answer_or_hole(number.map(Value::from))
+}
+
 macro_rules! operators_on_primitives {
     ($($name:ident)*) => {$(
         pub(super) extern "C" fn $name(vm: &mut Vm, left: Value, right: Value) -> Value {

@@ -172,6 +172,14 @@ fn in_rust(asm: &mut Assembler, operation: Operation, [left, right]: [NodeId; 2]
     if converts_objects || mixes {
         return None;
     }
+    if operation == Operation::ToNumber
+        && !hint.intersects(Hint::BIGINT | Hint::SYMBOL)
+        && asm.may_guess(asm.current_origin)
+    {
+        let answer = asm.call_helper(Helper::ToNumber, &[left]);
+        let answer = asm.checked_answer(answer);
+        return Some(asm.check_number(answer, false));
+    }
     let (helper, inputs) = match operation {
         Operation::Add => (Helper::Add, [left, right]),
         Operation::Sub => (Helper::Sub, [left, right]),

@@ -1,5 +1,6 @@
 //! Turns each instruction that no reducer has replaced into a call of the interpreter's slow path for it.
 
+use crate::graph::Presence;
 use minijs_bytecode::Instruction;
 use minijs_object::{CacheProbe, ElementsKind, KeyedFlags, KeyedSite, Value};
 
@@ -62,14 +63,16 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
         Instruction::GetNamed { site, .. } | Instruction::SetNamed { site, .. } => {
             Some(&feedback.properties[site as usize])
         }
-        Instruction::GetKeyed { site, .. } => {
-            feedback.keyed[site as usize].constant_name().filter(|seen| editor.is(inputs[1], seen.key().to_raw_value()))
-        }
         Instruction::SetKeyed { site, .. } if uses_records(&feedback.keyed[site as usize]) => {
             return Assembler::rewrite(editor, node, |asm| {
                 let probe = asm.vm.caches.store.probe(asm.vm.names.length);
                 Some(store_or_call(asm, probe, [inputs[0], inputs[1], inputs[2]], instruction, &inputs))
             });
+        }
+        Instruction::GetKeyed { site, .. } | Instruction::SetKeyed { site, .. } => {
+            let site = &feedback.keyed[site as usize];
+            let is_only_name = site.flags() == KeyedFlags::NAME && site.elements_kinds().next().is_none();
+            site.constant_name().filter(|seen| is_only_name || editor.is(inputs[1], seen.key().to_raw_value()))
         }
         _ => None,
     };
@@ -78,17 +81,19 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
         return Reduction::Unchanged;
     }
     Assembler::rewrite(editor, node, |asm| {
-        let key = asm.constant(site.key().to_raw_value());
+        // A computed key has been the same so far, as a symbol often is, but the cache serves any other too.
+        let is_named = matches!(instruction, Instruction::GetNamed { .. } | Instruction::SetNamed { .. });
+        let key = if is_named { asm.constant(site.key().to_raw_value()) } else { inputs[1] };
         let mut arms = Vec::new();
-        let value = if matches!(instruction, Instruction::SetNamed { .. }) {
-            let (probe, store) = (asm.vm.caches.store.probe_for(site), [inputs[0], key, inputs[1]]);
+        let value = if matches!(instruction, Instruction::SetNamed { .. } | Instruction::SetKeyed { .. }) {
+            let (probe, object, value) = (asm.vm.caches.store.probe_for(site), inputs[0], inputs[inputs.len() - 1]);
             arms.extend(
-                site.has_met_accessor().then(|| (call_accessor(asm, probe, key, &inputs[..2]).0, asm.undefined())),
+                site.has_met_accessor().then(|| (call_accessor(asm, probe, key, &[object, value]).0, asm.undefined())),
             );
-            store_or_call(asm, probe, store, instruction, &inputs)
+            store_or_call(asm, probe, [object, key, value], instruction, &inputs)
         } else {
             let probe = asm.vm.caches.load.probe_for(site);
-            if site.key() == asm.vm.names.length {
+            if asm.is(key, asm.vm.names.length.to_raw_value()) {
                 arms = built_in_lengths(asm, inputs[0]);
             }
             arms.extend(site.has_met_accessor().then(|| call_accessor(asm, probe, key, &inputs[..1])));
@@ -169,10 +174,15 @@ fn look_up_in_rust(editor: &mut Editor, node: NodeId, instruction: Instruction) 
         is_interned && site.flags() & (KeyedFlags::MANY_NAMES | KeyedFlags::DICTIONARY) == KeyedFlags::MANY_NAMES;
     Assembler::rewrite(editor, node, |asm| {
         let is_test = matches!(instruction, Instruction::In { .. });
-        let answer = if is_test {
-            asm.call_helper(Helper::HasKeyed, &[inputs[1], inputs[0]])
+        let probe = asm.vm.caches.load.probe(asm.vm.names.length);
+        let ask = |asm: &mut Assembler| asm.call_helper(Helper::HasKeyed, &[inputs[1], inputs[0]]);
+        let answer = if is_test && (KeyedFlags::NAME | KeyedFlags::MANY_NAMES).contains(site.flags()) {
+            let cached = asm.binary(Operator::ProbePresence(probe, Presence::OwnOrInherited), inputs[1], inputs[0]);
+            asm.branch_on_answer(cached, ask)
+        } else if is_test {
+            ask(asm)
         } else if is_worth_a_probe {
-            let cached = asm.emit(Operator::ProbeLoadCache(asm.vm.caches.load.probe(asm.vm.names.length)), &inputs);
+            let cached = asm.emit(Operator::ProbeLoadCache(probe), &inputs);
             asm.branch_on_answer(cached, |asm| asm.call_helper(Helper::GetKeyedAndCache, &inputs))
         } else {
             asm.call_helper(Helper::GetKeyed, &inputs)

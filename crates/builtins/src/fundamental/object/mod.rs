@@ -67,7 +67,7 @@ fn assign(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let target = args.get(0).to_object(vm)?;
     for source in args.rest(1).iter().filter(|source| source.is_object() || source.is_string()) {
         let source = source.to_object(vm)?;
-        if !target.merge_from_cache(vm, source) {
+        if !target.merge_from_cache(vm, source) && !target.assign_elements_at_once(vm, source)? {
             source.for_each_enumerable_own(vm, |_| true, |vm, key, value| target.set(vm, key, value))?;
         }
     }
@@ -237,12 +237,9 @@ fn list_enumerable(vm: &mut Vm, value: Value, item: impl Fn(&mut Vm, PropertyKey
     Ok(array.into())
 }
 
-/// The value, if it is an object like a literal: all its properties are data under names, with the usual attributes.
 #[inline]
 fn as_record(value: Value) -> Option<Gc<Object>> {
-    value
-        .as_object()
-        .filter(|it| it.kind() == Kind::Ordinary && it.shape().has_only_plain_fields() && !it.may_have_elements())
+    value.as_object().filter(|object| object.is_record())
 }
 
 fn values(vm: &mut Vm, args: Args) -> JsResult<Value> {

@@ -2,6 +2,8 @@
 //!
 //! JavaScript's dates reach the year 275,760 and its fields may be any double, which is more than date crates take.
 
+use minijs_object::number::truncate;
+
 pub(super) const MS_PER_MINUTE: f64 = 60_000.0;
 pub(super) const MS_PER_DAY: i64 = 86_400_000;
 /// The largest magnitude of a valid time value.
@@ -60,11 +62,12 @@ pub(super) fn week_day(time: f64) -> usize {
 }
 
 /// The time value with these fields, which may overflow into each other: the spec's MakeDay, MakeTime and MakeDate.
+#[inline]
 pub(super) fn from_fields(fields: Fields) -> f64 {
     /// Beyond this the count of days would not be exact in a double.
     const MAX_MONTHS: f64 = 1e14;
 
-    let [year, month, date, hours, minutes, seconds, ms] = fields.map(f64::trunc);
+    let [year, month, date, hours, minutes, seconds, ms] = fields.map(truncate);
     let months = year * 12.0 + month;
     if !fields.iter().all(|field| field.is_finite()) || months.abs() > MAX_MONTHS {
         return f64::NAN;
@@ -81,7 +84,7 @@ pub(super) fn from_fields(fields: Fields) -> f64 {
 
 /// The spec's TimeClip.
 pub(super) fn clip(time: f64) -> f64 {
-    if time.abs() <= MAX_TIME { time.trunc() + 0.0 } else { f64::NAN }
+    if time.abs() <= MAX_TIME { truncate(time) } else { f64::NAN }
 }
 
 #[cfg(test)]

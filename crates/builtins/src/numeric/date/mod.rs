@@ -5,6 +5,8 @@ mod format;
 mod parse;
 mod zone;
 
+use self::calendar::MS_PER_DAY;
+use minijs_object::number::truncate;
 use std::cell::Cell;
 use std::num::NonZeroU8;
 
@@ -218,13 +220,15 @@ fn this_date(vm: &mut Vm, args: Args) -> JsResult<Gc<Instance<Date>>> {
 }
 
 fn construct(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let Some(new_target) = args.new_target() else { return Ok(vm.string(&format::date_and_time(now())).into()) };
+    if args.new_target().is_none() {
+        return Ok(vm.string(&format::date_and_time(now())).into());
+    }
     let time = match *args.all() {
         [] => now(),
         [value] => from_value(vm, value)?,
         _ => from_arguments(vm, args, Zone::Local)?,
     };
-    let prototype = vm.prototype_from_constructor(new_target, Intrinsic::DatePrototype)?;
+    let prototype = args.prototype_for_new(vm, Intrinsic::DatePrototype)?;
     Ok(vm
         .new_payload(prototype, Date { time: time.into(), local: f64::NAN.into(), local_day: Cell::default() })
         .to_value())
@@ -254,7 +258,7 @@ fn from_arguments(vm: &mut Vm, args: Args, zone: Zone) -> JsResult<f64> {
 
 /// The spec's MakeFullYear: two digits mean the twentieth century.
 fn full_year(year: f64) -> f64 {
-    if (0.0..=99.0).contains(&year.trunc()) { 1900.0 + year.trunc() } else { year }
+    if (0.0..=99.0).contains(&truncate(year)) { 1900.0 + truncate(year) } else { year }
 }
 
 fn get_time(vm: &mut Vm, args: Args) -> JsResult<Value> {
@@ -269,6 +273,13 @@ fn set_fields(vm: &mut Vm, args: Args, zone: Zone, first: usize, last: usize) ->
     let date = this_date(vm, args)?;
     // The date is read before the arguments are converted, which may change it.
     let before = date.wall_time(zone);
+    // A change by whole days needs no calendar, once the day of the month is known.
+    if let (Some(before), Zone::Local, DATE, Some(day)) = (before, zone, first, args.get(0).as_int32())
+        && let Some([.., old_day]) = date.local_day()
+    {
+        let shift = (f64::from(day) - f64::from(old_day)) * MS_PER_DAY as f64;
+        return Ok(date.set_time(clip(zone::from_local(before + shift))));
+    }
     let mut fields = to_fields(before.unwrap_or(0.0)).map(f64::from);
     for (index, field) in fields[first..=last].iter_mut().enumerate().take(args.len().max(1)) {
         *field = args.get(index).to_number(vm)?;

@@ -167,11 +167,17 @@ fn flag(vm: &mut Vm, args: Args, flag: Flags) -> JsResult<Value> {
 }
 
 fn source(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let source = getter_pattern(vm, args)?.map_or(vm.empty_string(), |pattern| pattern.source);
-    Ok(escape::literal_source(vm, source)?.into())
+    match getter_pattern(vm, args)? {
+        Some(pattern) => Pattern::literal_source(pattern, vm),
+        None => escape::literal_source(vm, vm.empty_string()),
+    }
+    .map(Value::from)
 }
 
 fn flags(vm: &mut Vm, args: Args) -> JsResult<Value> {
+    if let Some(this) = Receiver::pristine(vm, args.this()) {
+        return Ok(Pattern::flags_text(this.pattern(), vm).into());
+    }
     let (object, names) = (receiver_object(vm, args)?, &vm.names);
     let keys: [PropertyKey; 8] = [
         names.has_indices,
@@ -184,12 +190,8 @@ fn flags(vm: &mut Vm, args: Args) -> JsResult<Value> {
         names.sticky,
     ];
     let mut flags = Flags::empty();
-    if let Some(this) = Receiver::pristine(vm, args.this()) {
-        flags = this.pattern().flags();
-    } else {
-        for (flag, key) in Flags::all().iter().zip(keys) {
-            flags.set(flag, object.get(vm, key)?.to_boolean());
-        }
+    for (flag, key) in Flags::all().iter().zip(keys) {
+        flags.set(flag, object.get(vm, key)?.to_boolean());
     }
     Ok(vm.string(&flags.to_string()).into())
 }

@@ -1,5 +1,6 @@
 //! Compiled patterns, which RegExp objects share, and the cache of recent ones.
 
+use minijs_heap::Field;
 use std::cell::RefCell;
 
 use minijs_heap::ExternalBytes;
@@ -21,10 +22,13 @@ pub(crate) struct Pattern {
     pub(super) state: StateCell,
     /// The key for each of the regex's names, if it has any.
     name_keys: Option<Gc<ValueArray>>,
+    /// What the `source` and `flags` properties give, once they have been read.
+    literal_source: Field<Option<Gc<JsString>>>,
+    flags_text: Field<Option<Gc<JsString>>>,
     _memory: ExternalBytes,
 }
 
-payload!(Pattern, "Pattern", { source, state, name_keys });
+payload!(Pattern, "Pattern", { source, state, name_keys, literal_source, flags_text });
 
 pub(super) type PatternCell = Gc<Boxed<Pattern>>;
 
@@ -56,12 +60,37 @@ impl Pattern {
         }
         let name_keys = (!keys.is_empty()).then(|| ValueArray::new(vm, &keys));
         let memory = vm.heap.external_bytes(regex.estimated_bytes());
-        Ok(Boxed::new(vm, Self { source, regex, state, name_keys, _memory: memory }))
+        Ok(Boxed::new(
+            vm,
+            Self {
+                source,
+                regex,
+                state,
+                name_keys,
+                literal_source: Field::default(),
+                flags_text: Field::default(),
+                _memory: memory,
+            },
+        ))
     }
 
     #[inline]
     pub fn flags(&self) -> Flags {
         self.regex.flags()
+    }
+
+    /// The source as a literal would spell it.
+    pub(super) fn literal_source(pattern: PatternCell, vm: &mut Vm) -> JsResult<Gc<JsString>> {
+        let text =
+            pattern.literal_source.get().map_or_else(|| super::escape::literal_source(vm, pattern.source), Ok)?;
+        pattern.literal_source.set(pattern, Some(text));
+        Ok(text)
+    }
+
+    pub(super) fn flags_text(pattern: PatternCell, vm: &mut Vm) -> Gc<JsString> {
+        let text = pattern.flags_text.get().unwrap_or_else(|| vm.intern(&pattern.flags().to_string()));
+        pattern.flags_text.set(pattern, Some(text));
+        text
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The methods that take a pattern: each defers to an object's symbol method, or else treats it as text.
 
 use minijs_object::{Args, Chars, JsResult, PropertyKey, Value, Vm};
+use minijs_object::{Split, ValueArray};
 use minijs_regexp::Flags;
 
 use super::{Finder, require_receiver};
@@ -121,9 +122,17 @@ pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
     if length == 0 {
         return split_units(vm, subject.chars().slice(..string.len().min(limit as usize)));
     }
+    let is_literal = string.is_interned() && string.len() < WORD_LIST_LENGTHS.end;
+    let may_recur = is_literal && args.get(0).is_string() && limit == u32::MAX;
+    let is_repeated = match if may_recur { vm.note_split(string, separator.string()) } else { Split::First } {
+        Split::Known(pieces) => return Ok(pieces.to_array(vm).into()),
+        Split::Repeated => true,
+        Split::First => false,
+    };
     let finder = args.get(0).defined().map(|_| Finder::new(subject.chars(), separator.chars()));
     // The pieces of a literal such as "add sub mul" are as likely to be compared, or used as keys, as literals are.
-    let is_word_list = string.is_interned() && WORD_LIST_LENGTHS.contains(&string.len()) && separator.chars() != "/";
+    let is_word_list =
+        is_repeated || is_literal && WORD_LIST_LENGTHS.contains(&string.len()) && separator.chars() != "/";
     let pieces = vm.new_array_with_capacity(USUAL_PIECES)?;
     let mut start = 0;
     for _ in 0..limit {
@@ -138,6 +147,12 @@ pub(super) fn split(vm: &mut Vm, args: Args) -> JsResult<Value> {
         let Some(end) = end else { break };
         start = end + length;
         vm.poll_interrupts()?;
+    }
+    if is_repeated {
+        let copy = ValueArray::from_fn(vm, pieces.array_length() as usize, |index| {
+            pieces.fast_element(index as u32).unwrap_or_default()
+        });
+        vm.remember_split(string, separator.string(), copy);
     }
     Ok(pieces.into())
 }

@@ -1,7 +1,9 @@
 //! Inline probes of the caches that megamorphic property accesses share. They run the handlers that need no call.
 
+use crate::graph::Presence;
 use minijs_machine::Type::{I8, I16, I32, I64};
 use minijs_machine::{Address, Binary, Builder, Condition, Operand, Register, Target};
+use minijs_object::Handler;
 use minijs_object::{Action, CacheProbe, Value, layout};
 
 use super::Lowering;
@@ -137,6 +139,32 @@ impl Lowering<'_> {
         });
         ir.jump_if(!lookup.has_action(Action::InlineField), other);
         lookup.load(ir, Slot::Inline);
+        ir.bind(lookup.hit);
+        ir.close_sequence();
+    }
+
+    pub(super) fn lower_presence_probe(&mut self, probe: CacheProbe, presence: Presence) {
+        let lookup = self.start_lookup(self.inputs(), probe);
+        let (ir, result) = (&mut self.ir, lookup.entry);
+        let [present, absent] = [ir.label(), ir.label()];
+        ir.jump_if(lookup.has_action(Action::InlineField), present);
+        ir.jump_if(lookup.has_action(Action::OuterField), present);
+        ir.jump_if(!lookup.has_action(Action::Constant), lookup.miss);
+        // The shape alone shows that the property is not the object's own.
+        if presence == Presence::OwnOrInherited {
+            lookup.check_guard(ir);
+            ir.jump_if(
+                !Condition::equal(I8, lookup.entry.at(layout::CACHE_INDEX), i32::from(Handler::ABSENT)),
+                present,
+            );
+        }
+        for (label, answer) in [(absent, Value::FALSE), (lookup.miss, Value::HOLE)] {
+            ir.bind(label);
+            ir.mov(I64, result, boxed(answer));
+            ir.jump(lookup.hit);
+        }
+        ir.bind(present);
+        ir.mov(I64, result, boxed(Value::TRUE));
         ir.bind(lookup.hit);
         ir.close_sequence();
     }

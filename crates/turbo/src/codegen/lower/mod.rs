@@ -210,6 +210,7 @@ impl Lowering<'_> {
             StoreElement(element) => self.lower_store_element(element),
             WriteBarrier => self.lower_write_barrier(),
             ProbeLoadCache(probe) => self.lower_load_probe(probe),
+            ProbePresence(probe, presence) => self.lower_presence_probe(probe, presence),
             ProbeAccessor(probe) => self.lower_accessor_probe(probe),
             ProbeStoreCache(probe) => self.lower_store_probe(probe),
             StringCharCode => self.lower_char_code(),
