@@ -63,6 +63,7 @@ offsets! {
     BOXED_DATA = size_of::<crate::Boxed<()>>();
     /// An object, or null.
     SHAPE_PROTOTYPE = offset_of!(Shape, prototype);
+    SHAPE_ANCESTORS = offset_of!(Shape, ancestors);
 
     /// In everything that is callable.
     FUNCTION_ENTRY = offset_of!(Callable, entry);
@@ -130,6 +131,7 @@ offsets! {
     VM_EXCEPTION = offset_of!(Vm, exception);
     VM_CHECKS_SINCE_FORCED_EXIT = offset_of!(Vm, checks_since_forced_exit);
     VM_STEPPED_KEY = offset_of!(Vm, stepped_key);
+    VM_LATE_ANCESTORS = offset_of!(Vm, late_ancestors);
     /// 256 strings, each null until [`Vm::char_string`] has made it.
     VM_CHAR_STRINGS = offset_of!(Vm, char_strings);
 }

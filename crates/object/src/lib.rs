@@ -60,7 +60,7 @@ pub use property_cell::{CellState, PropertyCell};
 pub use proxy::Proxy;
 pub use realm::definition::{self, Definition, Definitions};
 pub use realm::{GlobalBinding, Intrinsic, Pristine, Realm, RealmShape};
-pub use shape::{FieldType, LoadPlan, Shape, ShapeProperty, Slot, StorePlan};
+pub use shape::{Ancestors, FieldType, LoadPlan, Shape, ShapeProperty, Slot, StorePlan};
 pub use string::{Chars, Flat, JsString, Split, StringBuilder, Unit};
 pub use symbol::Symbol;
 pub use tier_state::{CountsAtCall, Factor, FrameCompile, TierState};

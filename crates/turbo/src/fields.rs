@@ -88,11 +88,18 @@ pub fn tag_class(test: TagTest) -> AliasClass {
     }
 }
 
-/// An object's prototype, or the hole. A shape's id is the low half of its address, so it indexes the heap.
+/// An object's prototype, or the hole.
 pub fn load_prototype(asm: &mut Assembler, object: NodeId) -> NodeId {
+    load_from_shape(asm, object, layout::SHAPE_PROTOTYPE, Element::Tagged(Types::OBJECT | Types::HOLE))
+}
+
+/// A constant field of an object's shape, tagged or of 32 bits. A shape's id is the low half of its address, so it
+/// indexes the heap.
+pub fn load_from_shape(asm: &mut Assembler, object: NodeId, offset: i32, element: Element) -> NodeId {
     let heap = asm.request.feedback.address() as u64 & !u64::from(u32::MAX);
-    let prototypes = asm.word(heap + layout::SHAPE_PROTOTYPE as u64);
+    let base = asm.word(heap + offset as u64);
     let shape = asm.load(SHAPE, object);
-    let index = asm.binary(Operator::Int32Shr, shape, WORD.trailing_zeros() as i32);
-    asm.emit(Operator::LoadElement(Element::Tagged(Types::OBJECT | Types::HOLE)), &[prototypes, index, object])
+    let size = if element == Element::Int32 { size_of::<i32>() } else { size_of::<Value>() };
+    let index = asm.binary(Operator::Int32Shr, shape, size.trailing_zeros() as i32);
+    asm.emit(Operator::LoadElement(element), &[base, index, object])
 }

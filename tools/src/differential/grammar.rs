@@ -99,6 +99,7 @@ pub const CONDITIONS: Table = &[
     (2, "$(('$k' in $o)¦($i in $A)¦$o.hasOwnProperty('$k'))"),
     (2, "$(($('x'¦'k1'¦names@[$n & 7]) in crowd@[$n & 7])¦Object.hasOwn(crowd@[$n & 7], $('length'¦'k1'¦'x'¦$s)))"),
     (2, "($a instanceof $(Point@¦Array¦Object¦$K))"),
+    (2, "($(crowd@[$n & 7]¦child@¦guarded@¦proxy@¦point@) instanceof $(Point@¦Link@¦Array))"),
     (2, "$(Object.is($n, $n)¦Object.is($n, -0)¦Number.isInteger($n)¦Number.isNaN($n)¦isFinite($n)¦Array.isArray($a))"),
     (1, "$A.includes($a)"),
     (2, "$s.$(startsWith¦endsWith¦includes)($('a'¦'ab'¦'é€'¦$s)$(¦¦, $n))"),
@@ -237,6 +238,7 @@ pub const STATEMENTS: Table = &[
         1,
         "for (let turn = 0; turn < 300; turn++) count@ = ('$k' in crowd@[turn & 7]) + Object.hasOwn(crowd@[turn & 7], 'k1');",
     ),
+    (1, "for (const table of [sparse@, $o, { __proto__: $o }]) { table[names@[$n & 7]] = $a; delete sparse@.y; }"),
     (2, "{ const $x = names@[$n & 7]; $o[$x] = $a; see($o[names@[$n & 7]]); }"),
     (2, "{ const $x = {}, from = $o; for (const key of names@) if ($b) $x[key] = from[key]; see($x); }"),
     (
@@ -389,6 +391,7 @@ pub const UPHEAVALS: Table = &[
     (3, "$(Point@.prototype¦base@¦$o).method = function (n) { return n $(+¦*¦-) $(2¦0.5); };"),
     (2, "$(Point@.prototype¦base@).$k = $n;"),
     (2, "Object.setPrototypeOf($(plain@¦child@¦point@), { z: $n, method: (n) => -n });"),
+    (2, "Reflect.setPrototypeOf($(base@¦guarded@), $(Point@.prototype¦Link@.prototype¦[]¦new Proxy(point@, {})¦{}));"),
     (
         2,
         "Reflect.defineProperty($($o¦base@), '$k', { get() { return ++count@; }, set(v) { see(v); }, configurable: true });",

@@ -188,14 +188,11 @@ fn set_any_name(vm: &mut Vm, origin: Origin, site: &KeyedSite, operands: [Value;
         && let Some(name) = PropertyKey::from_primitive(vm, key).filter(|key| !key.is_index())
     {
         record_table(site, target, key, name);
-        if load::is_record(object) {
+        // Optimized code probes the shared cache only for a site that has seen no dictionary.
+        if !site.flags().contains(KeyedFlags::DICTIONARY) {
             return store::assign_computed(vm, object, name, value, strict);
         }
-        if let Some(own) = object.shape().lookup(name).filter(|own| own.attributes.is_writable()) {
-            object.write_own(vm, own, value);
-            return Ok(());
-        }
-        return target.set(vm, name, value, strict);
+        return if object.assign_plainly(vm, name, value) { Ok(()) } else { target.set(vm, name, value, strict) };
     }
     write(vm, origin, site, operands, Write::assign(strict))
 }

@@ -125,7 +125,7 @@ pub(super) fn assign_computed(
         }
         _ => {}
     }
-    write.perform(vm, object.into(), key, value)
+    if object.assign_plainly(vm, key, value) { Ok(()) } else { write.perform(vm, object.into(), key, value) }
 }
 
 /// Runs a valid handler, unless it turns out not to apply.

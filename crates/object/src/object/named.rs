@@ -59,6 +59,22 @@ impl Object {
         false
     }
 
+    /// Assigns to an ordinary object with no cache, and tells whether it did. It leaves any case that is not plain.
+    #[inline(always)]
+    pub fn assign_plainly(&self, vm: &mut Vm, name: PropertyKey, value: Value) -> bool {
+        debug_assert!(self.kind() == Kind::Ordinary && !name.is_index());
+        let shape = self.shape();
+        let is_inherited = |prototype: Gc<Self>| !matches!(prototype.find_among_ordinary(name), Some(None));
+        match shape.lookup_in_line(name) {
+            Some(own) if own.attributes.is_writable() => self.write_own(vm, own, value),
+            None if shape.is_extensible() && !self.prototype().is_some_and(is_inherited) => {
+                self.add(vm, name, value, Attributes::DEFAULT);
+            }
+            _ => return false,
+        }
+        true
+    }
+
     /// Adds a named property that the object does not have, whether or not it is extensible.
     #[inline]
     pub fn add(&self, vm: &mut Vm, key: PropertyKey, value: Value, attributes: Attributes) {
@@ -226,6 +242,9 @@ impl Object {
         if shape.is_dictionary() {
             shape.fire_all_lookups(vm);
             self.set_shape(shape.succeeded(vm, prototype));
+            if self.has_flag(Self::PROTOTYPE) {
+                self.note_late_ancestors(vm);
+            }
         } else {
             let rebuilt = shape.rebuilt(vm, prototype, shape.is_extensible(), |property| property.attributes);
             self.leave_tree(vm, rebuilt);

@@ -118,6 +118,9 @@ impl Object {
     /// Whether `prototype` is on this object's chain, past the object itself.
     #[inline]
     pub fn inherits_from(&self, vm: &mut Vm, prototype: Gc<Self>) -> JsResult<bool> {
+        if !self.may_inherit_from(vm, prototype) {
+            return Ok(false);
+        }
         let mut walk = PrototypeWalk::default();
         let mut link = self.gc();
         while let Some(next) = walk.step(vm, link)? {

@@ -39,7 +39,7 @@ impl Shape {
     /// Another dictionary with the same entries, for an object with this prototype.
     pub(crate) fn copy_of_dictionary(&self, vm: &mut Vm, prototype: Gc<Object>) -> Gc<Self> {
         let table = Rc::new(RefCell::new(self.table.borrow().copy(&vm.heap)));
-        vm.allocate(Self { prototype: Some(prototype), ..self.sibling(table, self.count(), Flags::DICTIONARY) })
+        vm.allocate(self.sibling(table, self.count(), Flags::DICTIONARY).with_prototype(Some(prototype)))
     }
 
     pub(crate) fn is_observed(&self) -> bool {
@@ -49,7 +49,7 @@ impl Shape {
     /// Moves this dictionary's contents to a new cell, which no cache has seen.
     pub(crate) fn succeeded(&self, vm: &mut Vm, prototype: Option<Gc<Object>>) -> Gc<Self> {
         let successor =
-            vm.allocate(Self { prototype, ..self.sibling(self.table.clone(), self.count(), Flags::DICTIONARY) });
+            vm.allocate(self.sibling(self.table.clone(), self.count(), Flags::DICTIONARY).with_prototype(prototype));
         successor.prototype_info.replace(self.prototype_info.take());
         self.count.set(0);
         self.mark(Flags::RETIRED);

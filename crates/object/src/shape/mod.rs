@@ -6,6 +6,7 @@
 //!
 //! The shapes along a branch of a tree share one table, of which each sees the first `count` entries.
 
+mod ancestors;
 mod dictionary;
 mod field_type;
 mod merge;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 
 use minijs_heap::{Field, Gc, Header, Survivors, Trace, Tracer};
 
+pub use self::ancestors::Ancestors;
 use self::dictionary::PrototypeInfo;
 pub use self::field_type::FieldType;
 pub(crate) use self::merge::MergeCache;
@@ -81,6 +83,7 @@ pub struct ShapeProperty {
 pub struct Shape {
     header: Header,
     pub(crate) prototype: Option<Gc<Object>>,
+    pub(crate) ancestors: Ancestors,
     /// How many slots are in use, with a dictionary's gaps.
     count: Cell<u32>,
     inline_capacity: Cell<u16>,
@@ -122,6 +125,7 @@ impl Shape {
         Self {
             header: Kind::Shape.header(),
             prototype,
+            ancestors: Ancestors::of(kind, prototype),
             count: Cell::new(0),
             inline_capacity: Cell::new(inline_capacity as u16),
             kind,
@@ -139,6 +143,11 @@ impl Shape {
             inherited_keys: Field::new(None),
             prototype_info: RefCell::new(None),
         }
+    }
+
+    /// Gives another prototype to a shape that is not yet in the heap.
+    fn with_prototype(self, prototype: Option<Gc<Object>>) -> Self {
+        Self { prototype, ancestors: Ancestors::of(self.kind, prototype), ..self }
     }
 
     /// A shape that is not yet in the heap, for the same objects as this one but with another table.

@@ -10,6 +10,7 @@ mod panic;
 mod pieces;
 mod stack;
 
+use crate::shape::Ancestors;
 use std::cell::RefCell;
 
 use minijs_heap::{Gc, Heap, HeapOptions};
@@ -50,6 +51,8 @@ pub struct Vm {
     pub checks_since_forced_exit: u32,
     /// The first half of the pair that an iterator has just given to optimized code, which reads it at once.
     pub stepped_key: Value,
+    /// All that has come onto the chain of an object that was a prototype already.
+    pub(crate) late_ancestors: Ancestors,
     /// The native frame of the foreign code that has just called Rust.
     pub foreign_frame: usize,
 
@@ -127,6 +130,7 @@ impl Vm {
             char_strings: [None; 256],
             checks_since_forced_exit: 0,
             stepped_key: Value::UNDEFINED,
+            late_ancestors: Ancestors::default(),
             foreign_frame: 0,
             names: Names::default(),
             symbols: Symbols::default(),

@@ -1,24 +1,15 @@
 //! `instanceof` with a known, ordinary constructor: a walk along the prototype chain.
 
 use minijs_heap::Gc;
-use minijs_object::{BuiltinId, CallSite, CallTarget, Intrinsic, NativeFunction, Object, Value};
+use minijs_object::{Ancestors, BuiltinId, CallSite, CallTarget, NativeFunction, Object, Value, Vm, layout};
 
 use super::named::constant_property;
-use super::queries::native_context_of;
+
 use crate::assembler::{Arm, Assembler};
 use crate::fields;
-use crate::graph::{Class, Helper, Likely, NodeId, Operator, Reason, Relation};
+use crate::graph::{AliasClass, Class, Element, Helper, Likely, NodeId, Operator, Reason, Relation, Role, Width};
 
-/// How many prototypes are looked at in line.
-const INLINE_STEPS: usize = 2;
-
-pub fn instance_of(
-    asm: &mut Assembler,
-    node: NodeId,
-    value: NodeId,
-    mut constructor: NodeId,
-    site: &CallSite,
-) -> Option<NodeId> {
+pub fn instance_of(asm: &mut Assembler, value: NodeId, mut constructor: NodeId, site: &CallSite) -> Option<NodeId> {
     let origin = asm.current_origin;
     if !asm.may_guess(origin) {
         return None;
@@ -41,35 +32,49 @@ pub fn instance_of(
     if handler.native.id != Some(BuiltinId::FunctionHasInstance) {
         return None;
     }
-    let root = native_context_of(asm, node).intrinsic(asm.vm, Intrinsic::ObjectPrototype);
-    Some(inherits_from(asm, value, prototype, root))
+    Some(inherits_from(asm, value, prototype))
 }
 
-/// `root` is an object whose prototype is always `null`, and at which most chains end.
-fn inherits_from(asm: &mut Assembler, value: NodeId, prototype: Gc<Object>, root: Gc<Object>) -> NodeId {
-    let [yes, no, prototype, root] =
-        [Value::TRUE, Value::FALSE, prototype.into(), root.into()].map(|value| asm.constant(value));
+/// Tries the object's own prototype, then the filter of its chain, then the next prototype, and only then walks on.
+fn inherits_from(asm: &mut Assembler, value: NodeId, wanted: Gc<Object>) -> NodeId {
+    let [yes, no, prototype] = [Value::TRUE, Value::FALSE, wanted.into()].map(|value| asm.constant(value));
+    let is_other = |asm: &mut Assembler, ancestor| {
+        let is_wanted = asm.identical(ancestor, prototype);
+        asm.not(is_wanted)
+    };
     let is_object = asm.is_in(Class::Object, value);
     let mut arms: Vec<Arm> = vec![(asm.branch(is_object, Likely::Either), no)];
-    let mut unusual = Vec::new();
-    let mut object = value;
-    for _ in 0..INLINE_STEPS {
-        object = fields::load_prototype(asm, object);
-        for (end, answer) in [(prototype, yes), (root, no)] {
-            let is_end = asm.identical(object, end);
-            let goes_on = asm.not(is_end);
-            arms.push((asm.branch(goes_on, Likely::Either), answer));
-        }
-        let is_missing = asm.identical(object, Value::HOLE);
-        let is_present = asm.not(is_missing);
-        unusual.push(asm.branch(is_present, Likely::True));
-    }
-    unusual.push(asm.flow);
-    asm.merge(&unusual);
+    let parent = fields::load_prototype(asm, value);
+    let goes_on = is_other(asm, parent);
+    arms.push((asm.branch(goes_on, Likely::Either), yes));
+    let goes_on = may_inherit_from(asm, value, wanted);
+    arms.push((asm.branch(goes_on, Likely::False), no));
+
+    let is_missing = asm.identical(parent, Value::HOLE);
+    let is_present = asm.not(is_missing);
+    let unusual = asm.branch(is_present, Likely::True);
+    let grandparent = fields::load_prototype(asm, parent);
+    let goes_on = is_other(asm, grandparent);
+    arms.push((asm.branch(goes_on, Likely::Either), yes));
+    asm.merge(&[unusual, asm.flow]);
     let answer = asm.call_helper(Helper::InheritsFrom, &[value, prototype]);
     let met_no_proxy = asm.binary(Operator::Uint32Compare(Relation::LessEqual), answer, 1);
     asm.check(met_no_proxy, Reason::WrongType);
     let found = asm.unary(Operator::ToBoolean, answer);
     arms.push((asm.flow, found));
     asm.join(arms)
+}
+
+/// Tests the half of the [`Ancestors`] that has the bit of `prototype`.
+fn may_inherit_from(asm: &mut Assembler, object: NodeId, prototype: Gc<Object>) -> NodeId {
+    let bit = Ancestors::bit_for(prototype);
+    let half = (bit / u32::BITS * size_of::<u32>() as u32) as i32;
+    let early = fields::load_from_shape(asm, object, layout::SHAPE_ANCESTORS + half, Element::Int32);
+    let address = std::ptr::from_ref::<Vm>(asm.vm) as u64;
+    let vm = asm.word(address);
+    let late =
+        asm.load(fields::raw(Role::Internal, layout::VM_LATE_ANCESTORS + half, Width::Uint32, AliasClass::OTHER), vm);
+    let all = asm.binary(Operator::Int32Or, early, late);
+    let found = asm.binary(Operator::Int32And, all, 1i32 << (bit % u32::BITS));
+    asm.unary(Operator::ToBoolean, found)
 }

@@ -65,9 +65,7 @@ fn specialize(
             keyed(asm, first, second, &feedback.keyed[site as usize], NamedAccess::Define(third))
         }
         Instruction::In { site, .. } => keyed(asm, second, first, &feedback.keyed[site as usize], NamedAccess::Has),
-        Instruction::InstanceOf { site, .. } => {
-            instance_of(asm, node, first, second, &feedback.call_sites[site as usize])
-        }
+        Instruction::InstanceOf { site, .. } => instance_of(asm, first, second, &feedback.call_sites[site as usize]),
         Instruction::GetPrototype { .. } => prototype_of(asm, first),
         Instruction::Test { test, .. } | Instruction::JumpIfTest { test, .. } => match test {
             ValueTest::PristineArray => is_pristine_array(asm, node, first),
