@@ -17,3 +17,7 @@ for (const [label, encoded] of [['utf-8', [0xf0, 0x9f, 0x98, 0x80]], ['utf-16le'
 assertEquals('YQD/YQ==', btoa('a\0ÿa'));
 assertEquals(['a\0ÿa', 'a'], [atob(' YQD/\nYQ== '), atob('YR')]);
 for (const wrong of [() => btoa('😀'), () => atob('Y'), () => atob('YQ='), () => atob('Y*==')]) assertThrows(wrong, Error);
+
+// A part of a wide string is wide, even if each of its characters is a byte.
+assertEquals(btoa("é".repeat(99)), btoa(`€${"é".repeat(99)}`.slice(1)));
+assertEquals("abc".repeat(30), atob(`€${"YWJj".repeat(30)}`.slice(1)));

@@ -2,39 +2,52 @@
 
 use crate::dom_exception::dom_error;
 use crate::idl::required;
-use base64_simd::{STANDARD, forgiving_decode_inplace};
-use minijs_object::{Args, Chars, JsResult, Value, Vm};
+use base64_simd::{AsOut, STANDARD, forgiving_decode_inplace};
+use minijs_object::{Args, Chars, Flat, JsResult, Value, Vm};
 
-/// The argument as a string of bytes.
-fn latin1_argument(vm: &mut Vm, args: Args, is_kept: impl Fn(&u8) -> bool) -> JsResult<Vec<u8>> {
+/// The argument as a string whose characters are all bytes.
+fn latin1_argument(vm: &mut Vm, args: Args) -> JsResult<Flat> {
     let text = required(vm, args, 0, "input")?.to_flat_string(vm)?;
-    if !text.chars().fits_latin1() {
-        return Err(dom_error(vm, "InvalidCharacterError", "Invalid character"));
+    match text.chars() {
+        Chars::Latin1(_) => Ok(text),
+        wide if wide.fits_latin1() => Value::from(vm.try_string_from_chars(wide)?).to_flat_string(vm),
+        _ => Err(dom_error(vm, "InvalidCharacterError", "Invalid character")),
     }
-    let mut bytes = Vec::with_capacity(text.chars().len());
-    vm.text_in_pieces(text.chars(), |piece| match piece {
-        Chars::Latin1(piece) if piece.iter().fold(true, |all, byte| all & is_kept(byte)) => {
-            bytes.extend_from_slice(piece)
-        }
-        _ => bytes.extend(piece.iter().map(|unit| unit as u8).filter(&is_kept)),
-    })?;
-    Ok(bytes)
+}
+
+fn bytes_of(text: &Flat) -> &[u8] {
+    let Chars::Latin1(bytes) = text.chars() else { unreachable!("a copy has the narrowest width") };
+    bytes
 }
 
 pub(crate) fn encode(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let bytes = latin1_argument(vm, args, |_| true)?;
-    let length = bytes.len().div_ceil(3) * 4;
-    vm.check_string_length(length)?;
-    let mut text = Vec::with_capacity(length);
-    for piece in bytes.chunks(3 * Vm::PIECE_LENGTH) {
-        STANDARD.encode_append(piece, &mut text);
-        vm.poll_interrupts()?;
+    let input = latin1_argument(vm, args)?;
+    let length = STANDARD.encoded_length(bytes_of(&input).len());
+    if length == 0 {
+        return Ok(vm.empty_string().into());
     }
-    vm.try_string_from_chars(Chars::Latin1(&text)).map(Value::from)
+    vm.check_string_length(length)?;
+    let (text, outcome) = vm.string_and_outcome(length, |vm, output: &mut [u8]| {
+        let mut pieces = bytes_of(&input).chunks(3 * Vm::PIECE_LENGTH).zip(output.chunks_mut(4 * Vm::PIECE_LENGTH));
+        pieces.try_for_each(|(bytes, place)| {
+            _ = STANDARD.encode(bytes, place.as_out());
+            vm.poll_interrupts()
+        })
+    });
+    outcome.map(|()| text.into())
 }
 
 pub(crate) fn decode(vm: &mut Vm, args: Args) -> JsResult<Value> {
-    let mut text = latin1_argument(vm, args, |byte| !byte.is_ascii_whitespace())?;
+    let input = latin1_argument(vm, args)?;
+    let mut text = Vec::with_capacity(bytes_of(&input).len());
+    for piece in bytes_of(&input).chunks(Vm::PIECE_LENGTH) {
+        if piece.iter().fold(true, |all, &byte| all & (byte > b' ')) {
+            text.extend_from_slice(piece);
+        } else {
+            text.extend(piece.iter().filter(|byte| !byte.is_ascii_whitespace()));
+        }
+        vm.poll_interrupts()?;
+    }
     let (length, mut decoded) = (text.len(), 0);
     for start in (0..length).step_by(4 * Vm::PIECE_LENGTH) {
         let end = length.min(start + 4 * Vm::PIECE_LENGTH);

@@ -2,10 +2,11 @@
 
 use minijs_object::definition::{intrinsic, method};
 use minijs_object::{
-    Args, Attributes, BoundFunction, BuiltinId, Definition, Gc, IntegrityLevel, Intrinsic, JsResult, JsString, Native,
-    Object, Property, Value, Vm,
+    Args, Attributes, BoundFunction, BuiltinId, Closure, Definition, Gc, IntegrityLevel, Intrinsic, JsResult, JsString,
+    Native, Object, Property, Value, Vm,
 };
 use minijs_runtime::{create_dynamic_function, indirect_eval};
+use std::ops::Range;
 
 static PROTOTYPE: Native = Native::function("", 0, |_, _| Ok(Value::UNDEFINED));
 
@@ -105,5 +106,13 @@ fn length_and_name(vm: &mut Vm, target: Gc<Object>) -> JsResult<(f64, Gc<JsStrin
 
 fn to_string(vm: &mut Vm, args: Args) -> JsResult<Value> {
     let function = args.this().as_callable().ok_or_else(|| args.wrong_receiver(vm, "Function"))?;
+    if let Some(closure) = function.downcast::<Closure>() {
+        let info = closure.template.info();
+        let Range { start, end } = info.source_range();
+        let text = &info.source().bytes()[start as usize..end as usize];
+        if text.is_ascii() {
+            return Ok(vm.string_from_latin1(text).into());
+        }
+    }
     Ok(vm.string_from_utf16(&function.source_text()).into())
 }

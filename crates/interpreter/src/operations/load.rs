@@ -137,6 +137,14 @@ fn miss(vm: &mut Vm, origin: Origin, site: &PropertySite, holder: Value, receive
     {
         return table.read_own(vm, own).read(vm, receiver);
     }
+    // A site that asks each new function for its `length` would never gain from a handler. One that lives on soon gets one.
+    if let Some(function) = holder.as_object().filter(|object| object.shape().is_lazy())
+        && !site.is_unreached()
+        && !vm.caches.load.samples_miss()
+        && let Some(value) = function.peek_standard_property(vm, key)
+    {
+        return Ok(value);
+    }
     let handler = make_handler(vm, key, holder);
     if !site.insert(origin.feedback, handler) && holder.is_object() {
         vm.caches.load.insert(key, handler);

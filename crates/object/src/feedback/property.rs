@@ -152,6 +152,10 @@ impl PropertySite {
         self.is_megamorphic.get()
     }
 
+    pub fn is_unreached(&self) -> bool {
+        !self.is_megamorphic() && self.places().all(|place| place.get().is_empty())
+    }
+
     /// Whether it has seen a receiver that inherits a getter or a setter for the key.
     pub fn has_met_accessor(&self) -> bool {
         self.has_met_accessor.get()
@@ -293,7 +297,7 @@ impl MegamorphicCache {
     /// Counts a miss by a built-in function, and tells whether to make a handler for it. Only a few get one, so that
     /// an access that is made once costs no plan, and a short script no cache.
     #[inline(always)]
-    pub(crate) fn samples_miss(&mut self) -> bool {
+    pub fn samples_miss(&mut self) -> bool {
         self.misses = self.misses.wrapping_add(1);
         self.misses == 0
     }

@@ -234,6 +234,16 @@ impl Object {
         (length.saturating_sub(bound.arguments.len() as u32), vm.string_from_utf16(&text))
     }
 
+    /// A lazy function's `length` or `name`, without giving it its properties.
+    pub fn peek_standard_property(&self, vm: &mut Vm, key: PropertyKey) -> Option<Value> {
+        let closure = self.downcast::<Closure>().filter(|_| self.shape().is_lazy())?;
+        let info = closure.template.info();
+        if key == vm.names.length {
+            return Some(info.length().into());
+        }
+        (key == vm.names.name).then(|| vm.intern_text(info.name()).into())
+    }
+
     /// The standard properties come first, so any others move behind them.
     #[inline(never)]
     fn add_standard_properties(&self, vm: &mut Vm) {

@@ -251,7 +251,7 @@ impl Vm {
 
     /// As [`Vm::string_with`], for a `fill` that may stop, in which case the string is not to be used.
     #[inline(always)]
-    fn string_and_outcome<U: Unit, T>(
+    pub fn string_and_outcome<U: Unit, T>(
         &mut self,
         length: usize,
         fill: impl FnOnce(&mut Self, &mut [U]) -> T,
