@@ -16,6 +16,7 @@ mod order;
 mod printer;
 mod promote;
 mod prune;
+mod routes;
 mod shortcuts;
 mod unroll;
 mod verifier;

@@ -1,9 +1,9 @@
-//! The order of blocks in the code: empty ones left out, cold ones last, and loops rotated and unrolled.
+//! The order of blocks in the code: empty and unreached ones left out, cold ones last, and loops rotated and unrolled.
 
 use crate::allocation::Allocation;
 use crate::flow::Flow;
-use crate::ir::{BlockId, Function, Op, Target};
-use crate::shortcuts;
+use crate::ir::{BlockId, Function};
+use crate::routes::Routes;
 use crate::unroll;
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ pub struct BlockOrder {
     pub placements: Vec<Placement>,
     /// For each block, the placement at which a jump from outside its loop's copies arrives.
     entries: Vec<usize>,
-    /// For each block that has one successor, where its jump goes if that is [further on](shortcuts). Empty in a draft.
+    /// See [`Routes::shortcuts`].
     shortcuts: Vec<Option<BlockId>>,
 }
 
@@ -40,8 +40,7 @@ impl Placement {
 struct Layout {
     /// The blocks that get code.
     blocks: Vec<BlockId>,
-    /// Where a jump to each block really goes.
-    targets: Vec<BlockId>,
+    routes: Routes,
     /// The positions of the blocks of each innermost loop, with its header, in order.
     inner_loops: Vec<(Range<usize>, BlockId)>,
 }
@@ -51,22 +50,18 @@ impl BlockOrder {
     pub(crate) fn of_draft(function: &Function) -> Self {
         let (mut blocks, cold): (Vec<_>, Vec<_>) = function.block_ids().partition(|&id| !function.block(id).is_cold);
         blocks.extend(cold);
-        Self::place(&Layout { blocks, targets: function.block_ids().collect(), inner_loops: Vec::new() }, |_, _| 1)
+        Self::place(&Layout { blocks, routes: Routes::direct(function), inner_loops: Vec::new() }, |_, _| 1)
     }
 
     pub(crate) fn new(function: &Function, flow: &Flow, allocation: &Allocation) -> Self {
         let layout = Layout::new(function, flow, allocation);
-        let order = Self::place(&layout, |body, header| unroll::copies(function, flow, header, body, &layout.targets));
-        Self {
-            shortcuts: function.block_ids().map(|id| shortcuts::find(function, flow, allocation, id)).collect(),
-            ..order
-        }
+        Self::place(&layout, |body, header| unroll::copies(function, flow, header, body, &layout.routes))
     }
 
     /// `copies_of` is given the blocks of an innermost loop and its header.
     fn place(layout: &Layout, copies_of: impl Fn(&[BlockId], BlockId) -> usize) -> Self {
         let mut placements = Vec::with_capacity(layout.blocks.len());
-        let mut own_places = vec![0; layout.targets.len()];
+        let mut own_places = vec![0; layout.routes.targets.len()];
         let mut loops = layout.inner_loops.iter().peekable();
         let mut position = 0;
         while position < layout.blocks.len() {
@@ -86,8 +81,8 @@ impl BlockOrder {
         }
         Self {
             placements,
-            shortcuts: Vec::new(),
-            entries: layout.targets.iter().map(|target| own_places[target.index()]).collect(),
+            shortcuts: layout.routes.shortcuts.clone(),
+            entries: layout.routes.targets.iter().map(|target| own_places[target.index()]).collect(),
         }
     }
 
@@ -95,7 +90,7 @@ impl BlockOrder {
     /// in its copy, and a jump back goes on to the next copy.
     pub fn destination(&self, from: usize, block: BlockId) -> usize {
         let Placement { block: source, copy, copies, last_copy: (start, end), .. } = self.placements[from];
-        let block = self.shortcuts.get(source.index()).copied().flatten().unwrap_or(block);
+        let block = self.shortcuts[source.index()].unwrap_or(block);
         let entry = self.entries[block.index()];
         if !(start..end).contains(&entry) {
             return entry;
@@ -107,10 +102,10 @@ impl BlockOrder {
 
 impl Layout {
     fn new(function: &Function, flow: &Flow, allocation: &Allocation) -> Self {
-        let targets = thread_jumps(function, flow, allocation);
-        let kept = function.block_ids().filter(|&id| targets[id.index()] == id);
-        let (cold, hot): (Vec<_>, Vec<_>) = kept.partition(|&id| id != BlockId(0) && function.block(id).is_cold);
-        let mut layout = Self { blocks: hot, targets, inner_loops: Vec::new() };
+        let routes = Routes::new(function, flow, allocation);
+        let is_cold = |&id: &BlockId| id != BlockId(0) && function.block(id).is_cold;
+        let (cold, hot): (Vec<_>, Vec<_>) = routes.reached(function).into_iter().partition(is_cold);
+        let mut layout = Self { blocks: chain(function, flow, &routes, &hot), routes, inner_loops: Vec::new() };
         let mut tops = Vec::new();
         let mut next_header = None;
         for header in function.block_ids().rev() {
@@ -158,17 +153,33 @@ impl Layout {
     }
 }
 
-fn thread_jumps(function: &Function, flow: &Flow, allocation: &Allocation) -> Vec<BlockId> {
-    let mut targets: Vec<BlockId> = function.block_ids().collect();
-    for id in function.block_ids().skip(1).rev() {
-        let first = &function.instructions[function.block(id).instructions.start];
-        // Keeping loop headers means that the target of a back edge is already final.
-        if let [Op::Jump(Target::Block(successor))] = function.ops(first)
-            && flow.loop_end(id).is_none()
-            && allocation.steps(id).nth(1).is_none()
-        {
-            targets[id.index()] = targets[successor.index()];
+/// Puts each block right after one that jumps to it, if all that lead to it have their places and it is in the same part of
+/// the same loop. Jumps ahead stay jumps ahead.
+fn chain(function: &Function, flow: &Flow, routes: &Routes, blocks: &[BlockId]) -> Vec<BlockId> {
+    let ahead = |block: BlockId| routes.destinations(function, block).filter(move |&next| next > block);
+    // The first block of the run that a block is in, until it has its place.
+    let mut runs: Vec<Option<BlockId>> = vec![None; function.blocks.len()];
+    let mut waiting = vec![0u32; function.blocks.len()];
+    for run in blocks.chunk_by(|&one, &other| flow.loop_header(one) == flow.loop_header(other)) {
+        for &block in run {
+            runs[block.index()] = Some(run[0]);
+            ahead(block).for_each(|next| waiting[next.index()] += 1);
         }
     }
-    targets
+    let mut chained = Vec::with_capacity(blocks.len());
+    let mut ready = Vec::new();
+    for &first in blocks {
+        let Some(run) = runs[first.index()].take() else { continue };
+        ready.push(first);
+        while let Some(block) = ready.pop() {
+            chained.push(block);
+            for next in ahead(block).rev() {
+                waiting[next.index()] -= 1;
+                if waiting[next.index()] == 0 && runs[next.index()].take_if(|start| *start == run).is_some() {
+                    ready.push(next);
+                }
+            }
+        }
+    }
+    chained
 }

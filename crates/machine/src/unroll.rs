@@ -5,21 +5,15 @@
 //! are much of the work.
 
 use crate::flow::Flow;
+use crate::routes::Routes;
 use crate::{BlockId, Function, Op};
 
 pub(crate) const MAX_COPIES: usize = 4;
 /// All the copies of a loop together have at most this many operations in line.
 const MAX_OPERATIONS: usize = 72;
 
-/// How many copies an innermost loop gets. `body` is its blocks as they are laid out, and `targets` says where a jump
-/// to each block really goes.
-pub(crate) fn copies(
-    function: &Function,
-    flow: &Flow,
-    header: BlockId,
-    body: &[BlockId],
-    targets: &[BlockId],
-) -> usize {
+/// How many copies an innermost loop gets. `body` is its blocks as they are laid out.
+pub(crate) fn copies(function: &Function, flow: &Flow, header: BlockId, body: &[BlockId], routes: &Routes) -> usize {
     let blocks = function.block_ids().skip(header.index()).take_while(|&id| flow.loop_contains(header, id));
     let instructions = || body.iter().flat_map(|&id| &function.instructions[function.block(id).instructions.clone()]);
     let operations = || instructions().flat_map(|instruction| function.ops_in_line(instruction));
@@ -32,7 +26,7 @@ pub(crate) fn copies(
     }
     // So that no way around the loop misses the last copy's poll, each must stay in line and start at the top.
     let jumps_back_to_top = |(position, &id): (usize, &BlockId)| {
-        function.block(id).successors.iter().all(|next| !body[1..position + 1].contains(&targets[next.index()]))
+        routes.destinations(function, id).all(|next| !body[1..position + 1].contains(&next))
     };
     let is_in_line = blocks.into_iter().all(|id| !function.block(id).is_cold);
     if is_in_line && body.iter().enumerate().all(jumps_back_to_top) {

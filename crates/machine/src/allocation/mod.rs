@@ -173,6 +173,11 @@ impl Allocation {
         self.details.has_live_floats.get(instruction).copied().unwrap_or(true)
     }
 
+    /// Whether a block, or what follows it before any back edge, uses a register that is defined earlier.
+    pub(crate) fn is_used_from(&self, block: BlockId, register: Register) -> bool {
+        self.details.liveness.entering(block).iter().any(|value| value.vreg() == register.index())
+    }
+
     /// Where the register with this position in an exit's state is when the exit is taken.
     pub(crate) fn location_at_exit(&self, exit: ExitId, position: usize) -> Location {
         self.location(self.details.exit_places[self.details.first_places[exit.index()] as usize + position])

@@ -40,7 +40,8 @@ pub(super) struct Pressure {
     pub highest: [u32; 2],
 }
 
-pub(super) struct Liveness {
+#[derive(Default)]
+pub(in crate::allocation) struct Liveness {
     links: Vec<Link>,
     /// For each value, its first range that the allocator has not left behind, or else its last.
     heads: Vec<u32>,
@@ -50,7 +51,7 @@ pub(super) struct Liveness {
     entries: Vec<Range<usize>>,
     entering: Vec<VReg>,
     /// For each loop.
-    pub pressures: Vec<Pressure>,
+    pub(super) pressures: Vec<Pressure>,
 }
 
 /// The values that are live at the current point of the backward pass.
@@ -90,7 +91,7 @@ impl LiveSet {
 }
 
 impl Liveness {
-    pub fn new(function: &Function, problem: &Problem, outline: &Outline) -> Self {
+    pub(super) fn new(function: &Function, problem: &Problem, outline: &Outline) -> Self {
         let count = problem.num_vregs();
         let mut liveness = Self {
             links: Vec::with_capacity(2 * count),

@@ -47,6 +47,7 @@ pub(super) struct Details {
     pub first_places: Vec<u32>,
     /// For each instruction, whether a register for floats holds anything.
     pub has_live_floats: Vec<bool>,
+    pub liveness: Liveness,
 }
 
 /// A value in a register, at the start or the end of a block.
@@ -135,7 +136,7 @@ pub(super) fn allocate(
     allocator.place_stores();
     allocator.assign_slots();
     moves::resolve(allocator.moves, problem, environment, &mut allocator.output);
-    (allocator.output, allocator.details)
+    (allocator.output, Details { liveness: allocator.liveness, ..allocator.details })
 }
 
 /// Those of `registers` that are `wanted`, unless there are none.
