@@ -92,6 +92,14 @@ pub fn min(left: f64, right: f64) -> f64 {
     -max(-left, -right)
 }
 
+/// Drops the fraction, as `f64::trunc` does, but with no call into the system's library and no negative zero.
+#[inline(always)]
+pub fn truncate(number: f64) -> f64 {
+    /// From here on every double is an integer.
+    const NO_FRACTIONS: f64 = (1u64 << 52) as f64;
+    if number.abs() < NO_FRACTIONS { number as i64 as f64 } else { number }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -119,12 +127,4 @@ mod tests {
             assert_eq!(remainder(dividend, divisor).to_bits(), expected.to_bits(), "{dividend} % {divisor}");
         }
     }
-}
-
-/// Drops the fraction, as `f64::trunc` does, but with no call into the system's library and no negative zero.
-#[inline(always)]
-pub fn truncate(number: f64) -> f64 {
-    /// From here on every double is an integer.
-    const NO_FRACTIONS: f64 = (1u64 << 52) as f64;
-    if number.abs() < NO_FRACTIONS { number as i64 as f64 } else { number }
 }

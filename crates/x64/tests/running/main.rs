@@ -3,6 +3,7 @@
 #![cfg(target_arch = "x86_64")]
 
 mod crowded;
+mod routes;
 
 use dynasmrt::mmap::MutableBuffer;
 use minijs_machine::Type::{F64, I32, I64};
