@@ -136,6 +136,7 @@ impl Display for Op {
             }
             Self::TailCall(ref call) => write!(f, "tail {call}"),
             Self::Store { ty, address, value } => write!(f, "store.{ty} {address}, {}", Typed(ty, value)),
+            Self::Prefetch(word) => write!(f, "prefetch {word}"),
             Self::AddressOf { ty, address, .. } => write!(f, "address_of.{ty} {address}"),
             Self::Unary { op, ty, source, .. } => write!(f, "{}.{ty} {}", snake_case(op), Typed(ty, source)),
             Self::Binary { op, ty, left, right, .. } => {

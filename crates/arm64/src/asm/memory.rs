@@ -96,6 +96,11 @@ impl Assembler {
         }
     }
 
+    /// `prfm pldl1keep, [base]`.
+    pub fn prefetch(&mut self, base: u8) {
+        emit!(self; .u32 0xF980_0000 | u32::from(base) << 5);
+    }
+
     /// The target is a general register, or for a float or a vector one of theirs.
     pub fn load(&mut self, ty: Type, is_signed: bool, target: u8, source: Mem) {
         let place = self.place(ty, source);

@@ -59,6 +59,7 @@ impl Emitter<'_> {
             Op::Store { ty, ref address, ref value } => {
                 self.asm.store(ty, self.address(address), self.operand(ty, value))
             }
+            Op::Prefetch(word) => self.asm.prefetch(self.number(word)),
             Op::AddressOf { ty, result, ref address } => {
                 self.asm.address_of(ty == I64, self.number(result), self.address(address))
             }

@@ -271,7 +271,7 @@ impl Builder {
                     }
                 }
                 Op::TailCall(_) => function.may_recurse = true,
-                Op::Parameter { .. } | Op::ReturnIf { .. } => instruction.is_required = true,
+                Op::Parameter { .. } | Op::ReturnIf { .. } | Op::Prefetch(_) => instruction.is_required = true,
                 Op::Load { address, .. } | Op::LoadWidened { address, .. } if address.may_fault => {
                     instruction.is_required = true;
                 }

@@ -184,6 +184,8 @@ pub enum Op {
         address: Address,
         value: Operand,
     },
+    /// A hint that the memory at this word will soon be read. The word need not be an address at all.
+    Prefetch(Register),
     /// The sum that an address stands for.
     AddressOf {
         ty: Type,
@@ -338,7 +340,7 @@ impl Op {
                 visit(*left);
                 visit(*right);
             }
-            Self::Truncate { source, .. } | Self::ExactInt32 { source, .. } => visit(*source),
+            Self::Truncate { source, .. } | Self::ExactInt32 { source, .. } | Self::Prefetch(source) => visit(*source),
             Self::Set { condition, .. } | Self::JumpIf { condition, .. } | Self::Branch { condition, .. } => {
                 condition.for_each_register(visit);
             }

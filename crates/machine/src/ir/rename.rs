@@ -49,7 +49,9 @@ impl Op {
                 *left = rename(*left);
                 *right = rename(*right);
             }
-            Self::Truncate { source, .. } | Self::ExactInt32 { source, .. } => *source = rename(*source),
+            Self::Truncate { source, .. } | Self::ExactInt32 { source, .. } | Self::Prefetch(source) => {
+                *source = rename(*source)
+            }
             Self::Set { condition, .. } | Self::JumpIf { condition, .. } | Self::Branch { condition, .. } => {
                 condition.rename(rename);
             }

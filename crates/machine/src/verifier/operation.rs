@@ -11,7 +11,7 @@ pub(super) fn verify(function: &Function, op: &Op) -> Verdict {
     }
     match *op {
         Op::Parameter { .. } | Op::Bind(_) | Op::Jump(_) | Op::Trap => Ok(()),
-        Op::Identity { result } => rules.register(I64, result),
+        Op::Identity { result: word } | Op::Prefetch(word) => rules.register(I64, word),
         Op::Move { ty, result, source } => rules.all(ty, &[result.into(), source]),
         Op::Load { ty, result, address, .. }
         | Op::LoadWidened { ty, result, address, .. }

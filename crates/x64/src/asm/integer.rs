@@ -130,6 +130,11 @@ impl Assembler {
         SCRATCH
     }
 
+    pub fn prefetch(&mut self, address: Mem) {
+        const INTO_ALL_CACHES: u8 = 1;
+        self.encode(Dword, &[0x0F, 0x18], INTO_ALL_CACHES, address.into(), 0);
+    }
+
     pub fn lea(&mut self, size: Size, target: Gpr, address: Mem) {
         self.encode(size, &[0x8D], target.0, address.into(), 0);
     }

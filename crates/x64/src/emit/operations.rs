@@ -87,6 +87,7 @@ impl Emitter<'_> {
                 (_, Operand::Xmm(value)) => self.asm.float_store(self.address(address), value),
                 (_, value) => self.asm.store(size(ty), self.address(address), value),
             },
+            Op::Prefetch(word) => self.asm.prefetch(self.gpr(word).at(0)),
             Op::AddressOf { ty, result, ref address } => self.sum(size(ty), self.gpr(result), self.address(address)),
             Op::Unary { op, ty, result, ref source } => self.unary(op, ty, result, self.operand(ty, source)),
             Op::Binary { op, ty, result, left, ref right } if ty.is_float() => {

@@ -74,6 +74,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn lower_load_element(&mut self, element: Element) {
+        self.prefetch_later_element(element);
         let address = self.element_address(element);
         let result = self.result();
         match type_of_element(element) {

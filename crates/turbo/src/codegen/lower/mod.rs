@@ -22,6 +22,7 @@ mod integer;
 mod kernels;
 mod memory;
 mod operands;
+mod prefetch;
 mod states;
 
 use std::cell::Cell;
