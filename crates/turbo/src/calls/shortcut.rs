@@ -8,7 +8,7 @@ use minijs_object::{BuiltinId, NativeFunction, NativeRole, Shortcut, Value};
 use super::Call;
 use crate::assembler::Assembler;
 use crate::fields;
-use crate::graph::{Helper, NodeId, Operator, Types};
+use crate::graph::{Helper, Likely, NodeId, Operator, Types};
 
 pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Call) -> Option<NodeId> {
     let (shortcut, origin) = (builtin.native.shortcut?, asm.current_origin);
@@ -32,13 +32,21 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Cal
             return Some(asm.answer_or(answer, |asm| call_in_full(asm, builtin, call)));
         }
         Shortcut::Construct(_) => return None,
-        _ if !asm.has_never_failed(origin) => return None,
+
         Shortcut::Command(command) => Helper::Command(command as usize),
         Shortcut::Search(search) => Helper::Search(search as usize, fields::property_class(asm.vm.names.last_index)),
     };
     let answer = asm.call_helper(command, &inputs);
-    asm.commit_unless(answer, Value::HOLE);
-    Some(answer)
+    if asm.has_never_failed(origin) {
+        asm.commit_unless(answer, Value::HOLE);
+        return Some(answer);
+    }
+    let has_refused = asm.identical(answer, Value::HOLE);
+    let commit = |asm: &mut Assembler| {
+        asm.emit(Operator::Commit, &[]);
+        answer
+    };
+    Some(asm.if_else(has_refused, Likely::False, |asm| call_in_full(asm, builtin, call), commit))
 }
 
 /// `new constructor()`.
