@@ -238,6 +238,14 @@ pub const STATEMENTS: Table = &[
         1,
         "for (let turn = 0; turn < 300; turn++) count@ = ('$k' in crowd@[turn & 7]) + Object.hasOwn(crowd@[turn & 7], 'k1');",
     ),
+    (
+        2,
+        "for (let turn = 0, list = [...$(crowd@¦mixed@¦names@)]; turn < list.length; turn++) { see(typeof list[turn]); if ($b) list.pop(); }",
+    ),
+    (
+        2,
+        "{ let at = $! ? $(2147483647¦-2147483647) : $i; see($(ints@¦doubles@¦$T)[$(++at¦at + ($i & 3)¦at + at)]); see(at); }",
+    ),
     (1, "for (const table of [sparse@, $o, { __proto__: $o }]) { table[names@[$n & 7]] = $a; delete sparse@.y; }"),
     (2, "{ const $x = names@[$n & 7]; $o[$x] = $a; see($o[names@[$n & 7]]); }"),
     (2, "{ const $x = {}, from = $o; for (const key of names@) if ($b) $x[key] = from[key]; see($x); }"),

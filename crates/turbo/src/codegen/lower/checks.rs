@@ -10,7 +10,7 @@ use super::conditions::Answers;
 use crate::graph::{Class, NodeId, Operator, Reason, ShapeSet, TagTest, Traits, Types};
 
 /// How many nodes ahead a check looks for another that makes it needless.
-const CHECK_LOOKAHEAD: usize = 16;
+const CHECK_LOOKAHEAD: usize = 24;
 
 impl Lowering<'_> {
     /// One instruction that takes the current node's exit unless the test passes.
@@ -56,13 +56,8 @@ impl Lowering<'_> {
             }
             _ => return false,
         };
-        let mut following = self.cfg[self.block].nodes[self.position + 1..].iter().take(CHECK_LOOKAHEAD);
-        let matters = |&&node: &&NodeId| {
-            let is_other_state = graph.state(node).is_some() && graph.state(node) != graph.state(self.node);
-            is_other_state || graph.operator(node).has(Traits::WRITES) || graph.inputs(node).any(|input| input == value)
-        };
-        let Some(&next) = following.find(matters) else { return false };
-        let repeats = match graph.operator(next) {
+        let Some(next) = self.next_check_of(value) else { return false };
+        match graph.operator(next) {
             Operator::CheckShape(_) => matches!(operator, Operator::CheckClass(_)),
             Operator::CheckInt32(_)
             | Operator::CheckNumber(_)
@@ -71,8 +66,27 @@ impl Lowering<'_> {
                 matches!(operator, Operator::Check(..)) && self.types(value).contains(Types::HOLE)
             }
             _ => false,
+        }
+    }
+
+    /// Whether the current node is an addition that can only overflow upward, and the next thing to look at its sum is
+    /// a check of bounds, which a sum that has wrapped would fail.
+    pub(super) fn is_overflow_out_of_bounds(&self) -> bool {
+        let is_natural = |node| self.range(node).min >= 0;
+        let checks_bounds =
+            |next| self.graph.operator(next) == Operator::CheckBounds && is_natural(self.graph.input(next, 1));
+        self.inputs::<2>().into_iter().any(is_natural) && self.next_check_of(self.node).is_some_and(checks_bounds)
+    }
+
+    /// The next node to use a value, if that is its first input, it has the current node's state, and nothing is written first.
+    fn next_check_of(&self, value: NodeId) -> Option<NodeId> {
+        let (graph, state) = (self.graph, self.graph.state(self.node));
+        let mut following = self.cfg[self.block].nodes[self.position + 1..].iter().copied().take(CHECK_LOOKAHEAD);
+        let matters = |&node: &NodeId| {
+            let is_other_state = graph.state(node).is_some() && graph.state(node) != state;
+            is_other_state || graph.operator(node).has(Traits::WRITES) || graph.inputs(node).any(|input| input == value)
         };
-        repeats && graph.input(next, 0) == value && graph.state(next) == graph.state(self.node)
+        following.find(matters).filter(|&next| graph.state(next) == state && graph.inputs(next).next() == Some(value))
     }
 
     pub(super) fn lower_check(&mut self, expected: bool) {

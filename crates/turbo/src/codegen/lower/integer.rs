@@ -11,6 +11,7 @@ impl Lowering<'_> {
     pub(super) fn lower_integer(&mut self, operator: Operator) {
         match operator {
             Operator::Int32Add => self.lower_add(),
+            Operator::CheckedInt32Add if self.is_overflow_out_of_bounds() => self.lower_add(),
             Operator::Int32Sub => self.lower_sub(),
             Operator::Int32Mul => self.lower_binary(Binary::Mul),
             Operator::Int32And => self.lower_and(),
