@@ -2,7 +2,6 @@
 //!
 //! Each method here is given its first token, and gives back the one after what it has read.
 
-use crate::resolve::Access;
 use boa_ast::expression::Identifier;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -12,6 +11,7 @@ use super::{Lowered, Lowering};
 use crate::ast::{DeclarationKind, Declarator, ExprKind, Stmt};
 use crate::boa::starts_path;
 use crate::lexer::{Kind, Lexer, Token};
+use crate::resolve::Access;
 use crate::{ExprId, Name, Position, ProgramKind, StmtId, VariableKind};
 
 impl<'a> Lowering<'a> {

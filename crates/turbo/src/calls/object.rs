@@ -1,6 +1,5 @@
 //! `Object.create`, and the builtins that ask a simple question about a value.
 
-use crate::graph::Presence;
 use minijs_heap::Gc;
 use minijs_object::Value;
 use minijs_object::{ElementsKind, Kind, NativeFunction, Object};
@@ -9,7 +8,7 @@ use super::Call;
 use super::shortcut::{self, call_in_full};
 use crate::assembler::Assembler;
 use crate::fields;
-use crate::graph::{Class, Likely, NodeId, Operator, Reason, Relation, Types};
+use crate::graph::{Class, Likely, NodeId, Operator, Presence, Reason, Relation, Types};
 use crate::specialization::{has_own_enumerated, typed_array_storage};
 
 /// `Object.create` of `null`, or of a constant that is a prototype already.

@@ -1,6 +1,5 @@
 //! Turns each instruction that no reducer has replaced into a call of the interpreter's slow path for it.
 
-use crate::graph::Presence;
 use minijs_bytecode::Instruction;
 use minijs_object::{CacheProbe, ElementsKind, KeyedFlags, KeyedSite, Value};
 
@@ -8,7 +7,7 @@ use crate::assembler::{Arm, Assembler};
 use crate::builder::reads_arguments;
 use crate::editor::Editor;
 use crate::fields;
-use crate::graph::{Class, Helper, Inputs, Likely, NodeId, Operator, Parameter, SlowPath, Types, UnitId};
+use crate::graph::{Class, Helper, Inputs, Likely, NodeId, Operator, Parameter, Presence, SlowPath, Types, UnitId};
 use crate::reducer::{Reducer, Reduction};
 
 pub struct GenericLowering;

@@ -1,10 +1,9 @@
-//! `instanceof` with a known, ordinary constructor: a walk along the prototype chain.
+//! `instanceof` with a known, ordinary constructor: a test of the prototype chain.
 
 use minijs_heap::Gc;
 use minijs_object::{Ancestors, BuiltinId, CallSite, CallTarget, NativeFunction, Object, Value, Vm, layout};
 
 use super::named::constant_property;
-
 use crate::assembler::{Arm, Assembler};
 use crate::fields;
 use crate::graph::{AliasClass, Class, Element, Helper, Likely, NodeId, Operator, Reason, Relation, Role, Width};

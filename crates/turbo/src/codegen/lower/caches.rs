@@ -1,6 +1,5 @@
 //! Inline probes of the caches that megamorphic property accesses share. They run the handlers that need no call.
 
-use crate::graph::Presence;
 use minijs_machine::Type::{I8, I16, I32, I64};
 use minijs_machine::{Address, Binary, Builder, Condition, Operand, Register, Target};
 use minijs_object::Handler;
@@ -9,7 +8,7 @@ use minijs_object::{Action, CacheProbe, Value, layout};
 use super::Lowering;
 use super::boxing::{boxed, is_cell};
 use super::memory::write_barrier;
-use crate::graph::{NodeId, Types};
+use crate::graph::{NodeId, Presence, Types};
 
 const SCRATCH: Register = Register::SCRATCH;
 
