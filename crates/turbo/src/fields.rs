@@ -5,6 +5,7 @@ use minijs_runtime::Coroutine;
 
 use crate::assembler::Assembler;
 use crate::graph::{AliasClass, Element, Field, NodeId, Operator, Role, TagTest, Types, Width};
+use crate::vectorizer::type_of_element;
 
 pub const WORD: i32 = size_of::<Value>() as i32;
 
@@ -93,13 +94,11 @@ pub fn load_prototype(asm: &mut Assembler, object: NodeId) -> NodeId {
     load_from_shape(asm, object, layout::SHAPE_PROTOTYPE, Element::Tagged(Types::OBJECT | Types::HOLE))
 }
 
-/// A constant field of an object's shape, tagged or of 32 bits. A shape's id is the low half of its address, so it
-/// indexes the heap.
+/// A constant field of an object's shape. A shape's id is the low half of its address, so it indexes the heap.
 pub fn load_from_shape(asm: &mut Assembler, object: NodeId, offset: i32, element: Element) -> NodeId {
     let heap = asm.request.feedback.address() as u64 & !u64::from(u32::MAX);
     let base = asm.word(heap + offset as u64);
     let shape = asm.load(SHAPE, object);
-    let size = if element == Element::Int32 { size_of::<i32>() } else { size_of::<Value>() };
-    let index = asm.binary(Operator::Int32Shr, shape, size.trailing_zeros() as i32);
+    let index = asm.binary(Operator::Int32Shr, shape, i32::from(type_of_element(element).size_log2()));
     asm.emit(Operator::LoadElement(element), &[base, index, object])
 }

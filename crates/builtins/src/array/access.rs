@@ -1,11 +1,10 @@
 //! Reading and writing any array-like by index, quickly when it is dense, and without visiting every hole when it is
 //! sparse.
 
-use minijs_object::Kind;
 use std::ops::Range;
 
 use minijs_heap::Gc;
-use minijs_object::{ElementsKind, JsResult, MAX_SAFE_INTEGER, Object, PropertyKey, TypedArray, Value, Vm};
+use minijs_object::{ElementsKind, JsResult, Kind, MAX_SAFE_INTEGER, Object, PropertyKey, TypedArray, Value, Vm};
 
 use super::Direction;
 

@@ -1,10 +1,9 @@
 //! The methods that add, remove and rearrange elements in place.
 
-use minijs_object::Pristine;
 use std::ops::Range;
 
 use minijs_heap::Gc;
-use minijs_object::{Args, ElementsKind, JsResult, Object, Value, Vm};
+use minijs_object::{Args, ElementsKind, JsResult, Object, Pristine, Value, Vm};
 
 use super::access::{check_length, kind_for};
 use super::construct::Output;

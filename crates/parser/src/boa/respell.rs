@@ -99,7 +99,6 @@ struct Writer<'a> {
     /// Where the classes so far end. A class's braces and semicolons look like those of a block.
     class_end: Position,
     follows_dot: bool,
-
     /// In a class, boa would refuse the next name as the operand.
     follows_delete: bool,
     links: usize,
@@ -119,7 +118,6 @@ pub(crate) fn respell(part: Part<'_>, prefix: &str, suffix: &str, names: &mut Na
         is_at_statement: false,
         class_end: 0,
         follows_dot: false,
-
         follows_delete: false,
         links: 0,
         deepest_brackets: 0,

@@ -116,14 +116,17 @@ impl Lowering<'_> {
 
     pub(super) fn identifier(&mut self, identifier: Identifier, escapes: bool) -> ExprId {
         let (name, position) = (self.name(identifier.sym()), self.start(&identifier));
+        self.variable(name, position, escapes).0
+    }
+
+    pub(super) fn variable(&mut self, name: Name, position: Position, escapes: bool) -> (ExprId, RefId) {
         let reference = self.refer(name, Access::Read, escapes);
-        self.add_expression(ExprKind::Identifier(reference), position, false)
+        (self.add_expression(ExprKind::Identifier(reference), position, false), reference)
     }
 
     /// A name that is read for its value alone, which makes a global `undefined` a constant.
     pub(super) fn variable_value(&mut self, name: Name, position: Position) -> ExprId {
-        let reference = self.refer(name, Access::Read, true);
-        let expression = self.add_expression(ExprKind::Identifier(reference), position, false);
+        let (expression, reference) = self.variable(name, position, true);
         if self.is_spelled(name, "undefined") {
             self.undefined_reads.push((expression, reference));
         }

@@ -11,7 +11,6 @@ use super::{Lowered, Lowering};
 use crate::ast::{DeclarationKind, Declarator, ExprKind, Stmt};
 use crate::boa::starts_path;
 use crate::lexer::{Kind, Lexer, Token};
-use crate::resolve::Access;
 use crate::{ExprId, Name, Position, ProgramKind, StmtId, VariableKind};
 
 impl<'a> Lowering<'a> {
@@ -167,8 +166,7 @@ impl<'a> Lowering<'a> {
             return self.variable_value(name, word.start);
         }
         // A callee is named in messages as it is spelled, even if it is `undefined`.
-        let reference = self.refer(name, Access::Read, true);
-        self.add_expression(ExprKind::Identifier(reference), word.start, false)
+        self.variable(name, word.start, true).0
     }
 
     fn path_arguments(&mut self, lexer: &mut Lexer<'_>) -> Lowered<Box<[ExprId]>> {

@@ -1,8 +1,7 @@
 //! Statements.
 
 use super::pattern::{Role, Target};
-use super::text::Extent;
-use super::text::Mark;
+use super::text::{Extent, Mark};
 use super::{Hidden, Lowered, Lowering};
 use crate::Position;
 use crate::ast::{Block, Case, Catch, DeclarationKind, For, ForEach, ForEachKind, Stmt, Switch, Try};

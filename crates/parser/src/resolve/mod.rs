@@ -9,8 +9,7 @@ pub(crate) use outer::Exits;
 
 use crate::environment::OuterScope;
 use crate::names::NameTable;
-use crate::tree::Arenas;
-use crate::tree::USUAL_NODES;
+use crate::tree::{Arenas, USUAL_NODES};
 use crate::{Binding, Disposal, FunctionId, Location, Name, RefId, Reference, Scope, ScopeId, ScopeKind};
 use crate::{VarId, Variable, VariableKind};
 use rustc_hash::FxHashMap;

@@ -1,8 +1,7 @@
 //! `Object.create`, and the builtins that ask a simple question about a value.
 
 use minijs_heap::Gc;
-use minijs_object::Value;
-use minijs_object::{ElementsKind, Kind, NativeFunction, Object};
+use minijs_object::{ElementsKind, Kind, NativeFunction, Object, Value};
 
 use super::Call;
 use super::shortcut::{self, call_in_full};

@@ -32,7 +32,6 @@ pub(super) fn reduce(asm: &mut Assembler, builtin: Gc<NativeFunction>, call: Cal
             return Some(asm.answer_or(answer, |asm| call_in_full(asm, builtin, call)));
         }
         Shortcut::Construct(_) => return None,
-
         Shortcut::Command(command) => Helper::Command(command as usize),
         Shortcut::Search(search) => Helper::Search(search as usize, fields::property_class(asm.vm.names.last_index)),
     };

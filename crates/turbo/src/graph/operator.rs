@@ -269,7 +269,7 @@ operators! {
     /// `[object, key]`: the inherited getter or setter that a megamorphic cache has for the property; else the hole.
     ProbeAccessor(CacheProbe): [Tagged] -> Tagged, LOAD;
     /// `[object, key]`: whether it has the property, if the megamorphic cache says; else the hole.
-ProbePresence(CacheProbe, Presence): [Tagged] -> Tagged, LOAD;
+    ProbePresence(CacheProbe, Presence): [Tagged] -> Tagged, LOAD;
     /// `[object, key, value]`: as `ProbeLoadCache`, for an assignment and its barrier. Tells whether it could.
     ProbeStoreCache(CacheProbe): [Tagged, Tagged] -> Bit, STORE;
     /// The code unit of a string at an index in bounds. Flattens a rope.

@@ -10,6 +10,9 @@ use crate::fields;
 use crate::graph::{Class, Helper, Inputs, Likely, NodeId, Operator, Parameter, Presence, SlowPath, Types, UnitId};
 use crate::reducer::{Reducer, Reduction};
 
+/// Many names, on objects that the shared caches know.
+const RECORDS: KeyedFlags = KeyedFlags::NAME.union(KeyedFlags::MANY_NAMES);
+
 pub struct GenericLowering;
 
 impl Reducer<Editor<'_>> for GenericLowering {
@@ -62,7 +65,7 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
         Instruction::GetNamed { site, .. } | Instruction::SetNamed { site, .. } => {
             Some(&feedback.properties[site as usize])
         }
-        Instruction::SetKeyed { site, .. } if uses_records(&feedback.keyed[site as usize]) => {
+        Instruction::SetKeyed { site, .. } if has_only_seen(&feedback.keyed[site as usize], RECORDS) => {
             return Assembler::rewrite(editor, node, |asm| {
                 let probe = asm.vm.caches.store.probe(asm.vm.names.length);
                 Some(store_or_call(asm, probe, [inputs[0], inputs[1], inputs[2]], instruction, &inputs))
@@ -70,7 +73,7 @@ fn probe_shared_cache(editor: &mut Editor, node: NodeId, instruction: Instructio
         }
         Instruction::GetKeyed { site, .. } | Instruction::SetKeyed { site, .. } => {
             let site = &feedback.keyed[site as usize];
-            let is_only_name = site.flags() == KeyedFlags::NAME && site.elements_kinds().next().is_none();
+            let is_only_name = has_only_seen(site, KeyedFlags::NAME);
             site.constant_name().filter(|seen| is_only_name || editor.is(inputs[1], seen.key().to_raw_value()))
         }
         _ => None,
@@ -148,9 +151,9 @@ fn store_or_call(
     asm.undefined()
 }
 
-/// Whether a site has only used many names, on objects that the shared caches know.
-fn uses_records(site: &KeyedSite) -> bool {
-    site.flags() == KeyedFlags::NAME | KeyedFlags::MANY_NAMES && site.elements_kinds().next().is_none()
+/// Whether a site has recorded just these flags, and no access to an element.
+fn has_only_seen(site: &KeyedSite, flags: KeyedFlags) -> bool {
+    site.flags() == flags && site.elements_kinds().next().is_none()
 }
 
 /// A keyed read that no feedback has settled, such as one with varying names, mostly finds a data property or nothing.
@@ -175,7 +178,7 @@ fn look_up_in_rust(editor: &mut Editor, node: NodeId, instruction: Instruction) 
         let is_test = matches!(instruction, Instruction::In { .. });
         let probe = asm.vm.caches.load.probe(asm.vm.names.length);
         let ask = |asm: &mut Assembler| asm.call_helper(Helper::HasKeyed, &[inputs[1], inputs[0]]);
-        let answer = if is_test && (KeyedFlags::NAME | KeyedFlags::MANY_NAMES).contains(site.flags()) {
+        let answer = if is_test && RECORDS.contains(site.flags()) {
             let cached = asm.binary(Operator::ProbePresence(probe, Presence::OwnOrInherited), inputs[1], inputs[0]);
             asm.branch_on_answer(cached, ask)
         } else if is_test {

@@ -1,9 +1,8 @@
 //! Compiled patterns, which RegExp objects share, and the cache of recent ones.
 
-use minijs_heap::Field;
 use std::cell::RefCell;
 
-use minijs_heap::ExternalBytes;
+use minijs_heap::{ExternalBytes, Field};
 use minijs_object::{
     Attributes, Boxed, Gc, JsResult, JsString, PropertyKey, Trace, Tracer, Value, ValueArray, Vm, payload,
 };

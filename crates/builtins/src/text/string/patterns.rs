@@ -1,7 +1,6 @@
 //! The methods that take a pattern: each defers to an object's symbol method, or else treats it as text.
 
-use minijs_object::{Args, Chars, JsResult, PropertyKey, Value, Vm};
-use minijs_object::{Split, ValueArray};
+use minijs_object::{Args, Chars, JsResult, PropertyKey, Split, Value, ValueArray, Vm};
 use minijs_regexp::Flags;
 
 use super::{Finder, require_receiver};

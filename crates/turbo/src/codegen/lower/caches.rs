@@ -2,8 +2,7 @@
 
 use minijs_machine::Type::{I8, I16, I32, I64};
 use minijs_machine::{Address, Binary, Builder, Condition, Operand, Register, Target};
-use minijs_object::Handler;
-use minijs_object::{Action, CacheProbe, Value, layout};
+use minijs_object::{Action, CacheProbe, Handler, Value, layout};
 
 use super::Lowering;
 use super::boxing::{boxed, is_cell};
@@ -145,7 +144,7 @@ impl Lowering<'_> {
     pub(super) fn lower_presence_probe(&mut self, probe: CacheProbe, presence: Presence) {
         let lookup = self.start_lookup(self.inputs(), probe);
         let (ir, result) = (&mut self.ir, lookup.entry);
-        let [present, absent] = [ir.label(), ir.label()];
+        let present = ir.label();
         ir.jump_if(lookup.has_action(Action::InlineField), present);
         ir.jump_if(lookup.has_action(Action::OuterField), present);
         ir.jump_if(!lookup.has_action(Action::Constant), lookup.miss);
@@ -157,11 +156,11 @@ impl Lowering<'_> {
                 present,
             );
         }
-        for (label, answer) in [(absent, Value::FALSE), (lookup.miss, Value::HOLE)] {
-            ir.bind(label);
-            ir.mov(I64, result, boxed(answer));
-            ir.jump(lookup.hit);
-        }
+        ir.mov(I64, result, boxed(Value::FALSE));
+        ir.jump(lookup.hit);
+        ir.bind(lookup.miss);
+        ir.mov(I64, result, boxed(Value::HOLE));
+        ir.jump(lookup.hit);
         ir.bind(present);
         ir.mov(I64, result, boxed(Value::TRUE));
         ir.bind(lookup.hit);
